@@ -1,0 +1,72 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { runChild } from '../child.js';
+import { LOOPBACK } from '../ports.js';
+import { acceptsConnections } from '../probes.js';
+import type { ServerSpec } from '../server.js';
+import { kafkaJvm, writeProperties } from './jvm.js';
+import type { JvmSite } from './site.js';
+
+/** One KRaft node. docker-compose.yml has the same settings. */
+export const KAFKA_SETTINGS = {
+  'process.roles': 'broker,controller',
+  'node.id': 1,
+  'controller.listener.names': 'CONTROLLER',
+  'listener.security.protocol.map': 'PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT',
+  'auto.create.topics.enable': 'false',
+  'offsets.topic.replication.factor': 1,
+  'offsets.topic.num.partitions': 1,
+  'transaction.state.log.replication.factor': 1,
+  'transaction.state.log.min.isr': 1,
+  'transaction.state.log.num.partitions': 1,
+  'group.initial.rebalance.delay.ms': 0,
+  'group.min.session.timeout.ms': 1000,
+  // After a crash, the broker cannot register again until its old session ends: nine seconds by default.
+  'broker.session.timeout.ms': 4000,
+  'broker.heartbeat.interval.ms': 500,
+};
+
+const SMALL_FOOTPRINT = {
+  'num.network.threads': 2,
+  'num.io.threads': 2,
+  'log.cleaner.dedupe.buffer.size': 8 * 1024 * 1024, // 128 MiB of heap by default
+};
+
+export async function prepareKafka(site: JvmSite, ports: { broker: number; controller: number }): Promise<ServerSpec> {
+  const address = `${LOOPBACK}:${ports.broker}`;
+  const settings = {
+    ...KAFKA_SETTINGS,
+    ...SMALL_FOOTPRINT,
+    'controller.quorum.voters': `1@${LOOPBACK}:${ports.controller}`,
+    listeners: `PLAINTEXT://${address},CONTROLLER://${LOOPBACK}:${ports.controller}`,
+    'advertised.listeners': `PLAINTEXT://${address}`,
+  };
+  if (!existsSync(join(site.folder, 'data'))) await formatStorage(site, settings);
+  const properties = await writeProperties(site, { ...settings, 'log.dirs': 'data' });
+  return {
+    title: 'Kafka',
+    address,
+    program: kafkaJvm(site, 'kafka.Kafka', [properties]),
+    logFile: site.logFile,
+    isReady: () => acceptsConnections(ports.broker),
+    stopSignal: 'SIGTERM',
+  };
+}
+
+/** Formats under another name first, so that an interruption leaves no half-made storage. */
+async function formatStorage(site: JvmSite, settings: Record<string, string | number>): Promise<void> {
+  const draft = join(site.folder, 'data.new');
+  await rm(draft, { recursive: true, force: true });
+  const properties = await writeProperties(site, { ...settings, 'log.dirs': 'data.new' });
+  // Joined by "=", because an id may begin with a dash.
+  const args = ['format', `--cluster-id=${randomBytes(16).toString('base64url')}`, '--config', properties];
+  await runChild(
+    "Formatting Kafka's storage",
+    kafkaJvm(site, 'kafka.tools.StorageTool', args),
+    site.logFile,
+    site.signal,
+  );
+  await rename(draft, join(site.folder, 'data'));
+}
