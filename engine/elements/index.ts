@@ -1,0 +1,31 @@
+import type { Behaviour } from './behaviour.js';
+import { endEvent } from './end-event.js';
+import { exclusiveGateway } from './exclusive-gateway.js';
+import { intermediateThrowEvent } from './intermediate-throw-event.js';
+import { parallelGateway } from './parallel-gateway.js';
+import { process } from './process.js';
+import { serviceTask } from './service-task.js';
+import { startEvent } from './start-event.js';
+import { manualTask, task } from './task.js';
+import { userTask } from './user-task.js';
+
+/** By BPMN name. An element that is not here is refused at deployment. */
+const behaviours = {
+  endEvent,
+  exclusiveGateway,
+  intermediateThrowEvent,
+  manualTask,
+  parallelGateway,
+  process,
+  serviceTask,
+  startEvent,
+  task,
+  userTask,
+};
+
+export type Element = ReturnType<(typeof behaviours)[keyof typeof behaviours]['read']>;
+
+export const behaviourOf = ({ type }: Element): Behaviour<Element> => behaviours[type];
+
+export const behaviourNamed = (name: string): Behaviour<Element> | undefined =>
+  Object.hasOwn(behaviours, name) ? behaviours[name as Element['type']] : undefined;

@@ -1,0 +1,25 @@
+import type { Json, Variables } from './json.js';
+
+export const isObject = (value: Json | undefined): value is Variables =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Reads past no prototype, so `constructor` and `__proto__` are names like any other. */
+export const ownValue = (object: Variables, key: string): Json | undefined =>
+  Object.hasOwn(object, key) ? object[key] : undefined;
+
+export function isSameJson(left: Json | undefined, right: Json | undefined): boolean {
+  if (left === right) return true;
+  if (Array.isArray(left) && Array.isArray(right)) {
+    return left.length === right.length && left.every((item, index) => isSameJson(item, right[index]));
+  }
+  if (!isObject(left) || !isObject(right)) return false;
+  const keys = Object.keys(left);
+  return keys.length === Object.keys(right).length && keys.every((key) => isSameJson(left[key], ownValue(right, key)));
+}
+
+/** Describes a value without giving it away, for messages that operators read. */
+export function kindOf(value: Json): string {
+  if (value === null) return 'null';
+  if (Array.isArray(value)) return 'a list';
+  return typeof value === 'object' ? 'an object' : `a ${typeof value}`;
+}

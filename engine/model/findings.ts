@@ -1,0 +1,34 @@
+import type { Failure } from '../contract.js';
+
+export interface Finding extends Failure {
+  /** Null if it concerns the file as a whole. */
+  elementId: string | null;
+}
+
+/** More than anyone reads. Without a limit, the report could be many times the size of the file. */
+const MAX_FINDINGS = 1000;
+
+export class Findings {
+  readonly errors: Finding[] = [];
+  readonly warnings: Finding[] = [];
+
+  error(elementId: string | null, failure: Failure): void {
+    add(this.errors, { elementId, ...failure });
+  }
+
+  warn(elementId: string | null, failure: Failure): void {
+    add(this.warnings, { elementId, ...failure });
+  }
+}
+
+function add(findings: Finding[], finding: Finding): void {
+  if (findings.length < MAX_FINDINGS) findings.push(finding);
+  else findings[MAX_FINDINGS] = tooMany;
+}
+
+const tooMany: Finding = {
+  elementId: null,
+  code: 'TOO_MANY_FINDINGS',
+  message: `Only the first ${MAX_FINDINGS} findings are listed.`,
+  fix: 'Mend these and check the file again.',
+};

@@ -1,0 +1,34 @@
+import type { Failure } from '../contract.js';
+import { refuseStraySettings } from './check-parts.js';
+import { type Finding, Findings } from './findings.js';
+import type { Model } from './model.js';
+import { parseXml } from './parse-xml.js';
+import { readProcess } from './read-process.js';
+import { attribute, isTrue, type XmlElement } from './xml.js';
+
+/** Gives a model for each executable process, or none if the file has any error. Bad input never makes it throw. */
+export async function readModels(xml: string): Promise<{ models: Model[]; errors: Finding[]; warnings: Finding[] }> {
+  const findings = new Findings();
+  const definitions = parseXml(xml, findings);
+  const models = definitions ? readDefinitions(definitions, findings) : [];
+  const { errors, warnings } = findings;
+  return { models: errors.length > 0 ? [] : models, errors, warnings };
+}
+
+function readDefinitions(definitions: XmlElement, findings: Findings): Model[] {
+  const processes = definitions.children.filter(({ name }) => name === 'process');
+  const executable = processes.filter((process) => isTrue(attribute(process, 'isExecutable')));
+  if (executable.length === 0) findings.error(attribute(processes[0], 'id') ?? null, noExecutableProcess);
+
+  const outsideProcesses = definitions.children.filter(({ name }) => name !== 'process');
+  refuseStraySettings({ ...definitions, children: outsideProcesses }, findings);
+
+  const file = { findings, ids: new Set<string>(), expressionLanguage: attribute(definitions, 'expressionLanguage') };
+  return executable.flatMap((process) => readProcess(process, file) ?? []);
+}
+
+const noExecutableProcess: Failure = {
+  code: 'NO_EXECUTABLE_PROCESS',
+  message: 'The file has no executable process.',
+  fix: 'Set isExecutable="true" on the process. In a modelling tool, tick "Executable" in its properties.',
+};

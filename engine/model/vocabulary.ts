@@ -1,0 +1,68 @@
+import { attribute, type XmlElement } from './xml.js';
+
+const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+
+/** The elements that contain flow nodes. */
+export const SCOPES = words('process subProcess transaction adHocSubProcess');
+
+/** All that a sequence flow can connect in BPMN 2.0, supported or not. */
+export const FLOW_NODES = words(`
+  startEvent endEvent intermediateThrowEvent intermediateCatchEvent boundaryEvent
+  task manualTask userTask serviceTask sendTask receiveTask scriptTask businessRuleTask
+  subProcess transaction adHocSubProcess callActivity
+  exclusiveGateway parallelGateway inclusiveGateway eventBasedGateway complexGateway
+`);
+
+/** Parts with no effect on execution, wherever they appear. `@` marks an attribute. */
+const INERT = words(`
+  @id @name incoming outgoing documentation auditing monitoring categoryValueRef
+  laneSet textAnnotation association group performer property supports supportedInterfaceRef
+  dataObject dataObjectReference dataStoreReference inputSet outputSet
+  @processType @isClosed @definitionalCollaborationRef @gatewayDirection @isImmediate
+  @isInterrupting @parallelMultiple @implementation @operationRef rendering
+
+  @camunda:historyTimeToLive @camunda:versionTag @camunda:isStartableInTasklist
+  @camunda:formKey @camunda:formRef @camunda:formRefBinding @camunda:formRefVersion
+  @camunda:modelerTemplate @camunda:modelerTemplateVersion camunda:properties
+  @camunda:exclusive camunda:failedJobRetryTimeCycle
+
+  zeebe:userTask zeebe:userTaskForm zeebe:formDefinition zeebe:versionTag zeebe:properties
+  @zeebe:modelerTemplate @zeebe:modelerTemplateVersion @zeebe:modelerTemplateIcon
+`);
+
+type Test = (owner: XmlElement, part: XmlElement | undefined) => boolean;
+
+const withValue = (name: string, ...values: string[]): [string, Test] => [
+  `@${name}`,
+  (owner) => values.includes(attribute(owner, name) ?? ''),
+];
+const without = (name: string, ...children: string[]): [string, Test] => [
+  name,
+  (_owner, part) => !part?.children.some((child) => children.includes(child.name)),
+];
+const whenEmpty = (name: string): [string, Test] => [
+  name,
+  (_owner, part) => part?.children.length === 0 && part.attributes.size === 0,
+];
+
+/** Parts that modelling tools also write in a form that asks for nothing. */
+const INERT_FORMS = new Map([
+  withValue('isForCompensation', 'false', '0'),
+  withValue('startQuantity', '1'),
+  withValue('completionQuantity', '1'),
+  withValue('camunda:async', 'false'),
+  withValue('camunda:asyncBefore', 'false'),
+  withValue('camunda:asyncAfter', 'false'),
+  without('ioSpecification', 'dataInput', 'dataOutput'),
+  without('dataInputAssociation', 'assignment', 'transformation'),
+  without('dataOutputAssociation', 'assignment', 'transformation'),
+  whenEmpty('camunda:inputOutput'),
+  whenEmpty('camunda:formData'),
+  whenEmpty('zeebe:ioMapping'),
+  whenEmpty('zeebe:assignmentDefinition'),
+  whenEmpty('zeebe:executionListeners'),
+  whenEmpty('zeebe:taskListeners'),
+]);
+
+export const isInert = (name: string, owner: XmlElement, part?: XmlElement): boolean =>
+  INERT.has(name) || (INERT_FORMS.get(name)?.(owner, part) ?? false);

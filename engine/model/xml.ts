@@ -1,0 +1,23 @@
+/** Names carry the prefix from `namespaces.ts`, and none for BPMN's own. */
+export interface XmlElement {
+  readonly name: string;
+  readonly attributes: ReadonlyMap<string, string>;
+  readonly children: XmlElement[];
+  text: string;
+}
+
+/** Modelling tools write an empty attribute for a field left blank, so that counts as none. */
+export const attribute = (xml: XmlElement | undefined, name: string): string | undefined =>
+  xml?.attributes.get(name)?.trim() || undefined;
+
+export const isTrue = (value: string | undefined): boolean => value === 'true' || value === '1';
+
+/** The id that an attribute refers to. An id has no colon, so what precedes one is a namespace prefix. */
+export const reference = (xml: XmlElement, name: string): string | undefined => attribute(xml, name)?.split(':').at(-1);
+
+/** The children, with the contents of `extensionElements` in its place. */
+export const contentOf = (xml: XmlElement): XmlElement[] =>
+  xml.children.flatMap((child) => (child.name === 'extensionElements' ? child.children : child));
+
+export const childNamed = (xml: XmlElement, name: string): XmlElement | undefined =>
+  contentOf(xml).find((child) => child.name === name);
