@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+
+export type ConnectorConfig = Record<string, string>;
+
+export interface ConnectorOptions {
+  /** Names the connector, its slot, its publication and the PostgreSQL schema. */
+  namespace: string;
+  /** The database as Connect reaches it. `sslRootCert` is a path on Connect's machine. */
+  database: {
+    host: string;
+    port: number;
+    user: string;
+    password?: string;
+    name: string;
+    sslMode?: string;
+    sslRootCert?: string;
+  };
+  /** Debezium sleeps this long when idle, up to twice for one row: lower is quicker and costs more CPU. */
+  pollIntervalMs: number;
+}
+
+const COMMON: ConnectorConfig = JSON.parse(readFileSync(new URL('./outbox-connector.json', import.meta.url), 'utf8'));
+
+/** The Debezium connector that relays one namespace's outbox. Its slot and publication must exist already. */
+export function connectorConfig({ namespace, database, pollIntervalMs }: ConnectorOptions): ConnectorConfig {
+  const heartbeat = `"${namespace}".heartbeat`;
+  return {
+    ...COMMON,
+    'database.hostname': database.host,
+    'database.port': String(database.port),
+    'database.user': database.user,
+    'database.dbname': database.name,
+    ...(database.password && { 'database.password': database.password }),
+    ...(database.sslMode && { 'database.sslmode': database.sslMode }),
+    ...(database.sslRootCert && { 'database.sslrootcert': database.sslRootCert }),
+    'topic.prefix': namespace,
+    'slot.name': namespace,
+    'publication.name': namespace,
+    'table.include.list': `${namespace}\\.outbox`,
+    // Keeps the slot moving while the outbox is quiet. It must insert, because the publication carries only inserts.
+    'heartbeat.action.query': `insert into ${heartbeat} default values; delete from ${heartbeat}`,
+    'poll.interval.ms': String(pollIntervalMs),
+  };
+}
+
+/** Create it before the connector: a missing topic blocks the whole relay. */
+export function heartbeatTopic(namespace: string): string {
+  return `__debezium-heartbeat.${namespace}`;
+}
