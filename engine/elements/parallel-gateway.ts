@@ -1,4 +1,5 @@
 import type { FlowNode } from '../model/model.js';
+import type { Token } from '../state.js';
 import type { Behaviour } from './behaviour.js';
 
 export const parallelGateway: Behaviour<FlowNode<'parallelGateway'>> = {
@@ -18,12 +19,19 @@ export const parallelGateway: Behaviour<FlowNode<'parallelGateway'>> = {
   enter({ incoming }, token, run) {
     if (incoming.length > 1) {
       run.wait(token, 'join');
-      const { arrivals } = run.tokens;
-      if (arrivals.flowCount(token) < incoming.length) return;
-      for (const id of arrivals.oneOfEachFlow(token)) if (id !== token.id) run.tokens.remove(id);
+      const joined = oneFromEachFlow(run.tokens.arrivals.beside(token), incoming.length);
+      if (!joined) return;
+      for (const { id } of joined) if (id !== token.id) run.tokens.remove(id);
     }
     run.proceed(token, 'completing');
   },
 
   chooseFlows: ({ outgoing }) => outgoing,
 };
+
+/** The latest of each flow, latest first, which is the cheapest order to remove them in. */
+function oneFromEachFlow(waiting: readonly Token[], flowCount: number): Token[] | undefined {
+  if (waiting.length < flowCount) return undefined;
+  const byFlow = new Map(waiting.map((token) => [token.flowId, token]));
+  return byFlow.size === flowCount ? [...byFlow.values()].reverse() : undefined;
+}

@@ -2,10 +2,7 @@ import { date, dateAndTime, evaluate, FeelDate, FeelDateTime, FeelDuration, Feel
 import type { Json } from '../json.js';
 import { type Environment, type Expression, ExpressionError } from './expression.js';
 import { surveyFeel } from './feel-survey.js';
-import { TimeBudget } from './time-budget.js';
-
-/** Generous, because a model that was deployed must load again on a busy machine. */
-const COMPILE_LIMIT_MS = 5000;
+import type { TimeBudget } from './time-budget.js';
 
 /** In place of feelin's own, which read the system clock. */
 const CLOCK = new Map<string, (isoTime: string) => unknown>([
@@ -13,9 +10,10 @@ const CLOCK = new Map<string, (isoTime: string) => unknown>([
   ['today', (isoTime) => date(isoTime.slice(0, 10))],
 ]);
 
-export function compileFeel(source: string): Expression {
+/** Compiling takes a budget too, because some inputs make the parser run away. */
+export function compileFeel(source: string, budget: TimeBudget): Expression {
   const { inputs, canRunAway, compiled, warnings } = withOwnErrors('it is too complex to compile', () =>
-    new TimeBudget(COMPILE_LIMIT_MS).spend(() => prepare(source)),
+    budget.spend(() => prepare(source)),
   );
 
   return (environment) => {

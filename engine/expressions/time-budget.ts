@@ -5,11 +5,11 @@ import { ExpressionError } from './expression.js';
 const callWork = new Script('work()');
 let context: Context | undefined;
 
-/** Time for work that could run away. One budget serves a whole step, so a loop cannot multiply it. */
+/** Time for work that could run away. One budget serves a whole step or file, so repetition cannot multiply it. */
 export class TimeBudget {
   #spentMs = 0;
 
-  constructor(readonly limitMs = 1000) {}
+  constructor(readonly limitMs: number) {}
 
   /** Each call starts a watchdog thread, which costs far more than a simple expression does. */
   spend<Result>(work: () => Result): Result {

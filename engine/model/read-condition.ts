@@ -11,7 +11,7 @@ const NO_PARTICULAR_LANGUAGE = /^juel$|\/XPath$/i;
 
 export function readCondition(flowId: string, xml: XmlElement, reading: Reading): Expression | null {
   try {
-    return compile(xml.text.trim(), attribute(xml, 'language'), reading.expressionLanguage);
+    return compile(xml.text.trim(), attribute(xml, 'language'), reading);
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
     reading.findings.error(flowId, {
@@ -23,15 +23,19 @@ export function readCondition(flowId: string, xml: XmlElement, reading: Reading)
   }
 }
 
-function compile(source: string, language: string | undefined, fileLanguage = ''): Expression {
+function compile(
+  source: string,
+  language: string | undefined,
+  { expressionLanguage = '', compileBudget }: Reading,
+): Expression {
   if (source === '') throw new ExpressionError('it is empty');
   if (source.length > MAX_LENGTH) throw new ExpressionError(`it is longer than ${MAX_LENGTH} characters`);
-  if (language && FEEL_LANGUAGE.test(language)) return compileFeel(source.replace(/^=/, ''));
+  if (language && FEEL_LANGUAGE.test(language)) return compileFeel(source.replace(/^=/, ''), compileBudget);
   if (language && !NO_PARTICULAR_LANGUAGE.test(language)) {
     throw new ExpressionError(`the language "${language}" is not supported`);
   }
-  if (source.startsWith('=')) return compileFeel(source.slice(1));
+  if (source.startsWith('=')) return compileFeel(source.slice(1), compileBudget);
   if (/[$#]\{/.test(source)) return compileJuel(source);
-  if (!language && FEEL_LANGUAGE.test(fileLanguage)) return compileFeel(source);
+  if (!language && FEEL_LANGUAGE.test(expressionLanguage)) return compileFeel(source, compileBudget);
   throw new ExpressionError('it neither starts with "=" nor contains "${…}"');
 }

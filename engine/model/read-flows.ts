@@ -4,7 +4,7 @@ import type { FlowNode } from './model.js';
 import { readCondition } from './read-condition.js';
 import { claimId } from './read-id.js';
 import type { Reading } from './reading.js';
-import { childNamed, reference, type XmlElement } from './xml.js';
+import { attribute, childNamed, reference, type XmlElement } from './xml.js';
 
 /** A node, with the XML that it was read from. */
 export interface Placed {
@@ -21,11 +21,11 @@ export function readFlows(scope: XmlElement, contents: Placed[], reading: Readin
   const defaults = new Map(contents.map(({ node, xml }) => [node, reference(xml, 'default')]));
 
   for (const xml of scope.children.filter(({ name }) => name === 'sequenceFlow')) {
-    const id = claimId(xml, reading);
-    if (id === undefined) continue;
-    checkParts(id, xml, FLOW_PARTS, findings);
     const source = nodes.get(reference(xml, 'sourceRef'));
     const target = nodes.get(reference(xml, 'targetRef'));
+    const id = attribute(xml, 'id') ? claimId(xml, reading) : standInId(source, target);
+    if (id === undefined) continue;
+    checkParts(id, xml, FLOW_PARTS, findings);
     const isDefault = source !== undefined && defaults.get(source) === id;
     const conditionXml = childNamed(xml, 'conditionExpression');
     if (isDefault && conditionXml?.text.trim()) findings.warn(id, conditionOnDefault(id));
@@ -43,6 +43,10 @@ export function readFlows(scope: XmlElement, contents: Placed[], reading: Readin
     if (defaultId && !node.outgoing.some(({ isDefault }) => isDefault)) findings.error(node.id, badDefault(node.id));
   }
 }
+
+/** Hand-written models often leave flows without ids. A join must still tell its flows apart, hence the number. */
+const standInId = (source: FlowNode | undefined, target: FlowNode | undefined): string =>
+  `${source?.id ?? '?'} -> ${target?.id ?? '?'} #${(target?.incoming.length ?? 0) + 1}`;
 
 const looseEnd = (id: string, end: string): Failure => ({
   code: 'INVALID_FLOW',

@@ -1,10 +1,14 @@
 import type { Failure } from '../contract.js';
+import { TimeBudget } from '../expressions/time-budget.js';
 import { refuseStraySettings } from './check-parts.js';
 import { type Finding, Findings } from './findings.js';
 import type { Model } from './model.js';
 import { parseXml } from './parse-xml.js';
 import { readProcess } from './read-process.js';
 import { attribute, isTrue, type XmlElement } from './xml.js';
+
+/** Generous, because a model that was deployed must load again on a busy machine. */
+const COMPILE_LIMIT_MS = 5000;
 
 /** Gives a model for each executable process, or none if the file has any error. Bad input never makes it throw. */
 export async function readModels(xml: string): Promise<{ models: Model[]; errors: Finding[]; warnings: Finding[] }> {
@@ -23,7 +27,12 @@ function readDefinitions(definitions: XmlElement, findings: Findings): Model[] {
   const outsideProcesses = definitions.children.filter(({ name }) => name !== 'process');
   refuseStraySettings({ ...definitions, children: outsideProcesses }, findings);
 
-  const file = { findings, ids: new Set<string>(), expressionLanguage: attribute(definitions, 'expressionLanguage') };
+  const file = {
+    findings,
+    ids: new Set<string>(),
+    expressionLanguage: attribute(definitions, 'expressionLanguage'),
+    compileBudget: new TimeBudget(COMPILE_LIMIT_MS),
+  };
   return executable.flatMap((process) => readProcess(process, file) ?? []);
 }
 

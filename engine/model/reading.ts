@@ -1,4 +1,5 @@
 import type { Element } from '../elements/index.js';
+import type { TimeBudget } from '../expressions/time-budget.js';
 import type { Findings } from './findings.js';
 import type { Model } from './model.js';
 
@@ -9,6 +10,7 @@ export interface FileReading {
   readonly ids: Set<string>;
   /** The file's language for expressions that neither name nor show their own. */
   readonly expressionLanguage: string | undefined;
+  readonly compileBudget: TimeBudget;
 }
 
 /** What the readers of one process share, and what they gather for its model. */

@@ -89,5 +89,9 @@ function refusal(code: string, fact: string, name: string): Failure {
   const row = ROWS.find(({ names }) => names.test(name));
   return row
     ? { code, message: `${fact} ${row.feature} are not supported.`, fix: row.fix }
-    : { code, message: `${fact} That is not supported there.`, fix: 'Check its spelling and place, or remove it.' };
+    : {
+        code,
+        message: `${fact} It is not supported in that place.`,
+        fix: 'Check its spelling and place, or remove it.',
+      };
 }

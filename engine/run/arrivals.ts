@@ -1,46 +1,35 @@
-import type { TokenId } from '../contract.js';
 import type { Token } from '../state.js';
 
-type ByFlow = Map<Token['flowId'], TokenId[]>;
-
-/** An index of the tokens that wait at joins, so that an arrival costs the same however many tokens the case has. */
+/** An index of the tokens that wait at joins, so that an arrival need not search all the tokens of the case. */
 export class Arrivals {
-  readonly #byScope = new Map<Token['scopeId'], Map<string, ByFlow>>();
+  readonly #byScope = new Map<Token['scopeId'], Map<string, Token[]>>();
 
   constructor(tokens: readonly Token[]) {
     for (const token of tokens) this.note(token);
   }
 
-  /** How many different flows have a token waiting at this token's join, in its scope. */
-  flowCount(token: Token): number {
-    return this.#at(token).size;
-  }
-
-  /** One token of each flow at this token's join, in its scope. */
-  oneOfEachFlow(token: Token): TokenId[] {
-    return Array.from(this.#at(token).values(), (ids) => ids.at(-1) as TokenId);
+  /** The tokens that wait at this token's element, in its scope. */
+  beside(token: Token): readonly Token[] {
+    return this.#listFor(token);
   }
 
   note(token: Token): void {
-    if (token.phase === 'join') entry(this.#at(token), token.flowId, () => []).push(token.id);
+    if (token.phase === 'join') this.#listFor(token).push(token);
   }
 
   forget(token: Token): void {
     if (token.phase !== 'join') return;
-    const byFlow = this.#at(token);
-    const ids = byFlow.get(token.flowId);
-    ids?.splice(ids.lastIndexOf(token.id), 1);
-    if (ids?.length === 0) byFlow.delete(token.flowId);
+    const waiting = this.#listFor(token);
+    waiting.splice(waiting.lastIndexOf(token), 1);
   }
 
-  #at({ scopeId, elementId }: Token): ByFlow {
-    const byJoin = entry(this.#byScope, scopeId, () => new Map());
-    return entry(byJoin, elementId, () => new Map());
+  #listFor({ scopeId, elementId }: Token): Token[] {
+    const byJoin = this.#byScope.get(scopeId) ?? insert(this.#byScope, scopeId, new Map<string, Token[]>());
+    return byJoin.get(elementId) ?? insert(byJoin, elementId, []);
   }
 }
 
-function entry<Key, Value>(map: Map<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
-  const value = map.get(key) ?? create();
+function insert<Key, Value>(map: Map<Key, Value>, key: Key, value: Value): Value {
   map.set(key, value);
   return value;
 }

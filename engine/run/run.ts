@@ -9,6 +9,8 @@ import type { Move, Token, Wait } from '../state.js';
 import { overlay } from '../variables.js';
 import { Tokens } from './tokens.js';
 
+const EXPRESSION_LIMIT_MS = 1000;
+
 /** A case during one step: a working copy of its state, and all that an element can do to it. */
 export class Run {
   readonly tokens: Tokens;
@@ -19,7 +21,7 @@ export class Run {
   #status: CaseState['status'];
   #dossier: Variables;
   readonly #events: EngineEvent[] = [];
-  readonly #budget = new TimeBudget();
+  readonly #budget = new TimeBudget(EXPRESSION_LIMIT_MS);
 
   constructor(
     readonly model: Model,
