@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { variablesOf } from '../../engine/index.js';
+import { model } from './model-builder.js';
+import { start } from './test-case.js';
+
+test('a result replaces the variables that it names, and null is a value', async () => {
+  const claim = await start(model().userTask('edit'), { kept: 1, address: { city: 'Gent' }, note: 'x' });
+
+  claim.complete('edit', { address: { street: 'Kade' }, note: null });
+
+  expect(claim.state.dossier).toEqual({ kept: 1, address: { street: 'Kade' }, note: null });
+});
+
+test('the dossier keeps its identity when a result changes nothing', async () => {
+  const dossier = { items: [{ price: 3 }] };
+  const claim = await start(model().userTask('edit'), dossier);
+
+  claim.complete('edit', { items: [{ price: 3 }] });
+
+  expect(claim.state.dossier).toBe(dossier);
+});
+
+test('__proto__ and constructor are ordinary names', async () => {
+  const claim = await start(model().userTask('edit').when('${__proto__.admin && constructor == 1}').end());
+
+  claim.complete('edit', JSON.parse('{"__proto__":{"admin":true},"constructor":1}'));
+
+  expect(claim.state.status).toBe('completed');
+  expect(JSON.stringify(claim.state.dossier)).toBe('{"__proto__":{"admin":true},"constructor":1}');
+  expect(claim.state.dossier.admin).toBeUndefined();
+});
+
+test("a scope's variables hide the dossier's, and take the results that name them", async () => {
+  // Given
+  const claim = await start(model().userTask('a').when('= item = "new"').userTask('b'), { item: 'dossier', sum: 1 });
+  const { process } = claim.state;
+  const tokens = process.tokens.map((token, index) => (index ? token : { ...token, variables: { item: 'old' } }));
+  claim.state = { ...claim.state, process: { ...process, tokens } };
+  // When
+  claim.complete('a', { item: 'new', sum: 2 });
+  // Then
+  expect(variablesOf(claim.state, claim.tokenAt('b'))).toEqual({ item: 'new', sum: 2 });
+  expect(claim.state.dossier).toEqual({ item: 'dossier', sum: 2 });
+});
