@@ -1,2 +1,3 @@
 export { missingPrerequisites } from './prerequisites.js';
-export { type ServerName, type Stack, type StackOptions, startStack } from './stack.js';
+export type { ServerName } from './server.js';
+export { type Stack, type StackOptions, startStack } from './stack.js';

@@ -5,6 +5,8 @@ const START_TIMEOUT_MS = 120_000;
 const STOP_TIMEOUT_MS = 10_000;
 const PROBE_INTERVAL_MS = 100;
 
+export type ServerName = 'postgres' | 'kafka' | 'connect' | 'registry';
+
 export interface ServerSpec {
   title: string;
   address: string;

@@ -3,14 +3,13 @@ import { join, resolve } from 'node:path';
 import { fetchJars } from './jars.js';
 import { choosePorts } from './ports.js';
 import { requirePrerequisites } from './prerequisites.js';
-import { Server, type ServerSpec } from './server.js';
+import { Server, type ServerName, type ServerSpec } from './server.js';
 import { prepareConnect } from './servers/connect.js';
 import { prepareKafka } from './servers/kafka.js';
 import { preparePostgres } from './servers/postgres.js';
 import { prepareRegistry } from './servers/registry.js';
 import type { Tuning } from './servers/site.js';
-
-export type ServerName = 'postgres' | 'kafka' | 'connect' | 'registry';
+import { settingsFor } from './settings.js';
 
 export interface StackOptions {
   /** Holds the servers' data and logs. The caller sees to it that only one stack uses it at a time. */
@@ -42,13 +41,12 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     onProgress('Starting PostgreSQL, Kafka, Kafka Connect and the schema registry');
     return {
       ...(await startServers(specs, stopping, onProgress)),
-      settings: {
-        CASELINE_RELAY: 'debezium',
-        CASELINE_DATABASE_URL: specs.postgres.url,
-        CASELINE_KAFKA_BROKERS: specs.kafka.address,
-        CASELINE_SCHEMA_REGISTRY_URL: specs.registry.address,
-        CASELINE_CONNECT_URL: specs.connect.address,
-      },
+      settings: settingsFor({
+        postgres: specs.postgres.url,
+        kafka: specs.kafka.address,
+        connect: specs.connect.address,
+        registry: specs.registry.address,
+      }),
     };
   } finally {
     signal?.removeEventListener('abort', giveUp);

@@ -11,7 +11,7 @@ const controlUrl = inject('stackControlUrl');
 /** The `CASELINE_*` variables of the shared stack; undefined when its tests are skipped. */
 export const stackSettings = controlUrl ? await ask({ action: 'settings' }) : undefined;
 
-export const describeOnStack = stackSettings ? describe : describe.skip;
+export const describeOnStack: typeof describe.skip = stackSettings ? describe : describe.skip;
 
 /** Ends a server with SIGKILL. Start it again before the test ends: the next test needs it. */
 export async function killServer(server: ServerName): Promise<void> {

@@ -14,7 +14,6 @@ export const KAFKA_SETTINGS = {
   'process.roles': 'broker,controller',
   'node.id': 1,
   'controller.listener.names': 'CONTROLLER',
-  'listener.security.protocol.map': 'PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT',
   'auto.create.topics.enable': 'false',
   'offsets.topic.replication.factor': 1,
   'offsets.topic.num.partitions': 1,
@@ -41,6 +40,7 @@ export async function prepareKafka(site: JvmSite, ports: { broker: number; contr
     ...SMALL_FOOTPRINT,
     'controller.quorum.voters': `1@${LOOPBACK}:${ports.controller}`,
     listeners: `PLAINTEXT://${address},CONTROLLER://${LOOPBACK}:${ports.controller}`,
+    'listener.security.protocol.map': 'PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT',
     'advertised.listeners': `PLAINTEXT://${address}`,
   };
   if (!existsSync(join(site.folder, 'data'))) await formatStorage(site, settings);
