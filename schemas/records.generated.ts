@@ -1,0 +1,84 @@
+// Made from the .avsc files by `npm run generate`. Do not edit.
+
+export interface StepRecord {
+  /** Such as TaskCompleted. Skip types that you do not know. */
+  type: string;
+  /** Who caused the step. */
+  actor: string;
+  elementId: null | string;
+  /** Such as userTask. */
+  elementType: null | string;
+  taskId: null | string;
+  incidentId: null | string;
+  /** Why it failed or was refused. */
+  code: null | string;
+}
+
+export interface OpenTaskRecord {
+  id: string;
+  elementId: string;
+  name: null | string;
+  /** user or automatic. */
+  kind: string;
+  createdAt: number;
+}
+
+/** What one transaction did to one case, and where the case then stood. Keyed by case id. */
+export interface CaseEventRecord {
+  caseId: string;
+  /** Counts from 1 in each case, without gaps. Drop repeats by it. */
+  sequence: number;
+  at: number;
+  caseType: string;
+  modelVersion: number;
+  /** active, completed or cancelled. */
+  status: string;
+  businessKey: null | string;
+  title: null | string;
+  labels: Record<string, string>;
+  /** What happened, in order. */
+  steps: StepRecord[];
+  /** The tasks that still need work. */
+  openTasks: OpenTaskRecord[];
+}
+
+export type Lane = 'normal' | 'bulk';
+
+/** Asks the case processor to change one case. Keyed by case id. Only Caseline writes it. */
+export interface CommandRecord {
+  /** A version 7 UUID. The inbox drops repeats by it. */
+  id: string;
+  caseId: string;
+  /** What is asked, such as CompleteTask. */
+  type: string;
+  /** A JSON object, whose fields depend on the type. */
+  arguments: string;
+  /** Who asked. */
+  actor: string;
+  lane: Lane;
+  issuedAt: number;
+}
+
+/** A record that was set aside so that its partition could flow on. Keyed by its id. */
+export interface DeadLetterRecord {
+  /** The row in the dead_letters table, which keeps the whole value. */
+  id: string;
+  topic: string;
+  partition: number;
+  offset: string;
+  key: null | string;
+  /** The kind of cause, such as UNDECODABLE. */
+  code: string;
+  cause: string;
+  /** The first KiB of the value. */
+  excerpt: null | Buffer;
+  at: number;
+}
+
+/** Tells a pool that a task can be claimed. Keyed by case id. The claim reads the dossier, so this carries none. */
+export interface TaskRecord {
+  taskId: string;
+  caseId: string;
+  taskType: string;
+  issuedAt: number;
+}

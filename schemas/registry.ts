@@ -1,0 +1,101 @@
+import { COMPATIBILITY, SchemaRegistry, SchemaType } from '@kafkajs/confluent-schema-registry';
+import avro from 'avsc';
+import type { SchemaCatalog } from './codec.js';
+import { contracts } from './contracts.js';
+import { subjectOf, type Topic } from './topics.js';
+
+export interface RegistrySettings {
+  /** The whole base URL, with its path. */
+  url: string;
+  credentials?: { username: string; password: string };
+}
+
+/** Old and new releases read each other's records during a rolling upgrade. */
+export const compatibility = COMPATIBILITY.FULL_TRANSITIVE;
+
+export class RegistryUnavailable extends Error {}
+export class RegistryRefused extends Error {}
+
+const requestTimeoutMs = 10_000;
+
+/** A schema registry that speaks Confluent's API. */
+export class Registry implements SchemaCatalog {
+  readonly #settings: RegistrySettings;
+  readonly #client: SchemaRegistry;
+
+  constructor(settings: RegistrySettings) {
+    this.#settings = settings;
+    this.#client = new SchemaRegistry({
+      host: settings.url,
+      auth: settings.credentials,
+      retry: { retries: 0 },
+      middlewares: [() => ({ prepareRequest: async (next) => (await next()).enhance({ timeout: requestTimeoutMs }) })],
+    });
+  }
+
+  async register(topic: Topic): Promise<void> {
+    if ((await this.idOf(topic)) !== undefined) return;
+    const subject = subjectOf(topic);
+    try {
+      await this.#client.register(schemaFor(topic), { subject, compatibility });
+    } catch (cause) {
+      await this.#probe();
+      throw new RegistryRefused(`The schema registry refused subject ${subject}: ${(cause as Error).message}`, {
+        cause,
+      });
+    }
+  }
+
+  async idOf(topic: Topic): Promise<number | undefined> {
+    return this.#find(() => this.#client.getRegistryIdBySchema(subjectOf(topic), schemaFor(topic)));
+  }
+
+  async schemaOf(id: number): Promise<avro.Type | undefined> {
+    const schema = await this.#find(() => this.#client.getSchema(id));
+    return avro.Type.isType(schema) ? (schema as unknown as avro.Type) : undefined;
+  }
+
+  /**
+   * The client reports a dead connection as status 400 and a wrong base path as 404, so no status proves that a schema
+   * is absent. A 404, or a schema that the client cannot compile, is believed only if the registry then lists its
+   * subjects and gives the same answer again.
+   */
+  async #find<Found>(ask: () => Promise<Found>, probed = false): Promise<Found | undefined> {
+    try {
+      return await ask();
+    } catch (cause) {
+      const { status = 404, message } = cause as { status?: number; message: string };
+      if (status === 401 || status === 403) throw this.#refusedCredentials();
+      if (status !== 404) throw this.#unavailable(message, cause);
+      if (probed) return undefined;
+      await this.#probe();
+      return this.#find(ask, true);
+    }
+  }
+
+  async #probe(): Promise<void> {
+    const { url, credentials } = this.#settings;
+    const basic = credentials && Buffer.from(`${credentials.username}:${credentials.password}`).toString('base64');
+    const response = await fetch(`${url}/subjects`, {
+      headers: basic ? { authorization: `Basic ${basic}` } : {},
+      signal: AbortSignal.timeout(requestTimeoutMs),
+    }).catch((cause: Error) => {
+      throw this.#unavailable(cause.message, cause);
+    });
+    await response.body?.cancel();
+    if (!response.ok) throw this.#unavailable(`/subjects answers ${response.status}; is the URL's path right?`);
+  }
+
+  #unavailable(reason: string, cause?: unknown): RegistryUnavailable {
+    return new RegistryUnavailable(`The schema registry at ${this.#settings.url} is unavailable: ${reason}`, { cause });
+  }
+
+  #refusedCredentials(): RegistryRefused {
+    return new RegistryRefused(
+      `The schema registry at ${this.#settings.url} refused the credentials. ` +
+        'Check CASELINE_SCHEMA_REGISTRY_USERNAME and CASELINE_SCHEMA_REGISTRY_PASSWORD.',
+    );
+  }
+}
+
+const schemaFor = (topic: Topic) => ({ type: SchemaType.AVRO as const, schema: contracts[topic.contract].text });

@@ -1,0 +1,46 @@
+import type { ContractName } from './contracts.js';
+import type { Lane } from './records.generated.js';
+
+export interface Topic<Name extends ContractName = ContractName> {
+  name: string;
+  contract: Name;
+}
+
+/** A consumer group, and the topic that it reads in each lane. */
+export interface Queue<Name extends ContractName = ContractName> {
+  group: string;
+  lanes: Record<Lane, Topic<Name>>;
+}
+
+/** Every name that one namespace has in Kafka. */
+export interface Topology {
+  commands: Queue<'command'>;
+  pools: ReadonlyMap<string, Queue<'task'>>;
+  caseEvents: Topic<'case-event'>;
+  deadLetters: Topic<'dead-letter'>;
+  topics: Topic[];
+}
+
+export const lanes: readonly Lane[] = ['normal', 'bulk'];
+export const defaultPool = 'backend';
+export const builtInPools: readonly string[] = [defaultPool, 'interactive'];
+
+export function topologyOf(namespace: string, poolNames: readonly string[]): Topology {
+  const topic = <Name extends ContractName>(name: string, contract: Name): Topic<Name> => ({
+    name: `${namespace}.${name}`,
+    contract,
+  });
+  const queue = <Name extends ContractName>(group: string, name: string, contract: Name): Queue<Name> => ({
+    group: `${namespace}.${group}`,
+    lanes: { normal: topic(name, contract), bulk: topic(`${name}.bulk`, contract) },
+  });
+
+  const commands = queue('processor', 'commands', 'command');
+  const pools = new Map(poolNames.map((pool) => [pool, queue(`workers.${pool}`, `tasks.${pool}`, 'task')]));
+  const caseEvents = topic('case-events', 'case-event');
+  const deadLetters = topic('dead-letters', 'dead-letter');
+  const queued = [commands, ...pools.values()].flatMap((each): Topic[] => Object.values(each.lanes));
+  return { commands, pools, caseEvents, deadLetters, topics: [...queued, caseEvents, deadLetters] };
+}
+
+export const subjectOf = (topic: Topic): string => `${topic.name}-value`;

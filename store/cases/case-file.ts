@@ -1,0 +1,107 @@
+import type { CaseState, Model, StepContext } from '../../engine/index.js';
+import type { Action, Cause, Command } from '../commands.js';
+import { newId } from '../ids.js';
+import type { Policy } from '../store.js';
+import type { TaskRow } from '../tasks/task-rows.js';
+import type { CaseRow } from './case-rows.js';
+import type { HistoryStep } from './history.js';
+import type { IncidentRow } from './incidents.js';
+
+export interface CaseContents {
+  row: CaseRow;
+  /** Those that have not ended, oldest first. */
+  tasks: TaskRow[];
+  /** Those that are open, oldest first. */
+  incidents: IncidentRow[];
+}
+
+/**
+ * One locked case, in memory, with all that this transaction has done to it.
+ * The rules work on files and do no I/O; `changeCases` then writes a whole batch of files with a few statements.
+ */
+export class CaseFile {
+  readonly row: CaseRow;
+  readonly tasks: Map<string, TaskRow>;
+  readonly incidents: Map<string, IncidentRow>;
+  readonly model: Model;
+  readonly policy: Policy;
+  readonly now: Date;
+
+  readonly changes = {
+    steps: [] as HistoryStep[],
+    dossier: false,
+    tasks: new Set<TaskRow>(),
+    incidents: new Set<IncidentRow>(),
+    commandsToSend: [] as Command[],
+    tasksToSend: new Set<TaskRow>(),
+  };
+
+  constructor({ row, tasks, incidents }: CaseContents, model: Model, policy: Policy, now: Date) {
+    this.row = row;
+    this.tasks = new Map(tasks.map((task) => [task.id, task]));
+    this.incidents = new Map(incidents.map((incident) => [incident.id, incident]));
+    this.model = model;
+    this.policy = policy;
+    // This transaction may have begun before the one that it then waited for.
+    this.now = now < row.updatedAt ? row.updatedAt : now;
+  }
+
+  get id(): string {
+    return this.row.id;
+  }
+
+  get state(): CaseState {
+    const { status, dossier, process } = this.row;
+    return { status, dossier, process };
+  }
+
+  set state({ status, dossier, process }: CaseState) {
+    this.changes.dossier ||= dossier !== this.row.dossier;
+    Object.assign(this.row, { status, dossier, process });
+  }
+
+  get stepContext(): StepContext {
+    return stepContextOf(this.row, this.policy, this.now);
+  }
+
+  /** Adds to the history. A case's row is written, and its event published, only if it has new steps. */
+  record({ actor }: Pick<Cause, 'actor'>, step: Omit<HistoryStep, 'actor'>): void {
+    this.changes.steps.push({ actor, ...step });
+  }
+
+  putTask(task: TaskRow, update: Partial<TaskRow> = {}): void {
+    this.changes.tasks.add(Object.assign(task, update));
+    if (task.endedAt) this.tasks.delete(task.id);
+    else this.tasks.set(task.id, task);
+  }
+
+  putIncident(incident: IncidentRow, update: Partial<IncidentRow> = {}): void {
+    this.changes.incidents.add(Object.assign(incident, update));
+    if (incident.resolvedAt) this.incidents.delete(incident.id);
+    else this.incidents.set(incident.id, incident);
+  }
+
+  command({ actor, lane }: Cause, action: Action): Command {
+    return { id: newId(), caseId: this.id, actor, lane, action };
+  }
+
+  /** Sends a command through the outbox. The case is locked, so its commands apply in the order of these calls. */
+  enqueue(cause: Cause, action: Action): Command {
+    const command = this.command(cause, action);
+    this.changes.commandsToSend.push(command);
+    return command;
+  }
+
+  inMs(delay: number): Date {
+    return new Date(this.now.getTime() + delay);
+  }
+}
+
+export function stepContextOf(row: Pick<CaseRow, 'id' | 'businessKey'>, policy: Policy, now: Date): StepContext {
+  return {
+    now: now.getTime(),
+    caseId: row.id,
+    businessKey: row.businessKey,
+    maxSteps: policy.limits.stepsPerTransaction,
+  };
+}

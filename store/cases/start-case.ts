@@ -1,0 +1,59 @@
+import { startCase as startInEngine, type Variables } from '../../engine/index.js';
+import type { Cause } from '../commands.js';
+import { newId } from '../ids.js';
+import { Refusal } from '../refusal.js';
+import type { Request } from '../requests.js';
+import { checkSize } from '../storable.js';
+import { summaryOf } from '../views/cases.js';
+import type { CaseSummary } from '../views/shapes.js';
+import { CaseFile, stepContextOf } from './case-file.js';
+import type { CaseRow, Metadata } from './case-rows.js';
+import type { CaseTransaction } from './change-cases.js';
+import { adopt } from './run-engine.js';
+
+export interface NewCase {
+  type: string;
+  businessKey?: string | null;
+  dossier?: Variables;
+  metadata?: Metadata;
+}
+
+export function startCase(
+  cause: Cause,
+  { type, businessKey = null, dossier = {}, metadata = {} }: NewCase,
+): Request<CaseSummary> {
+  async function perform({ store: { models, policy }, tx, files }: CaseTransaction): Promise<CaseSummary> {
+    checkSize(dossier, 'The dossier', policy.limits);
+    const version = await models.latestVersion(tx, type);
+    if (version === null) throw unknownType(type);
+    const model = await models.get(tx, { type, version });
+
+    const id = newId();
+    const started = startInEngine(model, dossier, stepContextOf({ id, businessKey }, policy, tx.now));
+    const row: CaseRow = {
+      id,
+      type,
+      version,
+      lane: cause.lane,
+      businessKey,
+      metadata,
+      ...started.state,
+      sequence: 0,
+      createdAt: tx.now,
+      updatedAt: tx.now,
+    };
+    const file = new CaseFile({ row, tasks: [], incidents: [] }, model, policy, tx.now);
+    file.record(cause, { type: 'CaseStarted' });
+    adopt(file, cause, started);
+    files.set(id, file);
+    return summaryOf(row);
+  }
+  return { perform };
+}
+
+const unknownType = (type: string): Refusal =>
+  new Refusal(
+    'CASE_TYPE_NOT_FOUND',
+    `No case type "${type}" is deployed.`,
+    'The type is the id of a process in a deployed model. GET /v1/case-types lists them.',
+  );

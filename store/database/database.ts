@@ -1,0 +1,117 @@
+import { classify, DatabaseUnavailable, isConflict } from './errors.js';
+
+/**
+ * Runs SQL that names its tables as `caseline.cases`; the namespace's schema is put in that place.
+ * Statements that are started together travel together, and run in the order in which they were started.
+ */
+export interface Queries {
+  query<Row>(sql: string, parameters?: unknown[]): Promise<Row[]>;
+}
+
+export interface Transaction extends Queries {
+  /** The database's clock when the transaction began. Processes do not trust their own. */
+  readonly now: Date;
+}
+
+export interface Connection {
+  query(sql: string, parameters?: unknown[]): Promise<{ rows: unknown[]; command?: string }>;
+  release(broken: boolean): void;
+}
+
+export interface Driver {
+  connect(): Promise<Connection>;
+  close(): Promise<void>;
+}
+
+/** A frozen process must not keep its rows locked for long. */
+const frozenAfter = '10s';
+const triesOnConflict = 5;
+
+export const inNamespace = (namespace: string, sql: string): string => sql.replaceAll('caseline.', `"${namespace}".`);
+
+export class Database implements Queries {
+  readonly namespace: string;
+  readonly #driver: Driver;
+
+  constructor(driver: Driver, namespace: string) {
+    this.#driver = driver;
+    this.namespace = namespace;
+  }
+
+  query<Row>(sql: string, parameters?: unknown[]): Promise<Row[]> {
+    return this.session((session) => session.query<Row>(sql, parameters));
+  }
+
+  /** Runs `work` again if it loses a race with another transaction, so `work` must leave nothing behind in memory. */
+  async transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.#connected((connection) => this.#transact(connection, work));
+      } catch (error) {
+        if (!isConflict(error) || tries === triesOnConflict) throw error;
+      }
+    }
+  }
+
+  /** Runs some reads against one snapshot, in one round trip. */
+  snapshot<Reads extends Promise<unknown>[] | []>(
+    read: (snapshot: Queries) => Reads,
+  ): Promise<{ -readonly [Index in keyof Reads]: Awaited<Reads[Index]> }> {
+    return this.session(async (session) => {
+      const begun = session.query('begin isolation level repeatable read, read only');
+      const rows = Promise.all(read(session));
+      await Promise.all([begun, rows, session.query('commit')]);
+      return rows;
+    });
+  }
+
+  /** Lends one connection. Never ask for another inside `work`: the pool may be empty, and PGlite has only one. */
+  session<Result>(work: (session: Queries) => Promise<Result>): Promise<Result> {
+    return this.#connected((connection) => work(this.#queriesOn(connection)));
+  }
+
+  close(): Promise<void> {
+    return this.#driver.close();
+  }
+
+  async #transact<Result>(connection: Connection, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    const { query } = this.#queriesOn(connection);
+    try {
+      const [, [clock]] = await Promise.all([
+        query('begin isolation level read committed'),
+        query<{ now: Date }>(`select now(), set_config('idle_in_transaction_session_timeout', $1, true)`, [
+          frozenAfter,
+        ]),
+      ]);
+      const result = await work({ query, now: (clock as { now: Date }).now });
+      const { command } = await connection.query('commit').catch(classify);
+      if (command === 'ROLLBACK') throw new Error('A statement failed unnoticed, so its transaction was rolled back.');
+      return result;
+    } catch (error) {
+      await query('rollback');
+      throw error;
+    }
+  }
+
+  #queriesOn(connection: Connection): Queries {
+    return {
+      query: async <Row>(sql: string, parameters?: unknown[]) => {
+        const { rows } = await connection.query(inNamespace(this.namespace, sql), parameters).catch(classify);
+        return rows as Row[];
+      },
+    };
+  }
+
+  async #connected<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
+    const connection = await this.#driver.connect().catch(classify);
+    let broken = false;
+    try {
+      return await work(connection);
+    } catch (error) {
+      broken = error instanceof DatabaseUnavailable;
+      throw error;
+    } finally {
+      connection.release(broken);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import { createHash } from 'node:crypto';
+import { decodeXml, type Finding, type Model, readModels, UnreadableFile } from '../engine/index.js';
+import type { Topology } from '../schemas/topics.js';
+import type { Transaction } from './database/database.js';
+import { newId } from './ids.js';
+import { Refusal } from './refusal.js';
+import type { Request } from './requests.js';
+
+export interface Upload {
+  name: string;
+  bytes: Uint8Array;
+}
+
+export type FileFinding = Finding & { file: string };
+
+export interface Deployment {
+  id: string;
+  changed: boolean;
+  caseTypes: { type: string; version: number; name: string | null; changed: boolean }[];
+  warnings: FileFinding[];
+}
+
+interface Candidate {
+  model: Model;
+  file: string;
+  xml: string;
+  digest: string;
+}
+
+/** Checks the files now, outside any transaction, and deploys all of them or none. */
+export async function deploy(topology: Topology, uploads: Upload[], actor: string): Promise<Request<Deployment>> {
+  const candidates = new Map<string, Candidate>();
+  const errors: FileFinding[] = [];
+  const warnings: FileFinding[] = [];
+
+  for (const { name: file, bytes } of uploads) {
+    const { xml, models, ...found } = await read(bytes);
+    const digest = createHash('sha256').update(xml).digest('hex');
+    const faults = [...found.errors];
+    for (const model of models) {
+      const twin = candidates.get(model.id);
+      if (twin) faults.push(definedTwice(model, twin.file));
+      faults.push(...model.pools.filter(({ pool }) => !topology.pools.has(pool)).map(unknownPool));
+      candidates.set(model.id, { model, file, xml, digest });
+    }
+    for (const finding of faults) errors.push({ file, ...finding });
+    for (const finding of found.warnings) warnings.push({ file, ...finding });
+  }
+  if (errors.length > 0) throw invalid(errors);
+
+  return { perform: async ({ tx }) => ({ ...(await addVersions(tx, [...candidates.values()], actor)), warnings }) };
+}
+
+async function read(
+  bytes: Uint8Array,
+): Promise<{ xml: string; models: Model[]; errors: Finding[]; warnings: Finding[] }> {
+  try {
+    // XML itself reads every line ending as a newline, so a checkout on Windows is no new version.
+    const xml = decodeXml(bytes).replace(/\r\n?/g, '\n');
+    return { xml, ...(await readModels(xml)) };
+  } catch (error) {
+    if (!(error instanceof UnreadableFile)) throw error;
+    const finding = { elementId: null, code: 'FILE_UNREADABLE', message: error.message, fix: 'Save it as UTF-8.' };
+    return { xml: '', models: [], errors: [finding], warnings: [] };
+  }
+}
+
+async function addVersions(
+  tx: Transaction,
+  candidates: Candidate[],
+  actor: string,
+): Promise<Omit<Deployment, 'warnings'>> {
+  // Deployments take turns, so that version numbers have no gaps or twins. Readers are not held up.
+  await tx.query('lock table caseline.case_types in exclusive mode');
+  const rows = await tx.query<{ type: string; version: number; digest: string; deploymentId: string }>(
+    `select distinct on (type) type, version, digest, deployment_id as "deploymentId"
+     from caseline.case_types where type = any($1::text[]) order by type, version desc`,
+    [candidates.map(({ model }) => model.id)],
+  );
+  const latest = new Map(rows.map((row) => [row.type, row]));
+  const id = newId();
+  const caseTypes: Deployment['caseTypes'] = [];
+
+  for (const { model, file, xml, digest } of candidates) {
+    const current = latest.get(model.id);
+    const changed = current?.digest !== digest;
+    const version = (current?.version ?? 0) + (changed ? 1 : 0);
+    caseTypes.push({ type: model.id, version, name: model.name, changed });
+    if (!changed) continue;
+    await tx.query(
+      `with file as (insert into caseline.model_files (digest, xml) values ($1, $2) on conflict do nothing)
+       insert into caseline.case_types (digest, type, version, name, deployment_id, file_name, deployed_by, deployed_at)
+       values ($1, $3, $4, $5, $6, $7, $8, now())`,
+      [digest, xml, model.id, version, model.name, id, file, actor],
+    );
+  }
+
+  const changed = caseTypes.some((caseType) => caseType.changed);
+  const newest = rows
+    .map((row) => row.deploymentId)
+    .sort()
+    .at(-1);
+  return { id: changed || !newest ? id : newest, changed, caseTypes };
+}
+
+const definedTwice = (model: Model, otherFile: string): Finding => ({
+  elementId: model.id,
+  code: 'PROCESS_DEFINED_TWICE',
+  message: `Process "${model.id}" is also defined in ${otherFile}.`,
+  fix: 'Give one of them another id, or leave one file out.',
+});
+
+const unknownPool = ({ pool, elementId }: Model['pools'][number]): Finding => ({
+  elementId,
+  code: 'POOL_NOT_DECLARED',
+  message: `"${elementId}" names the pool "${pool}", which the project does not declare.`,
+  fix: 'Add it to "pools" in caseline.config.ts, run "caseline setup" and restart.',
+});
+
+function invalid(errors: FileFinding[]): Refusal {
+  const [{ file, message }] = errors as [FileFinding];
+  const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : '';
+  return new Refusal('MODEL_INVALID', `${file}: ${message}${more}`, 'Mend the errors listed. Nothing was deployed.', {
+    errors: errors.map((finding) => ({ ...finding })),
+  });
+}

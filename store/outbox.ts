@@ -1,0 +1,47 @@
+import type { Queries, Transaction } from './database/database.js';
+import { newId } from './ids.js';
+
+export interface Outgoing {
+  topic: string;
+  key: string;
+  payload: Buffer;
+}
+
+export interface OutboxRow extends Outgoing {
+  seq: string;
+}
+
+/** The relay sends rows in the order in which they were inserted and committed. */
+export async function addToOutbox(tx: Transaction, records: Outgoing[]): Promise<void> {
+  if (records.length === 0) return;
+  // The payloads travel as one binary parameter. In an array each would be spelt out in hex and parsed again.
+  let end = 1;
+  const rows = records.map(({ topic, key, payload }) => {
+    const start = end;
+    end += payload.length;
+    return { id: newId(), topic, key, start, length: payload.length };
+  });
+  await tx.query(
+    `insert into caseline.outbox (id, topic, key, payload)
+     select id, topic, key, substring($2::bytea from start for length)
+     from jsonb_to_recordset($1::jsonb) as record (id uuid, topic text, key text, start int, length int)`,
+    [JSON.stringify(rows), Buffer.concat(records.map((record) => record.payload))],
+  );
+}
+
+/** For a polling relay. It deletes what it has delivered: a cursor would skip a row that commits late. */
+export async function readOutbox(db: Queries, topic: string, limit: number): Promise<OutboxRow[]> {
+  const rows = await db.query<OutboxRow>(
+    'select seq::text, topic, key, payload from caseline.outbox where topic = $1 order by outbox.seq limit $2',
+    [topic, limit],
+  );
+  return rows.map((row) => ({ ...row, payload: Buffer.from(row.payload) }));
+}
+
+export async function deleteFromOutbox(db: Queries, seqs: string[]): Promise<void> {
+  await db.query('delete from caseline.outbox where seq = any($1::bigint[])', [seqs]);
+}
+
+export async function deleteTopicsFromOutbox(db: Queries, topics: string[]): Promise<void> {
+  await db.query('delete from caseline.outbox where topic = any($1::text[])', [topics]);
+}

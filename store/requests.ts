@@ -1,0 +1,57 @@
+import type { CaseFile } from './cases/case-file.js';
+import { type CaseTransaction, changeCases } from './cases/change-cases.js';
+import type { Command } from './commands.js';
+import { type Idempotency, Replies } from './idempotency.js';
+import { caseNotFound, Refusal } from './refusal.js';
+import type { Store } from './store.js';
+
+/** Something that a caller waits for. `perform` returns the reply as JSON, or throws a `Refusal`. */
+export interface Request<Reply = unknown> {
+  /** The case to lock first. */
+  caseId?: string;
+  idempotency?: Idempotency;
+  perform(transaction: CaseTransaction): Reply | Promise<Reply>;
+}
+
+/** The reply to a request whose command was queued: a promise that it will be applied or become an incident. */
+export interface Receipt {
+  caseId: string;
+  commandId: string;
+}
+
+export const receiptOf = ({ caseId, id }: Command): Receipt => ({ caseId, commandId: id });
+
+export function onCase<Reply>(caseId: string, perform: (file: CaseFile) => Reply): Request<Reply> {
+  return {
+    caseId,
+    perform({ files }) {
+      const file = files.get(caseId);
+      if (!file) throw caseNotFound(caseId);
+      return perform(file);
+    },
+  };
+}
+
+export type Answer = { reply: unknown } | { refusal: Refusal };
+
+/** Performs many requests in one transaction, with their idempotency keys. */
+export function answerRequests(store: Store, requests: Request[]): Promise<Answer[]> {
+  const caseIds = requests.flatMap((request) => request.caseId ?? []);
+  const keys = requests.flatMap((request) => request.idempotency ?? []);
+
+  return changeCases(store, caseIds, async (transaction) => {
+    // Read after the cases are locked: a repeat that raced its original must get that reply, not a conflict.
+    const replies = await Replies.load(transaction.tx, keys);
+    const answers: Answer[] = [];
+    for (const request of requests) {
+      try {
+        answers.push({ reply: await replies.once(request.idempotency, () => request.perform(transaction)) });
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        answers.push({ refusal: error });
+      }
+    }
+    await replies.save(transaction.tx);
+    return answers;
+  });
+}

@@ -1,0 +1,42 @@
+import type { Topology } from '../../schemas/topics.js';
+import type { Database, Queries } from '../database/database.js';
+import { migrations } from './statements.js';
+
+/** Runs `work` while no other process sets this namespace up. The lock ends with the session, even after a kill. */
+export function whileSoleSetup<Result>(db: Database, work: (session: Queries) => Promise<Result>): Promise<Result> {
+  const lock = [`caseline setup ${db.namespace}`];
+  return db.session(async (session) => {
+    await session.query('select pg_advisory_lock(hashtextextended($1, 0))', lock);
+    try {
+      return await work(session);
+    } finally {
+      await session.query('select pg_advisory_unlock(hashtextextended($1, 0))', lock);
+    }
+  });
+}
+
+/** What `caseline setup` still has to do before this release can run on the namespace. */
+export async function missingSetup(db: Database, topology: Topology): Promise<string | undefined> {
+  const [schema] = await db.query<{ found: boolean }>(`select to_regclass('caseline.migrations') is not null as found`);
+  if (!schema?.found) return 'its tables are missing';
+  const missing = async (table: string, names: readonly string[]): Promise<string | undefined> => {
+    const present = await db.query<{ name: string }>(`select name from caseline.${table}`);
+    return names.find((name) => !present.some((row) => row.name === name));
+  };
+  const migration = await missing('migrations', migrations);
+  if (migration) return `migration ${migration} is not applied`;
+  const topic = await missing(
+    'topics',
+    topology.topics.map(({ name }) => name),
+  );
+  return topic && `topic ${topic} is missing`;
+}
+
+export async function slotState(db: Queries, namespace: string): Promise<'missing' | 'idle' | 'streaming'> {
+  const [slot] = await db.query<{ active: boolean }>(
+    'select active from pg_replication_slots where slot_name = $1 and database = current_database()',
+    [namespace],
+  );
+  if (!slot) return 'missing';
+  return slot.active ? 'streaming' : 'idle';
+}

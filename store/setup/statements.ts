@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import type { Topology } from '../../schemas/topics.js';
+
+const folder = new URL('../migrations/', import.meta.url);
+
+/** File names, in the order in which they apply. */
+export const migrations: readonly string[] = readdirSync(folder).sort();
+
+/**
+ * All the SQL that sets a namespace up. `caseline setup` runs it and `--print` shows it, so each statement is
+ * atomic, safe to repeat, and needs nothing but psql. Names are safe to inline: the settings allow no quotes in them.
+ */
+export function setupStatements(namespace: string, topology: Topology, relay: 'debezium' | 'embedded'): string[] {
+  const topics = topology.topics.map(({ name }) => `('${name}')`).join(', ');
+  return [
+    // "if not exists" would demand the right to create schemas even where an administrator has made this one.
+    unless(`select from pg_namespace where nspname = '${namespace}'`, `create schema "${namespace}";`),
+    'create table if not exists caseline.migrations (name text primary key, applied_at timestamptz not null default now())',
+    ...migrations.map((name) =>
+      unless(
+        `select from caseline.migrations where name = '${name}'`,
+        `${readFileSync(new URL(name, folder), 'utf8')}\ninsert into caseline.migrations (name) values ('${name}');`,
+      ),
+    ),
+    `insert into caseline.topics (name) values ${topics} on conflict do nothing`,
+    ...(relay === 'debezium'
+      ? replication(namespace)
+      : ['create index if not exists outbox_by_topic on caseline.outbox (topic, seq)']),
+  ];
+}
+
+/** The order matters: a slot cannot decode through a younger publication, and sees nothing committed before it. */
+function replication(namespace: string): string[] {
+  const slot = `select from pg_replication_slots where slot_name = '${namespace}'`;
+  return [
+    refuseIf(
+      `current_setting('wal_level') <> 'logical'`,
+      'Debezium needs wal_level = logical. Set it in postgresql.conf and restart PostgreSQL.',
+    ),
+    refuseIf(
+      `exists (${slot} and database is distinct from current_database())`,
+      `Replication slot ${namespace} belongs to another database on this server. Choose another CASELINE_NAMESPACE.`,
+    ),
+    refuseIf(
+      `not exists (${slot}) and exists (select from caseline.outbox)`,
+      `Replication slot ${namespace} is gone, and the outbox has rows that a new slot would never send.`,
+    ),
+    unless(
+      `select from pg_publication where pubname = '${namespace}'`,
+      `create publication "${namespace}" for table caseline.outbox, caseline.heartbeat with (publish = 'insert');`,
+    ),
+    `select pg_create_logical_replication_slot('${namespace}', 'pgoutput') where not exists (${slot})`,
+  ];
+}
+
+const unless = (found: string, statements: string): string => when(`not exists (${found})`, statements);
+
+const refuseIf = (condition: string, message: string): string => when(condition, `raise exception '${message}';`);
+
+const when = (condition: string, statements: string): string =>
+  `do $setup$ begin if ${condition} then\n${statements}\nend if; end $setup$`;

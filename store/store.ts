@@ -1,0 +1,34 @@
+import type { EventEmitter } from 'node:events';
+import type { Codec } from '../schemas/codec.js';
+import type { Topology } from '../schemas/topics.js';
+import type { Database } from './database/database.js';
+import type { Models } from './models.js';
+
+export interface Limits {
+  dossierBytes: number;
+  dossierDepth: number;
+  stepsPerTransaction: number;
+}
+
+/** What the settings and the project decide about every case. */
+export interface Policy {
+  limits: Limits;
+  /** For tasks whose model says nothing about retries. */
+  attempts: number;
+  firstRetryDelayMs: number;
+  /** How long a worker may stay silent before its tasks go to another. */
+  workerLeaseMs: number;
+  /** The pool that the project names for a task type. The model's own choice goes first. */
+  poolByTaskType: ReadonlyMap<string, string>;
+}
+
+/** One namespace's data, and all that a transaction on it needs. */
+export interface Store {
+  db: Database;
+  models: Models;
+  codec: Codec;
+  topology: Topology;
+  policy: Policy;
+  /** Says that this process has committed outbox rows. Only a hint: other processes write too. */
+  hints: EventEmitter<{ sent: [] }>;
+}

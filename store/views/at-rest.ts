@@ -1,0 +1,21 @@
+import type { Queries } from '../database/database.js';
+
+export interface Expectation {
+  caseId: string;
+  /** A queued command that must have been applied first. */
+  commandId?: string;
+}
+
+/** Tells for each whether its case has come to rest: it has ended, has an incident, or waits only for the outside. */
+export async function areAtRest(db: Queries, awaited: Expectation[]): Promise<boolean[]> {
+  const rows = await db.query<{ atRest: boolean }>(
+    `select (command_id is null or exists (select from caseline.inbox where message_id = command_id))
+        and (exists (select from caseline.incidents where case_id = awaited.id and resolved_at is null)
+             or not exists (select from caseline.tasks
+                            where case_id = awaited.id and ended_at is null
+                              and (spec ->> 'kind' = 'automatic' or status = 'completing'))) as "atRest"
+     from unnest($1::uuid[], $2::uuid[]) with ordinality as awaited (id, command_id, position) order by position`,
+    [awaited.map(({ caseId }) => caseId), awaited.map(({ commandId }) => commandId ?? null)],
+  );
+  return rows.map((row) => row.atRest);
+}

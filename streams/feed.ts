@@ -1,0 +1,24 @@
+import type { Queue } from '../schemas/topics.js';
+
+export interface Delivery {
+  topic: string;
+  partition: number;
+  offset: string;
+  key: string | null;
+  value: Buffer | null;
+}
+
+/**
+ * The records of one queue, at least once each, in order within a partition. Consumers pull from it and do not know
+ * which relay fills it. One batch at a time: take, commit its effects, acknowledge, and only then take again.
+ */
+export interface Feed {
+  /** Resolves when `take` is likely to return something, or the signal aborts. */
+  waitForDeliveries(signal: AbortSignal): Promise<void>;
+  take(limit: number): Delivery[];
+  acknowledge(deliveries: Delivery[]): Promise<void>;
+  notReady(): string | undefined;
+  close(): Promise<void>;
+}
+
+export type OpenFeed = (queue: Queue) => Feed;

@@ -1,0 +1,73 @@
+import type { Logger } from 'pino';
+import { lanes, type Queue } from '../schemas/topics.js';
+import { deleteFromOutbox, deleteTopicsFromOutbox, readOutbox } from '../store/outbox.js';
+import type { Store } from '../store/store.js';
+import { Backlog } from './backlog.js';
+import type { Feed } from './feed.js';
+import { repeat, type Service, waitOutOutages } from './service.js';
+import { Wakeup } from './wakeup.js';
+
+const rowsPerRead = 500;
+const sweepMs = 500;
+const discardEveryMs = 10_000;
+
+/** Hands outbox rows straight to a consumer, and deletes them once it has committed their effects. */
+export function openOutboxFeed(store: Store, queue: Queue, log: Logger): Feed {
+  const backlog = new Backlog();
+  const wakeup = new Wakeup();
+  let hinted = false;
+  const onSent = (): void => {
+    hinted = true;
+    wakeup.notify();
+  };
+  store.hints.on('sent', onSent);
+
+  async function refill(): Promise<void> {
+    hinted = false;
+    // A lane is read only when all that was read from it has been deleted, so no row is read twice.
+    for (const lane of lanes.filter((each) => backlog.sizeOf(each, 0) === 0)) {
+      const rows = await readOutbox(store.db, queue.lanes[lane].name, rowsPerRead);
+      backlog.add(
+        lane,
+        0,
+        rows.map(({ topic, seq, key, payload }) => ({ topic, partition: 0, offset: seq, key, value: payload })),
+      );
+    }
+  }
+
+  return {
+    async waitForDeliveries(signal) {
+      while (!signal.aborted) {
+        await waitOutOutages({ log, signal }, refill).catch((error) => {
+          if (!signal.aborted) throw error;
+        });
+        if (!backlog.isEmpty) return;
+        if (!hinted) await wakeup.wait(signal, sweepMs);
+      }
+    },
+    take: (limit) => backlog.take(limit),
+    acknowledge: (deliveries) =>
+      deleteFromOutbox(
+        store.db,
+        deliveries.map(({ offset }) => offset),
+      ),
+    notReady: () => undefined,
+    close: async () => void store.hints.off('sent', onSent),
+  };
+}
+
+/** Without Kafka nobody reads the case events or the dead letters. Their tables keep them; the outbox need not. */
+export function startDiscarding({ db, topology }: Store, log: Logger): Service {
+  const stopping = new AbortController();
+  const running = repeat({ log, signal: stopping.signal }, discardEveryMs, async () => {
+    await deleteTopicsFromOutbox(db, [topology.caseEvents.name, topology.deadLetters.name]);
+    return 'done';
+  });
+  return {
+    notReady: () => undefined,
+    async stop() {
+      stopping.abort();
+      await running;
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { createRequire } from 'node:module';
+import kafkajs, { type Kafka, type SASLOptions } from 'kafkajs';
+import type { Logger } from 'pino';
+
+export interface KafkaSettings {
+  brokers: string[];
+  /** PEM texts. An empty object trusts the system's authorities. */
+  tls?: { ca?: string; cert?: string; key?: string };
+  sasl?: { mechanism: 'plain' | 'scram-sha-256' | 'scram-sha-512'; username: string; password: string };
+}
+
+export type KafkaClient = Kafka;
+
+export function kafkaClient({ brokers, tls, sasl }: KafkaSettings, log: Logger): KafkaClient {
+  return new kafkajs.Kafka({
+    clientId: 'caseline',
+    brokers,
+    ssl: tls,
+    sasl: sasl as SASLOptions | undefined,
+    connectionTimeout: 10_000,
+    requestTimeout: 30_000,
+    retry: { retries: 5, initialRetryTime: 100, maxRetryTime: 2000, factor: 0.2, multiplier: 2 },
+    // It reports routine events, such as a rebalance, as errors. What matters reaches us as an exception or an event.
+    logLevel: log.isLevelEnabled('debug') ? kafkajs.logLevel.INFO : kafkajs.logLevel.NOTHING,
+    logCreator: () => (entry) => log.debug({ kafkajs: entry.log }, entry.log.message),
+  });
+}
+
+interface RequestQueue {
+  pending: unknown[];
+  throttledUntil: number;
+  scheduleCheckPendingRequests(): void;
+}
+
+// kafkajs 2.2.4 re-arms a 1 ms timer for ever on each connection that it has used, which keeps an idle process busy.
+const requestQueue: RequestQueue = createRequire(import.meta.url)('kafkajs/src/network/requestQueue').prototype;
+const scheduleCheck = requestQueue.scheduleCheckPendingRequests;
+requestQueue.scheduleCheckPendingRequests = function (this: RequestQueue): void {
+  if (this.pending.length > 0 || this.throttledUntil > Date.now()) scheduleCheck.call(this);
+};

@@ -1,0 +1,175 @@
+import type { Batch, Consumer, TopicPartitionOffset } from 'kafkajs';
+import type { Logger } from 'pino';
+import type { Lane } from '../../schemas/records.generated.js';
+import { lanes, type Queue } from '../../schemas/topics.js';
+import { Backlog } from '../backlog.js';
+import type { Delivery, Feed } from '../feed.js';
+import { pause } from '../service.js';
+import { Wakeup } from '../wakeup.js';
+import type { KafkaClient } from './client.js';
+
+const fetchBytesPerPartition = 256 * 1024;
+/** A partition is not fetched while this much of it waits here, so memory does not grow with the lag. */
+const pauseAtBytes = fetchBytesPerPartition;
+const commitEveryMs = 100;
+const rejoinAfterMs = 1000;
+
+/**
+ * A member of a consumer group. kafkajs only fills a backlog in memory, and never waits for the work: so heartbeats
+ * go on through a slow batch or an outage, and one batch can span partitions.
+ *
+ * After a rebalance the old owner of a partition may still be at work on a batch that the new owner also reads. Both
+ * go through the partition in order from a point up to which all is done, and the database lets one of them win.
+ */
+export class KafkaFeed implements Feed {
+  readonly #kafka: KafkaClient;
+  readonly #queue: Queue;
+  readonly #sessionTimeoutMs: number;
+  readonly #log: Logger;
+  readonly #backlog = new Backlog();
+  readonly #arrivals = new Wakeup();
+  readonly #closing = new AbortController();
+  readonly #membership: Promise<void>;
+  #consumer: Consumer | undefined;
+  #trouble: string | undefined = 'it has not joined yet';
+  /** The partitions that were fetched since the last rebalance. Only these are ours to commit. */
+  #partitions = new Map<string, { bytes: number; resume?: () => void }>();
+  #uncommitted = new Map<string, TopicPartitionOffset>();
+  #committing: Promise<void> | undefined;
+
+  constructor(kafka: KafkaClient, queue: Queue, sessionTimeoutMs: number, log: Logger) {
+    this.#kafka = kafka;
+    this.#queue = queue;
+    this.#sessionTimeoutMs = sessionTimeoutMs;
+    this.#log = log.child({ group: queue.group });
+    this.#membership = this.#stayInGroup();
+  }
+
+  async waitForDeliveries(signal: AbortSignal): Promise<void> {
+    while (this.#backlog.isEmpty && !signal.aborted) await this.#arrivals.wait(signal);
+  }
+
+  take(limit: number): Delivery[] {
+    const deliveries = this.#backlog.take(limit);
+    for (const delivery of deliveries) {
+      const partition = this.#partitions.get(nameOf(delivery));
+      if (!partition) continue;
+      partition.bytes -= bytesOf(delivery);
+      if (partition.bytes >= pauseAtBytes) continue;
+      partition.resume?.();
+      partition.resume = undefined;
+    }
+    return deliveries;
+  }
+
+  /** Does not wait for the broker: an offset that is never committed only causes repeats. */
+  async acknowledge(deliveries: Delivery[]): Promise<void> {
+    for (const [name, { topic, partition, offset }] of new Map(deliveries.map((each) => [nameOf(each), each]))) {
+      if (this.#partitions.has(name))
+        this.#uncommitted.set(name, { topic, partition, offset: `${BigInt(offset) + 1n}` });
+    }
+    if (this.#uncommitted.size > 0) this.#committing ??= this.#commit();
+  }
+
+  notReady(): string | undefined {
+    return this.#trouble && `Group ${this.#queue.group} is not being read: ${this.#trouble}`;
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#membership;
+  }
+
+  /** kafkajs gives up for good on some errors and restarts on others. Here every crash leads to a new consumer. */
+  async #stayInGroup(): Promise<void> {
+    const { signal } = this.#closing;
+    while (!signal.aborted) {
+      const consumer = this.#kafka.consumer({
+        groupId: this.#queue.group,
+        sessionTimeout: this.#sessionTimeoutMs,
+        rebalanceTimeout: this.#sessionTimeoutMs,
+        heartbeatInterval: Math.min(1000, this.#sessionTimeoutMs / 4),
+        // A fetch returns as soon as there is data. This only bounds how late a resumed partition or a stop is noticed.
+        maxWaitTimeInMs: 250,
+        maxBytesPerPartition: fetchBytesPerPartition,
+        allowAutoTopicCreation: false,
+        retry: { restartOnFailure: async () => false },
+      });
+      try {
+        await this.#consumeUntilClosed(consumer);
+        await this.#committing;
+      } catch (error) {
+        this.#trouble = (error as Error).message;
+        this.#log.warn(`Waiting for Kafka: ${this.#trouble}`);
+      }
+      this.#consumer = undefined;
+      this.#forgetPartitions();
+      await consumer.disconnect().catch(() => {});
+      await pause(rejoinAfterMs, signal);
+    }
+  }
+
+  async #consumeUntilClosed(consumer: Consumer): Promise<void> {
+    const ended = new Wakeup();
+    let crash: Error | undefined;
+    consumer.on(consumer.events.CRASH, ({ payload }) => {
+      crash = payload.error;
+      ended.notify();
+    });
+    consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => {
+      this.#forgetPartitions();
+      this.#trouble = undefined;
+      this.#log.info({ partitions: payload.memberAssignment }, 'Joined the group.');
+    });
+
+    this.#consumer = consumer;
+    await consumer.connect();
+    await consumer.subscribe({ topics: lanes.map((lane) => this.#queue.lanes[lane].name), fromBeginning: true });
+    await consumer.run({ autoCommit: false, eachBatch: async ({ batch, pause }) => this.#receive(batch, pause) });
+    if (!crash) await ended.wait(this.#closing.signal);
+    if (crash) throw crash;
+  }
+
+  #receive({ topic, partition, messages }: Batch, pausePartition: () => () => void): void {
+    const lane: Lane = topic === this.#queue.lanes.bulk.name ? 'bulk' : 'normal';
+    const deliveries = messages.map(({ offset, key, value }) => ({
+      topic,
+      partition,
+      offset,
+      key: key?.toString() ?? null,
+      value,
+    }));
+    const name = nameOf({ topic, partition });
+    const state = this.#partitions.get(name) ?? { bytes: 0 };
+    this.#partitions.set(name, state);
+    for (const delivery of deliveries) state.bytes += bytesOf(delivery);
+    if (state.bytes >= pauseAtBytes) state.resume = pausePartition();
+    this.#backlog.add(lane, partition, deliveries);
+    this.#arrivals.notify();
+  }
+
+  /** After a rebalance kafkajs fetches from the committed offsets again, so what waits here would come twice. */
+  #forgetPartitions(): void {
+    if (this.#consumer) for (const { resume } of this.#partitions.values()) resume?.();
+    this.#partitions = new Map();
+    this.#uncommitted = new Map();
+    this.#backlog.clear();
+  }
+
+  async #commit(): Promise<void> {
+    do {
+      const offsets = [...this.#uncommitted.values()];
+      this.#uncommitted.clear();
+      await this.#consumer?.commitOffsets(offsets).catch((error: Error) => {
+        this.#log.debug(`Offsets were not committed: ${error.message}`);
+      });
+      await pause(commitEveryMs, this.#closing.signal);
+    } while (this.#uncommitted.size > 0);
+    this.#committing = undefined;
+  }
+}
+
+const nameOf = ({ topic, partition }: Pick<Delivery, 'topic' | 'partition'>): string => `${topic} ${partition}`;
+
+/** With an allowance for the objects around the value. */
+const bytesOf = ({ value }: Delivery): number => (value?.length ?? 0) + 100;

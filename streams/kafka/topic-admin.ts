@@ -1,0 +1,106 @@
+import kafkajs, { type Admin } from 'kafkajs';
+import type { KafkaClient } from './client.js';
+
+export interface TopicPlan {
+  name: string;
+  partitions: number;
+  config: Record<string, string>;
+}
+
+export interface Replication {
+  /** By default three, or as many as there are brokers. */
+  factor?: number;
+  /** By default one less than the factor, and at least one. */
+  minInSync?: number;
+}
+
+export class KafkaUnavailable extends Error {}
+export class KafkaRefused extends Error {}
+
+export function resolveReplication({ factor, minInSync }: Replication, brokers: number): Required<Replication> {
+  const resolved = factor ?? Math.min(3, brokers);
+  return { factor: resolved, minInSync: minInSync ?? Math.max(1, resolved - 1) };
+}
+
+/** Makes the topics that are missing, and brings the config of the others up to date. Returns what it left alone. */
+export async function ensureTopics(
+  kafka: KafkaClient,
+  plans: TopicPlan[],
+  replication: Replication,
+): Promise<string[]> {
+  const admin = kafka.admin();
+  try {
+    await admin.connect();
+    return await ensure(admin, plans, replication);
+  } catch (error) {
+    throw error instanceof KafkaRefused ? error : explain(error as KafkaError);
+  } finally {
+    await admin.disconnect();
+  }
+}
+
+async function ensure(admin: Admin, plans: TopicPlan[], replication: Replication): Promise<string[]> {
+  const { brokers } = await admin.describeCluster();
+  const { factor, minInSync } = resolveReplication(replication, brokers.length);
+  if (factor > brokers.length || minInSync > factor) {
+    throw new KafkaRefused(
+      `Topics cannot have ${factor} replicas, ${minInSync} of them in sync, on ${brokers.length} broker(s). ` +
+        'Lower CASELINE_REPLICATION_FACTOR or CASELINE_MIN_INSYNC_REPLICAS.',
+    );
+  }
+  const configOf = (plan: TopicPlan) => ({ ...plan.config, 'min.insync.replicas': `${minInSync}` });
+
+  const existing = new Set(await admin.listTopics());
+  const missing = plans.filter(({ name }) => !existing.has(name));
+  if (missing.length > 0) {
+    await admin.createTopics({
+      // KRaft can say that a new topic is unknown, which this option takes for a failure. The metadata call below waits.
+      waitForLeaders: false,
+      topics: missing.map((plan) => ({
+        topic: plan.name,
+        numPartitions: plan.partitions,
+        replicationFactor: factor,
+        configEntries: entriesOf(configOf(plan)),
+      })),
+    });
+  }
+  for (const plan of plans.filter(({ name }) => existing.has(name)))
+    await updateConfig(admin, plan.name, configOf(plan));
+
+  const { topics } = await admin.fetchTopicMetadata({ topics: plans.map(({ name }) => name) });
+  return topics.flatMap(({ name, partitions }) => {
+    const wanted = plans.find((plan) => plan.name === name)?.partitions;
+    const replicas = partitions[0]?.replicas.length;
+    if (partitions.length === wanted && replicas === factor) return [];
+    return `Topic ${name} keeps its ${partitions.length} partitions and ${replicas} replicas: setup changes neither.`;
+  });
+}
+
+/** Kafka replaces all of a topic's overrides at once, so those that an administrator added are sent along. */
+async function updateConfig(admin: Admin, name: string, wanted: Record<string, string>): Promise<void> {
+  const type = kafkajs.ConfigResourceTypes.TOPIC;
+  const { resources } = await admin.describeConfigs({ includeSynonyms: false, resources: [{ type, name }] });
+  const entries = resources[0]?.configEntries ?? [];
+  const differs = entries.some(({ configName, configValue }) => (wanted[configName] ?? configValue) !== configValue);
+  if (!differs) return;
+  const overrides = entries.filter(({ configSource }) => configSource === kafkajs.ConfigSource.TOPIC_CONFIG);
+  const config = { ...Object.fromEntries(overrides.map((entry) => [entry.configName, entry.configValue])), ...wanted };
+  await admin.alterConfigs({ validateOnly: false, resources: [{ type, name, configEntries: entriesOf(config) }] });
+}
+
+const entriesOf = (config: Record<string, string>) => Object.entries(config).map(([name, value]) => ({ name, value }));
+
+interface KafkaError extends Error {
+  retriable?: boolean;
+  errors?: KafkaError[];
+}
+
+function explain(error: KafkaError): Error {
+  const inner = error.errors?.[0] ?? (error.cause as KafkaError | undefined);
+  if (inner) return explain(inner);
+  if (error.retriable) return new KafkaUnavailable(`Kafka is unavailable: ${error.message}`, { cause: error });
+  return new KafkaRefused(
+    `Kafka refused: ${error.message}. Check the CASELINE_KAFKA_* settings, or have an administrator apply "setup --print".`,
+    { cause: error },
+  );
+}

@@ -1,0 +1,23 @@
+import type { Logger } from 'pino';
+import type { Store } from '../store/store.js';
+import { processCommands } from './case-processor.js';
+import type { OpenFeed } from './feed.js';
+import { schedule } from './scheduler.js';
+import type { Service } from './service.js';
+
+/** The `processor` role. */
+export function startProcessor(store: Store, openFeed: OpenFeed, log: Logger): Service {
+  const stopping = new AbortController();
+  const loop = { log, signal: stopping.signal };
+  const feed = openFeed(store.topology.commands);
+  const running = Promise.all([processCommands(store, loop, feed), schedule(store, loop)]);
+
+  return {
+    notReady: () => feed.notReady(),
+    async stop() {
+      stopping.abort();
+      await running;
+      await feed.close();
+    },
+  };
+}
