@@ -29,7 +29,7 @@ export class Codec {
     const codec = new Codec(catalog);
     for (const topic of topics) {
       const id = await catalog.idOf(topic);
-      if (id === undefined) throw new SchemaNotRegistered(`The schema of topic ${topic.name} is not registered.`);
+      if (id === undefined) throw new SchemaNotRegistered(`the schema of topic ${topic.name} is not registered`);
       codec.#ids.set(topic.name, id);
       codec.#readers.set(`${topic.contract} ${id}`, (body) => contracts[topic.contract].type.fromBuffer(body));
     }

@@ -1,24 +1,18 @@
 import { createHash } from 'node:crypto';
 import { decodeXml, type Finding, type Model, readModels, UnreadableFile } from '../engine/index.js';
-import type { Topology } from '../schemas/topics.js';
 import type { Transaction } from './database/database.js';
 import { newId } from './ids.js';
 import { Refusal } from './refusal.js';
 import type { Request } from './requests.js';
+import type { Store } from './store.js';
+import type { DeploymentView } from './views/shapes.js';
 
 export interface Upload {
   name: string;
   bytes: Uint8Array;
 }
 
-export type FileFinding = Finding & { file: string };
-
-export interface Deployment {
-  id: string;
-  changed: boolean;
-  caseTypes: { type: string; version: number; name: string | null; changed: boolean }[];
-  warnings: FileFinding[];
-}
+type FileFinding = Finding & { file: string };
 
 interface Candidate {
   model: Model;
@@ -28,12 +22,17 @@ interface Candidate {
 }
 
 /** Checks the files now, outside any transaction, and deploys all of them or none. */
-export async function deploy(topology: Topology, uploads: Upload[], actor: string): Promise<Request<Deployment>> {
+export async function deploy(
+  { topology, policy }: Store,
+  uploads: Upload[],
+  actor: string,
+): Promise<Request<DeploymentView>> {
   const candidates = new Map<string, Candidate>();
   const errors: FileFinding[] = [];
   const warnings: FileFinding[] = [];
 
   for (const { name: file, bytes } of uploads) {
+    if (bytes.length > policy.limits.modelBytes) throw tooLarge(file, policy.limits.modelBytes);
     const { xml, models, ...found } = await read(bytes);
     const digest = createHash('sha256').update(xml).digest('hex');
     const faults = [...found.errors];
@@ -69,7 +68,7 @@ async function addVersions(
   tx: Transaction,
   candidates: Candidate[],
   actor: string,
-): Promise<Omit<Deployment, 'warnings'>> {
+): Promise<Omit<DeploymentView, 'warnings'>> {
   // Deployments take turns, so that version numbers have no gaps or twins. Readers are not held up.
   await tx.query('lock table caseline.case_types in exclusive mode');
   const rows = await tx.query<{ type: string; version: number; digest: string; deploymentId: string }>(
@@ -79,7 +78,7 @@ async function addVersions(
   );
   const latest = new Map(rows.map((row) => [row.type, row]));
   const id = newId();
-  const caseTypes: Deployment['caseTypes'] = [];
+  const caseTypes: DeploymentView['caseTypes'] = [];
 
   for (const { model, file, xml, digest } of candidates) {
     const current = latest.get(model.id);
@@ -116,6 +115,13 @@ const unknownPool = ({ pool, elementId }: Model['pools'][number]): Finding => ({
   message: `"${elementId}" names the pool "${pool}", which the project does not declare.`,
   fix: 'Add it to "pools" in caseline.config.ts, run "caseline setup" and restart.',
 });
+
+const tooLarge = (file: string, limit: number): Refusal =>
+  new Refusal(
+    'DATA_TOO_LARGE',
+    `${file} is over the limit of ${limit} bytes for a model.`,
+    'Split the model, or raise CASELINE_MAX_MODEL_BYTES. Nothing was deployed.',
+  );
 
 function invalid(errors: FileFinding[]): Refusal {
   const [{ file, message }] = errors as [FileFinding];

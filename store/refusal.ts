@@ -1,16 +1,25 @@
 import type { Failure, Json } from '../engine/index.js';
 
 export type RefusalCode =
+  | 'BODY_MALFORMED'
+  | 'BODY_TOO_LARGE'
   | 'CASE_NOT_FOUND'
   | 'CASE_TYPE_NOT_FOUND'
+  | 'DATABASE_UNAVAILABLE'
   | 'DATA_NOT_STORABLE'
   | 'DATA_TOO_LARGE'
   | 'IDEMPOTENCY_KEY_REUSED'
   | 'INCIDENT_NOT_FOUND'
   | 'INCIDENT_RESOLVED'
+  | 'INTERNAL_ERROR'
+  | 'MEDIA_TYPE_UNSUPPORTED'
   | 'MODEL_INVALID'
-  | 'TASK_NOT_FOUND'
+  | 'NOT_READY'
+  | 'NOT_SIGNED_IN'
+  | 'REQUEST_INVALID'
+  | 'ROUTE_NOT_FOUND'
   | 'TASK_NOT_FOR_PEOPLE'
+  | 'TASK_NOT_FOUND'
   | 'TASK_NOT_OPEN';
 
 /** A request that cannot be granted. It is thrown before anything is changed, so the rest of its batch can commit. */

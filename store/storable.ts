@@ -31,6 +31,7 @@ export function checkStorable(value: unknown, path: string, maxDepth: number): v
     for (const [key, child] of Object.entries(item)) {
       trail.push(key);
       checkText(key);
+      if (key === '__proto__') refuse('is a name that JavaScript reserves', 'Give the field another name.');
       check(child);
       trail.pop();
     }

@@ -5,6 +5,7 @@ import type { Database } from './database/database.js';
 import type { Models } from './models.js';
 
 export interface Limits {
+  modelBytes: number;
   dossierBytes: number;
   dossierDepth: number;
   stepsPerTransaction: number;

@@ -27,7 +27,9 @@ export interface Driver {
 const frozenAfter = '10s';
 const triesOnConflict = 5;
 
-export const inNamespace = (namespace: string, sql: string): string => sql.replaceAll('caseline.', `"${namespace}".`);
+/** Leaves quoted names alone, such as the topic 'caseline.commands'. */
+export const inNamespace = (namespace: string, sql: string): string =>
+  sql.replace(/(?<![\w'.-])caseline\./g, `"${namespace}".`);
 
 export class Database implements Queries {
   readonly namespace: string;

@@ -17,7 +17,9 @@ export function whileSoleSetup<Result>(db: Database, work: (session: Queries) =>
 
 /** What `caseline setup` still has to do before this release can run on the namespace. */
 export async function missingSetup(db: Database, topology: Topology): Promise<string | undefined> {
-  const [schema] = await db.query<{ found: boolean }>(`select to_regclass('caseline.migrations') is not null as found`);
+  const [schema] = await db.query<{ found: boolean }>('select to_regclass($1) is not null as found', [
+    `"${db.namespace}".migrations`,
+  ]);
   if (!schema?.found) return 'its tables are missing';
   const missing = async (table: string, names: readonly string[]): Promise<string | undefined> => {
     const present = await db.query<{ name: string }>(`select name from caseline.${table}`);

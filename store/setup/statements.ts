@@ -53,6 +53,18 @@ function replication(namespace: string): string[] {
   ];
 }
 
+/** For a site where an administrator owns the tables. Debezium's user also needs the REPLICATION attribute. */
+export function grantStatements(namespace: string, users: { caseline?: string; debezium?: string }): string[] {
+  const grant = (user: string | undefined, rights: string): string[] => {
+    const grantee = user && `"${user.replaceAll('"', '""')}"`;
+    return grantee ? [`grant usage on schema "${namespace}" to ${grantee}`, `grant ${rights} to ${grantee}`] : [];
+  };
+  return [
+    ...grant(users.caseline, `select, insert, update, delete on all tables in schema "${namespace}"`),
+    ...grant(users.debezium, `select, insert, delete on "${namespace}".outbox, "${namespace}".heartbeat`),
+  ];
+}
+
 const unless = (found: string, statements: string): string => when(`not exists (${found})`, statements);
 
 const refuseIf = (condition: string, message: string): string => when(condition, `raise exception '${message}';`);

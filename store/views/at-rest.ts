@@ -13,7 +13,7 @@ export async function areAtRest(db: Queries, awaited: Expectation[]): Promise<bo
         and (exists (select from caseline.incidents where case_id = awaited.id and resolved_at is null)
              or not exists (select from caseline.tasks
                             where case_id = awaited.id and ended_at is null
-                              and (spec ->> 'kind' = 'automatic' or status = 'completing'))) as "atRest"
+                              and (spec ->> 'kind' = 'automatic' and status <> 'unserved' or status = 'completing'))) as "atRest"
      from unnest($1::uuid[], $2::uuid[]) with ordinality as awaited (id, command_id, position) order by position`,
     [awaited.map(({ caseId }) => caseId), awaited.map(({ commandId }) => commandId ?? null)],
   );

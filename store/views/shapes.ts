@@ -113,3 +113,26 @@ export const CaseTypeView = Type.Object({
   deployedAt: Time,
 });
 export type CaseTypeView = Static<typeof CaseTypeView>;
+
+export const DeploymentView = Type.Object({
+  id: Id,
+  changed: Type.Boolean(),
+  caseTypes: Type.Array(
+    Type.Object({
+      type: Type.String(),
+      version: Type.Integer(),
+      name: Nullable(Type.String()),
+      changed: Type.Boolean(),
+    }),
+  ),
+  warnings: Type.Array(
+    Type.Object({
+      file: Type.String(),
+      elementId: Nullable(Type.String()),
+      code: Type.String(),
+      message: Type.String(),
+      fix: Type.String(),
+    }),
+  ),
+});
+export type DeploymentView = Static<typeof DeploymentView>;

@@ -1,0 +1,87 @@
+import { createHash } from 'node:crypto';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import Type from 'typebox';
+import { GroupCommit } from '../store/batching.js';
+import type { Idempotency } from '../store/idempotency.js';
+import { idFrom } from '../store/ids.js';
+import { type Answer, answerRequests, type Request } from '../store/requests.js';
+import type { Store } from '../store/store.js';
+import type { Expectation } from '../store/views/at-rest.js';
+import { readCase } from '../store/views/cases.js';
+import type { CaseView } from '../store/views/shapes.js';
+import { Waiting } from './waiting.js';
+
+const longestWaitSeconds = 300;
+
+const IdempotencyKey = Type.String({
+  minLength: 1,
+  maxLength: 255,
+  description: 'A repeat of the request under this key gets the first reply, and changes nothing.',
+});
+const Prefer = Type.String({
+  description: `"wait=N" holds the answer until the case is at rest, for at most N seconds (up to ${longestWaitSeconds}), and returns the case.`,
+});
+
+/** What `Desk` reads from a request, for the routes' schemas. */
+export const deskHeaders = {
+  perform: Type.Object({ 'idempotency-key': Type.Optional(IdempotencyKey) }),
+  wait: Type.Object({ prefer: Type.Optional(Prefer) }),
+  both: Type.Object({ 'idempotency-key': Type.Optional(IdempotencyKey), prefer: Type.Optional(Prefer) }),
+};
+
+/** Where routes hand their requests to the store. */
+export class Desk {
+  readonly #store: Store;
+  readonly #waiting: Waiting;
+  /** Apart, so that a flood of new cases never stands between a person and a case that exists. */
+  readonly #queues: Record<'onCases' | 'others', GroupCommit<Request, Answer>>;
+
+  constructor(store: Store) {
+    this.#store = store;
+    this.#waiting = new Waiting(store.db);
+    const queue = () => new GroupCommit((requests: Request[]) => answerRequests(store, requests));
+    this.#queues = { onCases: queue(), others: queue() };
+  }
+
+  /** Applies the request once for its `Idempotency-Key`. `content` is what a repeat must have alike. */
+  async perform<Reply>(http: FastifyRequest, request: Request<Reply>, content = http.body): Promise<Reply> {
+    const queue = request.caseId ? this.#queues.onCases : this.#queues.others;
+    const answer = await queue.add({ ...request, idempotency: idempotencyOf(http, content) });
+    if ('refusal' in answer) throw answer.refusal;
+    return answer.reply as Reply;
+  }
+
+  /** The case once it is at rest, if the caller sent `Prefer: wait`. */
+  async caseAtRest(reply: FastifyReply, expectation: Expectation): Promise<CaseView | undefined> {
+    const wish = /(?:^|,)\s*wait\s*=\s*"?(\d+)/i.exec(`${reply.request.headers.prefer ?? ''}`)?.[1];
+    if (wish === undefined) return undefined;
+    const seconds = Math.min(Number(wish), longestWaitSeconds);
+    await this.#waiting.untilAtRest(expectation, seconds * 1000);
+    reply.header('preference-applied', `wait=${seconds}`);
+    return readCase(this.#store.db, expectation.caseId);
+  }
+
+  close(): void {
+    this.#waiting.close();
+  }
+}
+
+function idempotencyOf(
+  { headers, actor, routeOptions, params }: FastifyRequest,
+  content: unknown,
+): Idempotency | undefined {
+  const key = headers['idempotency-key'];
+  if (key === undefined) return undefined;
+  return {
+    id: idFrom(actor, routeOptions.url ?? '', JSON.stringify(params), `${key}`),
+    requestDigest: createHash('sha256')
+      .update(JSON.stringify(content ?? {}, sortFields))
+      .digest('hex'),
+  };
+}
+
+/** Many clients write a map's fields in another order each time. */
+function sortFields(_: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
+}

@@ -1,0 +1,90 @@
+import { STATUS_CODES } from 'node:http';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import Type from 'typebox';
+import { DatabaseUnavailable } from '../store/database/errors.js';
+import { Refusal, type RefusalCode } from '../store/refusal.js';
+
+const statusOf: Record<RefusalCode, number> = {
+  BODY_MALFORMED: 400,
+  REQUEST_INVALID: 400,
+  DATA_NOT_STORABLE: 400,
+  NOT_SIGNED_IN: 401,
+  CASE_NOT_FOUND: 404,
+  CASE_TYPE_NOT_FOUND: 404,
+  INCIDENT_NOT_FOUND: 404,
+  ROUTE_NOT_FOUND: 404,
+  TASK_NOT_FOUND: 404,
+  INCIDENT_RESOLVED: 409,
+  TASK_NOT_FOR_PEOPLE: 409,
+  TASK_NOT_OPEN: 409,
+  BODY_TOO_LARGE: 413,
+  DATA_TOO_LARGE: 413,
+  MEDIA_TYPE_UNSUPPORTED: 415,
+  IDEMPOTENCY_KEY_REUSED: 422,
+  MODEL_INVALID: 422,
+  INTERNAL_ERROR: 500,
+  DATABASE_UNAVAILABLE: 503,
+  NOT_READY: 503,
+};
+
+const Problem = Type.Object(
+  {
+    status: Type.Integer(),
+    title: Type.String(),
+    code: Type.Enum(Object.keys(statusOf), { description: 'Stable: programs may branch on it. More will be added.' }),
+    detail: Type.String({ description: 'The cause.' }),
+    fix: Type.String({ description: 'What to do about it.' }),
+  },
+  { additionalProperties: true },
+);
+
+/** For every route's `response`. */
+export const problems = {
+  default: { description: 'A problem', content: { 'application/problem+json': { schema: Problem } } },
+};
+
+/** The one error handler: whatever went wrong leaves as `application/problem+json`. */
+export function sendProblem(error: Error, request: FastifyRequest, reply: FastifyReply): void {
+  const { code, message, fix, details } = refusalFor(error, request);
+  const status = statusOf[code];
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  if (status === 503) reply.header('retry-after', 1);
+  const problem = { status, title: STATUS_CODES[status], code, detail: message, fix, ...details };
+  reply.code(status).type('application/problem+json').send(JSON.stringify(problem));
+}
+
+function refusalFor(error: Error, request: FastifyRequest): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof DatabaseUnavailable) {
+    request.log.warn(error.message);
+    return new Refusal(
+      'DATABASE_UNAVAILABLE',
+      'The database cannot be reached. The request may or may not have been applied.',
+      'Send it again with the same Idempotency-Key.',
+    );
+  }
+  const { statusCode = 500 } = error as FastifyError;
+  if (statusCode === 413) return bodyTooLarge(request);
+  if (statusCode === 415) {
+    return new Refusal(
+      'MEDIA_TYPE_UNSUPPORTED',
+      `This route takes JSON, and the body was sent as "${request.headers['content-type'] ?? ''}".`,
+      'Add the header "Content-Type: application/json".',
+    );
+  }
+  if (statusCode < 500) return new Refusal('REQUEST_INVALID', error.message, 'Correct the request.');
+  request.log.error({ err: error }, 'A request failed.');
+  return new Refusal('INTERNAL_ERROR', 'The request failed on the server.', `Look for ${request.id} in its log.`);
+}
+
+export function bodyTooLarge({ routeOptions: { bodyLimit, config } }: FastifyRequest): Refusal {
+  const setting = config.bodyLimitSetting ?? 'CASELINE_MAX_DOSSIER_BYTES';
+  return new Refusal('BODY_TOO_LARGE', `The body is over ${bodyLimit} bytes.`, `Send less, or raise ${setting}.`);
+}
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The setting from which the route's body limit follows, if not the dossier's. */
+    bodyLimitSetting?: string;
+  }
+}

@@ -1,0 +1,39 @@
+import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
+import Type, { type TProperties, type TSchema } from 'typebox';
+import { idPattern } from '../store/ids.js';
+import type { Refusal } from '../store/refusal.js';
+import type { Store } from '../store/store.js';
+import { CaseView } from '../store/views/shapes.js';
+import type { Desk } from './desk.js';
+
+export type Routes = FastifyPluginAsyncTypebox<{ store: Store; desk: Desk }>;
+
+/** A misspelt field is refused, not ignored. */
+export const Exactly = <Fields extends TProperties>(fields: Fields) =>
+  Type.Object(fields, { additionalProperties: false });
+
+export const Id = Type.String({ pattern: idPattern.source });
+export const Name = Type.String({ minLength: 1, maxLength: 255 });
+export const IdInPath = Type.Object({ id: Type.String() });
+
+/** Something that cannot be an id names nothing, so it gets the same answer as an unknown one. */
+export function idOf({ id }: { id: string }, notFound: (id: string) => Refusal): string {
+  const lowercase = id.toLowerCase();
+  if (!idPattern.test(lowercase)) throw notFound(id);
+  return lowercase;
+}
+
+export const paging = <Cursor extends TSchema>(cursor: Cursor) => ({
+  cursor: Type.Optional(cursor),
+  limit: Type.Integer({ minimum: 1, maximum: 1000, default: 100 }),
+});
+
+export const PageOf = <Item extends TSchema>(item: Item) =>
+  Type.Object({
+    items: Type.Array(item),
+    next: Type.Union([Type.String(), Type.Null()], { description: 'The cursor of the next page, if there is one.' }),
+  });
+
+export const Accepted = Type.Union([Type.Object({ caseId: Id, commandId: Id }), CaseView], {
+  description: 'It will be applied or become an incident. With `Prefer: wait`, the case.',
+});

@@ -1,0 +1,71 @@
+import Type from 'typebox';
+import { startCase } from '../../store/cases/start-case.js';
+import { caseNotFound } from '../../store/refusal.js';
+import { listCases, readCase, readHistory } from '../../store/views/cases.js';
+import { CaseStatus, CaseSummary, CaseView, Dossier, HistoryEntry, Metadata } from '../../store/views/shapes.js';
+import { deskHeaders } from '../desk.js';
+import { problems } from '../problems.js';
+import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
+
+const start = {
+  operationId: 'startCase',
+  summary: 'Start a case on the latest version of its type',
+  headers: deskHeaders.both,
+  body: Exactly({
+    type: Name,
+    businessKey: Type.Optional(Type.Union([Name, Type.Null()])),
+    dossier: Type.Optional(Dossier),
+    metadata: Type.Optional(Metadata),
+    priority: Type.Optional(Type.Enum(['normal', 'low'], { description: 'A low case runs in the bulk lane.' })),
+  }),
+  response: { 201: Type.Union([CaseSummary, CaseView]), ...problems },
+};
+
+const read = {
+  operationId: 'getCase',
+  summary: 'Read a case with its dossier, open tasks and incidents',
+  headers: deskHeaders.wait,
+  params: IdInPath,
+  response: { 200: CaseView, ...problems },
+};
+
+const list = {
+  operationId: 'listCases',
+  summary: 'List cases, newest first',
+  querystring: Exactly({
+    type: Type.Optional(Name),
+    status: Type.Optional(CaseStatus),
+    businessKey: Type.Optional(Name),
+    ...paging(Id),
+  }),
+  response: { 200: PageOf(CaseSummary), ...problems },
+};
+
+const history = {
+  operationId: 'getCaseHistory',
+  summary: 'Read what happened to a case, oldest first',
+  params: IdInPath,
+  querystring: Exactly(paging(Type.String({ pattern: '^\\d{1,9}$' }))),
+  response: { 200: PageOf(HistoryEntry), ...problems },
+};
+
+export const caseRoutes: Routes = async (app, { store: { db }, desk }) => {
+  app.post('/v1/cases', { schema: start }, async (request, reply) => {
+    const { priority, ...newCase } = request.body;
+    const cause = { actor: request.actor, lane: priority === 'low' ? 'bulk' : 'normal' } as const;
+    const started = await desk.perform(request, startCase(cause, newCase));
+    reply.code(201).header('location', `/v1/cases/${started.id}`);
+    return (await desk.caseAtRest(reply, { caseId: started.id })) ?? started;
+  });
+
+  app.get('/v1/cases/:id', { schema: read }, async ({ params }, reply) => {
+    const caseId = idOf(params, caseNotFound);
+    return (await desk.caseAtRest(reply, { caseId })) ?? readCase(db, caseId);
+  });
+
+  app.get('/v1/cases', { schema: list }, ({ query }) => listCases(db, query));
+
+  app.get('/v1/cases/:id/history', { schema: history }, ({ params, query }) =>
+    readHistory(db, idOf(params, caseNotFound), query),
+  );
+};

@@ -1,0 +1,27 @@
+import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
+import Type from 'typebox';
+import { Refusal } from '../../store/refusal.js';
+import { problems } from '../problems.js';
+
+/** Why this process cannot do its work just now. Anyone may read the reasons, so they hold no addresses or secrets. */
+export type Readiness = () => Promise<string[]>;
+
+const probe = (operationId: string, summary: string) => ({
+  config: { withoutSignIn: true as const },
+  schema: {
+    operationId,
+    summary,
+    security: [],
+    response: { 200: Type.Object({ ok: Type.Literal(true) }), ...problems },
+  },
+});
+
+export const probeRoutes: FastifyPluginAsyncTypebox<{ readiness: Readiness }> = async (app, { readiness }) => {
+  app.get('/healthz', probe('isAlive', 'Whether the process answers'), async () => ({ ok: true as const }));
+
+  app.get('/readyz', probe('isReady', 'Whether a case can run'), async () => {
+    const reasons = await readiness();
+    if (reasons.length > 0) throw new Refusal('NOT_READY', reasons.join(' '), "Wait, or see the process's log.");
+    return { ok: true as const };
+  });
+};

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import swagger from '@fastify/swagger';
+import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
+import { Refusal } from '../store/refusal.js';
+import type { Store } from '../store/store.js';
+import { Desk } from './desk.js';
+import { sendProblem } from './problems.js';
+import { caseRoutes } from './routes/cases.js';
+import { deploymentRoutes } from './routes/deployments.js';
+import { incidentRoutes } from './routes/incidents.js';
+import { probeRoutes, type Readiness } from './routes/probes.js';
+import { taskRoutes } from './routes/tasks.js';
+import { requireSignIn } from './sign-in.js';
+import { parseJsonBody, validatorFor } from './validation.js';
+
+export interface ServerOptions {
+  store: Store;
+  log: FastifyBaseLogger;
+  readiness: Readiness;
+  /** Present in the `api` role. Without it the server has only the probes. */
+  api?: { adminToken: string };
+}
+
+/** Escapes and indentation can make a body several times as long as the dossier that it holds. */
+const bodyLimitFor = (dossierBytes: number): number => 4 * dossierBytes + 64 * 1024;
+
+export async function buildServer({ store, log, readiness, api }: ServerOptions): Promise<FastifyInstance> {
+  const { dossierBytes, dossierDepth } = store.policy.limits;
+  const app = fastify({
+    loggerInstance: log.child({}, { level: log.level === 'info' ? 'warn' : log.level }),
+    genReqId: () => randomUUID(),
+    bodyLimit: bodyLimitFor(dossierBytes),
+    requestTimeout: 60_000,
+    frameworkErrors: sendProblem,
+    // Its own 503 is no problem+json. A request that still arrives is answered, and its connection closed.
+    return503OnClosing: false,
+  });
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('application/json', { parseAs: 'buffer' }, parseJsonBody);
+  app.setValidatorCompiler(validatorFor(dossierDepth));
+  app.setSerializerCompiler(() => (reply) => JSON.stringify(reply));
+  app.setErrorHandler(sendProblem);
+  app.setNotFoundHandler(({ method, url }) => {
+    const fix = api ? 'GET /openapi.json lists the routes.' : 'Ask a process that has the role "api".';
+    throw new Refusal('ROUTE_NOT_FOUND', `There is no route ${method} ${url.split('?')[0]}.`, fix);
+  });
+
+  if (api) await addApi(app, store, api.adminToken);
+  await app.register(probeRoutes, { readiness });
+  return app;
+}
+
+async function addApi(app: FastifyInstance, store: Store, adminToken: string): Promise<void> {
+  requireSignIn(app, adminToken);
+  await app.register(swagger, {
+    openapi: {
+      openapi: '3.1.0',
+      info: { title: 'Caseline', version: '1' },
+      components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
+      security: [{ token: [] }],
+    },
+  });
+  app.get('/openapi.json', { schema: { hide: true } }, async () => app.swagger());
+
+  const desk = new Desk(store);
+  app.addHook('preClose', async () => desk.close());
+  for (const routes of [deploymentRoutes, caseRoutes, taskRoutes, incidentRoutes]) {
+    await app.register(routes, { store, desk });
+  }
+}

@@ -1,0 +1,40 @@
+import { EventEmitter } from 'node:events';
+import { Codec, SchemaNotRegistered } from '../schemas/codec.js';
+import { Models } from '../store/models.js';
+import { SchemaTable } from '../store/schema-table.js';
+import { missingSetup } from '../store/setup/checks.js';
+import type { Policy, Store } from '../store/store.js';
+import { whenServersAnswer } from './patience.js';
+import type { Site } from './site.js';
+import { UsageError } from './usage-error.js';
+
+/** Waits for the database and the registry, and refuses a namespace that `setup` has not prepared for this release. */
+export function openStore(site: Site, signal: AbortSignal): Promise<Store> {
+  const { db, topology, brokered, log } = site;
+  const notSetUp = (reason: string) =>
+    new UsageError(`Namespace "${db.namespace}" is not set up: ${reason}. Run "caseline setup" for this project.`);
+
+  return whenServersAnswer({ log, signal }, async () => {
+    const missing = await missingSetup(db, topology);
+    if (missing) throw notSetUp(missing);
+    const codec = await Codec.open(brokered?.registry ?? new SchemaTable(db), topology.topics).catch((error) => {
+      throw error instanceof SchemaNotRegistered ? notSetUp(error.message) : error;
+    });
+    return { db, topology, codec, models: new Models(), policy: policyOf(site), hints: new EventEmitter() };
+  });
+}
+
+function policyOf({ settings, project }: Site): Policy {
+  return {
+    limits: {
+      modelBytes: settings.MAX_MODEL_BYTES,
+      dossierBytes: settings.MAX_DOSSIER_BYTES,
+      dossierDepth: settings.MAX_DOSSIER_DEPTH,
+      stepsPerTransaction: settings.MAX_STEPS,
+    },
+    attempts: settings.TASK_ATTEMPTS,
+    firstRetryDelayMs: settings.TASK_RETRY_DELAY_MS,
+    workerLeaseMs: settings.WORKER_LEASE_MS,
+    poolByTaskType: new Map([...project.tasks].flatMap(([type, { pool }]) => (pool ? [[type, pool]] : []))),
+  };
+}

@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join, relative, resolve } from 'node:path';
+import { createJiti } from 'jiti';
+import Type from 'typebox';
+import Value from 'typebox/value';
+import { explain } from '../api/validation.js';
+import { builtInPools } from '../schemas/topics.js';
+import type { Config, TaskConfig } from '../sdk/index.js';
+import * as sdk from '../sdk/index.js';
+import type { Upload } from '../store/deployments.js';
+import { UsageError } from './usage-error.js';
+
+export interface Project {
+  folder: string;
+  models: string[];
+  pools: string[];
+  tasks: Map<string, TaskConfig>;
+  example: Config['example'];
+}
+
+const configNames = ['caseline.config.ts', 'caseline.config.js'];
+
+// A pool's name becomes part of a topic's.
+const Pool = Type.String({ pattern: '^[a-zA-Z0-9][\\w-]{0,99}$' });
+const exactly = { additionalProperties: false };
+const ConfigShape = Type.Object(
+  {
+    models: Type.Optional(Type.Array(Type.String())),
+    pools: Type.Optional(Type.Array(Pool)),
+    tasks: Type.Optional(Type.Object({})),
+    example: Type.Optional(Type.Object({ type: Type.String(), dossier: Type.Optional(Type.Object({})) })),
+  },
+  exactly,
+);
+const TaskShape = Type.Object({ handler: Type.Function([], Type.Unknown()), pool: Type.Optional(Pool) }, exactly);
+
+/** A folder without a config is a project with no models and no handlers. */
+export async function loadProject(path: string): Promise<Project> {
+  const folder = resolve(path);
+  if (!existsSync(folder)) throw new UsageError(`There is no folder ${folder}. Check --project.`);
+  const file = configNames.map((name) => join(folder, name)).find(existsSync);
+  const config = file ? await importConfig(file) : {};
+
+  const check = (shape: typeof ConfigShape | typeof TaskShape, place: string, value: unknown): void => {
+    if (!Value.Check(shape, value)) throw new UsageError(`${file}: ${explain(place, Value.Errors(shape, value))}.`);
+  };
+  check(ConfigShape, 'config', config);
+  const pools = [...new Set([...builtInPools, ...(config.pools ?? [])])];
+  const tasks = new Map<string, TaskConfig>();
+  for (const [type, given] of Object.entries(config.tasks ?? {})) {
+    const task = typeof given === 'object' ? given : { handler: given };
+    check(TaskShape, `tasks.${type}`, task);
+    if (task.pool && !pools.includes(task.pool)) {
+      throw new UsageError(`${file}: task "${type}" names the pool "${task.pool}". Add it to "pools".`);
+    }
+    tasks.set(type, task);
+  }
+  return { folder, models: config.models ?? [], pools, tasks, example: config.example };
+}
+
+async function importConfig(file: string): Promise<Config> {
+  // With this the config can import 'caseline' even where only the CLI is installed.
+  const jiti = createJiti(import.meta.url, { virtualModules: { caseline: sdk }, interopDefault: false });
+  const module = await jiti.import<{ default?: Config }>(file).catch((error: Error) => {
+    throw new UsageError(`${file} cannot be loaded: ${error.message}`, { cause: error });
+  });
+  if (!module.default) throw new UsageError(`${file} has no default export. Write: export default defineConfig({ … })`);
+  return module.default;
+}
+
+/** The given files, and the BPMN files in and below the given folders. */
+export async function readModelFiles(base: string, paths: string[]): Promise<Upload[]> {
+  const files = new Set<string>();
+  for (const path of paths.map((each) => resolve(base, each))) {
+    if (!existsSync(path)) throw new UsageError(`There is no model or folder ${path}.`);
+    if ((await stat(path)).isFile()) files.add(path);
+    else
+      for (const name of (await readdir(path, { recursive: true })).filter(isModelFile).sort())
+        files.add(join(path, name));
+  }
+  return Promise.all([...files].map(async (file) => ({ name: relative(base, file), bytes: await readFile(file) })));
+}
+
+/** Not hidden ones, such as the "._" twins that macOS leaves. */
+const isModelFile = (path: string): boolean => /\.bpmn(20\.xml)?$/i.test(path) && !/(^|[\\/])\./.test(path);

@@ -1,0 +1,94 @@
+import type { FastifyInstance } from 'fastify';
+import { buildServer } from '../api/server.js';
+import { slotState } from '../store/setup/checks.js';
+import type { Store } from '../store/store.js';
+import type { OpenFeed } from '../streams/feed.js';
+import { openOutboxFeed, startDiscarding } from '../streams/in-process-relay.js';
+import { KafkaFeed } from '../streams/kafka/kafka-feed.js';
+import { startProcessor } from '../streams/processor.js';
+import type { Service } from '../streams/service.js';
+import { startWorker } from '../streams/worker/worker.js';
+import type { Site } from './site.js';
+import { UsageError } from './usage-error.js';
+
+export const roles = ['api', 'processor', 'worker'] as const;
+export type Role = (typeof roles)[number];
+
+export const defaultPort = 8080;
+
+export interface Running {
+  /** Absent in a process without the `api` role and without a port for its probes. */
+  url?: string;
+  /** Why a case cannot run just now. */
+  notReady(): Promise<string[]>;
+  stop(): Promise<void>;
+}
+
+export async function startRoles(
+  site: Site,
+  store: Store,
+  taken: readonly Role[],
+  pools: readonly string[],
+): Promise<Running> {
+  const { settings, log } = site;
+  const services: Service[] = [];
+  const notReady = () => reasonsNotReady(site, services);
+
+  // The port comes first: a process that cannot have it should not disturb the consumer groups.
+  const adminToken = taken.includes('api') ? settings.ADMIN_TOKEN : undefined;
+  const server = await buildServer({ store, log, readiness: notReady, api: adminToken ? { adminToken } : undefined });
+  const port = settings.PORT ?? (adminToken ? defaultPort : undefined);
+  const url = port === undefined ? undefined : await listen(server, settings.HOST, port);
+  services.push(...startServices(site, store, taken, pools));
+
+  async function stop(): Promise<void> {
+    await Promise.all([server.close(), ...services.map((service) => service.stop())]);
+  }
+  return { url, notReady, stop };
+}
+
+function startServices(
+  { settings, project, brokered, log }: Site,
+  store: Store,
+  taken: readonly Role[],
+  pools: readonly string[],
+): Service[] {
+  const openFeed: OpenFeed = (queue) =>
+    brokered
+      ? new KafkaFeed(brokered.kafka, queue, settings.KAFKA_SESSION_TIMEOUT_MS, log)
+      : openOutboxFeed(store, queue, log);
+  const services: Service[] = [];
+  if (taken.includes('processor')) {
+    services.push(startProcessor(store, openFeed, log));
+    if (!brokered) services.push(startDiscarding(store, log));
+  }
+  if (taken.includes('worker')) {
+    services.push(
+      startWorker(store, openFeed, log, {
+        pools: new Map([...store.topology.pools].filter(([name]) => pools.includes(name))),
+        handlers: new Map([...project.tasks].map(([type, { handler }]) => [type, handler])),
+        concurrency: settings.WORKER_CONCURRENCY,
+        drainMs: settings.DRAIN_MS,
+      }),
+    );
+  }
+  return services;
+}
+
+async function reasonsNotReady({ db, brokered }: Site, services: Service[]): Promise<string[]> {
+  const reasons = services.flatMap((service) => service.notReady() ?? []);
+  try {
+    const slot = await slotState(db, db.namespace);
+    if (brokered && slot !== 'streaming') reasons.push(`Debezium is not relaying: its replication slot is ${slot}.`);
+  } catch {
+    reasons.push('PostgreSQL cannot be reached.');
+  }
+  return reasons;
+}
+
+async function listen(server: FastifyInstance, host: string, port: number): Promise<string> {
+  return server.listen({ host, port }).catch((error: NodeJS.ErrnoException) => {
+    const cause = error.code === 'EADDRINUSE' ? 'another program has that port' : error.message;
+    throw new UsageError(`Cannot listen on ${host}:${port}: ${cause}. Change CASELINE_PORT or CASELINE_HOST.`);
+  });
+}

@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+
+/** Turns a variable's text into its value, or throws the rest of the sentence "NAME must …". It never quotes a secret. */
+export type Reader<Value> = (text: string) => Value;
+
+export const text: Reader<string> = (value) => value;
+
+export const integer =
+  (least: number, most = 2 ** 31 - 1): Reader<number> =>
+  (value) => {
+    if (/^-?\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    throw new Error(`be a whole number from ${least} to ${most}, not "${value}"`);
+  };
+
+export const oneOf =
+  <const Choice extends string>(...choices: Choice[]): Reader<Choice> =>
+  (value) => {
+    if (choices.includes(value as Choice)) return value as Choice;
+    throw new Error(`be one of ${choices.join(', ')}, not "${value}"`);
+  };
+
+export const flag: Reader<boolean> = (value) => oneOf('true', 'false')(value) === 'true';
+
+export const matching =
+  (pattern: RegExp, description: string): Reader<string> =>
+  (value) => {
+    if (pattern.test(value)) return value;
+    throw new Error(`be ${description}`);
+  };
+
+const url =
+  (protocols: string[], example: string): Reader<URL> =>
+  (value) => {
+    const parsed = URL.parse(value);
+    if (parsed?.hostname && protocols.includes(parsed.protocol)) return parsed;
+    throw new Error(`be a URL such as ${example}, with special characters in a password percent-encoded`);
+  };
+
+export const postgresUrl = url(['postgres:', 'postgresql:'], 'postgres://user:password@host:5432/database');
+
+export const httpUrl: Reader<string> = (value) =>
+  url(['http:', 'https:'], 'http://host:8081')(value).href.replace(/\/+$/, '');
+
+/** For an address that messages quote. */
+export const httpUrlWithoutPassword: Reader<string> = (value) => {
+  const href = httpUrl(value);
+  if (new URL(href).username || new URL(href).password)
+    throw new Error('hold no user or password, which have settings of their own');
+  return href;
+};
+
+export const hostsAndPorts: Reader<string[]> = (value) =>
+  value.split(',').map((each) => matching(/^[\w.-]+:\d+$/, 'a list such as kafka-1:9092,kafka-2:9092')(each.trim()));
+
+export const fileContents: Reader<string> = (path) => {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new Error(`name a readable file (${(error as Error).message})`);
+  }
+};

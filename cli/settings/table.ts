@@ -1,0 +1,85 @@
+import {
+  fileContents,
+  flag,
+  hostsAndPorts,
+  httpUrl,
+  httpUrlWithoutPassword,
+  integer,
+  matching,
+  oneOf,
+  postgresUrl,
+  type Reader,
+  text,
+} from './readers.js';
+
+export interface Setting<Value> {
+  read: Reader<Value>;
+  default: Value;
+}
+
+const optional = <Value>(read: Reader<Value>): Setting<Value | undefined> => ({ read, default: undefined });
+const setting = <Value>(read: Reader<Value>, value: NoInfer<Value>): Setting<Value> => ({ read, default: value });
+
+const [KiB, MiB] = [1024, 1024 * 1024];
+
+/** Every `CASELINE_*` variable, by the rest of its name. docs/settings.md explains them, and a test keeps it whole. */
+export const table = {
+  // PostgreSQL allows no more in the name of a replication slot.
+  NAMESPACE: setting(
+    matching(
+      /^(?!pg_)[a-z][a-z0-9_]{0,62}$/,
+      'up to 63 lowercase letters, digits and underscores, beginning with a letter and not with pg_',
+    ),
+    'caseline',
+  ),
+  RELAY: optional(oneOf('debezium', 'embedded')),
+  DATA_DIR: optional(text),
+  LOG_LEVEL: optional(oneOf('debug', 'info', 'warn', 'error')),
+
+  HOST: setting(text, '127.0.0.1'),
+  PORT: optional(integer(0, 65_535)),
+  ADMIN_TOKEN: optional(matching(/^[!-~]+$/, 'printable ASCII without spaces')),
+  URL: optional(httpUrlWithoutPassword),
+
+  DATABASE_URL: optional(postgresUrl),
+  DATABASE_POOL_SIZE: setting(integer(2, 1000), 10),
+
+  KAFKA_BROKERS: optional(hostsAndPorts),
+  KAFKA_TLS: optional(flag),
+  KAFKA_CA_FILE: optional(fileContents),
+  KAFKA_CERT_FILE: optional(fileContents),
+  KAFKA_KEY_FILE: optional(fileContents),
+  KAFKA_SASL_MECHANISM: optional(oneOf('plain', 'scram-sha-256', 'scram-sha-512')),
+  KAFKA_USERNAME: optional(text),
+  KAFKA_PASSWORD: optional(text),
+  KAFKA_SESSION_TIMEOUT_MS: setting(integer(1000), 10_000),
+  PARTITIONS: setting(integer(1, 10_000), 8),
+  REPLICATION_FACTOR: optional(integer(1, 100)),
+  MIN_INSYNC_REPLICAS: optional(integer(1, 100)),
+  RETENTION_HOURS: setting(integer(1), 7 * 24),
+  EVENT_RETENTION_HOURS: setting(integer(-1), 30 * 24),
+
+  SCHEMA_REGISTRY_URL: optional(httpUrlWithoutPassword),
+  SCHEMA_REGISTRY_USERNAME: optional(text),
+  SCHEMA_REGISTRY_PASSWORD: optional(text),
+
+  CONNECT_URL: optional(httpUrl),
+  CONNECT_DATABASE_URL: optional(postgresUrl),
+  CONNECT_POLL_INTERVAL_MS: setting(integer(1, 10_000), 10),
+
+  WORKER_CONCURRENCY: setting(integer(1, 100_000), 100),
+  WORKER_LEASE_MS: setting(integer(500), 10_000),
+  DRAIN_MS: setting(integer(0), 30_000),
+  TASK_ATTEMPTS: setting(integer(1), 3),
+  TASK_RETRY_DELAY_MS: setting(integer(1), 1000),
+
+  MAX_MODEL_BYTES: setting(integer(KiB, 64 * MiB), 5 * MiB),
+  // A task's result travels in one outbox row, and Kafka takes no more than 900 KiB of that.
+  MAX_DOSSIER_BYTES: setting(integer(KiB, 800 * KiB), 512 * KiB),
+  MAX_DOSSIER_DEPTH: setting(integer(1, 1000), 64),
+  MAX_STEPS: setting(integer(1), 10_000),
+
+  // cli/stack/ reads these itself.
+  PG_BIN: optional(text),
+  CACHE_DIR: optional(text),
+};

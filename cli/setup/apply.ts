@@ -1,0 +1,46 @@
+import { Connect } from '../../connectors/index.js';
+import type { Queries } from '../../store/database/database.js';
+import { SchemaTable } from '../../store/schema-table.js';
+import { whileSoleSetup } from '../../store/setup/checks.js';
+import { setupStatements } from '../../store/setup/statements.js';
+import { ensureTopics } from '../../streams/kafka/topic-admin.js';
+import { whenServersAnswer } from '../patience.js';
+import { demand } from '../settings/settings.js';
+import type { Site } from '../site.js';
+import { connectorPlan, topicPlans } from './plan.js';
+
+const patienceMs = 60_000;
+
+/** Makes what the namespace lacks. Every step is safe to repeat, so after an outage it simply begins again. */
+export function setUp(site: Site, stopping: AbortSignal): Promise<void> {
+  const loop = { log: site.log, signal: AbortSignal.any([stopping, AbortSignal.timeout(patienceMs)]) };
+  const steps = site.brokered ? forDebezium(site, site.brokered) : forEmbedded(site);
+  return whenServersAnswer(loop, () => whileSoleSetup(site.db, steps));
+}
+
+type Steps = (session: Queries) => Promise<void>;
+
+function forDebezium({ settings, topology, log }: Site, { kafka, registry }: NonNullable<Site['brokered']>): Steps {
+  const { NAMESPACE, CONNECT_URL, DATABASE_URL } = demand(
+    settings,
+    ['NAMESPACE', 'CONNECT_URL', 'DATABASE_URL'],
+    'setup installs the connector there. If Caseline may not, use "caseline setup --print".',
+  );
+  const replication = { factor: settings.REPLICATION_FACTOR, minInSync: settings.MIN_INSYNC_REPLICAS };
+  const connector = connectorPlan(settings, settings.CONNECT_DATABASE_URL ?? DATABASE_URL);
+
+  return async (session) => {
+    // Topics come first: once the SQL has listed one, any process may put rows for it in the outbox.
+    for (const remark of await ensureTopics(kafka, topicPlans(settings, topology), replication)) log.warn(remark);
+    for (const topic of topology.topics) await registry.register(topic);
+    for (const statement of setupStatements(NAMESPACE, topology, 'debezium')) await session.query(statement);
+    await new Connect(CONNECT_URL).install(NAMESPACE, connector);
+  };
+}
+
+function forEmbedded({ settings, topology }: Site): Steps {
+  return async (session) => {
+    for (const statement of setupStatements(settings.NAMESPACE, topology, 'embedded')) await session.query(statement);
+    for (const topic of topology.topics) await new SchemaTable(session).register(topic);
+  };
+}

@@ -1,0 +1,44 @@
+import { type ConnectorConfig, connectorConfig, heartbeatTopic } from '../../connectors/index.js';
+import type { Topology } from '../../schemas/topics.js';
+import type { TopicPlan } from '../../streams/kafka/topic-admin.js';
+import type { Settings } from '../settings/settings.js';
+
+// What `setup` makes and `setup --print` shows.
+
+export function topicPlans(settings: Settings, { topics, caseEvents, deadLetters }: Topology): TopicPlan[] {
+  const plan = (name: string, partitions: number, hours: number): TopicPlan => ({
+    name,
+    partitions,
+    config: {
+      'cleanup.policy': 'delete',
+      'retention.ms': `${hours < 0 ? -1 : hours * 3_600_000}`,
+      'max.message.bytes': '1048588',
+    },
+  });
+  return [
+    ...topics.map((topic) => {
+      const isForOthers = topic === caseEvents || topic === deadLetters;
+      const hours = isForOthers ? settings.EVENT_RETENTION_HOURS : settings.RETENTION_HOURS;
+      return plan(topic.name, topic === deadLetters ? 1 : settings.PARTITIONS, hours);
+    }),
+    plan(heartbeatTopic(settings.NAMESPACE), 1, 1),
+  ];
+}
+
+export function connectorPlan(settings: Settings, databaseUrl: URL): ConnectorConfig {
+  const { hostname, port, username, password, pathname, searchParams } = databaseUrl;
+  const user = decodeURIComponent(username);
+  return connectorConfig({
+    namespace: settings.NAMESPACE,
+    pollIntervalMs: settings.CONNECT_POLL_INTERVAL_MS,
+    database: {
+      host: hostname,
+      port: Number(port || 5432),
+      user,
+      password: decodeURIComponent(password),
+      name: decodeURIComponent(pathname.slice(1)) || user,
+      sslMode: searchParams.get('sslmode') ?? undefined,
+      sslRootCert: searchParams.get('sslrootcert') ?? undefined,
+    },
+  });
+}

@@ -1,0 +1,81 @@
+import { contracts } from '../../schemas/contracts.js';
+import { compatibility } from '../../schemas/registry.js';
+import { subjectOf, type Topology } from '../../schemas/topics.js';
+import { inNamespace } from '../../store/database/database.js';
+import { grantStatements, setupStatements } from '../../store/setup/statements.js';
+import { resolveReplication } from '../../streams/kafka/topic-admin.js';
+import type { Settings } from '../settings/settings.js';
+import { connectorPlan, topicPlans } from './plan.js';
+
+const bootstrap = '--bootstrap-server "$BROKERS"';
+
+function topics(settings: Settings, topology: Topology): string {
+  const wanted = { factor: settings.REPLICATION_FACTOR, minInSync: settings.MIN_INSYNC_REPLICAS };
+  const { factor, minInSync } = resolveReplication(wanted, Number.POSITIVE_INFINITY);
+  const commands = topicPlans(settings, topology).map(({ name, partitions, config }) => {
+    const configs = Object.entries({ ...config, 'min.insync.replicas': minInSync }).map(
+      (entry) => `--config ${entry.join('=')}`,
+    );
+    const shape = `--partitions ${partitions} --replication-factor ${factor} ${configs.join(' ')}`;
+    return `kafka-topics.sh ${bootstrap} --create --if-not-exists --topic ${name} ${shape}`;
+  });
+  return commands.join('\n');
+}
+
+function acls(settings: Settings, topology: Topology): string {
+  const allow = (principal: string, operation: string, resources: string[]) =>
+    `kafka-acls.sh ${bootstrap} --add --allow-principal "$${principal}" --operation ${operation} ${resources.join(' ')}`;
+  const written = topicPlans(settings, topology).map(({ name }) => `--topic ${name}`);
+  const read = [topology.commands, ...topology.pools.values()].map(({ group, lanes }) => [
+    `--group ${group}`,
+    ...Object.values(lanes).map(({ name }) => `--topic ${name}`),
+  ]);
+  return [
+    allow('CONNECT_PRINCIPAL', 'Write', written),
+    ...read.map((each) => allow('CASELINE_PRINCIPAL', 'Read', each)),
+  ].join('\n');
+}
+
+function schemas(_: Settings, topology: Topology): string {
+  const subjects = topology.topics.map((topic) => ({
+    subject: subjectOf(topic),
+    compatibility,
+    schema: contracts[topic.contract].text,
+  }));
+  return subjects.map((subject) => JSON.stringify(subject)).join('\n');
+}
+
+function sql({ NAMESPACE, DATABASE_URL, CONNECT_DATABASE_URL = DATABASE_URL }: Settings, topology: Topology): string {
+  const userOf = (url?: URL) => decodeURIComponent(url?.username ?? '') || undefined;
+  const statements = [
+    ...setupStatements(NAMESPACE, topology, 'debezium').map((statement) => inNamespace(NAMESPACE, statement)),
+    ...grantStatements(NAMESPACE, { caseline: userOf(DATABASE_URL), debezium: userOf(CONNECT_DATABASE_URL) }),
+  ];
+  return statements.map((statement) => `${statement};`).join('\n\n');
+}
+
+function connector(settings: Settings): string {
+  const url = settings.CONNECT_DATABASE_URL ?? settings.DATABASE_URL ?? new URL('postgres://USER@HOST/DATABASE');
+  const config = { ...connectorPlan(settings, url), 'database.password': 'PASSWORD' };
+  return JSON.stringify({ name: settings.NAMESPACE, config }, null, 2);
+}
+
+/** In the order in which an administrator must apply them. */
+export const printedParts = {
+  topics: { print: topics, heading: 'Topics. Set BROKERS.' },
+  acls: { print: acls, heading: 'ACLs. Set CASELINE_PRINCIPAL and CONNECT_PRINCIPAL, such as User:caseline.' },
+  schemas: { print: schemas, heading: 'Schemas, one subject a line, for the schema registry.' },
+  sql: { print: sql, heading: 'SQL, for psql. Run it outside a transaction.' },
+  connector: { print: connector, heading: "Connector, to POST to Connect's /connectors. Fill in the password." },
+};
+
+export type PrintedPart = keyof typeof printedParts;
+
+/** One part alone can be piped to the tool that takes it. */
+export function printSetup(settings: Settings, topology: Topology, only?: PrintedPart): string {
+  if (only) return printedParts[only].print(settings, topology);
+  const sections = Object.values(printedParts).map(
+    ({ heading, print }) => `# ${heading}\n\n${print(settings, topology)}`,
+  );
+  return sections.join('\n\n');
+}

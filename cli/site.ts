@@ -1,0 +1,53 @@
+import { join, resolve } from 'node:path';
+import type { Logger } from 'pino';
+import { Registry } from '../schemas/registry.js';
+import { type Topology, topologyOf } from '../schemas/topics.js';
+import { Database } from '../store/database/database.js';
+import { pgliteDriver } from '../store/database/pglite.js';
+import { postgresDriver } from '../store/database/postgres.js';
+import { type KafkaClient, kafkaClient } from '../streams/kafka/client.js';
+import { DataFolder } from './data-folder.js';
+import type { Project } from './project.js';
+import { demand, type Settings } from './settings/settings.js';
+
+/** One namespace as this process reaches it. */
+export interface Site {
+  settings: Settings;
+  project: Project;
+  topology: Topology;
+  log: Logger;
+  db: Database;
+  /** Absent when the relay runs in process. */
+  brokered?: { kafka: KafkaClient; registry: Registry };
+}
+
+export const dataFolderOf = ({ DATA_DIR }: Settings, project: Project): DataFolder =>
+  new DataFolder(resolve(DATA_DIR ?? join(project.folder, '.caseline')));
+
+/** Connects to nothing yet. */
+export async function openSite(settings: Settings, project: Project, data: DataFolder, log: Logger): Promise<Site> {
+  const { NAMESPACE, DATABASE_URL, DATABASE_POOL_SIZE } = settings;
+  const brokered = settings.RELAY === 'embedded' ? undefined : brokersOf(settings, log);
+  const driver = DATABASE_URL
+    ? postgresDriver(DATABASE_URL.href, DATABASE_POOL_SIZE)
+    : await pgliteDriver(data.pathOf('embedded'));
+  const db = new Database(driver, NAMESPACE);
+  return { settings, project, topology: topologyOf(NAMESPACE, project.pools), log, db, brokered };
+}
+
+function brokersOf(settings: Settings, log: Logger): Site['brokered'] {
+  const { KAFKA_BROKERS: brokers, SCHEMA_REGISTRY_URL: url } = demand(
+    settings,
+    ['DATABASE_URL', 'KAFKA_BROKERS', 'SCHEMA_REGISTRY_URL'],
+    'the Debezium relay needs these servers. To run without them, use "caseline dev".',
+  );
+  const { KAFKA_CA_FILE: ca, KAFKA_CERT_FILE: cert, KAFKA_KEY_FILE: key, KAFKA_SASL_MECHANISM: mechanism } = settings;
+  const { KAFKA_USERNAME = '', KAFKA_PASSWORD = '' } = settings;
+  const { SCHEMA_REGISTRY_USERNAME: username, SCHEMA_REGISTRY_PASSWORD: password = '' } = settings;
+  const tls = (settings.KAFKA_TLS ?? Boolean(ca || cert)) ? { ca, cert, key } : undefined;
+  const sasl = mechanism && { mechanism, username: KAFKA_USERNAME, password: KAFKA_PASSWORD };
+  return {
+    kafka: kafkaClient({ brokers, tls, sasl }, log),
+    registry: new Registry({ url, credentials: username === undefined ? undefined : { username, password } }),
+  };
+}

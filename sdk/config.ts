@@ -1,0 +1,25 @@
+import type { Variables } from '../engine/json.js';
+import type { TaskHandler } from '../streams/worker/handler.types.js';
+
+export interface TaskConfig<Dossier = Variables> {
+  handler: TaskHandler<Dossier>;
+  /** Where these tasks go unless the model names a pool. By default `backend`. */
+  pool?: string;
+}
+
+/** The default export of a project's `caseline.config.ts`. */
+export interface Config<Dossier = Variables> {
+  /** BPMN files, and folders of them, relative to the project. `caseline dev` deploys them. */
+  models?: string[];
+  /** Worker pools besides `backend` and `interactive`. Each is a topic and a consumer group. */
+  pools?: string[];
+  /** The handler for each task type. */
+  tasks?: Record<string, TaskHandler<Dossier> | TaskConfig<Dossier>>;
+  /** A case to try the project with. `caseline dev` prints the request that starts it. */
+  example?: { type: string; dossier?: Dossier };
+}
+
+/** Gives a config its types. Name your dossier's type to have handlers checked against it: `defineConfig<Permit>(…)`. */
+export function defineConfig<Dossier = Variables>(config: Config<NoInfer<Dossier>>): Config<Dossier> {
+  return config;
+}

@@ -1,0 +1,4 @@
+export { PermanentFailure } from '../engine/handler-errors.js';
+export type { Json, Variables } from '../engine/json.js';
+export type { Task, TaskHandler, TaskResult } from '../streams/worker/handler.types.js';
+export { type Config, defineConfig, type TaskConfig } from './config.js';
