@@ -36,7 +36,10 @@ export class DataFolder {
     return token;
   }
 
-  /** The kernel's lock, not a file with a process id: it ends with the process, however that ends. */
+  /**
+   * The kernel's lock, not a file with a process id: it ends with the process, however that ends.
+   * The library is pinned, because its version 1.6 crashes Node 20 when it is loaded.
+   */
   #hold(): void {
     const { tryLock } = createRequire(import.meta.url)('fs-native-extensions') as { tryLock(fd: number): boolean };
     mkdirSync(this.#path, { recursive: true, mode: 0o700 });
