@@ -40,8 +40,11 @@ export async function loadProject(path: string): Promise<Project> {
   const folder = resolve(path);
   if (!existsSync(folder)) throw new UsageError(`There is no folder ${folder}. Check --project.`);
   const file = configNames.map((name) => join(folder, name)).find(existsSync);
-  const config = file ? await importConfig(file) : {};
+  return projectOf(folder, file ?? folder, file ? await importConfig(file) : {});
+}
 
+/** Checks a config. `file` is what its errors name. */
+export function projectOf(folder: string, file: string, config: Config): Project {
   const check = (shape: typeof ConfigShape | typeof TaskShape, place: string, value: unknown): void => {
     if (!Value.Check(shape, value)) throw new UsageError(`${file}: ${explain(place, Value.Errors(shape, value))}.`);
   };

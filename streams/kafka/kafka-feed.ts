@@ -31,7 +31,7 @@ export class KafkaFeed implements Feed {
   readonly #closing = new AbortController();
   readonly #membership: Promise<void>;
   #consumer: Consumer | undefined;
-  #trouble: string | undefined = 'it has not joined yet';
+  #trouble: string | undefined = 'it has not joined yet.';
   /** The partitions that were fetched since the last rebalance. Only these are ours to commit. */
   #partitions = new Map<string, { bytes: number; resume?: () => void }>();
   #uncommitted = new Map<string, TopicPartitionOffset>();
@@ -99,8 +99,9 @@ export class KafkaFeed implements Feed {
         await this.#consumeUntilClosed(consumer);
         await this.#committing;
       } catch (error) {
-        this.#trouble = (error as Error).message;
-        this.#log.warn(`Waiting for Kafka: ${this.#trouble}`);
+        // The error's own text names brokers, and anyone may read the readiness probe.
+        this.#trouble = 'Kafka cannot be reached, or refuses.';
+        this.#log.warn(`Waiting for Kafka: ${(error as Error).message}`);
       }
       this.#consumer = undefined;
       this.#forgetPartitions();

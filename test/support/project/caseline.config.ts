@@ -1,0 +1,19 @@
+// The project that the tests' real processes run.
+import { defineConfig } from 'caseline';
+
+/** Lets the test's own process do the work, through test/support/switchboard.ts. */
+async function askTheTest({ signal, ...task }) {
+  const body = JSON.stringify({ ...task, pid: process.pid });
+  const response = await fetch(process.env.SWITCHBOARD_URL, { method: 'POST', body, signal });
+  const { result, error } = await response.json();
+  if (error) throw new Error(error);
+  return result;
+}
+
+export default defineConfig({
+  pools: ['dmz'],
+  tasks: {
+    count: ({ dossier }) => ({ count: (dossier.count ?? 0) + 1 }),
+    ask: askTheTest,
+  },
+});
