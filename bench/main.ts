@@ -1,0 +1,60 @@
+// npm run bench [-- WORKLOAD… --runs N]. docs/performance.md has the method and the figures.
+import { mkdtemp, rm } from 'node:fs/promises';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { withLifetime } from '../cli/lifetime.js';
+import { startStack } from '../cli/stack/index.js';
+import { Namespace } from '../test/support/namespace.js';
+import { medianAndRange } from './statistics.js';
+import { measureThreeSteps } from './three-steps.js';
+
+const workloads = { 'three-steps': measureThreeSteps };
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: 'string', default: '3' } },
+});
+const chosen = positionals.length > 0 ? positionals : ['three-steps'];
+if (!chosen.every((name) => name in workloads) || !(Number(values.runs) >= 1)) {
+  console.error(`Usage: npm run bench -- [${Object.keys(workloads).join(' | ')}]… [--runs N]`);
+  process.exit(2);
+}
+
+const project = fileURLToPath(new URL('project', import.meta.url));
+/** Settings from the caller's environment can be tried out. The stack's addresses always win. */
+const tried = Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('CASELINE_')));
+
+await withLifetime(async ({ signal, defer, untilStopped }) => {
+  const dataDir = await mkdtemp(join(tmpdir(), 'caseline-bench-'));
+  defer(() => rm(dataDir, { recursive: true, force: true }));
+  const stack = await startStack({ dataDir, tuning: 'throughput', onProgress: console.log, signal });
+  defer(stack.stop);
+
+  async function runOnEmptyStore(name: string): Promise<Record<string, number>> {
+    const ns = new Namespace({ ...tried, ...stack.settings }, project);
+    try {
+      await ns.setUp();
+      return await Promise.race([workloads[name](ns), untilStopped().then(() => Promise.reject(signal.reason))]);
+    } finally {
+      await ns.remove();
+    }
+  }
+
+  for (const name of chosen) {
+    const runs = [];
+    while (runs.length < Number(values.runs)) {
+      runs.push(await runOnEmptyStore(name));
+      console.log(
+        `${name}, run ${runs.length}: ${Object.values(runs.at(-1))
+          .map((value) => value.toFixed(1))
+          .join(', ')}`,
+      );
+    }
+    console.log(`\n${name} on ${availableParallelism()} cores: median (range) of ${runs.length} runs`);
+    for (const measure of Object.keys(runs[0])) {
+      console.log(`  ${measure.padEnd(48)} ${medianAndRange(runs.map((run) => run[measure]))}`);
+    }
+  }
+});

@@ -1,0 +1,3 @@
+import { defineConfig } from 'caseline';
+
+export default defineConfig({ tasks: { step: () => {} } });

@@ -1,0 +1,79 @@
+import { execSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { model } from '../engine/model-builder.js';
+import { taskAt, waiting } from '../support/api.js';
+import { runCli } from '../support/cli.js';
+import { startDev } from '../support/dev.js';
+import { temporaryFolder } from '../support/folders.js';
+
+test('the printed curl line starts a permit, which is still there after kill -9, and runs to its end', async () => {
+  const env = { CASELINE_DATA_DIR: temporaryFolder() };
+  const first = await startDev('examples/permit', env);
+  const permit = JSON.parse(execSync(`${first.curl} --silent`, { encoding: 'utf8' }));
+  const inFlight = await first.api.start('permit', { floorArea: 900 });
+
+  await first.stop('SIGKILL');
+  const { api } = await startDev('examples/permit', { ...env, CASELINE_WORKER_LEASE_MS: '500' });
+
+  expect(api.token).toBe(first.api.token);
+  expect(await api.get(`/v1/cases/${permit.id}`)).toEqual(permit);
+  const approval = { dossier: { approved: true } };
+  const granted = await api.post(`/v1/tasks/${taskAt(permit, 'review').id}/complete`, approval, waiting);
+  expect(granted).toMatchObject({
+    status: 'completed',
+    dossier: { fee: 1270, decision: expect.stringMatching(/granted/) },
+  });
+  expect((await api.completed(inFlight.id)).dossier.decision).toMatch(/refused/);
+});
+
+test('a second process on the same data folder is refused', async () => {
+  const env = { CASELINE_DATA_DIR: temporaryFolder(), CASELINE_PORT: '0' };
+  await startDev('examples/permit', env);
+
+  const second = await runCli(['dev', '--project', 'examples/permit'], env);
+
+  expect(second).toMatchObject({ code: 1, output: expect.stringContaining('Another Caseline process is using') });
+});
+
+test('it runs in an empty folder, and takes models from the command line', async () => {
+  const dev = await startDev(temporaryFolder(), {});
+  const files = temporaryFolder({
+    'good/a.bpmn': model('a').end().xml(),
+    'good/deeper/b.bpmn': model('b').end().xml(),
+    'bad.bpmn': model('bad').element('complexGateway', 'tangle').xml(),
+  });
+
+  const refused = await runCli(['deploy', files], dev.clientEnv);
+  const deployed = await runCli(['deploy', `${files}/good`], dev.clientEnv);
+
+  expect(refused).toMatchObject({
+    code: 1,
+    output: expect.stringMatching(/bad\.bpmn#tangle: .*Nothing was deployed/s),
+  });
+  expect(deployed).toMatchObject({ code: 0, output: 'Deployed a, version 1\nDeployed b, version 1\n' });
+  expect((await dev.stop('SIGINT')).code).toBe(0);
+});
+
+test('the least config runs, with no import and nothing installed', async () => {
+  const project = temporaryFolder({
+    'caseline.config.js': `export default { models: ['models'], tasks: { 'charge-card': async () => ({ paid: true }) } }`,
+    'models/order.bpmn': model('order').serviceTask('charge-card').end().xml(),
+  });
+
+  const { api } = await startDev(project, {});
+
+  expect(await api.run('order')).toMatchObject({ status: 'completed', dossier: { paid: true } });
+});
+
+test.each([
+  ['export default { modles: [] }', /config may not have "modles"/],
+  ['export default { tasks: { pay: 3 } }', /tasks\.pay\.handler/],
+  ['export default { tasks: { pay: { handler() {}, pool: "dmz" } } }', /names the pool "dmz". Add it to "pools"/],
+  ['export const config = {}', /has no default export/],
+  ['export default {', /cannot be loaded/],
+  ['export default { models: ["nowhere"] }', /There is no model or folder .*nowhere/],
+])('the config %s is refused', async (config, message) => {
+  const ended = await runCli(['dev', '--project', temporaryFolder({ 'caseline.config.ts': config })]);
+
+  expect(ended).toMatchObject({ code: 1, output: expect.stringMatching(message) });
+});

@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { GroupCommit } from '../../store/batching.js';
+import { DatabaseUnavailable } from '../../store/database/errors.js';
+
+test('concurrent callers share a commit, and one bad item fails alone', async () => {
+  const committed = [];
+  const group = new GroupCommit(async (items: number[]) => {
+    if (items.includes(5)) throw new Error('Bad item.');
+    committed.push(items);
+    return items.map((item) => item * 10);
+  });
+
+  const results = await Promise.all([1, 2, 3, 4, 5, 6, 7, 8].map((item) => group.add(item).catch(String)));
+
+  expect(results).toEqual([10, 20, 30, 40, 'Error: Bad item.', 60, 70, 80]);
+  expect(committed).toEqual([[1, 2, 3, 4], [6], [7, 8]]);
+});
+
+test('an outage is blamed on no item', async () => {
+  let tries = 0;
+  const group = new GroupCommit(async () => {
+    tries++;
+    throw new DatabaseUnavailable(new Error('connection refused'));
+  });
+
+  const results = await Promise.allSettled([1, 2, 3].map((item) => group.add(item)));
+
+  expect(results.map(({ reason }) => reason)).toEqual(Array(3).fill(expect.any(DatabaseUnavailable)));
+  expect(tries).toBe(1);
+});
