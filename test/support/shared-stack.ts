@@ -25,7 +25,7 @@ interface SharedStack {
 }
 
 export default async function setup(project: TestProject) {
-  const envFile = process.env.CASELINE_TEST_STACK;
+  const envFile = process.env.BORROWED_STACK;
   if (!envFile && !(await canRunStack('the tests on the real stack'))) return;
   const stack = envFile ? borrowedStack(envFile) : ownStack();
 
@@ -87,7 +87,7 @@ function ownStack(): SharedStack {
 function borrowedStack(envFile: string): SharedStack {
   return {
     async answer({ action }) {
-      if (action !== 'settings') throw new Error(`Cannot ${action} a server of the stack in CASELINE_TEST_STACK.`);
+      if (action !== 'settings') throw new Error(`Cannot ${action} a server of the stack in BORROWED_STACK.`);
       return { ...parseEnv(await readFile(envFile, 'utf8')) };
     },
     async close() {},

@@ -1,0 +1,66 @@
+import { execFile, spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { loadProject } from '../cli/project.js';
+import { table } from '../cli/settings/table.js';
+import { startDev } from './support/dev.js';
+import { temporaryFolder } from './support/folders.js';
+import { examplesOf, pages } from './support/manual.js';
+
+const walkthroughOf = (page: string) => examplesOf(page, 'sh').filter((block) => /^(\w+=\$\()?api /m.test(block));
+
+test.each(pages.filter((page) => walkthroughOf(page).length > 0))('the walkthrough in %s works', async (page) => {
+  const { clientEnv } = await startDev();
+  const [api] = examplesOf('docs/api.md', 'sh')
+    .join('')
+    .match(/^api\(\) {.*?^}/ms);
+  const script = [api, `caseline() { node bin/caseline.js "$@"; }`, ...walkthroughOf(page)].join('\n');
+
+  const { stdout } = await promisify(execFile)('bash', ['-euo', 'pipefail', '-c', script], {
+    env: { ...process.env, ...clientEnv },
+  });
+
+  const promised = [...script.matchAll(/# → (.*)/g)].map(([, line]) => line);
+  expect(promised).not.toEqual([]);
+  expect(stdout.split('\n')).toEqual(expect.arrayContaining(promised));
+});
+
+test('every config in the manual compiles and loads', async () => {
+  const configs = pages.flatMap((page) => examplesOf(page, 'ts')).filter((block) => block.includes('defineConfig'));
+  const compilerOptions = {
+    ...JSON.parse(readFileSync('tsconfig.json', 'utf8')).compilerOptions,
+    noEmit: true,
+    typeRoots: [resolve('node_modules/@types')],
+    paths: { caseline: [resolve('dist/sdk/index.d.ts')] },
+  };
+  const all = [...configs, readFileSync('examples/permit/caseline.config.ts')];
+  const folder = temporaryFolder({
+    'package.json': '{"type":"module"}',
+    'tsconfig.json': JSON.stringify({ compilerOptions }),
+    ...Object.fromEntries(all.map((config, index) => [`${index}/caseline.config.ts`, config])),
+  });
+
+  const { status, stdout } = spawnSync(resolve('node_modules/.bin/tsc'), ['-p', folder], { encoding: 'utf8' });
+
+  expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
+  expect(configs).not.toEqual([]);
+  for (const index of all.keys()) expect((await loadProject(join(folder, `${index}`))).tasks.size).toBeGreaterThan(0);
+});
+
+test('docs/settings.md has every setting with its default, and no other', () => {
+  const rows = [...readFileSync('docs/settings.md', 'utf8').matchAll(/^\| `CASELINE_(\w+)` *\|([^|]*)\|/gm)];
+  const documented = new Map(rows.map(([, name, value]) => [name, value.trim()]));
+
+  expect([...documented.keys()].sort()).toEqual(Object.keys(table).sort());
+  for (const [name, setting] of Object.entries(table)) {
+    if (setting.default !== undefined) expect(documented.get(name), name).toBe(`\`${setting.default}\``);
+  }
+});
+
+test.each(pages)('the links in %s lead somewhere', (page) => {
+  const links = [...readFileSync(page, 'utf8').matchAll(/]\((?!https:)([^)#]+)/g)].map(([, path]) => path);
+
+  expect(links.filter((path) => !existsSync(join(dirname(page), path)))).toEqual([]);
+});
