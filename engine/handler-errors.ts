@@ -1,10 +1,30 @@
+import type { Variables } from './json.js';
+
 /** By a shared symbol, not by class: a project's handlers may import another copy of the package than the one that runs. */
-const brand: unique symbol = Symbol.for('caseline.permanent-failure');
+const permanentBrand: unique symbol = Symbol.for('caseline.permanent-failure');
+const bpmnErrorBrand: unique symbol = Symbol.for('caseline.bpmn-error');
 
 /** Throw it from a handler when trying again cannot help. The task becomes an incident at once. */
 export class PermanentFailure extends Error {
   override readonly name = 'PermanentFailure';
-  readonly [brand] = true;
+  readonly [permanentBrand] = true;
 }
 
-export const isPermanentFailure = (error: unknown): error is PermanentFailure => Object(error)[brand] === true;
+export const isPermanentFailure = (error: unknown): error is PermanentFailure => Object(error)[permanentBrand] === true;
+
+/** Throw it from a handler to end the task with an outcome that the model handles, on an error boundary event. */
+export class BpmnError extends Error {
+  override readonly name = 'BpmnError';
+  readonly [bpmnErrorBrand] = true;
+
+  constructor(
+    readonly code: string,
+    message?: string,
+    /** Stored like the result of a task. */
+    readonly variables: Variables = {},
+  ) {
+    super(message);
+  }
+}
+
+export const isBpmnError = (error: unknown): error is BpmnError => Object(error)[bpmnErrorBrand] === true;

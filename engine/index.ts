@@ -4,6 +4,8 @@ export { decodeXml, UnreadableFile } from './model/decode-xml.js';
 export type { Finding } from './model/findings.js';
 export type { Model } from './model/model.js';
 export { readModels } from './model/read-models.js';
+export { catchesError, subscriptionsOf } from './queries.js';
+export { rehearse } from './rehearse.js';
 export type { ProcessState } from './state.js';
 export { startCase, step } from './step.js';
 export { variablesOf } from './variables.js';
