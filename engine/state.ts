@@ -1,5 +1,9 @@
-import type { TokenId } from './contract.js';
+import type { Subscription, TokenId } from './contract.js';
 import type { Variables } from './json.js';
+import type { Cycle } from './time/schedule.js';
+
+/** The token of the case's own process. */
+export const ROOT_ID: TokenId = 0;
 
 export interface ProcessState {
   readonly nextTokenId: TokenId;
@@ -21,15 +25,31 @@ export interface Token {
   readonly flowId?: string;
   /** Seen by this token and those inside it. They hide outer variables of the same name. */
   readonly variables?: Variables;
+  /** Only on a subscription, which lies inside the token that listens. */
+  readonly expected?: Expected;
 }
 
-/** What a token does next. One that is stored in such a phase stands at a save point. */
-export type Move = 'entering' | 'completing';
+export interface Expected {
+  readonly trigger: Subscription['trigger'];
+  /** It happens to the token that listens, as a boundary event does, and is not what that token waits for. */
+  readonly isAttached?: true;
+  readonly cycle?: Cycle;
+}
 
-/** What a token waits for: its task's result, tokens on the other flows of a join, or the tokens inside it. */
-export type Wait = 'task' | 'join' | 'children';
+/**
+ * What a token does next. One that is stored in such a phase stands at a save point.
+ * `calling` is never stored: without its inline task's result, the stretch is undone.
+ */
+export type Move = 'entering' | 'calling' | 'completing' | 'leaving';
 
-export const isMove = (phase: Token['phase']): phase is Move => phase === 'entering' || phase === 'completing';
+/**
+ * What a token waits for: its task's result, its subscription, tokens on the other flows of a join, or the tokens
+ * inside it. One that is `subscribed` is a subscription, and waits for `Trigger`.
+ */
+export type Wait = 'task' | 'event' | 'join' | 'children' | 'subscribed';
+
+export const isMove = (phase: Token['phase']): phase is Move =>
+  phase === 'entering' || phase === 'calling' || phase === 'completing' || phase === 'leaving';
 
 /** Where the token with this id is, or would be inserted. */
 export function positionOf(tokens: readonly Token[], id: TokenId): number {

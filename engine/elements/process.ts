@@ -3,7 +3,7 @@ import type { Behaviour } from './behaviour.js';
 
 /** The outermost scope. It ends when no token is left inside it, whether or not they reached an end event. */
 export const process: Behaviour<FlowNode<'process'>> = {
-  reads: ['@isExecutable', '@caseline:pool'],
+  reads: ['@isExecutable', '@caseline:pool', '@caseline:lock', '@camunda:jobPriority', '@camunda:taskPriority'],
   read: (node) => ({ ...node, type: 'process' }),
 
   enter(element) {
@@ -13,6 +13,6 @@ export const process: Behaviour<FlowNode<'process'>> = {
   pathEnded(_element, scope, run) {
     if (run.tokens.hasChildren(scope)) return;
     run.tokens.remove(scope.id);
-    run.completeCase();
+    run.endCase('completed');
   },
 };

@@ -1,7 +1,7 @@
 import type { Failure } from '../contract.js';
 import type { Findings } from './findings.js';
 import { unsupportedPart } from './unsupported.js';
-import { FLOW_NODES, isInert, SCOPES } from './vocabulary.js';
+import { FLOW_NODES, isInert, REPEATABLE, SCOPES } from './vocabulary.js';
 import { attribute, contentOf, type XmlElement } from './xml.js';
 
 /** Refuses each attribute, child and extension that is neither read nor inert, so nothing is dropped in silence. */
@@ -15,7 +15,7 @@ export function checkParts(id: string, xml: XmlElement, reads: readonly string[]
   const read = new Set<string>();
   const contents = new Set(SCOPES.has(xml.name) ? xml.children.filter(isFlowElement) : []);
   for (const child of contentOf(xml).filter((child) => !contents.has(child))) {
-    if (read.has(child.name)) findings.error(id, repeatedPart(id, child.name));
+    if (read.has(child.name) && !REPEATABLE.has(child.name)) findings.error(id, repeatedPart(id, child.name));
     if (reads.includes(child.name)) read.add(child.name);
     else if (!isInert(child.name, xml, child)) refused.add(child.name);
     if (!refused.has(child.name)) refuseStraySettings(child, findings, id);

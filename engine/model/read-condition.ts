@@ -2,9 +2,9 @@ import { type Expression, ExpressionError } from '../expressions/expression.js';
 import { compileFeel } from '../expressions/feel.js';
 import { compileJuel } from '../expressions/juel/compile.js';
 import type { Reading } from './reading.js';
+import { MAX_EXPRESSION_LENGTH } from './setting.js';
 import { attribute, type XmlElement } from './xml.js';
 
-const MAX_LENGTH = 10_000;
 const FEEL_LANGUAGE = /\bfeel\b|omg\.org\/spec\/DMN\//i;
 /** XPath is BPMN's default, and tools write it out whatever the text is in. */
 const NO_PARTICULAR_LANGUAGE = /^juel$|\/XPath$/i;
@@ -29,7 +29,8 @@ function compile(
   { expressionLanguage = '', compileBudget }: Reading,
 ): Expression {
   if (source === '') throw new ExpressionError('it is empty');
-  if (source.length > MAX_LENGTH) throw new ExpressionError(`it is longer than ${MAX_LENGTH} characters`);
+  if (source.length > MAX_EXPRESSION_LENGTH)
+    throw new ExpressionError(`it is longer than ${MAX_EXPRESSION_LENGTH} characters`);
   if (language && FEEL_LANGUAGE.test(language)) return compileFeel(source.replace(/^=/, ''), compileBudget);
   if (language && !NO_PARTICULAR_LANGUAGE.test(language)) {
     throw new ExpressionError(`the language "${language}" is not supported`);

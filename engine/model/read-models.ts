@@ -31,6 +31,7 @@ function readDefinitions(definitions: XmlElement, findings: Findings): Model[] {
     findings,
     ids: new Set<string>(),
     expressionLanguage: attribute(definitions, 'expressionLanguage'),
+    declarations: new Map(outsideProcesses.map((xml) => [attribute(xml, 'id'), xml])),
     compileBudget: new TimeBudget(COMPILE_LIMIT_MS),
   };
   return executable.flatMap((process) => readProcess(process, file) ?? []);

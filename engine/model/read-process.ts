@@ -1,21 +1,25 @@
 import type { Failure } from '../contract.js';
 import { behaviourNamed, behaviourOf } from '../elements/index.js';
+import { attachBoundaries } from './attach-boundaries.js';
 import { checkParts } from './check-parts.js';
 import type { FlowNode, Model } from './model.js';
 import { type Placed, readFlows } from './read-flows.js';
 import { claimId } from './read-id.js';
-import { readPool } from './read-queued-task.js';
+import { readSavePoints, SAVE_POINT_PARTS } from './read-save-points.js';
+import { readTaskDefaults } from './read-task-options.js';
 import type { FileReading, Reading } from './reading.js';
 import { unsupportedElement } from './unsupported.js';
 import { FLOW_NODES, SCOPES } from './vocabulary.js';
 import { attribute, type XmlElement } from './xml.js';
 
+const NO_SAVE_POINTS = { before: undefined, after: undefined, retry: undefined, isBulk: false };
+
 export function readProcess(xml: XmlElement, file: FileReading): Model | undefined {
   const id = claimId(xml, file);
   if (id === undefined) return undefined;
   const pools: Model['pools'] = [];
-  const processPool = readPool(id, xml, { ...file, pools });
-  const reading: Reading = { ...file, processPool, pools, taskTypes: new Set(), elements: new Map() };
+  const defaults = readTaskDefaults(id, xml, { ...file, pools });
+  const reading: Reading = { ...file, defaults, pools, taskTypes: new Set(), elements: new Map() };
 
   const { name } = readNode(id, xml, reading);
   const startId = findStart(id, readScope(xml, reading), reading);
@@ -33,6 +37,7 @@ function readScope(scope: XmlElement, reading: Reading): Placed[] {
     if (SCOPES.has(xml.name)) readScope(xml, reading);
   }
   readFlows(scope, contents, reading);
+  attachBoundaries(contents, reading);
   for (const { node } of contents) {
     const element = reading.elements.get(node.id);
     if (element) behaviourOf(element).check?.(element, reading);
@@ -42,13 +47,22 @@ function readScope(scope: XmlElement, reading: Reading): Placed[] {
 
 /** A refused element still gives a node, so that the flows around it raise no findings of their own. */
 function readNode(id: string, xml: XmlElement, reading: Reading): FlowNode {
-  const node: FlowNode = { type: xml.name, id, name: attribute(xml, 'name') ?? null, incoming: [], outgoing: [] };
+  const isFlowNode = FLOW_NODES.has(xml.name);
+  const node: FlowNode = {
+    type: xml.name,
+    id,
+    name: attribute(xml, 'name') ?? null,
+    incoming: [],
+    outgoing: [],
+    boundaries: [],
+    ...(isFlowNode ? readSavePoints(id, xml, reading) : NO_SAVE_POINTS),
+  };
   const behaviour = behaviourNamed(xml.name);
   if (!behaviour) {
     reading.findings.error(id, unsupportedElement(id, xml.name));
     return node;
   }
-  checkParts(id, xml, behaviour.reads ?? [], reading.findings);
+  checkParts(id, xml, [...(behaviour.reads ?? []), ...(isFlowNode ? SAVE_POINT_PARTS : [])], reading.findings);
   const element = behaviour.read(node, xml, reading);
   reading.elements.set(id, element);
   return element;

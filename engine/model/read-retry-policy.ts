@@ -1,13 +1,11 @@
 import type { Failure, RetryPolicy } from '../contract.js';
+import { DAY_MS, parseFixedMs } from '../time/duration.js';
 import type { Findings } from './findings.js';
 import { attribute, childNamed, type XmlElement } from './xml.js';
 
 const COUNT = /^\d{1,9}$/;
 const REPETITION = /^R(\d{1,9})\/(.+)$/;
-/** ISO 8601, without years and months, whose length varies. */
-const DURATION = /^P(?!$)(?:(\d+)W)?(?:(\d+)D)?(?:T(?!$)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?$/;
-const UNITS_MS = [604_800_000, 86_400_000, 3_600_000, 60_000, 1000];
-const MAX_DELAY_MS = 366 * 86_400_000;
+const MAX_DELAY_MS = 366 * DAY_MS;
 
 export function readRetryPolicy(id: string, xml: XmlElement, findings: Findings): RetryPolicy | undefined {
   const cycle = childNamed(xml, 'camunda:failedJobRetryTimeCycle')?.text.trim();
@@ -25,16 +23,14 @@ export function readRetryPolicy(id: string, xml: XmlElement, findings: Findings)
 /** `R3/PT5M` is three attempts, five minutes apart. `PT1M,PT1H` is a first attempt and one after each delay. */
 function parseCycle(cycle: string): RetryPolicy | undefined {
   const [, count, interval] = REPETITION.exec(cycle) ?? [];
-  const delaysMs = (interval ? [interval] : cycle.split(',')).map((text) => parseDuration(text.trim()));
+  const delaysMs = (interval ? [interval] : cycle.split(',')).map((text) => parseDelay(text.trim()));
   if (!delaysMs.every((delayMs) => delayMs !== undefined)) return undefined;
   return { attempts: count ? attemptsFor(count) : delaysMs.length + 1, delaysMs };
 }
 
-function parseDuration(text: string): number | undefined {
-  const amounts = DURATION.exec(text)?.slice(1);
-  if (!amounts) return undefined;
-  const totalMs = UNITS_MS.reduce((sum, unitMs, index) => sum + unitMs * Number(amounts[index] ?? 0), 0);
-  return totalMs <= MAX_DELAY_MS ? Math.round(totalMs) : undefined;
+function parseDelay(text: string): number | undefined {
+  const delayMs = parseFixedMs(text);
+  return delayMs !== undefined && delayMs <= MAX_DELAY_MS ? delayMs : undefined;
 }
 
 /** Both Camundas count the first attempt among the "retries". */

@@ -2,6 +2,7 @@ import type { Element } from '../elements/index.js';
 import type { TimeBudget } from '../expressions/time-budget.js';
 import type { Findings } from './findings.js';
 import type { Model } from './model.js';
+import type { XmlElement } from './xml.js';
 
 /** What the readers of one file share. */
 export interface FileReading {
@@ -11,11 +12,20 @@ export interface FileReading {
   /** The file's language for expressions that neither name nor show their own. */
   readonly expressionLanguage: string | undefined;
   readonly compileBudget: TimeBudget;
+  /** What the file declares beside its processes, such as messages and errors, by id. */
+  readonly declarations: ReadonlyMap<string | undefined, XmlElement>;
+}
+
+/** What a process sets for the elements in it. */
+export interface TaskDefaults {
+  readonly pool: string | undefined;
+  readonly lock: 'case' | 'none' | undefined;
+  readonly isBulk: boolean;
 }
 
 /** What the readers of one process share, and what they gather for its model. */
 export interface Reading extends FileReading {
-  readonly processPool: string | undefined;
+  readonly defaults: TaskDefaults;
   readonly pools: Model['pools'];
   readonly taskTypes: Set<string>;
   readonly elements: Map<string, Element>;

@@ -21,9 +21,9 @@ const ROWS: { names: RegExp; feature: string; fix: string }[] = [
     fix: 'Use a service task, and do the work in its handler.',
   },
   {
-    names: /^(receiveTask|intermediateCatchEvent|boundaryEvent|\w+EventDefinition|eventDefinitionRef)$/,
-    feature: 'Events with a trigger or a result',
-    fix: 'Use a plain event, or a task that is completed when the event occurs.',
+    names: /^(\w+EventDefinition|eventDefinitionRef|instantiate)$/,
+    feature: 'Events of that kind in that place',
+    fix: 'Use a plain event, a timer or message on a catch or boundary event, or an error on a boundary event.',
   },
   {
     names: /^isForCompensation$/,
@@ -36,14 +36,14 @@ const ROWS: { names: RegExp; feature: string; fix: string }[] = [
     fix: 'Model the loop with an exclusive gateway, or loop inside the handler.',
   },
   {
-    names: /^camunda:(class|delegateExpression|expression|resultVariable|field|connector)$/,
-    feature: 'Java delegates, expression tasks and connectors',
+    names: /^camunda:(field|connector)$/,
+    feature: 'Injected fields and connectors',
     fix: 'Use camunda:type="external" with a camunda:topic, and write a handler for that topic.',
   },
   {
-    names: /^camunda:async(Before|After)?$/,
-    feature: 'Asynchronous continuations',
-    fix: 'Remove the marker. Every user task and service task already has a save point on both sides.',
+    names: /^camunda:resultVariable(Name)?$/,
+    feature: 'Result variables',
+    fix: 'Remove the setting, and let the handler return an object with a field of that name.',
   },
   {
     names: /:(execution|task)Listeners?$/,
@@ -56,14 +56,9 @@ const ROWS: { names: RegExp; feature: string; fix: string }[] = [
     fix: 'Remove the mapping. A task sees the whole dossier, and its result is written there.',
   },
   {
-    names: /^(camunda:(assignee|candidate\w+|initiator)|zeebe:assignmentDefinition|humanPerformer|potentialOwner)$/,
-    feature: 'Assignees, candidates and initiators',
-    fix: 'Remove the assignment.',
-  },
-  {
-    names: /^(camunda:(dueDate|followUpDate|(job|task)?[pP]riority)|zeebe:(taskSchedule|priorityDefinition))$/,
-    feature: 'Due dates and priorities',
-    fix: 'Remove the setting.',
+    names: /^camunda:(candidateStarter\w+|initiator)$/,
+    feature: 'Candidate starters and initiators',
+    fix: 'Remove the setting. If the model needs to know who started the case, put that in the dossier.',
   },
   {
     names: /^camunda:form(Data|Property)$/,
@@ -73,7 +68,7 @@ const ROWS: { names: RegExp; feature: string; fix: string }[] = [
   {
     names: /^caseline:/,
     feature: 'Unknown or misplaced Caseline settings',
-    fix: 'The only setting is caseline:pool, an attribute of a process or a service task.',
+    fix: 'A process takes caseline:pool and lock; a service task pool, lock, inline and timeout; a user task lock and expiry.',
   },
 ];
 

@@ -5,13 +5,21 @@ const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/
 /** The elements that contain flow nodes. */
 export const SCOPES = words('process subProcess transaction adHocSubProcess');
 
+/** All that a boundary event can be attached to in BPMN 2.0, supported or not. */
+export const ACTIVITIES = words(`
+  task manualTask userTask serviceTask sendTask receiveTask scriptTask businessRuleTask
+  subProcess transaction adHocSubProcess callActivity
+`);
+
 /** All that a sequence flow can connect in BPMN 2.0, supported or not. */
 export const FLOW_NODES = words(`
   startEvent endEvent intermediateThrowEvent intermediateCatchEvent boundaryEvent
-  task manualTask userTask serviceTask sendTask receiveTask scriptTask businessRuleTask
-  subProcess transaction adHocSubProcess callActivity
   exclusiveGateway parallelGateway inclusiveGateway eventBasedGateway complexGateway
+  ${[...ACTIVITIES].join(' ')}
 `);
+
+/** Parts that are read, and of which an element may have several. */
+export const REPEATABLE = words('potentialOwner');
 
 /** Parts with no effect on execution, wherever they appear. `@` marks an attribute. */
 const INERT = words(`
@@ -19,14 +27,14 @@ const INERT = words(`
   laneSet textAnnotation association group performer property supports supportedInterfaceRef
   dataObject dataObjectReference dataStoreReference inputSet outputSet
   @processType @isClosed @definitionalCollaborationRef @gatewayDirection @isImmediate
-  @isInterrupting @parallelMultiple @implementation @operationRef rendering
+  @isInterrupting @parallelMultiple @implementation @operationRef operationRef rendering
 
   @camunda:historyTimeToLive @camunda:versionTag @camunda:isStartableInTasklist
   @camunda:formKey @camunda:formRef @camunda:formRefBinding @camunda:formRefVersion
   @camunda:modelerTemplate @camunda:modelerTemplateVersion camunda:properties
   @camunda:exclusive camunda:failedJobRetryTimeCycle
 
-  zeebe:userTask zeebe:userTaskForm zeebe:formDefinition zeebe:versionTag zeebe:properties
+  zeebe:userTask zeebe:userTaskForm zeebe:formDefinition zeebe:versionTag zeebe:properties zeebe:subscription
   @zeebe:modelerTemplate @zeebe:modelerTemplateVersion @zeebe:modelerTemplateIcon
 `);
 
@@ -48,6 +56,7 @@ const whenEmpty = (name: string): [string, Test] => [
 /** Parts that modelling tools also write in a form that asks for nothing. */
 const INERT_FORMS = new Map([
   withValue('isForCompensation', 'false', '0'),
+  withValue('instantiate', 'false', '0'),
   withValue('startQuantity', '1'),
   withValue('completionQuantity', '1'),
   withValue('camunda:async', 'false'),

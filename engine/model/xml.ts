@@ -12,6 +12,8 @@ export const attribute = (xml: XmlElement | undefined, name: string): string | u
 
 export const isTrue = (value: string | undefined): boolean => value === 'true' || value === '1';
 
+export const isFalse = (value: string | undefined): boolean => value === 'false' || value === '0';
+
 /** The id that an attribute refers to. An id has no colon, so what precedes one is a namespace prefix. */
 export const reference = (xml: XmlElement, name: string): string | undefined => attribute(xml, name)?.split(':').at(-1);
 

@@ -1,32 +1,42 @@
-import type { Accepted, Failure, TokenId } from '../contract.js';
-import { StretchFailed } from '../failure.js';
-import { move } from './move.js';
+import type { InlineResult, TokenId } from '../contract.js';
 import type { Run } from './run.js';
+import { type InlineStop, stretch } from './stretch.js';
 
-/** Runs from save point to save point until every token waits or has failed. */
-export function drive(run: Run): Accepted {
+/**
+ * Runs from save point to save point until every token waits or has failed. The results are for the first stretch.
+ * Returns false if they are not exactly those that it asks for; the run must then be thrown away.
+ */
+export function drive(run: Run, results: readonly InlineResult[] = []): boolean {
   // A stretch that reaches further save points appends them, and this loop gets to them in turn.
-  for (const tokenId of run.savePoints) runStretch(run, tokenId);
-  return run.result();
+  for (let index = 0; index < run.savePoints.length; index++) {
+    if (!runStretch(run, run.savePoints[index] as TokenId, index === 0 ? results : [])) return false;
+  }
+  return true;
 }
 
 /** Moves a token, and all that it sets moving, up to the next save points: wholly or not at all. */
-function runStretch(run: Run, tokenId: TokenId): void {
+function runStretch(run: Run, tokenId: TokenId, results: readonly InlineResult[]): boolean {
   const undo = run.beginStretch(tokenId);
-  for (let token = run.nextToMove(); token; token = run.nextToMove()) {
-    try {
-      move(run, token);
-      if (run.tokens.created > run.context.maxSteps) throw new StretchFailed(endlessLoop(run, token.elementId));
-    } catch (error) {
-      if (!(error instanceof StretchFailed)) throw error;
-      undo();
-      run.emit({ type: 'Failed', tokenId, elementId: token.elementId, failure: error.failure });
-    }
+  const moves = stretch(run);
+  let halt = moves.next();
+  for (const result of results) {
+    if (halt.done || halt.value.task.id !== result.elementId) return false;
+    halt = moves.next(result);
   }
+  if (!halt.done) {
+    if (results.length > 0) return false;
+    undo();
+    handToWorker(run, tokenId, halt.value);
+  } else if (halt.value) {
+    undo();
+    run.emit({ type: 'Failed', tokenId, ...halt.value });
+  }
+  return true;
 }
 
-const endlessLoop = ({ context }: Run, elementId: string): Failure => ({
-  code: 'ENDLESS_LOOP',
-  message: `The case entered more than ${context.maxSteps} elements without waiting, and was stopped at "${elementId}".`,
-  fix: 'Correct the dossier so that the loop ends, and retry. For future cases, give the loop an exit or a task.',
-});
+/** The token stays at its save point, from where the worker runs the stretch again. */
+function handToWorker(run: Run, tokenId: TokenId, { task }: InlineStop): void {
+  const retry = task.retry ?? run.elementOf(run.tokens.get(tokenId)).retry;
+  const spec = { ...task.spec, ...(retry && { retry }) };
+  run.emit({ type: 'TaskCreated', tokenId, elementId: task.id, name: task.name, spec });
+}

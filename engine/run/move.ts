@@ -7,7 +7,8 @@ import type { Run } from './run.js';
 export function move(run: Run, token: Token): void {
   const element = run.elementOf(token);
   if (token.phase === 'entering') enter(run, token, element);
-  else complete(run, token, element);
+  else if (token.phase === 'completing') complete(run, token, element);
+  else leave(run, token, element);
 }
 
 function enter(run: Run, token: Token, element: Element): void {
@@ -16,9 +17,14 @@ function enter(run: Run, token: Token, element: Element): void {
 }
 
 function complete(run: Run, token: Token, element: Element): void {
+  run.emit({ type: 'ElementCompleted', elementId: element.id, elementType: element.type });
+  if (element.after) run.stopAtSavePoint(run.renew(token), 'leaving', element.after);
+  else leave(run, token, element);
+}
+
+function leave(run: Run, token: Token, element: Element): void {
   const chooseFlows = behaviourOf(element).chooseFlows ?? takeAllThatHold;
   const flows = element.outgoing.length > 0 ? chooseFlows(element, run.environmentOf(token)) : [];
-  run.emit({ type: 'ElementCompleted', elementId: element.id, elementType: element.type });
   run.leave(token, flows);
   if (flows.length === 0) tellScope(run, token);
 }

@@ -4,7 +4,7 @@ import type { Environment } from '../expressions/expression.js';
 import { TimeBudget } from '../expressions/time-budget.js';
 import type { Variables } from '../json.js';
 import { ownValue } from '../json-values.js';
-import type { Flow, Model } from '../model/model.js';
+import type { Flow, FlowNode, Model, SavePoint } from '../model/model.js';
 import type { Move, Token, Wait } from '../state.js';
 import { overlay } from '../variables.js';
 import { Tokens } from './tokens.js';
@@ -49,10 +49,36 @@ export class Run {
     this.#agenda.push(token.id);
   }
 
-  /** The token makes this move in a stretch of its own, once the current one has succeeded. */
-  stopAtSavePoint(token: Token, move: Move): void {
+  /** The token makes this move in a stretch of its own: after the current one, or on `Continue` if it is deferred. */
+  stopAtSavePoint(token: Token, move: Move, savePoint?: SavePoint): void {
     this.tokens.update(token.id, { phase: move });
-    this.savePoints.push(token.id);
+    if (!savePoint?.defers) this.savePoints.push(token.id);
+    else
+      this.emit({
+        type: 'Deferred',
+        tokenId: token.id,
+        elementId: token.elementId,
+        ...(savePoint.isBulk && { bulk: true }),
+      });
+  }
+
+  /** A new token enters its element in a stretch of its own, whether or not the model asks for that. */
+  stopBefore(token: Token): void {
+    this.stopAtSavePoint(token, 'entering', this.elementOf(token).before);
+  }
+
+  /** A new token enters its element next, unless the model puts a save point first. */
+  arrive(token: Token, { before }: FlowNode): void {
+    if (before) this.stopAtSavePoint(token, 'entering', before);
+    else this.#agenda.push(token.id);
+  }
+
+  /** Goes on under a new id, so that a late command for an earlier save point of this visit cannot pass the next. */
+  renew(token: Token): Token {
+    this.tokens.remove(token.id);
+    const { id } = this.tokens.create(token.elementId, token.scopeId);
+    if (token.variables) this.tokens.update(id, { variables: token.variables });
+    return this.tokens.get(id);
   }
 
   wait(token: Token, phase: Wait): void {
@@ -62,15 +88,16 @@ export class Run {
   /** Ends the token and starts one on each flow. The first flow's moves first. */
   leave(token: Token, flows: readonly Flow[]): void {
     this.tokens.remove(token.id);
-    const started = flows.map(({ id, target }) =>
-      this.tokens.create(target.id, token.scopeId, target.incoming.length > 1 ? id : undefined),
-    );
-    for (const { id } of started.reverse()) this.#agenda.push(id);
+    const firstStarted = this.#agenda.length;
+    for (const { id, target } of flows) {
+      this.arrive(this.tokens.create(target.id, token.scopeId, target.incoming.length > 1 ? id : undefined), target);
+    }
+    if (flows.length > 1) for (const id of this.#agenda.splice(firstStarted).reverse()) this.#agenda.push(id);
   }
 
-  completeCase(): void {
-    this.#status = 'completed';
-    this.emit({ type: 'CaseCompleted' });
+  endCase(status: 'completed' | 'cancelled'): void {
+    this.#status = status;
+    this.emit({ type: status === 'completed' ? 'CaseCompleted' : 'CaseCancelled' });
   }
 
   environmentOf(token: Token): Environment {

@@ -28,6 +28,17 @@ export class Tokens {
     return this.#arrivals;
   }
 
+  /** Sorted by id. */
+  get all(): readonly Token[] {
+    return this.#sorted;
+  }
+
+  get(id: TokenId | undefined): Token {
+    const token = this.find(id);
+    if (!token) throw new Error(`Token ${id} has ended.`);
+    return token;
+  }
+
   find(id: TokenId | undefined): Token | undefined {
     return findToken(this.#sorted, id);
   }
@@ -37,7 +48,17 @@ export class Tokens {
   }
 
   hasChildren(scope: Token): boolean {
-    return this.#sorted.some(({ scopeId }) => scopeId === scope.id);
+    return this.#sorted.some(({ scopeId, phase }) => scopeId === scope.id && phase !== 'subscribed');
+  }
+
+  /** At any depth, oldest first. One pass finds them all, because a token is younger than its scope. */
+  inside(scope: Token): Token[] {
+    const found: Token[] = [];
+    for (let position = positionOf(this.#sorted, scope.id + 1); position < this.#sorted.length; position++) {
+      const token = this.#sorted[position] as Token;
+      if (token.scopeId === scope.id || findToken(found, token.scopeId)) found.push(token);
+    }
+    return found;
   }
 
   create(elementId: string, scopeId: TokenId | undefined, flowId?: string): Token {
@@ -48,10 +69,8 @@ export class Tokens {
     return token;
   }
 
-  update(id: TokenId, changes: Partial<Pick<Token, 'phase' | 'variables'>>): void {
-    const token = this.find(id);
-    if (!token) throw new Error(`Token ${id} has ended and cannot be updated.`);
-    this.#change(id, { ...token, ...changes });
+  update(id: TokenId, changes: Partial<Pick<Token, 'phase' | 'variables' | 'expected'>>): void {
+    this.#change(id, { ...this.get(id), ...changes });
   }
 
   remove(id: TokenId): void {

@@ -7,14 +7,20 @@ import { compileJuel } from '../../engine/expressions/juel/compile.js';
 import { TimeBudget } from '../../engine/expressions/time-budget.js';
 import { decodeXml, type Json, type Model, readModels, UnreadableFile, type Variables } from '../../engine/index.js';
 import { ownValue } from '../../engine/json-values.js';
-import { TestCase } from './test-case.js';
+import { parseFixedMs } from '../../engine/time/duration.js';
+import { CONTEXT, TestCase } from './test-case.js';
 
 /** Other people's models and recordings of Camunda 7. They are kept outside the repository. */
-const CORPUS = fileURLToPath(new URL('../../../shared/corpus', import.meta.url));
+const CORPUS = process.env.CORPUS_DIR ?? fileURLToPath(new URL('../../../shared/corpus', import.meta.url));
 
 interface WalkStep {
   start?: string;
   complete?: string;
+  throwError?: string;
+  code?: string;
+  message?: string;
+  payload?: Variables;
+  advance?: string;
   set?: Variables;
   dossier?: Variables;
   expect?: { open?: string[]; status?: string; dossier?: Variables; passed?: Record<string, number> };
@@ -27,11 +33,39 @@ const filesIn = (folder: string, pattern: RegExp): string[] =>
 
 const readFile = async (file: string) => readModels(decodeXml(readFileSync(file)));
 
-function replay(file: string, model: Model, steps: WalkStep[]): void {
-  const subject = new TestCase(model, steps[0]?.dossier);
-  for (const { complete, set, dossier, expect: expected = {} } of steps) {
+interface Walk {
+  models: string[];
+  now: string;
+  steps: WalkStep[];
+}
+
+function replay(file: string, model: Model, { now, steps }: Walk): void {
+  const subject = new TestCase(model, steps[0]?.dossier, { ...CONTEXT, now: Date.parse(now) });
+  let continued = 0;
+  function runDeferred(): void {
+    for (let next = subject.eventsOf('Deferred')[continued]; next; next = subject.eventsOf('Deferred')[++continued]) {
+      subject.send({ type: 'Continue', tokenId: next.tokenId });
+    }
+  }
+
+  // A model that loads has no signal events, so a signal passes it by.
+  for (const {
+    complete,
+    throwError,
+    code = '',
+    message,
+    payload,
+    advance,
+    set,
+    dossier,
+    expect: expected = {},
+  } of steps) {
     if (complete) subject.complete(complete, dossier);
+    if (throwError) subject.throwError(throwError, code, dossier);
+    if (message) subject.deliver(message, payload);
+    if (advance) subject.advance(parseFixedMs(advance) ?? Number.NaN, runDeferred);
     if (set) subject.editDossier(set);
+    runDeferred();
     const { open, passed = {}, ...state } = expected;
     expect(subject.failures, file).toEqual([]);
     expect(subject.state, file).toMatchObject(state);
@@ -49,14 +83,14 @@ describe.skipIf(!existsSync(CORPUS))('the corpus', () => {
   test('walks through models that are accepted go as they did on Camunda 7', async () => {
     let replayed = 0;
     for (const file of filesIn('traces', /\.json$/)) {
-      const walk: { models: string[]; steps: WalkStep[] } = JSON.parse(readFileSync(file, 'utf8'));
+      const walk: Walk = JSON.parse(readFileSync(file, 'utf8'));
       const files = await Promise.all(walk.models.map((name) => readFile(join(dirname(file), name))));
       const model = files.flatMap(({ models }) => models).find(({ id }) => id === walk.steps[0]?.start);
-      if (!model || !walk.steps.every(({ start, complete, set }) => start ?? complete ?? set)) continue;
-      replay(file, model, walk.steps);
+      if (!model) continue;
+      replay(file, model, walk);
       replayed++;
     }
-    expect(replayed).toBeGreaterThanOrEqual(70);
+    expect(replayed).toBeGreaterThanOrEqual(7000);
   });
 
   test('JUEL without calls gives what it gave on Camunda 7', () => {

@@ -97,6 +97,7 @@ describe('a parallel gateway', () => {
     const wide = model().parallel('fork').raw('<parallelGateway id="join"/>');
     for (let index = 0; index < 10_000; index++) wide.from('fork').userTask(`task${index}`).to('join');
     const claim = new TestCase(await wide.build(), {}, { ...CONTEXT, maxSteps: 20_000 });
+    claim.restoresState = false;
     // When
     for (const { tokenId } of claim.tasks) claim.send({ type: 'CompleteTask', tokenId, variables: {} });
     // Then

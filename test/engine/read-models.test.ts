@@ -49,11 +49,11 @@ describe('a file is refused', () => {
   test('with every unsupported thing named in one pass', async () => {
     const xml = model()
       .element('subProcess', 'sub', {}, '<scriptTask id="script"/>')
-      .userTask('assigned', { 'camunda:assignee': 'ann' })
-      .serviceTask('async', { 'camunda:asyncBefore': 'true' })
+      .userTask('heard', {}, extensions('<camunda:taskListener/>'))
+      .element('intermediateCatchEvent', 'signal', {}, '<signalEventDefinition/>')
       .serviceTask('misspelt', { 'caseline:pol': 'x' })
       .serviceTask('mapped', {}, extensions('<zeebe:ioMapping><zeebe:input/></zeebe:ioMapping>'))
-      .element('serviceTask', 'java', { 'camunda:class': 'a.B' })
+      .element('serviceTask', 'java', { 'camunda:expression': '${a.b()}', 'camunda:resultVariable': 'c' })
       .element('task', 'loop', {}, '<multiInstanceLoopCharacteristics/>')
       .element('endEvent', 'terminate', {}, '<terminateEventDefinition/>')
       .raw('<laneSet><lane id="lane" caseline:pool="x"/></laneSet>')
@@ -63,12 +63,12 @@ describe('a file is refused', () => {
 
     expect(models).toEqual([]);
     expect(errors.map(({ elementId }) => elementId).join(' ')).toBe(
-      'lane sub script assigned async misspelt mapped java loop terminate',
+      'lane sub script heard signal misspelt mapped java loop terminate',
     );
   });
 
   test.each(['http://activiti.org/bpmn', 'http://operaton.org/schema/1.0/bpmn'])('alike under %s', async (uri) => {
-    const xml = model().userTask('a', { 'xmlns:other': uri, 'other:assignee': 'ann' }).xml();
+    const xml = model().userTask('a', { 'xmlns:other': uri, 'other:initiator': 'ann' }).xml();
 
     expect(await errorsOf(xml)).toEqual([['a', 'UNSUPPORTED_FEATURE']]);
   });

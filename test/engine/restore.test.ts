@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { type ModelBuilder, model } from './model-builder.js';
-import { TestCase } from './test-case.js';
+import { ASYNC_AFTER, ASYNC_BEFORE, type ModelBuilder, model, NON_INTERRUPTING } from './model-builder.js';
+import { HOUR, TestCase } from './test-case.js';
 
 type Random = (below: number) => number;
 
@@ -19,11 +19,12 @@ function randomModel(random: Random): ModelBuilder {
 
   function addBlock(depth: number): void {
     const id = `e${count++}`;
-    const shape = depth === 0 ? random(2) : 2 + random(4);
-    if (shape === 0) builder.task(id);
+    const shape = depth === 0 ? random(2) : 2 + random(5);
+    if (shape === 0) builder.task(id, [{}, ASYNC_BEFORE, ASYNC_AFTER][random(3)]);
     else if (shape === 1) builder.userTask(id);
     else if (shape === 2) addSequence(depth - 1);
     else if (shape === 3) addLoop(id, depth - 1);
+    else if (shape === 6) addInterruptible(id, depth - 1);
     else addBranches(id, shape === 4 ? 'parallelGateway' : 'exclusiveGateway', depth - 1);
   }
 
@@ -42,6 +43,14 @@ function randomModel(random: Random): ModelBuilder {
     builder.from(`${id}-check`).via(`${id}-exit`);
   }
 
+  function addInterruptible(id: string, depth: number): void {
+    builder.userTask(id, { 'caseline:expiry': 'PT3H' }).exclusive(`${id}-merge`);
+    builder.boundary(`${id}-remind`, id, { cycle: 'R/PT50M' }, NON_INTERRUPTING);
+    builder.boundary(`${id}-late`, id, { duration: `PT${1 + random(4)}H` }).inlineTask(`${id}-chase`);
+    addBlock(depth);
+    builder.to(`${id}-merge`);
+  }
+
   function addBranches(id: string, gateway: string, depth: number): void {
     builder.element(gateway, id).raw(`<${gateway} id="${id}-join"/>`);
     for (const condition of ['= n < 2', '${n >= 2}']) {
@@ -55,25 +64,20 @@ function randomModel(random: Random): ModelBuilder {
   return builder.end();
 }
 
-/** Stores and loads as jsonb does, keys in another order, and freezes the result so that any mutation throws. */
-function restore<T>(value: T): T {
-  return JSON.parse(JSON.stringify(value), (_key, part) => {
-    if (typeof part !== 'object' || part === null) return part;
-    return Object.freeze(Array.isArray(part) ? part : Object.fromEntries(Object.entries(part).reverse()));
-  });
-}
-
-function walk(subject: TestCase, random: Random, beforeStep: () => void): void {
+function walk(subject: TestCase, random: Random): void {
   for (let retried = 0; subject.state.status === 'active'; ) {
     const failure = subject.failures[retried];
     if (failure) subject.editDossier({ n: 1 });
-    beforeStep();
     if (failure) {
       subject.send({ type: 'Continue', tokenId: failure.tokenId });
       retried++;
     } else {
-      const { open } = subject;
-      subject.complete(open[random(open.length)] ?? 'any task', { n: random(8) === 0 ? 'word' : random(5) });
+      const task = subject.tasks[random(subject.tasks.length)];
+      if (!task) throw new Error('The case is active, but has no task and no failure.');
+      const variables = { n: random(8) === 0 ? 'word' : random(5) };
+      if ('inline' in task.spec) subject.send(subject.rehearse(task.elementId, () => ({ variables })));
+      else if (random(3) === 0) subject.advance(HOUR);
+      else subject.complete(task.elementId, variables);
     }
   }
 }
@@ -85,11 +89,10 @@ test.each(Array.from({ length: 100 }, (_, index) => index * 7919))(
     const built = await randomModel(seeded(seed)).build();
     const kept = new TestCase(built, { n: 1 });
     const restored = new TestCase(built, { n: 1 });
+    kept.restoresState = false;
     // When
-    walk(kept, seeded(seed + 1), () => expect(restore(kept.state)).toStrictEqual(kept.state));
-    walk(restored, seeded(seed + 1), () => {
-      restored.state = restore(restored.state);
-    });
+    walk(kept, seeded(seed + 1));
+    walk(restored, seeded(seed + 1));
     // Then
     expect(restored.events).toEqual(kept.events);
     expect(restored.state).toEqual(kept.state);

@@ -1,12 +1,18 @@
+import { expect } from 'vitest';
 import {
   type CaseState,
   type EngineCommand,
   type EngineEvent,
+  type InlineCall,
+  type InlineResult,
   type Model,
+  rehearse,
   type Step,
   type StepContext,
   startCase,
   step,
+  subscriptionsOf,
+  type TaskResult,
   type Variables,
 } from '../../engine/index.js';
 import type { ModelBuilder } from './model-builder.js';
@@ -18,25 +24,43 @@ export const CONTEXT: StepContext = {
   maxSteps: 10_000,
 };
 
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+
+/** Stores and loads as jsonb does, keys in another order, and freezes the result so that any mutation throws. */
+export function restore<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value), (_key, part) => {
+    if (typeof part !== 'object' || part === null) return part;
+    return Object.freeze(Array.isArray(part) ? part : Object.fromEntries(Object.entries(part).reverse()));
+  });
+}
+
 export const start = async (builder: ModelBuilder, dossier: Variables = {}) =>
   new TestCase(await builder.build(), dossier);
 
-/** One case, which knows its tasks as the store does: from the events alone. */
+/** One case, which knows its tasks as the store does: from the events alone. It is restored before each step. */
 export class TestCase {
   state: CaseState;
-  readonly events: EngineEvent[];
-  readonly #completed = new Set<number>();
+  restoresState = true;
+  readonly events: EngineEvent[] = [];
+  readonly #tasks = new Map<number, EngineEvent & { type: 'TaskCreated' }>();
 
   constructor(
     readonly model: Model,
     dossier: Variables = {},
-    readonly context = CONTEXT,
+    public context = CONTEXT,
   ) {
-    ({ state: this.state, events: this.events } = startCase(model, dossier, context));
+    const { state, events } = startCase(model, dossier, context);
+    this.state = state;
+    this.#record(events);
   }
 
   get tasks() {
-    return this.eventsOf('TaskCreated').filter(({ tokenId }) => !this.#completed.has(tokenId));
+    return [...this.#tasks.values()];
+  }
+
+  get subscriptions() {
+    return subscriptionsOf(this.state);
   }
 
   get open(): string[] {
@@ -65,21 +89,76 @@ export class TestCase {
     return this.send({ type: 'CompleteTask', tokenId: this.tokenAt(elementId), variables });
   }
 
+  throwError(elementId: string, code: string, variables: Variables = {}): Step {
+    return this.send({ type: 'CompleteTask', tokenId: this.tokenAt(elementId), variables, error: { code } });
+  }
+
+  /** Does a worker's part of the inline task that is open at this element, and gives the command that reports it. */
+  rehearse(elementId: string, handle: (call: InlineCall) => TaskResult = () => ({ variables: {} })) {
+    const tokenId = this.tokenAt(elementId);
+    const results: InlineResult[] = [];
+    const calls = rehearse(this.model, restore(this.state), tokenId, this.context);
+    for (let call = calls.next(); !call.done; ) {
+      const result = handle(call.value);
+      results.push({ elementId: call.value.elementId, ...result });
+      call = calls.next(result);
+    }
+    return { type: 'Continue', tokenId, results } as const;
+  }
+
+  deliver(name: string, variables: Variables = {}): Step {
+    const match = this.subscriptions.find(({ trigger }) => trigger.kind === 'message' && trigger.name === name);
+    return this.send({ type: 'Trigger', tokenId: match?.tokenId ?? -1, variables });
+  }
+
+  /** Earliest first. */
+  get timers() {
+    return this.subscriptions
+      .flatMap(({ tokenId, trigger }) => (trigger.kind === 'timer' ? { tokenId, dueAt: trigger.dueAt } : []))
+      .sort((left, right) => left.dueAt - right.dueAt);
+  }
+
+  /** Moves the clock without firing anything, as if the system had been down. */
+  skipTo(now: number): void {
+    this.context = { ...this.context, now: Math.max(now, this.context.now) };
+  }
+
+  /** Moves the clock from one due timer to the next. */
+  advance(ms: number, afterEach = () => {}): void {
+    const until = this.context.now + ms;
+    for (let [next] = this.timers; next && next.dueAt <= until; [next] = this.timers) {
+      this.skipTo(next.dueAt);
+      expect(this.send({ type: 'Trigger', tokenId: next.tokenId }).kind).toBe('accepted');
+      afterEach();
+    }
+    this.skipTo(until);
+  }
+
   retry(): Step {
     return this.send({ type: 'Continue', tokenId: this.failures.at(-1)?.tokenId ?? -1 });
   }
 
   editDossier(variables: Variables): void {
-    this.state = { ...this.state, dossier: { ...this.state.dossier, ...variables } };
+    this.send({ type: 'SetVariables', variables });
   }
 
   send(command: EngineCommand): Step {
-    const outcome = step(this.model, this.state, command, this.context);
+    const state = this.restoresState ? restore(this.state) : this.state;
+    if (this.restoresState) expect(state).toStrictEqual(this.state);
+    const outcome = step(this.model, state, command, this.context);
     if (outcome.kind === 'accepted') {
       this.state = outcome.state;
-      for (const event of outcome.events) this.events.push(event);
-      if (command.type === 'CompleteTask') this.#completed.add(command.tokenId);
+      if ('tokenId' in command) this.#tasks.delete(command.tokenId);
+      this.#record(outcome.events);
     }
     return outcome;
+  }
+
+  #record(events: EngineEvent[]): void {
+    for (const event of events) {
+      this.events.push(event);
+      if (event.type === 'TaskCreated') this.#tasks.set(event.tokenId, event);
+      if (event.type === 'ElementCancelled') this.#tasks.delete(event.tokenId);
+    }
   }
 }

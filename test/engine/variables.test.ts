@@ -14,6 +14,7 @@ test('a result replaces the variables that it names, and null is a value', async
 test('the dossier keeps its identity when a result changes nothing', async () => {
   const dossier = { items: [{ price: 3 }] };
   const claim = await start(model().userTask('edit'), dossier);
+  claim.restoresState = false;
 
   claim.complete('edit', { items: [{ price: 3 }] });
 

@@ -37,3 +37,19 @@ function toJson(value: Value): Json {
   // JSON has no negative zero.
   return json === 0 ? 0 : json;
 }
+
+/** Splits at the commas that are outside any `${…}`. */
+export function splitAtCommas(source: string): string[] {
+  const entries: string[] = [];
+  const marks = /,|(?<!\\)[$#]\{/g;
+  let start = 0;
+  for (let match = marks.exec(source); match; match = marks.exec(source)) {
+    if (match[0] === ',') {
+      entries.push(source.slice(start, match.index));
+      start = marks.lastIndex;
+    } else {
+      marks.lastIndex = parseBraced(source, marks.lastIndex).end;
+    }
+  }
+  return [...entries, source.slice(start)].map((entry) => entry.trim());
+}

@@ -49,6 +49,8 @@ const LITERALS = new Map<string, Value>([
 /** Names that Camunda supplies itself. Read as variables, they would fail in every case instead of at deployment. */
 const ENGINE_OBJECTS = new Set(['execution', 'authenticatedUserId']);
 
+export const isReservedName = (name: string): boolean => LITERALS.has(name) || ENGINE_OBJECTS.has(name);
+
 /** Parses what follows a `${`, straight to closures. `end` is the position after the closing brace. */
 export function parseBraced(source: string, start: number): { term: Term; end: number } {
   const parser = new Parser(source, start);

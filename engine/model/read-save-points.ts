@@ -1,0 +1,56 @@
+import type { Failure } from '../contract.js';
+import type { Findings } from './findings.js';
+import type { FlowNode } from './model.js';
+import { readRetryPolicy } from './read-retry-policy.js';
+import type { Reading } from './reading.js';
+import { attribute, isFalse, isTrue, type XmlElement } from './xml.js';
+
+const MARKERS = ['camunda:async', 'camunda:asyncBefore', 'camunda:asyncAfter', 'camunda:exclusive'];
+
+/** What any flow node may have. */
+export const SAVE_POINT_PARTS = [
+  ...MARKERS.map((name) => `@${name}`),
+  '@camunda:jobPriority',
+  'camunda:failedJobRetryTimeCycle',
+];
+
+export function readSavePoints(
+  id: string,
+  xml: XmlElement,
+  { findings, defaults }: Reading,
+): Pick<FlowNode, 'before' | 'after' | 'retry' | 'isBulk'> {
+  for (const name of MARKERS) {
+    const value = attribute(xml, name);
+    if (value !== undefined && !isTrue(value) && !isFalse(value)) findings.error(id, notABoolean(id, name));
+  }
+  const isLow = hasNegative(id, xml, 'camunda:jobPriority', findings);
+  const isBulk = isLow || defaults.isBulk;
+  const savePoint = { defers: isLow || isFalse(attribute(xml, 'camunda:exclusive')), isBulk };
+  const isMarked = (name: string) => isTrue(attribute(xml, name));
+  return {
+    before: isMarked('camunda:asyncBefore') || isMarked('camunda:async') ? savePoint : undefined,
+    after: isMarked('camunda:asyncAfter') ? savePoint : undefined,
+    retry: readRetryPolicy(id, xml, findings),
+    isBulk,
+  };
+}
+
+/** There are two lanes, so only the sign of a priority matters. */
+export function hasNegative(id: string, xml: XmlElement, name: string, findings: Findings): boolean {
+  const priority = attribute(xml, name);
+  if (priority === undefined) return false;
+  if (!/^[+-]?\d+$/.test(priority)) findings.error(id, notAPriority(id, name));
+  return Number(priority) < 0;
+}
+
+const notABoolean = (id: string, name: string): Failure => ({
+  code: 'INVALID_SETTING',
+  message: `The ${name} of "${id}" is neither true nor false.`,
+  fix: 'Write "true" or "false".',
+});
+
+const notAPriority = (id: string, name: string): Failure => ({
+  code: 'INVALID_SETTING',
+  message: `The ${name} of "${id}" is not a fixed whole number.`,
+  fix: 'Give a negative number for the bulk lane, or remove the setting.',
+});

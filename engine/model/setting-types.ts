@@ -1,0 +1,47 @@
+import type { Json } from '../json.js';
+import { type Schedule, scheduleAfter, scheduleAt, scheduleEvery } from '../time/schedule.js';
+import type { SettingType } from './setting.js';
+
+export const MAX_NAME_LENGTH = 255;
+
+const fromText = <Value>(wanted: string, parse: (text: string) => Value | undefined): SettingType<Value> => ({
+  wanted,
+  convert: (value) => (typeof value === 'string' ? parse(value.trim()) : undefined),
+});
+
+/** Null and blank text leave the setting out, as they do in Camunda. */
+export const optional = <Value>({ wanted, convert }: SettingType<Value>): SettingType<Value | null> => ({
+  wanted,
+  convert: (value) => (value === null || (typeof value === 'string' && value.trim() === '') ? null : convert(value)),
+});
+
+export const NAME = fromText(`a name of 1 to ${MAX_NAME_LENGTH} characters`, (text) =>
+  text !== '' && text.length <= MAX_NAME_LENGTH ? text : undefined,
+);
+
+export const NAMES: SettingType<string[]> = {
+  wanted: `a list of names, or names with commas between them, each of at most ${MAX_NAME_LENGTH} characters,`,
+  convert(value) {
+    const entries: Json = typeof value === 'string' ? value.split(',') : value;
+    if (!Array.isArray(entries)) return undefined;
+    const names = entries.map(optional(NAME).convert).filter((name) => name !== null);
+    return names.every((name) => name !== undefined) ? names : undefined;
+  },
+};
+
+export const WHOLE_NUMBER: SettingType<number> = {
+  wanted: 'a whole number of at most nine digits',
+  convert: (value) =>
+    typeof value !== 'object' && /^\s*[+-]?\d{1,9}\s*$/.test(String(value)) ? Number(value) : undefined,
+};
+
+export const DATE = fromText('an ISO 8601 date such as 2030-01-31T09:00:00Z', scheduleAt);
+
+export const DURATION = fromText('an ISO 8601 duration such as PT15M', scheduleAfter);
+
+export const CYCLE = fromText('an ISO 8601 repeating interval such as R3/PT1H (cron is not supported)', scheduleEvery);
+
+export const DATE_OR_DURATION = fromText<Schedule>(
+  'an ISO 8601 date or duration such as 2030-01-31T09:00:00Z or P3D',
+  (text) => scheduleAt(text) ?? scheduleAfter(text),
+);
