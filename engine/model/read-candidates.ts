@@ -18,13 +18,13 @@ export function readCandidates(id: string, xml: XmlElement, reading: Reading) {
       return { kind, text: text.trim() };
     });
 
-  function read(setting: string, kind: string): Setting<string[] | null> {
+  function read(setting: string, kind: string): Setting<string[] | null> | undefined {
     const entries = [
       ...entriesOf(setting, attribute(xml, `camunda:${setting}`)),
       ...entriesOf(setting, attribute(childNamed(xml, 'zeebe:assignmentDefinition'), setting)),
       ...owners.filter((owner) => owner.kind === kind).map(({ text }) => text),
     ].map((text) => readSetting({ id, setting }, text, optional(NAMES), reading));
-    if (entries.length === 0) return () => null;
+    if (entries.length === 0) return undefined;
     return (environment) => {
       const names = new Set(entries.flatMap((entry) => entry(environment) ?? []));
       return names.size > 0 ? [...names] : null;

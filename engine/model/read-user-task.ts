@@ -38,12 +38,12 @@ export function readUserTask(node: FlowNode, xml: XmlElement, reading: Reading):
     const spellings = [attribute(xml, `camunda:${setting}`), ...extensions.map((part) => attribute(part, setting))];
     const [text, ...others] = [...spellings, ...otherSpellings].filter((text) => text !== undefined);
     if (others.some((other) => other !== text)) reading.findings.error(id, setTwice(id, setting));
-    return text === undefined ? () => null : readSetting({ id, setting }, text, optional(type), reading);
+    return text === undefined ? undefined : readSetting({ id, setting }, text, optional(type), reading);
   }
 
-  function readInstant(setting: string, otherSpelling?: string): Setting<Instant | null> {
+  function readInstant(setting: string, otherSpelling?: string): Setting<Instant | null> | undefined {
     const schedule = read(setting, DATE_OR_DURATION, otherSpelling);
-    return (environment) => schedule(environment)?.(environment.now).dueAt ?? null;
+    return schedule && ((environment) => schedule(environment)?.(environment.now).dueAt ?? null);
   }
 
   const options = readTaskOptions(node, xml, reading);
@@ -54,11 +54,13 @@ export function readUserTask(node: FlowNode, xml: XmlElement, reading: Reading):
     dueAt: readInstant('dueDate'),
     followUpAt: readInstant('followUpDate'),
     expiresAt: readInstant('expiry', attribute(xml, 'caseline:expiry')),
-  } satisfies { [Field in keyof UserSpec]?: Setting<UserSpec[Field] | null> });
+  } satisfies { [Field in keyof UserSpec]?: Setting<UserSpec[Field] | null> | undefined }).flatMap(
+    ([field, setting]) => (setting ? { field, setting } : []),
+  );
 
   return (environment) => {
     const spec: UserSpec = { kind: 'user', ...options };
-    for (const [field, setting] of settings) {
+    for (const { field, setting } of settings) {
       const value = setting(environment);
       if (value !== null) Object.assign(spec, { [field]: value });
     }
