@@ -4,7 +4,7 @@ import Type from 'typebox';
 import { GroupCommit } from '../store/batching.js';
 import type { Idempotency } from '../store/idempotency.js';
 import { idFrom } from '../store/ids.js';
-import { type Answer, answerRequests, type Request } from '../store/requests.js';
+import { type Answer, answerRequests, type Receipt, type Request } from '../store/requests.js';
 import type { Store } from '../store/store.js';
 import type { Expectation } from '../store/views/at-rest.js';
 import { readCase } from '../store/views/cases.js';
@@ -34,21 +34,27 @@ export class Desk {
   readonly #store: Store;
   readonly #waiting: Waiting;
   /** Apart, so that a flood of new cases never stands between a person and a case that exists. */
-  readonly #queues: Record<'onCases' | 'others', GroupCommit<Request, Answer>>;
+  readonly #queues: Record<'onCases' | 'slow' | 'others', GroupCommit<Request, Answer>>;
 
   constructor(store: Store) {
     this.#store = store;
     this.#waiting = new Waiting(store.db);
     const queue = () => new GroupCommit((requests: Request[]) => answerRequests(store, requests));
-    this.#queues = { onCases: queue(), others: queue() };
+    this.#queues = { onCases: queue(), slow: queue(), others: queue() };
   }
 
   /** Applies the request once for its `Idempotency-Key`. `content` is what a repeat must have alike. */
   async perform<Reply>(http: FastifyRequest, request: Request<Reply>, content = http.body): Promise<Reply> {
-    const queue = request.caseId ? this.#queues.onCases : this.#queues.others;
+    const queue = this.#queues[request.caseId ? 'onCases' : request.isSlow ? 'slow' : 'others'];
     const answer = await queue.add({ ...request, idempotency: idempotencyOf(http, content) });
     if ('refusal' in answer) throw answer.refusal;
     return answer.reply as Reply;
+  }
+
+  /** For a request that queues a command: answers 202 with its receipt, or with the case if the caller waits. */
+  async accept(reply: FastifyReply, request: Request<Receipt>): Promise<Receipt | CaseView> {
+    const receipt = await this.perform(reply.request, request);
+    return (await this.caseAtRest(reply.code(202), receipt)) ?? receipt;
   }
 
   /** The case once it is at rest, if the caller sent `Prefer: wait`. */
@@ -67,13 +73,13 @@ export class Desk {
 }
 
 function idempotencyOf(
-  { headers, actor, routeOptions, params }: FastifyRequest,
+  { headers, caller, routeOptions, params }: FastifyRequest,
   content: unknown,
 ): Idempotency | undefined {
   const key = headers['idempotency-key'];
   if (key === undefined) return undefined;
   return {
-    id: idFrom(actor, routeOptions.url ?? '', JSON.stringify(params), `${key}`),
+    id: idFrom(caller.user, routeOptions.url ?? '', JSON.stringify(params), `${key}`),
     requestDigest: createHash('sha256')
       .update(JSON.stringify(content ?? {}, sortFields))
       .digest('hex'),

@@ -9,19 +9,37 @@ const statusOf: Record<RefusalCode, number> = {
   REQUEST_INVALID: 400,
   DATA_NOT_STORABLE: 400,
   NOT_SIGNED_IN: 401,
+  NOT_ALLOWED: 403,
+  API_KEY_NOT_FOUND: 404,
+  BATCH_NOT_FOUND: 404,
   CASE_NOT_FOUND: 404,
   CASE_TYPE_NOT_FOUND: 404,
+  COMMAND_NOT_FOUND: 404,
   INCIDENT_NOT_FOUND: 404,
   ROUTE_NOT_FOUND: 404,
   TASK_NOT_FOUND: 404,
+  BATCH_ENDED: 409,
+  CASE_LOCKED: 409,
+  CASE_NOT_ACTIVE: 409,
+  CASE_PAUSED: 409,
+  COMMAND_NEEDED: 409,
+  COMMAND_OUTDATED: 409,
   INCIDENT_RESOLVED: 409,
+  LEASE_NOT_RENEWABLE: 409,
+  MESSAGE_NOT_AWAITED: 409,
   TASK_NOT_FOR_PEOPLE: 409,
   TASK_NOT_OPEN: 409,
+  TASK_NOT_STARTED: 409,
+  TASK_STARTED: 409,
+  BATCH_TOO_LARGE: 413,
   BODY_TOO_LARGE: 413,
   DATA_TOO_LARGE: 413,
   MEDIA_TYPE_UNSUPPORTED: 415,
+  ERROR_NOT_CAUGHT: 422,
   IDEMPOTENCY_KEY_REUSED: 422,
   MODEL_INVALID: 422,
+  OVERLOADED: 429,
+  TOO_MANY_PARKED: 429,
   INTERNAL_ERROR: 500,
   DATABASE_UNAVAILABLE: 503,
   NOT_READY: 503,
@@ -48,6 +66,7 @@ export function sendProblem(error: Error, request: FastifyRequest, reply: Fastif
   const { code, message, fix, details } = refusalFor(error, request);
   const status = statusOf[code];
   if (status === 401) reply.header('www-authenticate', 'Bearer');
+  if (status === 429) reply.header('retry-after', 5);
   if (status === 503) reply.header('retry-after', 1);
   const problem = { status, title: STATUS_CODES[status], code, detail: message, fix, ...details };
   reply.code(status).type('application/problem+json').send(JSON.stringify(problem));

@@ -4,9 +4,10 @@ import { idPattern } from '../store/ids.js';
 import type { Refusal } from '../store/refusal.js';
 import type { Store } from '../store/store.js';
 import { CaseView } from '../store/views/shapes.js';
-import type { Desk } from './desk.js';
+import { type Desk, deskHeaders } from './desk.js';
+import { problems } from './problems.js';
 
-export type Routes = FastifyPluginAsyncTypebox<{ store: Store; desk: Desk }>;
+export type Routes = FastifyPluginAsyncTypebox<{ store: Store; desk: Desk; adminToken: string }>;
 
 /** A misspelt field is refused, not ignored. */
 export const Exactly = <Fields extends TProperties>(fields: Fields) =>
@@ -14,6 +15,7 @@ export const Exactly = <Fields extends TProperties>(fields: Fields) =>
 
 export const Id = Type.String({ pattern: idPattern.source });
 export const Name = Type.String({ minLength: 1, maxLength: 255 });
+export const Position = Type.String({ pattern: '^\\d{1,9}$' });
 export const IdInPath = Type.Object({ id: Type.String() });
 
 /** Something that cannot be an id names nothing, so it gets the same answer as an unknown one. */
@@ -36,4 +38,14 @@ export const PageOf = <Item extends TSchema>(item: Item) =>
 
 export const Accepted = Type.Union([Type.Object({ caseId: Id, commandId: Id }), CaseView], {
   description: 'It will be applied or become an incident. With `Prefer: wait`, the case.',
+});
+
+/** The schema of a POST to `…/:id/verb` that queues a command. */
+export const commandSchema = <Fields extends TProperties>(operationId: string, summary: string, fields: Fields) => ({
+  operationId,
+  summary,
+  headers: deskHeaders.both,
+  params: IdInPath,
+  body: Exactly(fields),
+  response: { 202: Accepted, ...problems },
 });

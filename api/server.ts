@@ -5,12 +5,18 @@ import { Refusal } from '../store/refusal.js';
 import type { Store } from '../store/store.js';
 import { Desk } from './desk.js';
 import { sendProblem } from './problems.js';
+import { apiKeyRoutes } from './routes/api-keys.js';
+import { batchRoutes } from './routes/batches.js';
 import { caseRoutes } from './routes/cases.js';
 import { deploymentRoutes } from './routes/deployments.js';
 import { incidentRoutes } from './routes/incidents.js';
+import { messageRoutes } from './routes/messages.js';
+import { pauseRoutes } from './routes/pauses.js';
 import { probeRoutes, type Readiness } from './routes/probes.js';
+import { repairRoutes } from './routes/repairs.js';
 import { taskRoutes } from './routes/tasks.js';
-import { requireSignIn } from './sign-in.js';
+import { userTaskRoutes } from './routes/user-tasks.js';
+import { forSignedIn, requireSignIn } from './sign-in.js';
 import { parseJsonBody, validatorFor } from './validation.js';
 
 export interface ServerOptions {
@@ -21,6 +27,19 @@ export interface ServerOptions {
   api?: { adminToken: string };
 }
 
+const subjects = [
+  deploymentRoutes,
+  caseRoutes,
+  messageRoutes,
+  taskRoutes,
+  userTaskRoutes,
+  incidentRoutes,
+  repairRoutes,
+  pauseRoutes,
+  batchRoutes,
+  apiKeyRoutes,
+];
+
 /** Escapes and indentation can make a body several times as long as the dossier that it holds. */
 const bodyLimitFor = (dossierBytes: number): number => 4 * dossierBytes + 64 * 1024;
 
@@ -30,6 +49,8 @@ export async function buildServer({ store, log, readiness, api }: ServerOptions)
     loggerInstance: log.child({}, { level: log.level === 'info' ? 'warn' : log.level }),
     genReqId: () => randomUUID(),
     bodyLimit: bodyLimitFor(dossierBytes),
+    // A task type in a path can be a long class name.
+    routerOptions: { maxParamLength: 3 * 255 },
     requestTimeout: 60_000,
     frameworkErrors: sendProblem,
     // Its own 503 is no problem+json. A request that still arrives is answered, and its connection closed.
@@ -51,7 +72,7 @@ export async function buildServer({ store, log, readiness, api }: ServerOptions)
 }
 
 async function addApi(app: FastifyInstance, store: Store, adminToken: string): Promise<void> {
-  requireSignIn(app, adminToken);
+  requireSignIn(app, store.db, adminToken);
   await app.register(swagger, {
     openapi: {
       openapi: '3.1.0',
@@ -60,11 +81,11 @@ async function addApi(app: FastifyInstance, store: Store, adminToken: string): P
       security: [{ token: [] }],
     },
   });
-  app.get('/openapi.json', { schema: { hide: true } }, async () => app.swagger());
+  app.get('/openapi.json', { schema: { hide: true }, config: forSignedIn }, async () => app.swagger());
 
   const desk = new Desk(store);
   app.addHook('preClose', async () => desk.close());
-  for (const routes of [deploymentRoutes, caseRoutes, taskRoutes, incidentRoutes]) {
-    await app.register(routes, { store, desk });
+  for (const routes of subjects) {
+    await app.register(routes, { store, desk, adminToken });
   }
 }

@@ -1,35 +1,48 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance } from 'fastify';
+import { callerWith } from '../store/api-keys.js';
+import { admin, type Caller, hasRole, type Role } from '../store/callers.js';
+import type { Queries } from '../store/database/database.js';
 import { Refusal } from '../store/refusal.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
-    /** Who is calling, as the history names them. */
-    actor: string;
+    caller: Caller;
   }
   interface FastifyContextConfig {
-    withoutSignIn?: true;
+    /** Who may call the route. One that does not say is for admins. */
+    openTo?: 'anyone' | 'signed-in' | Role;
   }
 }
 
-export const adminUser = 'admin';
+export const forSignedIn = { openTo: 'signed-in' } as const;
+export const forOperators = { openTo: 'operator' } as const;
 
 const digestOf = (token: string): Buffer => createHash('sha256').update(token).digest();
 
-/** Guards every route that does not opt out, before its body is read. */
-export function requireSignIn(app: FastifyInstance, adminToken: string): void {
+/** Guards every route, before its body is read. A key is looked up each time, so revoking it takes effect at once. */
+export function requireSignIn(app: FastifyInstance, db: Queries, adminToken: string): void {
   const adminDigest = digestOf(adminToken);
-  app.decorateRequest('actor', '');
+  app.decorateRequest('caller');
   app.addHook('onRequest', async (request) => {
-    if (request.routeOptions.config.withoutSignIn) return;
+    const { openTo = request.is404 ? 'signed-in' : 'admin' } = request.routeOptions.config;
+    if (openTo === 'anyone') return;
     const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    if (!token || !timingSafeEqual(digestOf(token), adminDigest)) {
+    const caller = token && (timingSafeEqual(digestOf(token), adminDigest) ? admin : await callerWith(db, token));
+    if (!caller) {
       throw new Refusal(
         'NOT_SIGNED_IN',
-        token ? 'The token is not known.' : 'The request has no token.',
-        'Send "Authorization: Bearer <token>". The admin token is CASELINE_ADMIN_TOKEN; "caseline dev" prints it.',
+        token ? 'The token is not known, or was revoked.' : 'The request has no token.',
+        'Send "Authorization: Bearer <token>", with an API key or CASELINE_ADMIN_TOKEN. "caseline dev" prints that.',
       );
     }
-    request.actor = adminUser;
+    if (openTo !== 'signed-in' && !hasRole(caller, openTo)) {
+      throw new Refusal(
+        'NOT_ALLOWED',
+        `This needs the role "${openTo}", which ${caller.user} lacks.`,
+        'Use a key with that role.',
+      );
+    }
+    request.caller = caller;
   });
 }

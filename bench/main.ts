@@ -7,10 +7,15 @@ import { parseArgs } from 'node:util';
 import { withLifetime } from '../cli/lifetime.js';
 import { startStack } from '../cli/stack/index.js';
 import { Namespace } from '../test/support/namespace.js';
+import { measureBulk } from './bulk.js';
 import { medianAndRange } from './statistics.js';
 import { measureThreeSteps } from './three-steps.js';
 
-const workloads = { 'three-steps': measureThreeSteps };
+const workloads = {
+  'three-steps': measureThreeSteps,
+  'bulk-500': (ns) => measureBulk(ns, 500),
+  'bulk-50000': (ns) => measureBulk(ns, 50_000),
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -7,7 +7,7 @@ import { percentile } from './statistics.js';
 
 const step = { 'camunda:topic': 'step' };
 const threeSteps = model('steps').serviceTask('a', step).serviceTask('b', step).serviceTask('c', step).end();
-const dossier = { applicant: 'Harbour Bakery', amount: 1270, note: 'x'.repeat(245) };
+export const dossier = { applicant: 'Harbour Bakery', amount: 1270, note: 'x'.repeat(245) };
 
 const casesInFlight = 2000;
 const connections = 64;

@@ -1,20 +1,26 @@
+import { InvalidArgumentError } from 'commander';
 import type { Json } from '../engine/index.js';
 import { Refusal, type RefusalCode } from '../store/refusal.js';
+import type { Page } from '../store/views/page.js';
 import { defaultPort } from './roles.js';
-import { demand, readSettings } from './settings/settings.js';
+import { readSettings } from './settings/settings.js';
 import { UsageError } from './usage-error.js';
 
 /** Calls the API of a running Caseline. A problem comes back as the `Refusal` that it was. */
-export async function callApi<Reply>(method: string, path: string, body?: FormData): Promise<Reply> {
-  const settings = readSettings(process.env);
-  const { ADMIN_TOKEN } = demand(settings, ['ADMIN_TOKEN'], 'it signs you in. "caseline dev" prints it.');
-  const url = settings.URL ?? `http://127.0.0.1:${settings.PORT ?? defaultPort}`;
-  const response = await fetch(url + path, { method, body, headers: { authorization: `Bearer ${ADMIN_TOKEN}` } }).catch(
-    (error: Error) => {
-      const cause = (error.cause as Error | undefined)?.message ?? error.message;
-      throw new UsageError(`Caseline does not answer at ${url}: ${cause}. Start it, or set CASELINE_URL.`);
-    },
-  );
+export async function callApi<Reply>(method: string, path: string, body?: object, headers = {}): Promise<Reply> {
+  const { TOKEN, ADMIN_TOKEN, URL, PORT = defaultPort } = readSettings(process.env);
+  const token = TOKEN ?? ADMIN_TOKEN;
+  if (!token)
+    throw new UsageError('Set CASELINE_TOKEN to your API key, or CASELINE_ADMIN_TOKEN. "caseline dev" prints that.');
+  const url = URL ?? `http://127.0.0.1:${PORT}`;
+  const response = await fetch(url + path, {
+    method,
+    body: body instanceof FormData ? body : body && new Blob([JSON.stringify(body)], { type: 'application/json' }),
+    headers: { ...headers, authorization: `Bearer ${token}` },
+  }).catch((error: Error) => {
+    const cause = (error.cause as Error | undefined)?.message ?? error.message;
+    throw new UsageError(`Caseline does not answer at ${url}: ${cause}. Start it, or set CASELINE_URL.`);
+  });
   if (!response.headers.get('content-type')?.includes('json')) {
     throw new UsageError(`${url} answers ${response.status}, and not as Caseline does. Check CASELINE_URL.`);
   }
@@ -24,3 +30,24 @@ export async function callApi<Reply>(method: string, path: string, body?: FormDa
 }
 
 type Problem = { code: RefusalCode; detail: string; fix: string } & Record<string, Json>;
+
+export const pathOf = (...parts: string[]): string => `/v1/${parts.map(encodeURIComponent).join('/')}`;
+
+/** Prints every page of a list, one JSON line for each item. */
+export async function printAll(path: string, filter: Record<string, string> = {}): Promise<void> {
+  for (let query: object | null = filter; query; ) {
+    const { items, next }: Page<unknown> = await callApi('GET', `${path}?${new URLSearchParams({ ...query })}`);
+    for (const item of items) console.log(JSON.stringify(item));
+    query = next === null ? null : { ...filter, cursor: next };
+  }
+}
+
+export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
+
+export function jsonArgument(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${(error as Error).message}. Put it in single quotes.`);
+  }
+}

@@ -1,6 +1,9 @@
 import { Command, Option } from 'commander';
+import { addBatchCommands } from './commands/batch.js';
 import { deploy } from './commands/deploy.js';
 import { dev } from './commands/dev.js';
+import { addKeyCommands } from './commands/key.js';
+import { addOperatorCommands } from './commands/operate.js';
 import { serve } from './commands/serve.js';
 import { setup } from './commands/setup.js';
 import { describeError } from './reports.js';
@@ -49,6 +52,10 @@ program
   .description('deploy models to a running Caseline, all or none')
   .argument('<files...>', 'BPMN files, or folders of them')
   .action(deploy);
+
+addOperatorCommands(program);
+addBatchCommands(program);
+addKeyCommands(program);
 
 for (const name of unknownSettings(process.env))
   console.error(`Warning: ${name} is no setting of Caseline's, and is ignored.`);

@@ -31,10 +31,15 @@ function policyOf({ settings, project }: Site): Policy {
       dossierBytes: settings.MAX_DOSSIER_BYTES,
       dossierDepth: settings.MAX_DOSSIER_DEPTH,
       stepsPerTransaction: settings.MAX_STEPS,
+      batchItems: settings.MAX_BATCH_ITEMS,
+      backlog: settings.MAX_BACKLOG,
     },
     attempts: settings.TASK_ATTEMPTS,
     firstRetryDelayMs: settings.TASK_RETRY_DELAY_MS,
     workerLeaseMs: settings.WORKER_LEASE_MS,
+    userLeaseMs: settings.USER_LEASE_MS,
+    batchPageSize: settings.BATCH_PAGE_SIZE,
+    pools: new Set(project.pools),
     poolByTaskType: new Map([...project.tasks].flatMap(([type, { pool }]) => (pool ? [[type, pool]] : []))),
   };
 }

@@ -23,6 +23,7 @@ const configNames = ['caseline.config.ts', 'caseline.config.js'];
 
 // A pool's name becomes part of a topic's.
 const Pool = Type.String({ pattern: '^[a-zA-Z0-9][\\w-]{0,99}$' });
+const Limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }));
 const exactly = { additionalProperties: false };
 const ConfigShape = Type.Object(
   {
@@ -33,7 +34,10 @@ const ConfigShape = Type.Object(
   },
   exactly,
 );
-const TaskShape = Type.Object({ handler: Type.Function([], Type.Unknown()), pool: Type.Optional(Pool) }, exactly);
+const TaskShape = Type.Object(
+  { handler: Type.Function([], Type.Unknown()), pool: Type.Optional(Pool), concurrency: Limit, timeoutMs: Limit },
+  exactly,
+);
 
 /** A folder without a config is a project with no models and no handlers. */
 export async function loadProject(path: string): Promise<Project> {

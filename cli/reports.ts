@@ -1,5 +1,5 @@
 import { Refusal } from '../store/refusal.js';
-import type { DeploymentView } from '../store/views/shapes.js';
+import type { BatchView, CaseView, DeploymentView } from '../store/views/shapes.js';
 
 type Finding = DeploymentView['warnings'][number];
 
@@ -30,4 +30,44 @@ export function welcome({ url, token, start }: { url: string; token: string; sta
     ? `Start a case:\n\n  ${curl} -H 'Content-Type: application/json' -H 'Prefer: wait=10' -d ${shellWord(JSON.stringify(start))} ${url}/v1/cases`
     : `Deploy a model:\n\n  ${curl} --data-binary @model.bpmn ${url}/v1/deployments`;
   return `\nCaseline is ready at ${url}\nToken: ${token}\n\n${tryIt}\n`;
+}
+
+/** Users' text must not steer the terminal. */
+const printable = (line: string): string => line.replace(/\p{Cc}/gu, ' ');
+
+export function describeCase({
+  id,
+  type,
+  status,
+  pausedBy,
+  lock,
+  tasks,
+  subscriptions,
+  incidents,
+  parked,
+}: CaseView): string {
+  const by = (holder: string | null) => (holder ? ` by ${holder}` : '');
+  return [
+    `Case ${id} (${type}) is ${status}${pausedBy ? `, and paused by ${pausedBy}` : ''}.`,
+    ...(lock ? [`Lock      held for ${lock.elementId}${by(lock.holder)} since ${lock.since}`] : []),
+    ...tasks.map((task) => `Task      ${task.id} ${task.elementId} is ${task.status}${by(task.holder)}`),
+    ...subscriptions.map(
+      (each) => `Waits     ${each.elementId} for ${each.kind === 'timer' ? each.dueAt : `"${each.name}"`}`,
+    ),
+    ...incidents.flatMap((incident) => [
+      `Incident  ${incident.id} at ${incident.elementId ?? 'the case'}: ${incident.message}`,
+      `          ${incident.fix}${incident.commandId ? ` It keeps command ${incident.commandId}.` : ''}`,
+    ]),
+    ...parked.map((each) => `Parked    ${each.id} ${each.type}${by(each.actor)} since ${each.since}: ${each.reason}`),
+  ]
+    .map(printable)
+    .join('\n');
+}
+
+const barWidth = 30;
+
+export function describeBatch({ status, total, counts: { applied, refused, failed } }: BatchView): string {
+  const ended = applied + refused + failed;
+  const bar = '#'.repeat(total === 0 ? barWidth : Math.floor((barWidth * ended) / total)).padEnd(barWidth, '-');
+  return `[${bar}] ${ended}/${total} ${status}, ${refused} refused, ${failed} failed`;
 }

@@ -66,7 +66,8 @@ function startServices(
     services.push(
       startWorker(store, openFeed, log, {
         pools: new Map([...store.topology.pools].filter(([name]) => pools.includes(name))),
-        handlers: new Map([...project.tasks].map(([type, { handler }]) => [type, handler])),
+        served: project.tasks,
+        timeoutMs: settings.TASK_TIMEOUT_MS,
         concurrency: settings.WORKER_CONCURRENCY,
         drainMs: settings.DRAIN_MS,
       }),

@@ -10,6 +10,9 @@ export interface StepRecord {
   elementType: null | string;
   taskId: null | string;
   incidentId: null | string;
+  commandId: null | string;
+  /** To whom a task was given. */
+  assignee: null | string;
   /** Why it failed or was refused. */
   code: null | string;
 }
@@ -21,6 +24,12 @@ export interface OpenTaskRecord {
   /** user or automatic. */
   kind: string;
   createdAt: number;
+  assignee: null | string;
+  candidateUsers: string[];
+  candidateGroups: string[];
+  priority: null | number;
+  dueAt: null | number;
+  followUpAt: null | number;
 }
 
 /** What one transaction did to one case, and where the case then stood. Keyed by case id. */

@@ -5,6 +5,10 @@ export interface TaskConfig<Dossier = Variables> {
   handler: TaskHandler<Dossier>;
   /** Where these tasks go unless the model names a pool. By default `backend`. */
   pool?: string;
+  /** How many of these one worker process runs at once. By default as many as it has room for. */
+  concurrency?: number;
+  /** After this long the handler's signal is aborted and the attempt has failed, unless the model sets a limit. */
+  timeoutMs?: number;
 }
 
 /** The default export of a project's `caseline.config.ts`. */

@@ -1,18 +1,52 @@
-import Type, { type Static } from 'typebox';
+import Type, { type Static, type TProperties } from 'typebox';
 import { Compile } from 'typebox/compile';
 import type { Variables } from '../engine/index.js';
 import type { Decoded } from '../schemas/codec.js';
 import type { CommandRecord, Lane } from '../schemas/records.generated.js';
+import { Caller } from './callers.js';
 import { idPattern } from './ids.js';
 
 const Id = Type.String({ pattern: idPattern.source });
 const Data = Type.Unsafe<Variables>(Type.Object({}));
 
-/** What a command can ask. Commands lie on topics and in incidents, so every shape here must stay readable. */
+const result = {
+  variables: Data,
+  error: Type.Optional(Type.Object({ code: Type.String(), message: Type.Optional(Type.String()) })),
+};
+
+/** The item of a batch that is to be told how the command ended. */
+const item = Type.Optional(Type.Object({ batchId: Id, position: Type.Integer() }));
+
+const action = <Name extends string, Fields extends TProperties>(type: Name, fields: Fields) =>
+  Type.Object({ type: Type.Literal(type), ...fields });
+
+/** What a command can ask. Commands lie on topics and in tables, so every shape here must stay readable. */
 const Action = Type.Union([
-  Type.Object({ type: Type.Literal('CompleteTask'), taskId: Id, attempt: Type.Integer(), variables: Data }),
-  Type.Object({ type: Type.Literal('Continue'), tokenId: Type.Integer() }),
-  Type.Object({ type: Type.Literal('RetryIncident'), incidentId: Id }),
+  /** Applies a result that was accepted. An inline task has one for each handler in `results`. */
+  action('CompleteTask', {
+    taskId: Id,
+    attempt: Type.Integer(),
+    ...result,
+    results: Type.Optional(Type.Array(Type.Object({ elementId: Type.String(), ...result }))),
+  }),
+  /** Checks and completes a user task in one go, for a batch. */
+  action('HandInTask', { taskId: Id, variables: Data, caller: Caller, item }),
+  /** An automatic task's place among the parked commands. */
+  action('ResumeTask', { taskId: Id }),
+  action('Continue', { tokenId: Type.Integer() }),
+  action('FireTimer', { tokenId: Type.Integer() }),
+  action('DeliverMessage', { name: Type.String(), variables: Data, expiresAt: Type.Number() }),
+
+  // An operator's repairs
+  action('RetryIncident', { incidentId: Id, item }),
+  action('EditDossier', { variables: Data }),
+  action('SupplyResult', { taskId: Id, variables: Data }),
+  action('DiscardCommand', { commandId: Id }),
+  action('ReopenTask', { taskId: Id }),
+  action('UnlockCase', {}),
+  action('CancelCase', { item }),
+  action('PauseCase', {}),
+  action('ResumeCase', {}),
 ]);
 export type Action = Static<typeof Action>;
 export type ActionOf<Name extends Action['type']> = Extract<Action, { type: Name }>;
@@ -32,6 +66,8 @@ export interface Command extends Cause {
 /** The actor of automatic tasks and of the system's own steps. It has no roles and cannot sign in. */
 export const automaticUser = 'automatic-user';
 
+export const bySystem = { actor: automaticUser };
+
 export function toRecord({ id, caseId, actor, lane, action: { type, ...rest } }: Command, now: Date): CommandRecord {
   return { id, caseId, type, arguments: JSON.stringify(rest), actor, lane, issuedAt: now.getTime() };
 }
@@ -40,12 +76,12 @@ const actions = Compile(Action);
 
 export function fromRecord({ id, caseId, type, actor, lane, ...record }: CommandRecord): Decoded<Command> {
   if (!idPattern.test(id) || !idPattern.test(caseId)) return { fault: 'The id or the case id is not a UUID.' };
-  let action: unknown;
+  let asked: unknown;
   try {
-    action = { ...JSON.parse(record.arguments), type };
+    asked = { ...JSON.parse(record.arguments), type };
   } catch {
     return { fault: 'The arguments are not JSON.' };
   }
-  if (!actions.Check(action)) return { fault: `This release knows no command "${type}" with these arguments.` };
-  return { record: { id, caseId, actor, lane, action } };
+  if (!actions.Check(asked)) return { fault: `This release knows no command "${type}" with these arguments.` };
+  return { record: { id, caseId, actor, lane, action: asked } };
 }

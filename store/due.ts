@@ -1,14 +1,26 @@
 import type { CaseFile } from './cases/case-file.js';
 import { changeCases } from './cases/change-cases.js';
+import { automaticUser } from './commands.js';
+import { submit } from './lock/parking.js';
 import type { Store } from './store.js';
 import { offerTask } from './tasks/lifecycle.js';
 import { lapseLease } from './tasks/retries.js';
-import { isAutomatic } from './tasks/task-rows.js';
+import { isAutomatic, type TaskRow } from './tasks/task-rows.js';
+import { lapseUserLease } from './tasks/user-tasks.js';
+import { takeDueTimers } from './timers.js';
 
-/** The cases in which a lease or a delay has run out, longest overdue first. */
+/** The cases in which a lease, a delay, a timer or a pause has run out. Each kind gets up to `limit` of them. */
 export async function findDueCases({ db }: Store, limit: number): Promise<string[]> {
   const rows = await db.query<{ caseId: string }>(
-    'select case_id as "caseId" from caseline.tasks where wake_at <= now() order by wake_at limit $1',
+    `(select case_id as "caseId" from caseline.tasks where wake_at <= now() order by wake_at limit $1)
+     union all
+     (select case_id from caseline.timers where due_at <= now() order by due_at limit $1)
+     union all
+     (select case_id from caseline.parked_commands where wake_at <= now() order by wake_at limit $1)
+     union all
+     (select held.case_id from caseline.pauses,
+             lateral (select case_id from caseline.parked_commands where pause_id = pauses.id limit $1) as held
+      where resumed_at is not null limit $1)`,
     [limit],
   );
   return rows.map((row) => row.caseId);
@@ -16,13 +28,21 @@ export async function findDueCases({ db }: Store, limit: number): Promise<string
 
 /** Safe to run from many schedulers at once: whoever gets a case's lock second finds nothing due. */
 export function wakeCases(store: Store, caseIds: string[]): Promise<void> {
-  return changeCases(store, caseIds, ({ files }) => files.forEach(wake));
+  return changeCases(store, caseIds, async ({ tx, files }) => {
+    for (const file of files.values()) {
+      for (const task of file.tasks.values()) if (task.wakeAt && task.wakeAt <= file.now) wake(file, task);
+    }
+    for (const { caseId, tokenId } of await takeDueTimers(tx, caseIds)) {
+      const file = files.get(caseId) as CaseFile;
+      submit(file, file.command({ actor: automaticUser, lane: file.row.lane }, { type: 'FireTimer', tokenId }));
+    }
+  });
 }
 
-function wake(file: CaseFile): void {
-  for (const task of [...file.tasks.values()]) {
-    if (!task.wakeAt || task.wakeAt > file.now || !isAutomatic(task)) continue;
-    if (task.status === 'started') lapseLease(file, task);
-    else offerTask(file, task);
-  }
+function wake(file: CaseFile, task: TaskRow): void {
+  if (!isAutomatic(task)) lapseUserLease(file, task);
+  else if (task.status === 'started') lapseLease(file, task);
+  else if (task.status === 'retrying') offerTask(file, task);
+  // No worker came for it while it was its turn.
+  else file.putTask(task, { lockedAt: null, wakeAt: null });
 }

@@ -1,26 +1,44 @@
 import type { Failure, Json } from '../engine/index.js';
 
 export type RefusalCode =
+  | 'API_KEY_NOT_FOUND'
+  | 'BATCH_ENDED'
+  | 'BATCH_NOT_FOUND'
+  | 'BATCH_TOO_LARGE'
   | 'BODY_MALFORMED'
   | 'BODY_TOO_LARGE'
+  | 'CASE_LOCKED'
+  | 'CASE_NOT_ACTIVE'
   | 'CASE_NOT_FOUND'
+  | 'CASE_PAUSED'
   | 'CASE_TYPE_NOT_FOUND'
+  | 'COMMAND_NEEDED'
+  | 'COMMAND_NOT_FOUND'
+  | 'COMMAND_OUTDATED'
   | 'DATABASE_UNAVAILABLE'
   | 'DATA_NOT_STORABLE'
   | 'DATA_TOO_LARGE'
+  | 'ERROR_NOT_CAUGHT'
   | 'IDEMPOTENCY_KEY_REUSED'
   | 'INCIDENT_NOT_FOUND'
   | 'INCIDENT_RESOLVED'
   | 'INTERNAL_ERROR'
+  | 'LEASE_NOT_RENEWABLE'
   | 'MEDIA_TYPE_UNSUPPORTED'
+  | 'MESSAGE_NOT_AWAITED'
   | 'MODEL_INVALID'
+  | 'NOT_ALLOWED'
   | 'NOT_READY'
   | 'NOT_SIGNED_IN'
+  | 'OVERLOADED'
   | 'REQUEST_INVALID'
   | 'ROUTE_NOT_FOUND'
   | 'TASK_NOT_FOR_PEOPLE'
   | 'TASK_NOT_FOUND'
-  | 'TASK_NOT_OPEN';
+  | 'TASK_NOT_OPEN'
+  | 'TASK_NOT_STARTED'
+  | 'TASK_STARTED'
+  | 'TOO_MANY_PARKED';
 
 /** A request that cannot be granted. It is thrown before anything is changed, so the rest of its batch can commit. */
 export class Refusal extends Error implements Failure {
@@ -44,3 +62,13 @@ export const taskNotFound = (id: string): Refusal =>
 
 export const incidentNotFound = (id: string): Refusal =>
   new Refusal('INCIDENT_NOT_FOUND', `There is no incident ${id}.`, 'Check the id. GET /v1/incidents lists them.');
+
+export const batchNotFound = (id: string): Refusal =>
+  new Refusal('BATCH_NOT_FOUND', `There is no batch ${id}.`, 'Check the id. GET /v1/batches lists them.');
+
+export const caseTypeNotFound = (type: string): Refusal =>
+  new Refusal(
+    'CASE_TYPE_NOT_FOUND',
+    `No case type "${type}" is deployed.`,
+    'The type is the id of a process in a deployed model. GET /v1/case-types lists them.',
+  );

@@ -2,6 +2,7 @@ import type { CaseFile } from './cases/case-file.js';
 import { type CaseTransaction, changeCases } from './cases/change-cases.js';
 import type { Command } from './commands.js';
 import { type Idempotency, Replies } from './idempotency.js';
+import { runParked } from './lock/parking.js';
 import { caseNotFound, Refusal } from './refusal.js';
 import type { Store } from './store.js';
 
@@ -9,6 +10,8 @@ import type { Store } from './store.js';
 export interface Request<Reply = unknown> {
   /** The case to lock first. */
   caseId?: string;
+  /** It may take seconds, so no quick request should share its transaction. */
+  isSlow?: true;
   idempotency?: Idempotency;
   perform(transaction: CaseTransaction): Reply | Promise<Reply>;
 }
@@ -27,7 +30,10 @@ export function onCase<Reply>(caseId: string, perform: (file: CaseFile) => Reply
     perform({ files }) {
       const file = files.get(caseId);
       if (!file) throw caseNotFound(caseId);
-      return perform(file);
+      const reply = perform(file);
+      // The next request in this batch must not overtake what this one has unblocked.
+      runParked(file);
+      return reply;
     },
   };
 }

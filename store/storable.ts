@@ -1,4 +1,3 @@
-import type { Variables } from '../engine/index.js';
 import { Refusal } from './refusal.js';
 import type { Limits } from './store.js';
 
@@ -39,8 +38,8 @@ export function checkStorable(value: unknown, path: string, maxDepth: number): v
   check(value);
 }
 
-export function checkSize(variables: Variables, what: string, { dossierBytes }: Limits): void {
-  const bytes = Buffer.byteLength(JSON.stringify(variables));
+export function checkSize(data: object, what: string, { dossierBytes }: Limits): void {
+  const bytes = Buffer.byteLength(JSON.stringify(data));
   if (bytes <= dossierBytes) return;
   throw new Refusal(
     'DATA_TOO_LARGE',

@@ -9,6 +9,9 @@ export interface Limits {
   dossierBytes: number;
   dossierDepth: number;
   stepsPerTransaction: number;
+  batchItems: number;
+  /** Queued tasks and results, beyond which no case is started. */
+  backlog: number;
 }
 
 /** What the settings and the project decide about every case. */
@@ -19,6 +22,10 @@ export interface Policy {
   firstRetryDelayMs: number;
   /** How long a worker may stay silent before its tasks go to another. */
   workerLeaseMs: number;
+  /** How long a person may stay silent before their task opens again. */
+  userLeaseMs: number;
+  batchPageSize: number;
+  pools: ReadonlySet<string>;
   /** The pool that the project names for a task type. The model's own choice goes first. */
   poolByTaskType: ReadonlyMap<string, string>;
 }

@@ -10,12 +10,9 @@ export class Backlog {
   readonly #lanes: Record<Lane, Map<number, Delivery[]>> = { normal: new Map(), bulk: new Map() };
   #normalSinceBulk = 0;
 
-  get isEmpty(): boolean {
-    return this.#lanes.normal.size + this.#lanes.bulk.size === 0;
-  }
-
-  sizeOf(lane: Lane, partition: number): number {
-    return this.#lanes[lane].get(partition)?.length ?? 0;
+  /** Without a lane, in either. */
+  has(lane?: Lane): boolean {
+    return lane ? this.#lanes[lane].size > 0 : this.has('normal') || this.has('bulk');
   }
 
   add(lane: Lane, partition: number, deliveries: Delivery[]): void {
@@ -23,12 +20,13 @@ export class Backlog {
     this.#lanes[lane].set(partition, this.#lanes[lane].get(partition)?.concat(deliveries) ?? deliveries);
   }
 
-  take(limit: number): Delivery[] {
+  take(limit: number, bulkLimit = limit): Delivery[] {
     const { normal, bulk } = this.#lanes;
-    if (normal.size === 0) return takeInTurn(bulk, limit);
-    if (bulk.size === 0) return takeInTurn(normal, limit);
+    const bulkRoom = Math.min(limit, bulkLimit);
+    if (normal.size === 0) return takeInTurn(bulk, bulkRoom);
+    if (bulk.size === 0 || bulkRoom === 0) return takeInTurn(normal, limit);
     // The share is counted over batches, because a busy worker takes one delivery at a time.
-    const owed = takeInTurn(bulk, Math.min(limit, Math.floor(this.#normalSinceBulk / (bulkShare - 1))));
+    const owed = takeInTurn(bulk, Math.min(bulkRoom, Math.floor(this.#normalSinceBulk / (bulkShare - 1))));
     const urgent = takeInTurn(normal, limit - owed.length);
     this.#normalSinceBulk += urgent.length - owed.length * (bulkShare - 1);
     return [...urgent, ...owed];

@@ -1,6 +1,8 @@
+import type { Lane } from '../schemas/records.generated.js';
 import type { Queue } from '../schemas/topics.js';
 
 export interface Delivery {
+  lane: Lane;
   topic: string;
   partition: number;
   offset: string;
@@ -13,9 +15,10 @@ export interface Delivery {
  * which relay fills it. One batch at a time: take, commit its effects, acknowledge, and only then take again.
  */
 export interface Feed {
-  /** Resolves when `take` is likely to return something, or the signal aborts. */
-  waitForDeliveries(signal: AbortSignal): Promise<void>;
-  take(limit: number): Delivery[];
+  /** Resolves when `take` is likely to return something (from this lane, if one is given), or the signal aborts. */
+  waitForDeliveries(signal: AbortSignal, lane?: Lane): Promise<void>;
+  /** At most `limit`, of which at most `bulkLimit` are from the bulk lane. */
+  take(limit: number, bulkLimit?: number): Delivery[];
   acknowledge(deliveries: Delivery[]): Promise<void>;
   notReady(): string | undefined;
   close(): Promise<void>;

@@ -25,27 +25,27 @@ export function openOutboxFeed(store: Store, queue: Queue, log: Logger): Feed {
   async function refill(): Promise<void> {
     hinted = false;
     // A lane is read only when all that was read from it has been deleted, so no row is read twice.
-    for (const lane of lanes.filter((each) => backlog.sizeOf(each, 0) === 0)) {
+    for (const lane of lanes.filter((each) => !backlog.has(each))) {
       const rows = await readOutbox(store.db, queue.lanes[lane].name, rowsPerRead);
       backlog.add(
         lane,
         0,
-        rows.map(({ topic, seq, key, payload }) => ({ topic, partition: 0, offset: seq, key, value: payload })),
+        rows.map(({ topic, seq, key, payload }) => ({ lane, topic, partition: 0, offset: seq, key, value: payload })),
       );
     }
   }
 
   return {
-    async waitForDeliveries(signal) {
+    async waitForDeliveries(signal, lane) {
       while (!signal.aborted) {
         await waitOutOutages({ log, signal }, refill).catch((error) => {
           if (!signal.aborted) throw error;
         });
-        if (!backlog.isEmpty) return;
+        if (backlog.has(lane)) return;
         if (!hinted) await wakeup.wait(signal, sweepMs);
       }
     },
-    take: (limit) => backlog.take(limit),
+    take: (limit, bulkLimit) => backlog.take(limit, bulkLimit),
     acknowledge: (deliveries) =>
       deleteFromOutbox(
         store.db,

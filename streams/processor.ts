@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Store } from '../store/store.js';
+import { sendBatches } from './batch-sender.js';
 import { processCommands } from './case-processor.js';
 import type { OpenFeed } from './feed.js';
 import { schedule } from './scheduler.js';
@@ -10,7 +11,7 @@ export function startProcessor(store: Store, openFeed: OpenFeed, log: Logger): S
   const stopping = new AbortController();
   const loop = { log, signal: stopping.signal };
   const feed = openFeed(store.topology.commands);
-  const running = Promise.all([processCommands(store, loop, feed), schedule(store, loop)]);
+  const running = Promise.all([processCommands(store, loop, feed), schedule(store, loop), sendBatches(store, loop)]);
 
   return {
     notReady: () => feed.notReady(),

@@ -5,7 +5,7 @@ import { type Loop, repeat } from './service.js';
 
 const intervalMs = 200;
 
-/** Acts on every lease and delay that has run out. */
+/** Acts on every lease, delay, timer and pause that has run out. */
 export function schedule(store: Store, loop: Loop): Promise<void> {
   const limit = new BatchLimit();
   return repeat(loop, intervalMs, async () => {
@@ -16,6 +16,6 @@ export function schedule(store: Store, loop: Loop): Promise<void> {
       (part) => limit.measure(part.length, () => wakeCases(store, part)),
       (caseId, err) => loop.log.error({ caseId, err }, 'A due case could not be woken.'),
     );
-    return caseIds.length === size ? 'more' : 'done';
+    return caseIds.length >= size ? 'more' : 'done';
   });
 }

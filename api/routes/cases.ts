@@ -1,11 +1,13 @@
 import Type from 'typebox';
 import { startCase } from '../../store/cases/start-case.js';
+import { Overload } from '../../store/overload.js';
 import { caseNotFound } from '../../store/refusal.js';
 import { listCases, readCase, readHistory } from '../../store/views/cases.js';
 import { CaseStatus, CaseSummary, CaseView, Dossier, HistoryEntry, Metadata } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { problems } from '../problems.js';
-import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { Exactly, Id, IdInPath, idOf, Name, PageOf, Position, paging, type Routes } from '../route-parts.js';
+import { forSignedIn as config } from '../sign-in.js';
 
 const start = {
   operationId: 'startCase',
@@ -29,13 +31,14 @@ const read = {
   response: { 200: CaseView, ...problems },
 };
 
+export const caseFilter = { type: Type.Optional(Name), businessKey: Type.Optional(Name) };
+
 const list = {
   operationId: 'listCases',
   summary: 'List cases, newest first',
   querystring: Exactly({
-    type: Type.Optional(Name),
+    ...caseFilter,
     status: Type.Optional(CaseStatus),
-    businessKey: Type.Optional(Name),
     ...paging(Id),
   }),
   response: { 200: PageOf(CaseSummary), ...problems },
@@ -45,27 +48,30 @@ const history = {
   operationId: 'getCaseHistory',
   summary: 'Read what happened to a case, oldest first',
   params: IdInPath,
-  querystring: Exactly(paging(Type.String({ pattern: '^\\d{1,9}$' }))),
+  querystring: Exactly(paging(Position)),
   response: { 200: PageOf(HistoryEntry), ...problems },
 };
 
-export const caseRoutes: Routes = async (app, { store: { db }, desk }) => {
-  app.post('/v1/cases', { schema: start }, async (request, reply) => {
+export const caseRoutes: Routes = async (app, { store, desk }) => {
+  const { db } = store;
+  const overload = new Overload(store);
+
+  app.post('/v1/cases', { schema: start, config }, async (request, reply) => {
     const { priority, ...newCase } = request.body;
-    const cause = { actor: request.actor, lane: priority === 'low' ? 'bulk' : 'normal' } as const;
-    const started = await desk.perform(request, startCase(cause, newCase));
+    const cause = { actor: request.caller.user, lane: priority === 'low' ? 'bulk' : 'normal' } as const;
+    const started = await desk.perform(request, await overload.guard(cause.lane, startCase(cause, newCase)));
     reply.code(201).header('location', `/v1/cases/${started.id}`);
     return (await desk.caseAtRest(reply, { caseId: started.id })) ?? started;
   });
 
-  app.get('/v1/cases/:id', { schema: read }, async ({ params }, reply) => {
+  app.get('/v1/cases/:id', { schema: read, config }, async ({ params }, reply) => {
     const caseId = idOf(params, caseNotFound);
     return (await desk.caseAtRest(reply, { caseId })) ?? readCase(db, caseId);
   });
 
-  app.get('/v1/cases', { schema: list }, ({ query }) => listCases(db, query));
+  app.get('/v1/cases', { schema: list, config }, ({ query }) => listCases(db, query));
 
-  app.get('/v1/cases/:id/history', { schema: history }, ({ params, query }) =>
+  app.get('/v1/cases/:id/history', { schema: history, config }, ({ params, query }) =>
     readHistory(db, idOf(params, caseNotFound), query),
   );
 };

@@ -9,6 +9,7 @@ import { CaseTypeView, DeploymentView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { problems } from '../problems.js';
 import { Exactly, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { forSignedIn } from '../sign-in.js';
 
 /** A deployment may be as large as this many models of the greatest size. */
 const largestModelsInOne = 4;
@@ -51,12 +52,12 @@ export const deploymentRoutes: Routes = async (app, { store, desk }) => {
     async (request, reply) => {
       const uploads = await uploadsOf(request, request.query.name ?? 'model.bpmn');
       const digests = uploads.map(({ bytes }) => createHash('sha256').update(bytes).digest('hex'));
-      const deployment = await desk.perform(request, await deploy(store, uploads, request.actor), digests);
+      const deployment = await desk.perform(request, await deploy(store, uploads, request.caller.user), digests);
       return reply.code(deployment.changed ? 201 : 200).send(deployment);
     },
   );
 
-  app.get('/v1/case-types', { schema: list }, ({ query }) => listCaseTypes(store.db, query));
+  app.get('/v1/case-types', { schema: list, config: forSignedIn }, ({ query }) => listCaseTypes(store.db, query));
 };
 
 async function uploadsOf({ headers, body }: FastifyRequest, name: string): Promise<Upload[]> {

@@ -7,7 +7,7 @@ import { problems } from '../problems.js';
 export type Readiness = () => Promise<string[]>;
 
 const probe = (operationId: string, summary: string) => ({
-  config: { withoutSignIn: true as const },
+  config: { openTo: 'anyone' as const },
   schema: {
     operationId,
     summary,

@@ -1,19 +1,27 @@
 import Type from 'typebox';
 import { taskNotFound } from '../../store/refusal.js';
-import { completeUserTask } from '../../store/tasks/user-tasks.js';
-import { Dossier, TaskKind, TaskStatus, TaskView } from '../../store/views/shapes.js';
+import { TaskKind, TaskStatus, TaskView, TaskWithData } from '../../store/views/shapes.js';
 import { listTasks, readTask } from '../../store/views/tasks.js';
-import { deskHeaders } from '../desk.js';
 import { problems } from '../problems.js';
-import { Accepted, Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { forSignedIn as config } from '../sign-in.js';
+
+export const userTaskFilter = {
+  caseId: Type.Optional(Id),
+  type: Type.Optional(Name),
+  elementId: Type.Optional(Name),
+  assignee: Type.Optional(Name),
+  candidateGroup: Type.Optional(Name),
+};
 
 const list = {
   operationId: 'listTasks',
   summary: 'List tasks, oldest first; without a status, those that still need work',
   querystring: Exactly({
-    caseId: Type.Optional(Id),
-    type: Type.Optional(Name),
-    elementId: Type.Optional(Name),
+    ...userTaskFilter,
+    mine: Type.Optional(
+      Type.Boolean({ description: 'Only the user tasks that are assigned or offered to the caller.' }),
+    ),
     kind: Type.Optional(TaskKind),
     taskType: Type.Optional(Name),
     status: Type.Optional(TaskStatus),
@@ -24,29 +32,15 @@ const list = {
 
 const read = {
   operationId: 'getTask',
-  summary: 'Read a task',
+  summary: 'Read a task with its data and draft',
   params: IdInPath,
-  response: { 200: TaskView, ...problems },
+  response: { 200: TaskWithData, ...problems },
 };
 
-const complete = {
-  operationId: 'completeTask',
-  summary: 'Hand in a user task, and add its result to the dossier',
-  headers: deskHeaders.both,
-  params: IdInPath,
-  body: Exactly({ dossier: Type.Optional(Dossier) }),
-  response: { 202: Accepted, ...problems },
-};
+export const taskRoutes: Routes = async (app, { store: { db } }) => {
+  app.get('/v1/tasks', { schema: list, config }, ({ query, caller }) =>
+    listTasks(db, { ...query, workableBy: query.mine ? caller : undefined }),
+  );
 
-export const taskRoutes: Routes = async (app, { store, desk }) => {
-  app.get('/v1/tasks', { schema: list }, ({ query }) => listTasks(store.db, query));
-
-  app.get('/v1/tasks/:id', { schema: read }, ({ params }) => readTask(store.db, idOf(params, taskNotFound)));
-
-  app.post('/v1/tasks/:id/complete', { schema: complete }, async (request, reply) => {
-    const { actor, params, body } = request;
-    const handIn = await completeUserTask(store, actor, idOf(params, taskNotFound), body.dossier ?? {});
-    const receipt = await desk.perform(request, handIn);
-    return (await desk.caseAtRest(reply.code(202), receipt)) ?? receipt;
-  });
+  app.get('/v1/tasks/:id', { schema: read, config }, ({ params }) => readTask(db, idOf(params, taskNotFound)));
 };

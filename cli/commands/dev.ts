@@ -1,4 +1,4 @@
-import { adminUser } from '../../api/sign-in.js';
+import { admin } from '../../store/callers.js';
 import { deploy } from '../../store/deployments.js';
 import { answerRequests } from '../../store/requests.js';
 import type { Store } from '../../store/store.js';
@@ -61,7 +61,7 @@ async function startOwnStack(data: DataFolder, own: Environment, { signal, defer
 async function deployModels(store: Store, { folder, models }: Project): Promise<DeploymentView | undefined> {
   const uploads = await readModelFiles(folder, models);
   if (uploads.length === 0) return undefined;
-  const [answer] = await answerRequests(store, [await deploy(store, uploads, adminUser)]);
+  const [answer] = await answerRequests(store, [await deploy(store, uploads, admin.user)]);
   const deployment = (answer as { reply: DeploymentView }).reply;
   console.log(describeDeployment(deployment));
   return deployment;

@@ -20,6 +20,7 @@ export interface Setting<Value> {
 const optional = <Value>(read: Reader<Value>): Setting<Value | undefined> => ({ read, default: undefined });
 const setting = <Value>(read: Reader<Value>, value: NoInfer<Value>): Setting<Value> => ({ read, default: value });
 
+const token = matching(/^[!-~]+$/, 'printable ASCII without spaces');
 const [KiB, MiB] = [1024, 1024 * 1024];
 
 /** Every `CASELINE_*` variable, by the rest of its name. docs/settings.md explains them, and a test keeps it whole. */
@@ -38,7 +39,8 @@ export const table = {
 
   HOST: setting(text, '127.0.0.1'),
   PORT: optional(integer(0, 65_535)),
-  ADMIN_TOKEN: optional(matching(/^[!-~]+$/, 'printable ASCII without spaces')),
+  ADMIN_TOKEN: optional(token),
+  TOKEN: optional(token),
   URL: optional(httpUrlWithoutPassword),
 
   DATABASE_URL: optional(postgresUrl),
@@ -72,12 +74,17 @@ export const table = {
   DRAIN_MS: setting(integer(0), 30_000),
   TASK_ATTEMPTS: setting(integer(1), 3),
   TASK_RETRY_DELAY_MS: setting(integer(1), 1000),
+  TASK_TIMEOUT_MS: setting(integer(1), 15 * 60_000),
+  USER_LEASE_MS: setting(integer(500), 15 * 60_000),
+  BATCH_PAGE_SIZE: setting(integer(1, 10_000), 100),
 
   MAX_MODEL_BYTES: setting(integer(KiB, 64 * MiB), 5 * MiB),
   // A task's result travels in one outbox row, and Kafka takes no more than 900 KiB of that.
   MAX_DOSSIER_BYTES: setting(integer(KiB, 800 * KiB), 512 * KiB),
   MAX_DOSSIER_DEPTH: setting(integer(1, 1000), 64),
   MAX_STEPS: setting(integer(1), 10_000),
+  MAX_BATCH_ITEMS: setting(integer(1), 1_000_000),
+  MAX_BACKLOG: setting(integer(1), 100_000),
 
   // cli/stack/ reads these itself.
   PG_BIN: optional(text),

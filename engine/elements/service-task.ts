@@ -6,7 +6,7 @@ import { openTask } from './open-task.js';
 
 export type AutomaticSpec = TaskSpec & { kind: 'automatic' };
 
-interface ServiceTask extends FlowNode<'serviceTask'> {
+export interface ServiceTask extends FlowNode<'serviceTask'> {
   readonly spec: AutomaticSpec;
 }
 

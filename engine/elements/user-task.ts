@@ -9,7 +9,7 @@ import { openTask } from './open-task.js';
 
 const EXPIRED = { code: 'caseline:expired' };
 
-interface UserTask extends FlowNode<'userTask'> {
+export interface UserTask extends FlowNode<'userTask'> {
   readonly spec: Setting<UserSpec>;
 }
 

@@ -12,6 +12,7 @@ export interface Model {
   readonly pools: { pool: string; elementId: string }[];
   /** The types of its automatic tasks, each once. */
   readonly taskTypes: string[];
+  readonly inlineTaskTypes: string[];
   readonly start: Element;
   /** By id, at any depth, the process itself included. */
   readonly elements: ReadonlyMap<string, Element>;

@@ -27,6 +27,7 @@ export function readAutomaticTask(node: FlowNode, xml: XmlElement, reading: Read
   const timeoutMs = readTimeout(id, xml, reading.findings);
   const headers = { ...(callArguments && { arguments: callArguments }), ...readHeaders(xml) };
   reading.taskTypes.add(taskType);
+  if (inline) reading.inlineTaskTypes.add(taskType);
   return {
     kind: 'automatic',
     taskType,

@@ -19,12 +19,29 @@ export function readProcess(xml: XmlElement, file: FileReading): Model | undefin
   if (id === undefined) return undefined;
   const pools: Model['pools'] = [];
   const defaults = readTaskDefaults(id, xml, { ...file, pools });
-  const reading: Reading = { ...file, defaults, pools, taskTypes: new Set(), elements: new Map() };
+  const reading: Reading = {
+    ...file,
+    defaults,
+    pools,
+    taskTypes: new Set(),
+    inlineTaskTypes: new Set(),
+    elements: new Map(),
+  };
 
   const { name } = readNode(id, xml, reading);
   const startId = findStart(id, readScope(xml, reading), reading);
   const start = startId === undefined ? undefined : reading.elements.get(startId);
-  return start && { id, name, pools, taskTypes: [...reading.taskTypes], start, elements: reading.elements };
+  return (
+    start && {
+      id,
+      name,
+      pools,
+      taskTypes: [...reading.taskTypes],
+      inlineTaskTypes: [...reading.inlineTaskTypes],
+      start,
+      elements: reading.elements,
+    }
+  );
 }
 
 /** Reads the nodes directly inside a process or subprocess, and the flows, which never cross its border. */

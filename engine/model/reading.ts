@@ -28,5 +28,6 @@ export interface Reading extends FileReading {
   readonly defaults: TaskDefaults;
   readonly pools: Model['pools'];
   readonly taskTypes: Set<string>;
+  readonly inlineTaskTypes: Set<string>;
   readonly elements: Map<string, Element>;
 }

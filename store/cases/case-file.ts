@@ -1,6 +1,9 @@
-import type { CaseState, Model, StepContext } from '../../engine/index.js';
+import type { CaseState, Model, StepContext, TokenId } from '../../engine/index.js';
+import type { ItemResult } from '../batches/results.js';
 import type { Action, Cause, Command } from '../commands.js';
 import { newId } from '../ids.js';
+import type { ParkedRow } from '../lock/parked-rows.js';
+import type { Pause } from '../pauses.js';
 import type { Policy } from '../store.js';
 import type { TaskRow } from '../tasks/task-rows.js';
 import type { CaseRow } from './case-rows.js';
@@ -13,6 +16,15 @@ export interface CaseContents {
   tasks: TaskRow[];
   /** Those that are open, oldest first. */
   incidents: IncidentRow[];
+  /** In the order of their arrival. */
+  parked: ParkedRow[];
+}
+
+/** What all the cases in one transaction have alike. */
+export interface Surroundings {
+  policy: Policy;
+  pauses: readonly Pause[];
+  now: Date;
 }
 
 /**
@@ -23,25 +35,34 @@ export class CaseFile {
   readonly row: CaseRow;
   readonly tasks: Map<string, TaskRow>;
   readonly incidents: Map<string, IncidentRow>;
+  readonly parked: Set<ParkedRow>;
   readonly model: Model;
   readonly policy: Policy;
+  readonly pauses: readonly Pause[];
   readonly now: Date;
+  /** As it lies in the database. A new case has none. */
+  readonly storedState: CaseState | undefined;
 
   readonly changes = {
     steps: [] as HistoryStep[],
     dossier: false,
     tasks: new Set<TaskRow>(),
     incidents: new Set<IncidentRow>(),
+    parked: new Set<ParkedRow>(),
+    itemResults: [] as ItemResult[],
     commandsToSend: [] as Command[],
     tasksToSend: new Set<TaskRow>(),
   };
 
-  constructor({ row, tasks, incidents }: CaseContents, model: Model, policy: Policy, now: Date) {
+  constructor({ row, tasks, incidents, parked }: CaseContents, model: Model, { policy, pauses, now }: Surroundings) {
     this.row = row;
     this.tasks = new Map(tasks.map((task) => [task.id, task]));
     this.incidents = new Map(incidents.map((incident) => [incident.id, incident]));
+    this.parked = new Set(parked);
     this.model = model;
     this.policy = policy;
+    this.pauses = pauses;
+    this.storedState = row.sequence > 0 ? this.state : undefined;
     // This transaction may have begun before the one that it then waited for.
     this.now = now < row.updatedAt ? row.updatedAt : now;
   }
@@ -81,13 +102,27 @@ export class CaseFile {
     else this.incidents.set(incident.id, incident);
   }
 
-  command({ actor, lane }: Cause, action: Action): Command {
-    return { id: newId(), caseId: this.id, actor, lane, action };
+  putParked(entry: ParkedRow, update: Partial<ParkedRow> = {}): void {
+    this.changes.parked.add(Object.assign(entry, update));
+    this.parked.add(entry);
+  }
+
+  removeParked(entry: ParkedRow): void {
+    this.changes.parked.add(entry);
+    this.parked.delete(entry);
+  }
+
+  taskAt(tokenId: TokenId | undefined): TaskRow | undefined {
+    for (const task of this.tasks.values()) if (task.tokenId === tokenId) return task;
+  }
+
+  command({ actor, lane }: Cause, action: Action, id = newId()): Command {
+    return { id, caseId: this.id, actor, lane, action };
   }
 
   /** Sends a command through the outbox. The case is locked, so its commands apply in the order of these calls. */
-  enqueue(cause: Cause, action: Action): Command {
-    const command = this.command(cause, action);
+  enqueue(cause: Cause, action: Action, id?: string): Command {
+    const command = this.command(cause, action, id);
     this.changes.commandsToSend.push(command);
     return command;
   }

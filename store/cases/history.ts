@@ -1,20 +1,20 @@
-import type { CaseEventRecord } from '../../schemas/records.generated.js';
+import type { CaseEventRecord, OpenTaskRecord } from '../../schemas/records.generated.js';
 import type { Transaction } from '../database/database.js';
-import { needsWork } from '../tasks/task-rows.js';
+import { needsWork, type TaskRow } from '../tasks/task-rows.js';
 import type { CaseFile } from './case-file.js';
 
 export type StepType =
-  | 'CaseStarted'
-  | 'CaseCompleted'
-  | 'ElementEntered'
-  | 'ElementCompleted'
-  | 'TaskCreated'
-  | 'TaskCompleted'
-  | 'TaskFailed'
-  | 'ResultRefused'
-  | 'CommandRefused'
-  | 'IncidentRaised'
-  | 'IncidentResolved';
+  | `Case${'Started' | 'Completed' | 'Cancelled' | 'Paused' | 'Resumed' | 'Unlocked'}`
+  | `Element${'Entered' | 'Completed' | 'Cancelled' | 'Deferred'}`
+  | `Task${'Created' | 'Completed' | 'Errored' | 'Expired' | 'Cancelled' | 'Failed' | 'Reopened'}`
+  | `Task${'Started' | 'Released' | 'Assigned' | 'Delegated' | 'Rescheduled'}`
+  | `Result${'Refused' | 'Supplied'}`
+  | `Command${'Parked' | 'Refused' | 'Discarded'}`
+  | `Incident${'Raised' | 'Resolved'}`
+  | `Pause${'Applied' | 'Lifted'}`
+  | 'TimerFired'
+  | 'MessageReceived'
+  | 'DossierEdited';
 
 /** Steps are published to every reader of the case events, so they hold no dossier values and no error texts. */
 export interface HistoryStep {
@@ -24,6 +24,8 @@ export interface HistoryStep {
   elementType?: string;
   taskId?: string;
   incidentId?: string;
+  commandId?: string;
+  assignee?: string;
   code?: string;
 }
 
@@ -60,14 +62,27 @@ export function caseEventOf({ row, now, changes, tasks }: CaseFile): CaseEventRe
       elementType: step.elementType ?? null,
       taskId: step.taskId ?? null,
       incidentId: step.incidentId ?? null,
+      commandId: step.commandId ?? null,
+      assignee: step.assignee ?? null,
       code: step.code ?? null,
     })),
-    openTasks: [...tasks.values()].filter(needsWork).map(({ id, elementId, name, spec, createdAt }) => ({
-      id,
-      elementId,
-      name,
-      kind: spec.kind,
-      createdAt: createdAt.getTime(),
-    })),
+    openTasks: [...tasks.values()].filter(needsWork).map(openTaskOf),
+  };
+}
+
+function openTaskOf({ id, elementId, name, spec, createdAt, assignee, dueAt, followUpAt }: TaskRow): OpenTaskRecord {
+  const offer = spec.kind === 'user' ? spec : undefined;
+  return {
+    id,
+    elementId,
+    name,
+    kind: spec.kind,
+    createdAt: createdAt.getTime(),
+    assignee,
+    candidateUsers: offer?.candidateUsers ?? [],
+    candidateGroups: offer?.candidateGroups ?? [],
+    priority: offer?.priority ?? null,
+    dueAt: dueAt?.getTime() ?? null,
+    followUpAt: followUpAt?.getTime() ?? null,
   };
 }

@@ -40,9 +40,12 @@ export function raiseIncident(file: CaseFile, cause: Cause, details: NewIncident
   file.record(cause, { type: 'IncidentRaised', ...about(incident) });
 }
 
-export function resolveIncident(file: CaseFile, cause: Cause, incident: IncidentRow): void {
-  file.putIncident(incident, { resolvedAt: file.now, resolvedBy: cause.actor });
-  file.record(cause, { type: 'IncidentResolved', ...about(incident) });
+export function resolveIncidents(file: CaseFile, cause: Cause, isMeant: (incident: IncidentRow) => boolean): void {
+  for (const incident of file.incidents.values()) {
+    if (!isMeant(incident)) continue;
+    file.putIncident(incident, { resolvedAt: file.now, resolvedBy: cause.actor });
+    file.record(cause, { type: 'IncidentResolved', ...about(incident) });
+  }
 }
 
 const about = ({ id, elementId, taskId, failure }: IncidentRow) => ({
@@ -74,7 +77,8 @@ export function openIncidentsOf(db: Queries, caseIds: string[]): Promise<Inciden
   );
 }
 
-export async function saveIncidents(tx: Transaction, incidents: IncidentRow[]): Promise<void> {
+export async function saveIncidents(tx: Transaction, files: CaseFile[]): Promise<void> {
+  const incidents = files.flatMap((file) => [...file.changes.incidents]);
   if (incidents.length === 0) return;
   await tx.query(
     `insert into caseline.incidents

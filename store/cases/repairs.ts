@@ -1,18 +1,147 @@
+import { noteItemResult } from '../batches/results.js';
+import type { Action, ActionOf, Cause, Command } from '../commands.js';
+import { holdersOf } from '../lock/holders.js';
 import { Refusal } from '../refusal.js';
 import { onCase, type Receipt, type Request, receiptOf } from '../requests.js';
-import type { Store } from '../store.js';
-import { readIncident } from '../views/incidents.js';
+import { applyCompletion, checkResult } from '../tasks/completion.js';
+import { offerTask, reopenTask, unfinishedTask } from '../tasks/lifecycle.js';
+import { isAutomatic } from '../tasks/task-rows.js';
+import { runCommand } from './actions.js';
+import type { CaseFile } from './case-file.js';
+import { subscriptionFor } from './events.js';
+import { resolveIncidents } from './incidents.js';
+import { adopt, decide, requireActive } from './run-engine.js';
 
-export async function retryIncident({ db }: Store, actor: string, incidentId: string): Promise<Request<Receipt>> {
-  const { caseId } = await readIncident(db, incidentId);
+/** Checks a repair against the case, and returns what carries it out. Until that is called, nothing has changed. */
+type Plan<Name extends Action['type']> = (file: CaseFile, cause: Cause, action: ActionOf<Name>) => () => void;
+
+const retryIncident: Plan<'RetryIncident'> = (file, cause, { incidentId }) => {
+  const incident = file.incidents.get(incidentId);
+  if (!incident) {
+    throw new Refusal(
+      'INCIDENT_RESOLVED',
+      `Incident ${incidentId} is resolved.`,
+      'Read the case to see where it stands.',
+    );
+  }
+  return () => {
+    resolveIncidents(file, cause, ({ id }) => id === incidentId);
+    const lane = cause.lane === 'bulk' ? { lane: cause.lane } : {};
+    const task = file.tasks.get(incident.taskId ?? '');
+    if (incident.command) runCommand(file, { ...incident.command, ...lane });
+    else if (task) offerTask(file, task, { failures: 0, lapses: 0, ...lane });
+  };
+};
+
+const editDossier: Plan<'EditDossier'> = (file, cause, { variables }) => {
+  checkResult(file, variables);
+  return () => {
+    const outcome = decide(file, { type: 'SetVariables', variables });
+    file.record(cause, { type: 'DossierEdited' });
+    adopt(file, cause, outcome);
+  };
+};
+
+const supplyResult: Plan<'SupplyResult'> = (file, cause, { taskId, variables }) => {
+  const task = unfinishedTask(file, taskId);
+  checkResult(file, variables);
+  const elementId = task.lastFailure?.elementId ?? task.elementId;
+  return () => {
+    file.record(cause, { type: 'ResultSupplied', elementId, taskId });
+    if (!isAutomatic(task) || !task.spec.inline) return applyCompletion(file, cause, task, { variables });
+    // The handlers before it were rolled back with it, so the whole stretch runs again, less this handler.
+    resolveIncidents(file, cause, (incident) => incident.taskId === taskId);
+    offerTask(file, task, { failures: 0, lapses: 0, supplied: { ...task.supplied, [elementId]: variables } });
+  };
+};
+
+const discardCommand: Plan<'DiscardCommand'> = (file, cause, { commandId }) => {
+  const entry = [...file.parked].find(({ command }) => command.id === commandId);
+  const command =
+    entry?.command ?? [...file.incidents.values()].find((each) => each.command?.id === commandId)?.command;
+  if (!command) {
+    throw new Refusal(
+      'COMMAND_NOT_FOUND',
+      `Command ${commandId} is neither parked in this case nor kept in one of its incidents.`,
+      'Read the case to see what waits.',
+    );
+  }
+  if (isNeeded(file, command)) {
+    throw new Refusal(
+      'COMMAND_NEEDED',
+      `Without this ${command.action.type} command, a path of the case could never go on.`,
+      'Mend the cause and retry, or cancel the case.',
+    );
+  }
+  return () => {
+    if (entry) file.removeParked(entry);
+    resolveIncidents(file, cause, (incident) => incident.command === command);
+    file.record(cause, { type: 'CommandDiscarded', commandId });
+    noteItemResult(file, command, 'refused', { code: 'COMMAND_DISCARDED', message: `${cause.actor} discarded it.` });
+    const task = command.action.type === 'CompleteTask' && file.tasks.get(command.action.taskId);
+    if (task) reopenTask(file, cause, task);
+  };
+};
+
+function isNeeded(file: CaseFile, { action }: Command): boolean {
+  if (action.type === 'FireTimer') return subscriptionFor(file, action)?.attachedTo === undefined;
+  return action.type === 'Continue' || action.type === 'ResumeTask';
+}
+
+const reopen: Plan<'ReopenTask'> = (file, cause, { taskId }) => {
+  const task = unfinishedTask(file, taskId);
+  return () => reopenTask(file, cause, task);
+};
+
+const unlockCase: Plan<'UnlockCase'> = (file, cause) => () => {
+  file.record(cause, { type: 'CaseUnlocked' });
+  for (const task of holdersOf(file)) {
+    // Whoever is at work has read a dossier that others may now change, so that attempt must end.
+    if (task.status === 'started') reopenTask(file, cause, task);
+    else file.putTask(task, { lockedAt: null });
+  }
+};
+
+const cancelCase: Plan<'CancelCase'> = (file, cause) => () => adopt(file, cause, decide(file, { type: 'Cancel' }));
+
+const pauseCase: Plan<'PauseCase'> = (file, cause) => () => {
+  file.row.pausedBy = cause.actor;
+  file.record(cause, { type: 'CasePaused' });
+};
+
+const resumeCase: Plan<'ResumeCase'> = (file, cause) => () => {
+  file.row.pausedBy = null;
+  file.record(cause, { type: 'CaseResumed' });
+};
+
+const plans = {
+  RetryIncident: retryIncident,
+  EditDossier: editDossier,
+  SupplyResult: supplyResult,
+  DiscardCommand: discardCommand,
+  ReopenTask: reopen,
+  UnlockCase: unlockCase,
+  CancelCase: cancelCase,
+  PauseCase: pauseCase,
+  ResumeCase: resumeCase,
+};
+
+/** An operator's command. It passes the lock, incidents and pauses. */
+export type Repair = ActionOf<keyof typeof plans>;
+
+export const isRepair = (action: Action): action is Repair => action.type in plans;
+
+export function planRepair(file: CaseFile, cause: Cause, repair: Repair): () => void {
+  const carryOut = (plans[repair.type] as Plan<Repair['type']>)(file, cause, repair);
+  requireActive(file);
+  return carryOut;
+}
+
+/** Refuses at once a repair that does not fit the case now. It is checked again when it is applied. */
+export function requestRepair(actor: string, caseId: string, repair: Repair): Request<Receipt> {
+  const cause = { actor, lane: 'normal' } as const;
   return onCase(caseId, (file) => {
-    if (!file.incidents.has(incidentId)) {
-      throw new Refusal(
-        'INCIDENT_RESOLVED',
-        `Incident ${incidentId} is already resolved.`,
-        'Read the case to see where it stands.',
-      );
-    }
-    return receiptOf(file.enqueue({ actor, lane: 'normal' }, { type: 'RetryIncident', incidentId }));
+    planRepair(file, cause, repair);
+    return receiptOf(file.enqueue(cause, repair));
   });
 }

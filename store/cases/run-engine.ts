@@ -1,32 +1,90 @@
 import { type Accepted, type EngineCommand, type EngineEvent, step } from '../../engine/index.js';
 import type { Cause } from '../commands.js';
+import { Refusal } from '../refusal.js';
 import { checkSize } from '../storable.js';
-import { createTask } from '../tasks/lifecycle.js';
+import { createTask, endTask } from '../tasks/lifecycle.js';
 import type { CaseFile } from './case-file.js';
-import { raiseIncident } from './incidents.js';
+import { raiseIncident, resolveIncidents, type TracedFailure } from './incidents.js';
 
-export function runEngine(file: CaseFile, cause: Cause, command: EngineCommand): void {
-  const outcome = step(file.model, file.state, command, file.stepContext);
-  if (outcome.kind === 'rejected') file.record(cause, { type: 'CommandRefused', code: outcome.rejection.code });
-  else adopt(file, cause, outcome);
+/** The command fits the case, but cannot be applied. Nothing has changed. */
+export class CommandFailed extends Error {
+  constructor(readonly failure: TracedFailure) {
+    super(failure.message);
+  }
+
+  static by(error: Error): CommandFailed {
+    if (error instanceof Refusal) return new CommandFailed(error);
+    return new CommandFailed({
+      code: 'COMMAND_FAILED',
+      message: `A command could not be applied: ${error.message}`,
+      fix: 'Mend the cause, then retry the incident.',
+      stack: error.stack,
+    });
+  }
 }
 
-/** Takes the engine's new state, and turns its events into tasks, incidents and history. */
-export function adopt(file: CaseFile, cause: Cause, { state, events }: Accepted): void {
-  if (state.dossier !== file.row.dossier) checkSize(state.dossier, 'The dossier', file.policy.limits);
+/** What the engine would do. It changes nothing: `adopt` does. */
+export function decide(file: CaseFile, command: EngineCommand): Accepted {
+  requireActive(file);
+  let outcome: ReturnType<typeof step>;
+  try {
+    outcome = step(file.model, file.state, command, file.stepContext);
+    if (outcome.kind === 'accepted' && outcome.state.dossier !== file.row.dossier) {
+      checkSize(outcome.state.dossier, 'The dossier', file.policy.limits);
+    }
+  } catch (error) {
+    throw CommandFailed.by(error as Error);
+  }
+  if (outcome.kind === 'accepted') return outcome;
+  throw new Refusal('COMMAND_OUTDATED', outcome.rejection.message, outcome.rejection.fix);
+}
+
+export function requireActive({ row: { id, status } }: CaseFile): void {
+  if (status === 'active') return;
+  throw new Refusal('CASE_NOT_ACTIVE', `Case ${id} is ${status}.`, 'Nothing more can happen in it. Start a new case.');
+}
+
+/** Takes the engine's new state, and turns its events into tasks, commands, incidents and history. */
+export function adopt(file: CaseFile, { actor, lane }: Cause, { state, events }: Accepted): void {
   file.state = state;
+  // What follows bulk work is bulk work, and so is all the background work of a low case.
+  const cause = { actor, lane: file.row.lane === 'bulk' ? 'bulk' : lane } as const;
   for (const event of events) react(file, cause, event);
 }
+
+const endings = { interrupted: 'cancelled', cancelled: 'cancelled', error: 'errored', expired: 'expired' } as const;
 
 function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
   switch (event.type) {
     case 'ElementEntered':
     case 'ElementCompleted':
+      file.record(cause, event);
+      break;
+    case 'ElementCancelled': {
+      const { tokenId, elementId, elementType, reason } = event;
+      const task = file.taskAt(tokenId);
+      if (task) endTask(file, cause, task, endings[reason]);
+      resolveIncidents(
+        file,
+        cause,
+        ({ command }) => command?.action.type === 'Continue' && command.action.tokenId === tokenId,
+      );
+      file.record(cause, { type: 'ElementCancelled', elementId, elementType });
+      break;
+    }
     case 'CaseCompleted':
+    case 'CaseCancelled':
+      resolveIncidents(file, cause, () => true);
+      file.row.pausedBy = null;
       file.record(cause, event);
       break;
     case 'TaskCreated':
       createTask(file, cause, event);
+      break;
+    case 'Deferred':
+      file.row.continuations++;
+      file.enqueue(event.bulk ? { ...cause, lane: 'bulk' } : cause, { type: 'Continue', tokenId: event.tokenId });
+      file.record(cause, { type: 'ElementDeferred', elementId: event.elementId });
       break;
     case 'Failed':
       // The engine does no I/O, so waiting cannot heal its failures.

@@ -1,7 +1,7 @@
 import { startCase as startInEngine, type Variables } from '../../engine/index.js';
 import type { Cause } from '../commands.js';
 import { newId } from '../ids.js';
-import { Refusal } from '../refusal.js';
+import { caseTypeNotFound } from '../refusal.js';
 import type { Request } from '../requests.js';
 import { checkSize } from '../storable.js';
 import { summaryOf } from '../views/cases.js';
@@ -25,7 +25,7 @@ export function startCase(
   async function perform({ store: { models, policy }, tx, files }: CaseTransaction): Promise<CaseSummary> {
     checkSize(dossier, 'The dossier', policy.limits);
     const version = await models.latestVersion(tx, type);
-    if (version === null) throw unknownType(type);
+    if (version === null) throw caseTypeNotFound(type);
     const model = await models.get(tx, { type, version });
 
     const id = newId();
@@ -38,11 +38,18 @@ export function startCase(
       businessKey,
       metadata,
       ...started.state,
+      pausedBy: null,
+      continuations: 0,
       sequence: 0,
       createdAt: tx.now,
       updatedAt: tx.now,
     };
-    const file = new CaseFile({ row, tasks: [], incidents: [] }, model, policy, tx.now);
+    // Pauses matter only to the commands and claims that follow.
+    const file = new CaseFile({ row, tasks: [], incidents: [], parked: [] }, model, {
+      policy,
+      pauses: [],
+      now: tx.now,
+    });
     file.record(cause, { type: 'CaseStarted' });
     adopt(file, cause, started);
     files.set(id, file);
@@ -50,10 +57,3 @@ export function startCase(
   }
   return { perform };
 }
-
-const unknownType = (type: string): Refusal =>
-  new Refusal(
-    'CASE_TYPE_NOT_FOUND',
-    `No case type "${type}" is deployed.`,
-    'The type is the id of a process in a deployed model. GET /v1/case-types lists them.',
-  );

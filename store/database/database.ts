@@ -11,6 +11,8 @@ export interface Queries {
 export interface Transaction extends Queries {
   /** The database's clock when the transaction began. Processes do not trust their own. */
   readonly now: Date;
+  /** For a user's SQL, in which `caseline.` means what it says. */
+  queryVerbatim: Queries['query'];
 }
 
 export interface Connection {
@@ -77,7 +79,7 @@ export class Database implements Queries {
   }
 
   async #transact<Result>(connection: Connection, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-    const { query } = this.#queriesOn(connection);
+    const { query, queryVerbatim } = this.#queriesOn(connection);
     try {
       const [, [clock]] = await Promise.all([
         query('begin isolation level read committed'),
@@ -85,7 +87,7 @@ export class Database implements Queries {
           frozenAfter,
         ]),
       ]);
-      const result = await work({ query, now: (clock as { now: Date }).now });
+      const result = await work({ query, queryVerbatim, now: (clock as { now: Date }).now });
       const { command } = await connection.query('commit').catch(classify);
       if (command === 'ROLLBACK') throw new Error('A statement failed unnoticed, so its transaction was rolled back.');
       return result;
@@ -95,13 +97,12 @@ export class Database implements Queries {
     }
   }
 
-  #queriesOn(connection: Connection): Queries {
-    return {
-      query: async <Row>(sql: string, parameters?: unknown[]) => {
-        const { rows } = await connection.query(inNamespace(this.namespace, sql), parameters).catch(classify);
-        return rows as Row[];
-      },
-    };
+  #queriesOn(connection: Connection): Omit<Transaction, 'now'> {
+    async function queryVerbatim<Row>(sql: string, parameters?: unknown[]): Promise<Row[]> {
+      const { rows } = await connection.query(sql, parameters).catch(classify);
+      return rows as Row[];
+    }
+    return { queryVerbatim, query: (sql, parameters) => queryVerbatim(inNamespace(this.namespace, sql), parameters) };
   }
 
   async #connected<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {

@@ -30,6 +30,8 @@ create table caseline.cases (
   metadata jsonb not null,
   dossier jsonb not null,
   process jsonb not null,
+  paused_by text,
+  continuations integer not null,
   sequence integer not null,
   created_at timestamptz not null,
   updated_at timestamptz not null
@@ -58,15 +60,48 @@ create table caseline.tasks (
   failures integer not null,
   lapses integer not null,
   holder text,
+  locked_at timestamptz,
   wake_at timestamptz,
   last_failure jsonb,
+  supplied jsonb,
+  assignee text,
+  owner text,
+  due_at timestamptz,
+  follow_up_at timestamptz,
+  draft jsonb,
   created_at timestamptz not null,
   ended_at timestamptz
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 50000);
 
 create index on caseline.tasks (case_id);
 create index on caseline.tasks (wake_at) where wake_at is not null;
-create index on caseline.tasks ((spec ->> 'taskType'), id) where status = 'unserved';
+create index on caseline.tasks ((spec ->> 'taskType'), lane desc, id) where status in ('unserved', 'throttled');
+create index tasks_backlog on caseline.tasks (lane)
+  where status in ('throttled', 'completing') or status = 'open' and spec ->> 'kind' = 'automatic';
+
+create table caseline.timers (
+  case_id uuid not null,
+  token_id integer not null,
+  due_at timestamptz not null,
+  primary key (case_id, token_id)
+);
+
+create index on caseline.timers (due_at);
+
+create table caseline.parked_commands (
+  id uuid primary key,
+  case_id uuid not null,
+  position integer not null,
+  command jsonb not null,
+  reason text not null,
+  pause_id uuid,
+  wake_at timestamptz,
+  parked_at timestamptz not null
+);
+
+create index on caseline.parked_commands (case_id);
+create index on caseline.parked_commands (pause_id) where pause_id is not null;
+create index on caseline.parked_commands (wake_at) where wake_at is not null;
 
 create table caseline.incidents (
   id uuid primary key,
@@ -81,6 +116,50 @@ create table caseline.incidents (
 );
 
 create index on caseline.incidents (case_id);
+
+-- Operating
+
+create table caseline.pauses (
+  id uuid primary key,
+  scope text not null,
+  name text not null,
+  paused_by text not null,
+  paused_at timestamptz not null,
+  resumed_by text,
+  resumed_at timestamptz
+);
+
+create unique index on caseline.pauses (scope, name) where resumed_at is null;
+
+create table caseline.batches (
+  id uuid primary key,
+  action text not null,
+  dossier jsonb not null,
+  caller jsonb not null,
+  status text not null,
+  total integer not null,
+  page_start integer not null default 0,
+  page_end integer not null default 0,
+  page_sent_at timestamptz not null,
+  created_at timestamptz not null,
+  ended_at timestamptz
+);
+
+create index on caseline.batches (id) where status = 'running';
+
+create table caseline.batch_items (
+  batch_id uuid not null,
+  position integer not null,
+  target_id uuid not null,
+  case_id uuid,
+  command_id uuid,
+  status text not null,
+  code text,
+  detail text,
+  primary key (batch_id, position)
+);
+
+create index on caseline.batch_items (batch_id) where status = 'sent';
 
 -- Messaging
 
@@ -142,6 +221,17 @@ create table caseline.schemas (
 );
 
 -- HTTP
+
+create table caseline.api_keys (
+  id uuid primary key,
+  digest text not null unique,
+  "user" text not null,
+  groups jsonb not null,
+  roles jsonb not null,
+  created_by text not null,
+  created_at timestamptz not null,
+  revoked_at timestamptz
+);
 
 create table caseline.idempotency_keys (
   id uuid primary key,

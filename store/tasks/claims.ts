@@ -1,76 +1,116 @@
-import { type Variables, variablesOf } from '../../engine/index.js';
+import { type InlineCall, rehearse, type TaskResult, type Variables, variablesOf } from '../../engine/index.js';
+import type { Lane } from '../../schemas/records.generated.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
+import { withLock } from '../lock/holders.js';
+import { obstacleToWork } from '../lock/obstacles.js';
+import { park } from '../lock/parking.js';
 import type { Store } from '../store.js';
-import { type AutomaticTask, isAutomatic } from './task-rows.js';
+import { offerTask } from './lifecycle.js';
+import { attemptsLeft, causeOf } from './retries.js';
+import { type AutomaticTask, isAutomatic, type TaskStatus } from './task-rows.js';
 
 export interface TaskRef {
   caseId: string;
   taskId: string;
+  taskType: string;
 }
 
-export interface Attempt extends TaskRef {
+/** A task that a worker asks for, or that it sets aside in the database because it cannot run it now. */
+export interface Bid extends TaskRef {
+  setAside?: 'unserved' | 'throttled';
+}
+
+export interface Attempt {
+  caseId: string;
+  taskId: string;
   attempt: number;
 }
 
+export type Call = Omit<InlineCall, 'catches'>;
+
 /** A task that one worker now has, with the data that it had at that moment. */
-export interface Claim extends Attempt {
-  taskType: string;
-  elementId: string;
+export interface Claim extends Attempt, TaskRef {
   caseType: string;
   businessKey: string | null;
-  headers: Record<string, string>;
-  variables: Variables;
+  lane: Lane;
+  work: { call: Call } | InlineWork;
 }
 
-export interface Claimant {
-  name: string;
-  serves(taskType: string): boolean;
+export interface InlineWork {
+  /** Runs the engine over the task's stretch, and asks for each handler's result in turn. */
+  rehearsal: Generator<InlineCall, void, TaskResult>;
+  supplied: Record<string, Variables>;
+  isLastAttempt: boolean;
 }
+
+const claimable: TaskStatus[] = ['open', 'unserved', 'throttled'];
 
 /** The task's row is the worker's inbox: a repeated or stale record finds it taken, and yields no claim. */
-export function claimTasks(store: Store, claimant: Claimant, refs: TaskRef[]): Promise<Claim[]> {
-  const caseIds = refs.map((ref) => ref.caseId);
+export function claimTasks(store: Store, worker: string, bids: Bid[]): Promise<Claim[]> {
+  const caseIds = bids.map((bid) => bid.caseId);
   return changeCases(store, caseIds, ({ files }) =>
-    refs.flatMap(({ caseId, taskId }) => {
+    bids.flatMap(({ caseId, taskId, setAside }) => {
       const file = files.get(caseId);
       const task = file?.tasks.get(taskId);
-      if (!file || !task || !isAutomatic(task) || (task.status !== 'open' && task.status !== 'unserved')) return [];
-      if (claimant.serves(task.spec.taskType)) return claim(file, task, claimant.name);
-      file.putTask(task, { status: 'unserved' });
+      if (!file || !task || !isAutomatic(task) || !claimable.includes(task.status)) return [];
+      const obstacle = obstacleToWork(file, task);
+      if (!obstacle && !setAside) return claim(file, task, worker);
+
+      // A lock that it has only for its turn is given up. One that it has through a retry is kept.
+      const lockedAt = task.wakeAt ? null : task.lockedAt;
+      file.putTask(task, { status: obstacle ? 'waiting' : setAside, lockedAt, wakeAt: null });
+      if (obstacle) park(file, file.command(causeOf(task), { type: 'ResumeTask', taskId }), obstacle);
       return [];
     }),
   );
 }
 
 function claim(file: CaseFile, task: AutomaticTask, holder: string): Claim {
-  file.putTask(task, {
-    status: 'started',
-    attempt: task.attempt + 1,
-    holder,
-    wakeAt: file.inMs(file.policy.workerLeaseMs),
-  });
+  const wakeAt = file.inMs(file.policy.workerLeaseMs);
+  file.putTask(task, { status: 'started', attempt: task.attempt + 1, holder, wakeAt, ...withLock(file, task) });
+  const { id: taskId, attempt, lane, spec } = task;
+  const { id: caseId, type: caseType, businessKey } = file.row;
+  return { caseId, taskId, taskType: spec.taskType, attempt, lane, caseType, businessKey, work: workOf(file, task) };
+}
+
+function workOf(file: CaseFile, task: AutomaticTask): Claim['work'] {
+  const { elementId, tokenId, supplied } = task;
+  const { taskType, inline, headers = {}, timeoutMs } = task.spec;
+  if (!inline)
+    return { call: { elementId, taskType, headers, timeoutMs, variables: variablesOf(file.state, tokenId) } };
   return {
-    caseId: file.id,
-    taskId: task.id,
-    attempt: task.attempt,
-    taskType: task.spec.taskType,
-    elementId: task.elementId,
-    caseType: file.row.type,
-    businessKey: file.row.businessKey,
-    headers: task.spec.headers ?? {},
-    // A copy, because handlers may change what they are given, and two tasks of one case can be claimed together.
-    variables: structuredClone(variablesOf(file.state, task.tokenId)),
+    rehearsal: rehearse(file.model, file.state, tokenId, file.stepContext),
+    supplied: supplied ?? {},
+    isLastAttempt: attemptsLeft(file, task) <= 1,
   };
 }
 
-/** Tasks that some worker had no handler for. Sent through Kafka again, they would only reach that worker again. */
-export function findUnserved({ db }: Store, pools: string[], taskTypes: string[], limit: number): Promise<TaskRef[]> {
-  return db.query<TaskRef>(
-    `select case_id as "caseId", id as "taskId" from caseline.tasks
-     where status = 'unserved' and spec ->> 'taskType' = any($1::text[]) and spec ->> 'pool' = any($2::text[])
-     limit $3`,
-    [taskTypes, pools, limit],
+/**
+ * The turn of a task that had to wait. It takes the lock before it is sent again, so that what arrived after it stays
+ * behind it. If no worker comes for it within a lease, it lets go.
+ */
+export function resumeTask(file: CaseFile, taskId: string): void {
+  const task = file.tasks.get(taskId);
+  if (task?.status !== 'waiting') return;
+  const wakeAt = task.lockedAt ? null : file.inMs(file.policy.workerLeaseMs);
+  offerTask(file, task, { ...withLock(file, task), wakeAt });
+}
+
+/** Sent through Kafka again, a task that was set aside would only reach the same worker. So workers look for them. */
+export function findSetAside(
+  { db }: Store,
+  pools: string[],
+  room: Map<string, number>,
+): Promise<(TaskRef & { lane: Lane })[]> {
+  return db.query(
+    `select case_id as "caseId", id as "taskId", task_type as "taskType", lane
+     from unnest($1::text[], $2::int[]) as room (task_type, free), lateral (
+       select case_id, id, lane from caseline.tasks
+       where status in ('unserved', 'throttled') and spec ->> 'taskType' = task_type and spec ->> 'pool' = any($3::text[])
+       order by lane desc, id limit free -- "normal" sorts after "bulk".
+     ) as found`,
+    [[...room.keys()], [...room.values()], pools],
   );
 }
 

@@ -1,13 +1,16 @@
-import type { EngineEvent, Variables } from '../../engine/index.js';
+import type { EngineEvent } from '../../engine/index.js';
 import { defaultPool } from '../../schemas/topics.js';
 import type { CaseFile } from '../cases/case-file.js';
-import type { Cause, Command } from '../commands.js';
+import { resolveIncidents } from '../cases/incidents.js';
+import type { Cause } from '../commands.js';
 import { newId } from '../ids.js';
-import { checkSize } from '../storable.js';
-import type { AutomaticTask, TaskRow } from './task-rows.js';
+import { Refusal } from '../refusal.js';
+import { giveUp } from './retries.js';
+import { type AutomaticTask, isAutomatic, needsWork, type TaskRow } from './task-rows.js';
 
 export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEvent, { type: 'TaskCreated' }>): void {
   const { tokenId, elementId, name, spec } = event;
+  const offer = spec.kind === 'user' ? spec : undefined;
   const task: TaskRow = {
     id: newId(),
     caseId: file.id,
@@ -15,43 +18,73 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
     elementId,
     name,
     spec: spec.kind === 'automatic' ? { ...spec, pool: poolOf(file, spec) } : spec,
-    lane: cause.lane,
+    lane: spec.bulk ? 'bulk' : cause.lane,
     status: 'open',
     attempt: 0,
     failures: 0,
     lapses: 0,
     holder: null,
+    lockedAt: null,
     wakeAt: null,
     lastFailure: null,
+    supplied: null,
+    assignee: offer?.assignee ?? null,
+    owner: null,
+    dueAt: dateOf(offer?.dueAt),
+    followUpAt: dateOf(offer?.followUpAt),
+    draft: null,
     createdAt: file.now,
     endedAt: null,
   };
+  file.record(cause, { type: 'TaskCreated', elementId, taskId: task.id, assignee: offer?.assignee });
   offerTask(file, task);
-  file.record(cause, { type: 'TaskCreated', elementId, taskId: task.id });
 }
+
+const dateOf = (instant: number | undefined): Date | null => (instant === undefined ? null : new Date(instant));
 
 const poolOf = ({ policy }: CaseFile, { pool, taskType }: AutomaticTask['spec']): string =>
   pool ?? policy.poolByTaskType.get(taskType) ?? defaultPool;
 
-/** Opens the task and, if it is automatic, tells its pool. */
+/** Opens the task and, if it is automatic, tells its pool. It keeps the lock unless the update says otherwise. */
 export function offerTask(file: CaseFile, task: TaskRow, update: Partial<TaskRow> = {}): void {
-  file.putTask(task, { ...update, status: 'open', holder: null, wakeAt: null });
-  file.changes.tasksToSend.add(task);
+  file.putTask(task, { status: 'open', holder: null, wakeAt: null, ...update });
+  if (!isAutomatic(task)) return;
+  const { pool = defaultPool } = task.spec;
+  if (file.policy.pools.has(pool)) file.changes.tasksToSend.add(task);
+  else {
+    giveUp(file, task, {
+      code: 'POOL_NOT_DECLARED',
+      message: `Task "${task.elementId}" goes to the pool "${pool}", which the project no longer declares.`,
+      fix: 'Add it to "pools" in caseline.config.ts, run "caseline setup", restart, and retry the incident.',
+    });
+  }
 }
 
-/** Refuses a result that the case could not hold, while its sender can still be told. */
-export function checkResult(file: CaseFile, variables: Variables): void {
-  if (Object.keys(variables).length === 0) return;
-  checkSize({ ...file.row.dossier, ...variables }, 'With this result the dossier', file.policy.limits);
+/** Takes the task from whoever has it, and offers it afresh. A person's draft stays. */
+export function reopenTask(file: CaseFile, cause: Cause, task: TaskRow): void {
+  resolveIncidents(file, cause, ({ taskId }) => taskId === task.id);
+  file.record(cause, { type: 'TaskReopened', elementId: task.elementId, taskId: task.id });
+  offerTask(file, task, { failures: 0, lapses: 0, lockedAt: null });
 }
 
-/** Accepts a task's result. From here on nothing can take the task away from this attempt. */
-export function handIn(file: CaseFile, cause: Cause, task: TaskRow, variables: Variables): Command {
-  file.putTask(task, { status: 'completing', wakeAt: null });
-  return file.enqueue(cause, { type: 'CompleteTask', taskId: task.id, attempt: task.attempt, variables });
+const endingSteps = {
+  completed: 'TaskCompleted',
+  errored: 'TaskErrored',
+  expired: 'TaskExpired',
+  cancelled: 'TaskCancelled',
+} as const;
+
+export function endTask(file: CaseFile, cause: Cause, task: TaskRow, status: keyof typeof endingSteps): void {
+  const wasApplied = status === 'completed' || status === 'errored';
+  file.putTask(task, { status, lockedAt: null, wakeAt: null, endedAt: file.now, ...(wasApplied && { draft: null }) });
+  resolveIncidents(file, cause, ({ taskId }) => taskId === task.id);
+  file.record(cause, { type: endingSteps[status], elementId: task.elementId, taskId: task.id });
 }
 
-export function endTask(file: CaseFile, cause: Cause, task: TaskRow): void {
-  file.putTask(task, { status: 'completed', wakeAt: null, endedAt: file.now });
-  file.record(cause, { type: 'TaskCompleted', elementId: task.elementId, taskId: task.id });
+export function unfinishedTask(file: CaseFile, taskId: string): TaskRow {
+  const task = file.tasks.get(taskId);
+  if (task && needsWork(task)) return task;
+  const cause = task ? `was handed in by ${task.holder}` : 'has ended';
+  const details = task && { holder: task.holder };
+  throw new Refusal('TASK_NOT_OPEN', `Task ${taskId} ${cause}.`, 'Read the case to see its open tasks.', details);
 }

@@ -1,17 +1,28 @@
+import { catchesError } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
-import { raiseIncident, storableFailure, type TracedFailure } from '../cases/incidents.js';
-import { automaticUser } from '../commands.js';
+import { raiseIncident, storableFailure } from '../cases/incidents.js';
+import { automaticUser, type Cause } from '../commands.js';
+import { handIn } from './completion.js';
 import { offerTask } from './lifecycle.js';
-import type { AutomaticTask } from './task-rows.js';
+import type { AutomaticTask, TaskFailure, TaskRow } from './task-rows.js';
 
 const backOffFactor = 4;
 const longestBackOffMs = 15 * 60_000;
 const lapsesBeforeIncident = 5;
 
-export function failTask(file: CaseFile, task: AutomaticTask, failure: TracedFailure, permanent: boolean): void {
+/** Thrown in place of an incident when a task's attempts run out, if the model catches this very code. */
+export const unavailable = 'caseline:unavailable';
+
+export const causeOf = ({ lane }: TaskRow): Cause => ({ actor: automaticUser, lane });
+
+export const attemptsLeft = ({ policy }: CaseFile, { spec, failures }: AutomaticTask): number =>
+  (spec.retry?.attempts ?? policy.attempts) - failures;
+
+/** The task keeps the case's lock, through its retries and its incident. */
+export function failTask(file: CaseFile, task: AutomaticTask, failure: TaskFailure, permanent: boolean): void {
   note(file, task, failure, { failures: task.failures + 1 });
-  const attempts = task.spec.retry?.attempts ?? file.policy.attempts;
-  if (permanent || task.failures >= attempts) giveUp(file, task, failure);
+  if (permanent) giveUp(file, task, failure);
+  else if (attemptsLeft(file, task) <= 0) runOut(file, task, failure);
   else file.putTask(task, { status: 'retrying', holder: null, wakeAt: file.inMs(delayMs(file, task)) });
 }
 
@@ -23,25 +34,27 @@ export function lapseLease(file: CaseFile, task: AutomaticTask): void {
     fix: 'See whether the handler crashes its process or blocks the event loop, then retry the incident.',
   };
   note(file, task, failure, { lapses: task.lapses + 1 });
-  if (task.lapses >= lapsesBeforeIncident) giveUp(file, task, failure);
+  if (task.lapses >= lapsesBeforeIncident) runOut(file, task, failure);
   else offerTask(file, task);
 }
 
-function note(file: CaseFile, task: AutomaticTask, failure: TracedFailure, count: Partial<AutomaticTask>): void {
-  file.putTask(task, { ...count, lastFailure: storableFailure(failure) });
-  file.record(
-    { actor: automaticUser },
-    { type: 'TaskFailed', elementId: task.elementId, taskId: task.id, code: failure.code },
-  );
+function note(file: CaseFile, task: AutomaticTask, failure: TaskFailure, count: Partial<AutomaticTask>): void {
+  const { code, elementId = task.elementId } = failure;
+  file.putTask(task, { ...count, lastFailure: { ...storableFailure(failure), elementId } });
+  file.record(causeOf(task), { type: 'TaskFailed', elementId, taskId: task.id, code });
 }
 
-function giveUp(file: CaseFile, task: AutomaticTask, failure: TracedFailure): void {
+function runOut(file: CaseFile, task: AutomaticTask, failure: TaskFailure): void {
+  // For an inline task the worker decides this, since the stretch goes on after the error.
+  const isCaught = !task.spec.inline && catchesError(file.model, file.state, task.tokenId, unavailable);
+  const error = { code: unavailable, message: storableFailure(failure).message };
+  if (isCaught) handIn(file, causeOf(task), task, { variables: {}, error });
+  else giveUp(file, task, failure);
+}
+
+export function giveUp(file: CaseFile, task: AutomaticTask, failure: TaskFailure): void {
   file.putTask(task, { status: 'failed', holder: null, wakeAt: null });
-  raiseIncident(
-    file,
-    { actor: automaticUser, lane: task.lane },
-    { elementId: task.elementId, taskId: task.id, failure },
-  );
+  raiseIncident(file, causeOf(task), { elementId: failure.elementId ?? task.elementId, taskId: task.id, failure });
 }
 
 /** Jitter only lengthens a delay, so a model's "not before" holds. It spreads out tasks that one outage failed together. */

@@ -1,24 +1,36 @@
-import type { TaskSpec, TokenId } from '../../engine/index.js';
+import type { TaskSpec, TokenId, Variables } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
+import type { CaseFile } from '../cases/case-file.js';
 import type { TracedFailure } from '../cases/incidents.js';
 import type { Queries, Transaction } from '../database/database.js';
 
 export const taskStatuses = [
   /** A person or a worker can take it. */
   'open',
-  /** A worker has it, for as long as it renews its lease. */
+  /** A person or a worker has it, for as long as they renew its lease. */
   'started',
+  /** A worker found its case locked or paused. It has a place among the parked commands. */
+  'waiting',
   /** It failed, and will be opened again after a delay. */
   'retrying',
   /** It has an incident. */
   'failed',
   /** It reached a worker that has no handler for it. */
   'unserved',
+  /** It reached a worker that runs as many of its type as it may. */
+  'throttled',
   /** Its result is accepted and on its way to the processor. */
   'completing',
   'completed',
+  /** It ended with a BPMN error. */
+  'errored',
+  'expired',
+  'cancelled',
 ] as const;
 export type TaskStatus = (typeof taskStatuses)[number];
+
+/** An inline task spans several elements, so its failure names one. */
+export type TaskFailure = TracedFailure & { elementId?: string };
 
 export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   id: string;
@@ -35,14 +47,28 @@ export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   failures: number;
   lapses: number;
   holder: string | null;
-  /** When the scheduler must look at it: the end of its lease, or of its delay. */
+  /** Since when it holds its case's lock. There is no other record of the lock, so none can outlive its holder. */
+  lockedAt: Date | null;
+  /** When the scheduler must look at it: the end of its lease, its delay or its turn. */
   wakeAt: Date | null;
-  lastFailure: TracedFailure | null;
+  lastFailure: TaskFailure | null;
+  /** For an inline task: the results that an operator gave in place of handlers, by element id. */
+  supplied: Record<string, Variables> | null;
+  assignee: string | null;
+  /** Who delegated it, and can take it back. */
+  owner: string | null;
+  dueAt: Date | null;
+  followUpAt: Date | null;
+  draft: Variables | null;
   createdAt: Date;
   endedAt: Date | null;
 }
 
 export type AutomaticTask = TaskRow<Extract<TaskSpec, { kind: 'automatic' }>>;
+
+export type UserTask = TaskRow<Extract<TaskSpec, { kind: 'user' }>>;
+
+export const isForPeople = (task: TaskRow): task is UserTask => task.spec.kind === 'user';
 
 export const isAutomatic = (task: TaskRow): task is AutomaticTask => task.spec.kind === 'automatic';
 
@@ -51,8 +77,9 @@ export const needsWork = (task: TaskRow): boolean => task.endedAt === null && ta
 export const taskColumns = `
   tasks.id, tasks.case_id as "caseId", tasks.token_id as "tokenId", tasks.element_id as "elementId", tasks.name,
   tasks.spec, tasks.lane, tasks.status, tasks.attempt, tasks.failures, tasks.lapses, tasks.holder,
-  tasks.wake_at as "wakeAt", tasks.last_failure as "lastFailure", tasks.created_at as "createdAt",
-  tasks.ended_at as "endedAt"`;
+  tasks.locked_at as "lockedAt", tasks.wake_at as "wakeAt", tasks.last_failure as "lastFailure", tasks.supplied,
+  tasks.assignee, tasks.owner, tasks.due_at as "dueAt", tasks.follow_up_at as "followUpAt", tasks.draft,
+  tasks.created_at as "createdAt", tasks.ended_at as "endedAt"`;
 
 export function liveTasksOf(db: Queries, caseIds: string[]): Promise<TaskRow[]> {
   return db.query<TaskRow>(
@@ -61,18 +88,23 @@ export function liveTasksOf(db: Queries, caseIds: string[]): Promise<TaskRow[]> 
   );
 }
 
-export async function saveTasks(tx: Transaction, tasks: TaskRow[]): Promise<void> {
+export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<void> {
+  const tasks = files.flatMap((file) => [...file.changes.tasks]);
   if (tasks.length === 0) return;
   await tx.query(
     `insert into caseline.tasks (id, case_id, token_id, element_id, name, spec, lane, status, attempt, failures, lapses,
-                                 holder, wake_at, last_failure, created_at, ended_at)
+                                 holder, locked_at, wake_at, last_failure, supplied, assignee, owner, due_at,
+                                 follow_up_at, draft, created_at, ended_at)
      select * from jsonb_to_recordset($1::jsonb) as changed (
        id uuid, "caseId" uuid, "tokenId" int, "elementId" text, name text, spec jsonb, lane text, status text,
-       attempt int, failures int, lapses int, holder text, "wakeAt" timestamptz, "lastFailure" jsonb,
-       "createdAt" timestamptz, "endedAt" timestamptz)
+       attempt int, failures int, lapses int, holder text, "lockedAt" timestamptz, "wakeAt" timestamptz,
+       "lastFailure" jsonb, supplied jsonb, assignee text, owner text, "dueAt" timestamptz, "followUpAt" timestamptz,
+       draft jsonb, "createdAt" timestamptz, "endedAt" timestamptz)
      on conflict (id) do update set
-       status = excluded.status, attempt = excluded.attempt, failures = excluded.failures, lapses = excluded.lapses,
-       holder = excluded.holder, wake_at = excluded.wake_at, last_failure = excluded.last_failure,
+       lane = excluded.lane, status = excluded.status, attempt = excluded.attempt, failures = excluded.failures,
+       lapses = excluded.lapses, holder = excluded.holder, locked_at = excluded.locked_at, wake_at = excluded.wake_at,
+       last_failure = excluded.last_failure, supplied = excluded.supplied, assignee = excluded.assignee,
+       owner = excluded.owner, due_at = excluded.due_at, follow_up_at = excluded.follow_up_at, draft = excluded.draft,
        ended_at = excluded.ended_at`,
     [JSON.stringify(tasks)],
   );

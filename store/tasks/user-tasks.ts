@@ -1,31 +1,156 @@
-import type { Variables } from '../../engine/index.js';
+import { type TaskResult, type Variables, variablesOf } from '../../engine/index.js';
+import type { Caller } from '../callers.js';
+import type { CaseFile } from '../cases/case-file.js';
+import { subscriptionFor } from '../cases/events.js';
+import type { HistoryStep } from '../cases/history.js';
+import { type ActionOf, automaticUser, type Cause } from '../commands.js';
+import { withLock } from '../lock/holders.js';
 import { Refusal } from '../refusal.js';
-import { onCase, type Receipt, type Request, receiptOf } from '../requests.js';
-import type { Store } from '../store.js';
-import { readTask } from '../views/tasks.js';
-import { checkResult, handIn } from './lifecycle.js';
+import { type Receipt, receiptOf } from '../requests.js';
+import { checkSize } from '../storable.js';
+import type { TaskView, TaskWithData } from '../views/shapes.js';
+import { taskViewOf } from '../views/tasks.js';
+import {
+  checkHeldBy,
+  checkMayManage,
+  checkMayTake,
+  checkMayWork,
+  checkNotStarted,
+  isHeldBy,
+  userTaskOf,
+} from './access.js';
+import { applyCompletion, checkCompletion, handIn } from './completion.js';
+import { offerTask } from './lifecycle.js';
+import type { TaskRow, UserTask } from './task-rows.js';
 
-export async function completeUserTask(
-  { db }: Store,
-  actor: string,
-  taskId: string,
-  variables: Variables,
-): Promise<Request<Receipt>> {
-  const { caseId } = await readTask(db, taskId);
-  return onCase(caseId, (file) => {
-    const task = file.tasks.get(taskId);
-    if (task?.spec.kind === 'automatic') {
-      throw new Refusal('TASK_NOT_FOR_PEOPLE', `Task "${task.elementId}" is automatic.`, 'A worker completes it.');
-    }
-    if (task?.status !== 'open') {
-      throw new Refusal(
-        'TASK_NOT_OPEN',
-        `Task ${taskId} has already been handed in.`,
-        'Read the case to see its open tasks.',
-      );
-    }
-    checkResult(file, variables);
-    file.putTask(task, { holder: actor });
-    return receiptOf(handIn(file, { actor, lane: 'normal' }, task, variables));
-  });
+/** A person at one of the tasks of a locked case. */
+export interface AtTask {
+  file: CaseFile;
+  task: UserTask;
+  caller: Caller;
+}
+
+/** Even the holder's second start is refused: two windows on one form would overwrite each other. */
+export function startTask(at: AtTask, draft?: Variables): TaskWithData {
+  checkMayTake(at.file, at.caller, at.task);
+  if (draft) keepDraft(at, draft);
+  take(at);
+  extendLease(at);
+  record(at, { type: 'TaskStarted' });
+  return withData(at);
+}
+
+export function renewLease(at: AtTask): TaskWithData {
+  checkHeldBy(at.caller, at.task);
+  if (isOverdue(at)) {
+    throw new Refusal(
+      'LEASE_NOT_RENEWABLE',
+      `A timer or message for task "${at.task.elementId}" waits for the lease to end, at ${at.task.wakeAt?.toISOString()}.`,
+      'Hand the task in before then.',
+    );
+  }
+  extendLease(at);
+  return withData(at);
+}
+
+/** A draft also renews the lease, if that is allowed. The dossier does not change. */
+export function saveDraft(at: AtTask, draft: Variables): TaskView {
+  checkHeldBy(at.caller, at.task);
+  keepDraft(at, draft);
+  if (!isOverdue(at)) extendLease(at);
+  return taskViewOf(at.task);
+}
+
+export function releaseTask(at: AtTask, draft?: Variables): TaskView {
+  checkHeldBy(at.caller, at.task);
+  if (draft) keepDraft(at, draft);
+  release(at.file, at.task, at.caller.user);
+  return taskViewOf(at.task);
+}
+
+export function lapseUserLease(file: CaseFile, task: TaskRow): void {
+  release(file, task, automaticUser, 'LEASE_ENDED');
+}
+
+export function handInTask(at: AtTask, result: TaskResult): Receipt {
+  const { file, task, caller } = at;
+  if (!isHeldBy(caller, task)) checkMayTake(file, caller, task);
+  checkCompletion(file, task, result);
+  if (!isHeldBy(caller, task)) take(at);
+  // Until it is applied the form is also the draft, so it outlives even a discarded command or a cancelled case.
+  file.putTask(task, { draft: result.variables });
+  return receiptOf(handIn(file, { actor: caller.user, lane: 'normal' }, task, result));
+}
+
+/** Runs as a command, so it has waited for the lock like any other and needs none. */
+export function handInForBatch(
+  file: CaseFile,
+  cause: Cause,
+  { taskId, caller, variables }: ActionOf<'HandInTask'>,
+): void {
+  const task = userTaskOf(file, taskId);
+  checkMayWork(caller, task);
+  checkNotStarted(task);
+  checkCompletion(file, task, { variables });
+  applyCompletion(file, cause, task, { variables });
+  file.putTask(task, { holder: caller.user });
+}
+
+/** `null` offers the task to its candidates again. */
+export function assignTask(at: AtTask, assignee: string | null): TaskView {
+  return passOn(at, 'TaskAssigned', { assignee, owner: null });
+}
+
+/** Someone else does the task, and its owner can still take it back or move its dates. */
+export function delegateTask(at: AtTask, assignee: string): TaskView {
+  const owner = at.task.owner ?? at.task.assignee ?? at.caller.user;
+  return passOn(at, 'TaskDelegated', { assignee, owner: owner === assignee ? null : owner });
+}
+
+export function rescheduleTask(at: AtTask, dates: Partial<Pick<TaskRow, 'dueAt' | 'followUpAt'>>): TaskView {
+  checkMayManage(at.caller, at.task);
+  at.file.putTask(at.task, dates);
+  record(at, { type: 'TaskRescheduled' });
+  return taskViewOf(at.task);
+}
+
+function keepDraft({ file, task }: AtTask, draft: Variables): void {
+  checkSize(draft, 'The draft', file.policy.limits);
+  file.putTask(task, { draft });
+}
+
+function take({ file, task, caller }: AtTask): void {
+  file.putTask(task, { status: 'started', attempt: task.attempt + 1, holder: caller.user, ...withLock(file, task) });
+}
+
+function passOn(at: AtTask, type: HistoryStep['type'], people: Pick<TaskRow, 'assignee' | 'owner'>): TaskView {
+  const { file, task, caller } = at;
+  checkMayManage(caller, task);
+  if (isHeldBy(caller, task) && people.assignee !== caller.user) release(file, task, caller.user);
+  if (task.holder !== people.assignee) checkNotStarted(task);
+  file.putTask(task, people);
+  record(at, { type, assignee: people.assignee ?? undefined });
+  return taskViewOf(task);
+}
+
+function release(file: CaseFile, task: TaskRow, actor: string, code?: string): void {
+  offerTask(file, task, { lockedAt: null });
+  file.record({ actor }, { type: 'TaskReleased', elementId: task.elementId, taskId: task.id, code });
+}
+
+function extendLease({ file, task }: AtTask): void {
+  file.putTask(task, { wakeAt: file.inMs(file.policy.userLeaseMs) });
+}
+
+/** Whether an event of this very task is parked behind it. Renewing would put that off for ever. */
+function isOverdue({ file, task }: AtTask): boolean {
+  return [...file.parked].some(({ command }) => subscriptionFor(file, command.action)?.attachedTo === task.tokenId);
+}
+
+function record({ file, task, caller }: AtTask, step: Pick<HistoryStep, 'type' | 'assignee'>): void {
+  file.record({ actor: caller.user }, { ...step, elementId: task.elementId, taskId: task.id });
+}
+
+function withData({ file, task }: AtTask): TaskWithData {
+  return { ...taskViewOf(task), dossier: variablesOf(file.state, task.tokenId), draft: task.draft };
 }

@@ -2,7 +2,7 @@ import type { Queries } from '../database/database.js';
 
 export interface Expectation {
   caseId: string;
-  /** A queued command that must have been applied first. */
+  /** A queued command that must have reached the case first. */
   commandId?: string;
 }
 
@@ -11,9 +11,12 @@ export async function areAtRest(db: Queries, awaited: Expectation[]): Promise<bo
   const rows = await db.query<{ atRest: boolean }>(
     `select (command_id is null or exists (select from caseline.inbox where message_id = command_id))
         and (exists (select from caseline.incidents where case_id = awaited.id and resolved_at is null)
-             or not exists (select from caseline.tasks
-                            where case_id = awaited.id and ended_at is null
-                              and (spec ->> 'kind' = 'automatic' and status <> 'unserved' or status = 'completing'))) as "atRest"
+             or not exists (select from caseline.cases where id = awaited.id and status = 'active' and continuations > 0)
+            and not exists (
+              select from caseline.tasks where case_id = awaited.id and case status
+                when 'completing' then not exists (select from caseline.parked_commands
+                                                   where case_id = awaited.id and command #>> '{action,taskId}' = tasks.id::text)
+                else spec ->> 'kind' = 'automatic' and status in ('open', 'started', 'retrying', 'throttled') end)) as "atRest"
      from unnest($1::uuid[], $2::uuid[]) with ordinality as awaited (id, command_id, position) order by position`,
     [awaited.map(({ caseId }) => caseId), awaited.map(({ commandId }) => commandId ?? null)],
   );

@@ -1,10 +1,12 @@
+import { type Subscription, subscriptionsOf } from '../../engine/index.js';
 import type { CaseRow } from '../cases/case-rows.js';
 import { openIncidentsOf } from '../cases/incidents.js';
 import type { Database, Queries } from '../database/database.js';
+import { type ParkedRow, parkedOf } from '../lock/parked-rows.js';
 import { caseNotFound } from '../refusal.js';
-import { liveTasksOf, needsWork } from '../tasks/task-rows.js';
+import { liveTasksOf, needsWork, type TaskRow } from '../tasks/task-rows.js';
 import { incidentViewOf } from './incidents.js';
-import { type Page, type Paging, pageOf } from './page.js';
+import { type Page, type Paging, pageOf, readPage, type Selection } from './page.js';
 import type { CaseSummary, CaseTypeView, CaseView, HistoryEntry } from './shapes.js';
 import { taskViewOf } from './tasks.js';
 
@@ -24,28 +26,52 @@ export function summaryOf({
   return { id, type, version, status, businessKey, metadata, createdAt, updatedAt };
 }
 
-/** Reads each case with its tasks and incidents as they all were at one moment. */
-export async function readCases(db: Database, ids: string[]): Promise<Map<string, CaseView>> {
-  const [rows, tasks, incidents] = await db.snapshot((snapshot) => [
-    snapshot.query<CaseSummary & Pick<CaseView, 'dossier'>>(
-      `select ${summaryColumns}, dossier from caseline.cases where id = any($1::uuid[])`,
-      [ids],
+/** Reads a case with all that belongs to it, as it was at one moment. */
+export async function readCase(db: Database, id: string): Promise<CaseView> {
+  const [[found], tasks, incidents, parked] = await db.snapshot((snapshot) => [
+    snapshot.query<CaseSummary & Pick<CaseRow, 'dossier' | 'process' | 'pausedBy'>>(
+      `select ${summaryColumns}, dossier, process, paused_by as "pausedBy" from caseline.cases where id = $1`,
+      [id],
     ),
-    liveTasksOf(snapshot, ids),
-    openIncidentsOf(snapshot, ids),
+    liveTasksOf(snapshot, [id]),
+    openIncidentsOf(snapshot, [id]),
+    parkedOf(snapshot, [id]),
   ]);
-  const views = new Map<string, CaseView>(
-    rows.map((row) => [row.id, { ...row, tasks: [], incidents: [], lock: null }]),
-  );
-  for (const task of tasks.filter(needsWork)) views.get(task.caseId)?.tasks.push(taskViewOf(task));
-  for (const incident of incidents) views.get(incident.caseId)?.incidents.push(incidentViewOf(incident));
-  return views;
+  if (!found) throw caseNotFound(id);
+  const { process: _, ...row } = found;
+  return {
+    ...row,
+    tasks: tasks.filter(needsWork).map(taskViewOf),
+    subscriptions: subscriptionsOf(found).map(subscriptionViewOf),
+    incidents: incidents.map(incidentViewOf),
+    lock: lockViewOf(tasks),
+    parked: parked.map(parkedViewOf),
+  };
 }
 
-export async function readCase(db: Database, id: string): Promise<CaseView> {
-  const view = (await readCases(db, [id])).get(id);
-  if (!view) throw caseNotFound(id);
-  return view;
+function subscriptionViewOf({ elementId, trigger }: Subscription): CaseView['subscriptions'][number] {
+  return trigger.kind === 'timer'
+    ? { elementId, kind: 'timer', dueAt: new Date(trigger.dueAt) }
+    : { elementId, kind: 'message', name: trigger.name };
+}
+
+function lockViewOf(tasks: TaskRow[]): CaseView['lock'] {
+  const task = tasks.find(({ lockedAt }) => lockedAt);
+  if (!task?.lockedAt) return null;
+  const { id: taskId, elementId, kind, status, holder, leaseEndsAt } = taskViewOf(task);
+  return { taskId, elementId, kind, status, holder, since: task.lockedAt, leaseEndsAt };
+}
+
+function parkedViewOf({ command: { id, actor, action }, reason, parkedAt }: ParkedRow): CaseView['parked'][number] {
+  return {
+    id,
+    type: action.type,
+    actor,
+    reason,
+    since: parkedAt,
+    ...('taskId' in action && { taskId: action.taskId }),
+    ...('name' in action && { name: action.name }),
+  };
 }
 
 export interface CaseFilter {
@@ -54,16 +80,16 @@ export interface CaseFilter {
   businessKey?: string;
 }
 
-/** Newest first. */
-export async function listCases(db: Queries, filter: CaseFilter & Paging): Promise<Page<CaseSummary>> {
-  const rows = await db.query<CaseSummary>(
-    `select ${summaryColumns} from caseline.cases
-     where ($1::text is null or type = $1) and ($2::text is null or status = $2)
-       and ($3::text is null or business_key = $3) and ($4::uuid is null or id < $4)
-     order by id desc limit $5`,
-    [filter.type, filter.status, filter.businessKey, filter.cursor, filter.limit + 1],
-  );
-  return pageOf(rows, filter, ({ id }) => id);
+export function casesMatching({ type, status, businessKey }: CaseFilter): Selection {
+  return {
+    sql: `caseline.cases
+      where ($1::text is null or type = $1) and ($2::text is null or status = $2) and ($3::text is null or business_key = $3)`,
+    parameters: [type, status, businessKey],
+  };
+}
+
+export function listCases(db: Queries, filter: CaseFilter & Paging): Promise<Page<CaseSummary>> {
+  return readPage(db, summaryColumns, casesMatching(filter), 'newest first', filter);
 }
 
 export async function readHistory(db: Queries, caseId: string, paging: Paging): Promise<Page<HistoryEntry>> {

@@ -1,11 +1,11 @@
 import { type IncidentRow, incidentColumns } from '../cases/incidents.js';
 import type { Queries } from '../database/database.js';
 import { incidentNotFound } from '../refusal.js';
-import { type Page, type Paging, pageOf } from './page.js';
+import { type Page, type Paging, readPage, type Selection } from './page.js';
 import type { IncidentView } from './shapes.js';
 
-export function incidentViewOf({ failure, command: _, ...incident }: IncidentRow): IncidentView {
-  return { ...incident, status: incident.resolvedAt ? 'resolved' : 'open', ...failure };
+export function incidentViewOf({ failure, command, ...incident }: IncidentRow): IncidentView {
+  return { ...incident, commandId: command?.id ?? null, status: incident.resolvedAt ? 'resolved' : 'open', ...failure };
 }
 
 export async function readIncident(db: Queries, id: string): Promise<IncidentView> {
@@ -26,19 +26,25 @@ export interface IncidentFilter {
   status?: IncidentView['status'];
 }
 
-/** Oldest first. */
+export function incidentsMatching({ caseId, type, elementId, code, status }: IncidentFilter): Selection {
+  return {
+    sql: `caseline.incidents
+      where ($1::uuid is null or case_id = $1)
+        and ($2::text is null or $2 = (select type from caseline.cases where cases.id = case_id))
+        and ($3::text is null or element_id = $3)
+        and ($4::text is null or failure ->> 'code' = $4)
+        and (resolved_at is not null) = $5`,
+    parameters: [caseId, type, elementId, code, status === 'resolved'],
+  };
+}
+
 export async function listIncidents(db: Queries, filter: IncidentFilter & Paging): Promise<Page<IncidentView>> {
-  const { caseId, type, elementId, code, status, cursor, limit } = filter;
-  const rows = await db.query<IncidentRow>(
-    `select ${incidentColumns} from caseline.incidents
-     where ($1::uuid is null or case_id = $1)
-       and ($2::text is null or $2 = (select type from caseline.cases where cases.id = case_id))
-       and ($3::text is null or element_id = $3)
-       and ($4::text is null or failure ->> 'code' = $4)
-       and (resolved_at is not null) = $5
-       and ($6::uuid is null or id > $6)
-     order by id limit $7`,
-    [caseId, type, elementId, code, status === 'resolved', cursor, limit + 1],
+  const { items, next } = await readPage<IncidentRow>(
+    db,
+    incidentColumns,
+    incidentsMatching(filter),
+    'oldest first',
+    filter,
   );
-  return pageOf(rows.map(incidentViewOf), filter, ({ id }) => id);
+  return { items: items.map(incidentViewOf), next };
 }

@@ -1,10 +1,12 @@
 import Type, { type Static, type TSchema } from 'typebox';
 import type { Variables } from '../../engine/index.js';
+import { Caller } from '../callers.js';
+import { parkingReasons } from '../lock/parked-rows.js';
 import { taskStatuses } from '../tasks/task-rows.js';
 
 // What readers get. One declaration gives the TypeScript type and the OpenAPI document.
 
-const Nullable = <Schema extends TSchema>(schema: Schema) => Type.Union([schema, Type.Null()]);
+export const Nullable = <Schema extends TSchema>(schema: Schema) => Type.Union([schema, Type.Null()]);
 const Id = Type.String({ format: 'uuid' });
 const Time = Type.Unsafe<Date>(Type.String({ format: 'date-time' }));
 
@@ -44,22 +46,36 @@ export const TaskView = Type.Object({
   name: Nullable(Type.String()),
   kind: TaskKind,
   status: TaskStatus,
+  holder: Nullable(Type.String({ description: 'The person or worker that has it, or that handed it in.' })),
+  leaseEndsAt: Nullable(Time),
+  assignee: Nullable(Type.String()),
+  owner: Nullable(Type.String({ description: 'Who delegated it.' })),
+  candidateUsers: Type.Array(Type.String()),
+  candidateGroups: Type.Array(Type.String()),
+  priority: Nullable(Type.Integer()),
+  dueAt: Nullable(Time),
+  followUpAt: Nullable(Time),
+  expiresAt: Nullable(Time),
   taskType: Nullable(Type.String()),
   pool: Nullable(Type.String()),
+  lane: Type.Enum(['normal', 'bulk']),
   attempt: Type.Integer(),
-  holder: Nullable(Type.String()),
   retryAt: Nullable(Time),
-  lastFailure: Nullable(Type.Object(failureFields)),
+  lastFailure: Nullable(Type.Object({ ...failureFields, elementId: Type.Optional(Type.String()) })),
   createdAt: Time,
   endedAt: Nullable(Time),
 });
 export type TaskView = Static<typeof TaskView>;
+
+export const TaskWithData = Type.Object({ ...TaskView.properties, dossier: Dossier, draft: Nullable(Dossier) });
+export type TaskWithData = Static<typeof TaskWithData>;
 
 export const IncidentView = Type.Object({
   id: Id,
   caseId: Id,
   elementId: Nullable(Type.String()),
   taskId: Nullable(Id),
+  commandId: Nullable(Type.String({ format: 'uuid', description: 'The command that it keeps, and a retry runs.' })),
   status: IncidentStatus,
   ...failureFields,
   createdAt: Time,
@@ -80,12 +96,36 @@ export const CaseSummary = Type.Object({
 });
 export type CaseSummary = Static<typeof CaseSummary>;
 
+const Lock = Type.Object({
+  taskId: Id,
+  ...Type.Pick(TaskView, ['elementId', 'kind', 'status', 'holder', 'leaseEndsAt']).properties,
+  since: Time,
+});
+
+const Parked = Type.Object({
+  id: Id,
+  type: Type.String(),
+  actor: Type.String(),
+  reason: Type.Enum([...parkingReasons]),
+  since: Time,
+  taskId: Type.Optional(Id),
+  name: Type.Optional(Type.String({ description: 'Of a message.' })),
+});
+
+const Awaited = Type.Union([
+  Type.Object({ elementId: Type.String(), kind: Type.Literal('timer'), dueAt: Time }),
+  Type.Object({ elementId: Type.String(), kind: Type.Literal('message'), name: Type.String() }),
+]);
+
 export const CaseView = Type.Object({
   ...CaseSummary.properties,
   dossier: Dossier,
   tasks: Type.Array(TaskView, { description: 'The tasks that still need work.' }),
   incidents: Type.Array(IncidentView, { description: 'The open incidents.' }),
-  lock: Type.Null(),
+  subscriptions: Type.Array(Awaited, { description: 'The timers and messages that it waits for.' }),
+  lock: Nullable(Lock),
+  parked: Type.Array(Parked, { description: 'What waits, in the order of arrival.' }),
+  pausedBy: Nullable(Type.String()),
 });
 export type CaseView = Static<typeof CaseView>;
 
@@ -100,6 +140,8 @@ export const HistoryEntry = Type.Object({
       elementType: Type.Optional(Type.String()),
       taskId: Type.Optional(Id),
       incidentId: Type.Optional(Id),
+      commandId: Type.Optional(Id),
+      assignee: Type.Optional(Type.String()),
       code: Type.Optional(Type.String()),
     }),
   ),
@@ -136,3 +178,47 @@ export const DeploymentView = Type.Object({
   ),
 });
 export type DeploymentView = Static<typeof DeploymentView>;
+
+export const PauseView = Type.Object({
+  id: Id,
+  scope: Type.Enum(['case-type', 'task-type']),
+  name: Type.String(),
+  pausedBy: Type.String(),
+  pausedAt: Time,
+});
+export type PauseView = Static<typeof PauseView>;
+
+export const itemStatuses = ['pending', 'sent', 'applied', 'refused', 'failed'] as const;
+export const ItemStatus = Type.Enum([...itemStatuses]);
+export const BatchStatus = Type.Enum(['running', 'paused', 'completed', 'cancelled']);
+
+export const BatchView = Type.Object({
+  id: Id,
+  action: Type.String(),
+  status: BatchStatus,
+  total: Type.Integer(),
+  counts: Type.Record(ItemStatus, Type.Integer()),
+  createdBy: Type.String(),
+  createdAt: Time,
+  endedAt: Nullable(Time),
+});
+export type BatchView = Static<typeof BatchView>;
+
+export const BatchItemView = Type.Object({
+  position: Type.Integer(),
+  id: Id,
+  caseId: Nullable(Id),
+  status: ItemStatus,
+  code: Nullable(Type.String()),
+  detail: Nullable(Type.String()),
+});
+export type BatchItemView = Static<typeof BatchItemView>;
+
+export const ApiKeyView = Type.Object({
+  id: Id,
+  ...Caller.properties,
+  createdBy: Type.String(),
+  createdAt: Time,
+  revokedAt: Nullable(Time),
+});
+export type ApiKeyView = Static<typeof ApiKeyView>;

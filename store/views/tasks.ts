@@ -1,12 +1,16 @@
+import { type CaseState, variablesOf } from '../../engine/index.js';
+import type { Caller } from '../callers.js';
 import type { Queries } from '../database/database.js';
 import { taskNotFound } from '../refusal.js';
+import { workableBy } from '../tasks/access.js';
 import { type TaskRow, taskColumns } from '../tasks/task-rows.js';
-import { type Page, type Paging, pageOf } from './page.js';
-import type { TaskView } from './shapes.js';
+import { type Page, type Paging, readPage, type Selection } from './page.js';
+import type { TaskView, TaskWithData } from './shapes.js';
 
 export function taskViewOf(task: TaskRow): TaskView {
-  const { id, caseId, elementId, name, spec, status, attempt, holder, lastFailure, createdAt, endedAt } = task;
+  const { id, caseId, elementId, name, spec, lane, status, attempt, holder, wakeAt } = task;
   const automatic = spec.kind === 'automatic' ? spec : undefined;
+  const offer = spec.kind === 'user' ? spec : undefined;
   return {
     id,
     caseId,
@@ -14,21 +18,44 @@ export function taskViewOf(task: TaskRow): TaskView {
     name,
     kind: spec.kind,
     status,
+    holder,
+    leaseEndsAt: status === 'started' ? wakeAt : null,
+    assignee: task.assignee,
+    owner: task.owner,
+    candidateUsers: offer?.candidateUsers ?? [],
+    candidateGroups: offer?.candidateGroups ?? [],
+    priority: offer?.priority ?? null,
+    dueAt: task.dueAt,
+    followUpAt: task.followUpAt,
+    expiresAt: offer?.expiresAt === undefined ? null : new Date(offer.expiresAt),
     taskType: automatic?.taskType ?? null,
     pool: automatic?.pool ?? null,
+    lane,
     attempt,
-    holder,
-    retryAt: status === 'retrying' ? task.wakeAt : null,
-    lastFailure,
-    createdAt,
-    endedAt,
+    retryAt: status === 'retrying' ? wakeAt : null,
+    lastFailure: task.lastFailure,
+    createdAt: task.createdAt,
+    endedAt: task.endedAt,
   };
 }
 
-export async function readTask(db: Queries, id: string): Promise<TaskView> {
-  const [task] = await db.query<TaskRow>(`select ${taskColumns} from caseline.tasks where id = $1`, [id]);
+/** One statement, so the task and its data are from one moment. */
+export async function readTask(db: Queries, id: string): Promise<TaskWithData> {
+  const [task] = await db.query<TaskRow & { state: CaseState }>(
+    `select ${taskColumns}, jsonb_build_object('status', cases.status, 'dossier', dossier, 'process', process) as state
+     from caseline.tasks join caseline.cases on cases.id = case_id where tasks.id = $1`,
+    [id],
+  );
   if (!task) throw taskNotFound(id);
-  return taskViewOf(task);
+  return { ...taskViewOf(task), dossier: variablesOf(task.state, task.tokenId), draft: task.draft };
+}
+
+export async function caseOfTask(db: Queries, id: string): Promise<string> {
+  const [task] = await db.query<{ caseId: string }>('select case_id as "caseId" from caseline.tasks where id = $1', [
+    id,
+  ]);
+  if (!task) throw taskNotFound(id);
+  return task.caseId;
 }
 
 export interface TaskFilter {
@@ -38,24 +65,43 @@ export interface TaskFilter {
   elementId?: string;
   kind?: TaskView['kind'];
   taskType?: string;
+  assignee?: string;
+  candidateGroup?: string;
+  /** The user tasks that are assigned or offered to this person. */
+  workableBy?: Caller;
   /** Without it, the tasks that still need work. */
   status?: TaskView['status'];
 }
 
-/** Oldest first. */
+export function tasksMatching(filter: TaskFilter): Selection {
+  const { caseId, type, elementId, kind, taskType, status, assignee, candidateGroup, workableBy: person } = filter;
+  return {
+    sql: `caseline.tasks
+      where ($1::uuid is null or case_id = $1)
+        and ($2::text is null or $2 = (select type from caseline.cases where cases.id = case_id))
+        and ($3::text is null or element_id = $3)
+        and ($4::text is null or spec ->> 'kind' = $4)
+        and ($5::text is null or spec ->> 'taskType' = $5)
+        and (status = $6::text or $6 is null and ended_at is null and status <> 'completing')
+        and ($7::text is null or assignee = $7)
+        and ($8::text is null or spec -> 'candidateGroups' ? $8)
+        and ($9::text is null or spec ->> 'kind' = 'user' and ${workableBy('$9', '$10::text[]')})`,
+    parameters: [
+      caseId,
+      type,
+      elementId,
+      kind,
+      taskType,
+      status,
+      assignee,
+      candidateGroup,
+      person?.user,
+      person?.groups,
+    ],
+  };
+}
+
 export async function listTasks(db: Queries, filter: TaskFilter & Paging): Promise<Page<TaskView>> {
-  const { caseId, type, elementId, kind, taskType, status, cursor, limit } = filter;
-  const rows = await db.query<TaskRow>(
-    `select ${taskColumns} from caseline.tasks
-     where ($1::uuid is null or case_id = $1)
-       and ($2::text is null or $2 = (select type from caseline.cases where cases.id = case_id))
-       and ($3::text is null or element_id = $3)
-       and ($4::text is null or spec ->> 'kind' = $4)
-       and ($5::text is null or spec ->> 'taskType' = $5)
-       and (status = $6::text or $6 is null and ended_at is null and status <> 'completing')
-       and ($7::uuid is null or id > $7)
-     order by id limit $8`,
-    [caseId, type, elementId, kind, taskType, status, cursor, limit + 1],
-  );
-  return pageOf(rows.map(taskViewOf), filter, ({ id }) => id);
+  const { items, next } = await readPage<TaskRow>(db, taskColumns, tasksMatching(filter), 'oldest first', filter);
+  return { items: items.map(taskViewOf), next };
 }

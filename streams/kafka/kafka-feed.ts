@@ -45,12 +45,12 @@ export class KafkaFeed implements Feed {
     this.#membership = this.#stayInGroup();
   }
 
-  async waitForDeliveries(signal: AbortSignal): Promise<void> {
-    while (this.#backlog.isEmpty && !signal.aborted) await this.#arrivals.wait(signal);
+  async waitForDeliveries(signal: AbortSignal, lane?: Lane): Promise<void> {
+    while (!this.#backlog.has(lane) && !signal.aborted) await this.#arrivals.wait(signal);
   }
 
-  take(limit: number): Delivery[] {
-    const deliveries = this.#backlog.take(limit);
+  take(limit: number, bulkLimit?: number): Delivery[] {
+    const deliveries = this.#backlog.take(limit, bulkLimit);
     for (const delivery of deliveries) {
       const partition = this.#partitions.get(nameOf(delivery));
       if (!partition) continue;
@@ -134,6 +134,7 @@ export class KafkaFeed implements Feed {
   #receive({ topic, partition, messages }: Batch, pausePartition: () => () => void): void {
     const lane: Lane = topic === this.#queue.lanes.bulk.name ? 'bulk' : 'normal';
     const deliveries = messages.map(({ offset, key, value }) => ({
+      lane,
       topic,
       partition,
       offset,

@@ -8,7 +8,7 @@ export interface Task<Dossier = Variables> {
   key: string;
   /** Counts from 1. */
   attempt: number;
-  /** Aborted when this attempt's result would no longer be accepted. */
+  /** Aborted when this attempt's result would no longer be accepted: its time is up, or its task has ended. */
   signal: AbortSignal;
   caseId: string;
   caseType: string;
@@ -25,7 +25,8 @@ export type TaskResult<Dossier = Variables> = Partial<Dossier> | undefined | voi
 
 /**
  * Does the work of an automatic task. Its result is applied exactly once, but after a crash the handler itself can
- * run twice. If it throws it is retried; throw a `PermanentFailure` to raise an incident at once.
+ * run twice. If it throws it is retried; throw a `PermanentFailure` to raise an incident at once, or a `BpmnError`
+ * for the model to handle.
  */
 export type TaskHandler<Dossier = Variables> = (
   task: Task<Dossier>,

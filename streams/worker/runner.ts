@@ -1,11 +1,17 @@
 import { GroupCommit } from '../../store/batching.js';
 import type { Store } from '../../store/store.js';
-import { type Claim, renewLeases } from '../../store/tasks/claims.js';
-import { type Outcome, type Result, recordResults } from '../../store/tasks/results.js';
+import { type Call, type Claim, renewLeases } from '../../store/tasks/claims.js';
+import { type Failed, type Outcome, type Result, recordResults } from '../../store/tasks/results.js';
 import { type Loop, repeat, waitOutOutages } from '../service.js';
-import type { TaskHandler } from './handler.types.js';
-import { runHandler } from './run-handler.js';
-import type { Slots } from './slots.js';
+import { callHandler } from './call-handler.js';
+import type { Capacity, Served } from './capacity.js';
+import { runInline } from './run-inline.js';
+
+export interface RunnerOptions {
+  served: ReadonlyMap<string, Served>;
+  /** For tasks whose model and config set no time limit. */
+  timeoutMs: number;
+}
 
 interface Run {
   abort: AbortController;
@@ -17,33 +23,30 @@ interface Run {
 export class Runner {
   readonly #store: Store;
   readonly #loop: Loop;
-  readonly #slots: Slots;
+  readonly #capacity: Capacity;
+  readonly #options: RunnerOptions;
   readonly #runs = new Map<Claim, Run>();
-  readonly #results: GroupCommit<Result, void>;
+  /** Apart, so that a slow callback holds up no plain result. */
+  readonly #results: Record<'plain' | 'withCallbacks', GroupCommit<Result, void>>;
 
-  constructor(store: Store, loop: Loop, slots: Slots) {
+  constructor(store: Store, loop: Loop, capacity: Capacity, options: RunnerOptions) {
     this.#store = store;
     this.#loop = loop;
-    this.#slots = slots;
-    this.#results = new GroupCommit(async (results) => {
-      await waitOutOutages(loop, () => recordResults(store, results));
-      return [];
-    });
+    this.#capacity = capacity;
+    this.#options = options;
+    const queue = () =>
+      new GroupCommit<Result, void>(async (results) => {
+        await waitOutOutages(loop, () => recordResults(store, results));
+        return [];
+      });
+    this.#results = { plain: queue(), withCallbacks: queue() };
   }
 
   /** Never rejects, and need not be awaited: the slot that it holds says when it is done. */
-  async run(claim: Claim, handler: TaskHandler): Promise<void> {
-    const { caseId, taskId, taskType, attempt } = claim;
-    const abort = new AbortController();
-    this.#slots.hold(1);
+  async run(claim: Claim): Promise<void> {
+    const { caseId, taskId } = claim;
     try {
-      const outcome = await new Promise<Outcome>((end) => {
-        this.#runs.set(claim, { abort, end });
-        runHandler(handler, claim, abort.signal, this.#store.policy.limits).then(end);
-      });
-      // The error's text may hold case data or a secret. It goes to the task, which is behind sign-in.
-      if (outcome.kind === 'failed') this.#loop.log.warn({ caseId, taskId, taskType, attempt }, 'A handler failed.');
-      await this.#results.add({ caseId, taskId, attempt, outcome });
+      await this.#capacity.holding([claim], async () => this.#report(claim, await this.#attempt(claim)));
     } catch (err) {
       this.#loop.log.error(
         { caseId, taskId, err },
@@ -51,7 +54,6 @@ export class Runner {
       );
     } finally {
       this.#runs.delete(claim);
-      this.#slots.release(1);
     }
   }
 
@@ -71,4 +73,48 @@ export class Runner {
       abort.abort(new Error('The worker is shutting down.'));
     }
   }
+
+  #attempt(claim: Claim): Promise<Outcome> {
+    const { taskId, work } = claim;
+    const abort = new AbortController();
+    const perform = (call: Call, key: string): Promise<Outcome> => {
+      const start = () => this.#call(claim, call, key, abort.signal);
+      return this.#capacity.byType.get(call.taskType)?.use(abort.signal, start) ?? start();
+    };
+    return new Promise((end, fail) => {
+      this.#runs.set(claim, { abort, end });
+      ('call' in work ? perform(work.call, taskId) : runInline(taskId, work, perform)).then(end, fail);
+    });
+  }
+
+  async #call(claim: Claim, call: Call, key: string, signal: AbortSignal): Promise<Outcome> {
+    const { caseId, caseType, businessKey, attempt } = claim;
+    const { elementId, taskType, headers } = call;
+    const served = this.#options.served.get(taskType);
+    if (signal.aborted) return { kind: 'returned' };
+    if (!served) return noHandler(taskType);
+    // Copies, because a handler may change what it is given.
+    const given = structuredClone({ dossier: call.variables, headers });
+    const task = { ...given, key, attempt, signal, caseId, caseType, businessKey, taskType, elementId };
+    const timeoutMs = call.timeoutMs ?? served.timeoutMs ?? this.#options.timeoutMs;
+    return callHandler(served.handler, task, timeoutMs, this.#store.policy.limits);
+  }
+
+  #report({ caseId, taskId, taskType, attempt }: Claim, outcome: Outcome): Promise<void> {
+    // The error's text may hold case data or a secret. It goes to the task, which is behind sign-in.
+    if (outcome.kind === 'failed') this.#loop.log.warn({ caseId, taskId, taskType, attempt }, 'A handler failed.');
+    const hasCallbacks = outcome.kind === 'completed' && outcome.callbacks.length > 0;
+    return this.#results[hasCallbacks ? 'withCallbacks' : 'plain'].add({ caseId, taskId, attempt, outcome });
+  }
 }
+
+/** Only a later task of an inline stretch can meet this: the first one is not claimed without a handler. */
+const noHandler = (taskType: string): Failed => ({
+  kind: 'failed',
+  permanent: true,
+  failure: {
+    code: 'NO_HANDLER',
+    message: `The worker that ran this stretch has no handler for the inline task "${taskType}".`,
+    fix: 'Add it to "tasks" in caseline.config.ts, restart the workers, and retry the incident.',
+  },
+});

@@ -1,26 +1,23 @@
 import { setMaxListeners } from 'node:events';
-import { hostname } from 'node:os';
 import type { Logger } from 'pino';
 import type { Queue } from '../../schemas/topics.js';
 import type { Store } from '../../store/store.js';
-import { type Claimant, claimTasks, findUnserved, type TaskRef } from '../../store/tasks/claims.js';
+import type { TaskRef } from '../../store/tasks/claims.js';
 import { type Consumer, consumeBatch } from '../consume.js';
 import type { Feed, OpenFeed } from '../feed.js';
-import { repeat, type Service } from '../service.js';
-import type { TaskHandler } from './handler.types.js';
-import { Runner } from './runner.js';
-import { Slots } from './slots.js';
+import type { Service } from '../service.js';
+import { Capacity } from './capacity.js';
+import { Claimer } from './claimer.js';
+import { Runner, type RunnerOptions } from './runner.js';
 
-export interface WorkerOptions {
+export interface WorkerOptions extends RunnerOptions {
   pools: ReadonlyMap<string, Queue<'task'>>;
-  handlers: ReadonlyMap<string, TaskHandler>;
   /** How many tasks this process runs at once, over all its pools. */
   concurrency: number;
   /** How long running handlers get to finish at shutdown. */
   drainMs: number;
 }
 
-const unservedSweepMs = 2000;
 const returnWithinMs = 5000;
 
 /**
@@ -28,49 +25,40 @@ const returnWithinMs = 5000;
  * so the group's lag is the true backlog, and a slow handler causes no rebalance.
  */
 export function startWorker(store: Store, openFeed: OpenFeed, log: Logger, options: WorkerOptions): Service {
-  const { pools, handlers, concurrency, drainMs } = options;
+  const { pools, served, concurrency, drainMs } = options;
   const claiming = new AbortController();
   const running = new AbortController();
   setMaxListeners(0, claiming.signal);
   const loop = { log, signal: claiming.signal };
-  const slots = new Slots(concurrency);
-  const runner = new Runner(store, { log, signal: running.signal }, slots);
-  const claimant: Claimant = { name: `${hostname()}:${process.pid}`, serves: (taskType) => handlers.has(taskType) };
-
-  async function claimAndRun(refs: TaskRef[]): Promise<void> {
-    for (const claim of await claimTasks(store, claimant, refs)) {
-      void runner.run(claim, handlers.get(claim.taskType) as TaskHandler);
-    }
-  }
+  const capacity = new Capacity(concurrency, served);
+  const { all, bulk } = capacity;
+  const runner = new Runner(store, { log, signal: running.signal }, capacity, options);
+  const claimer = new Claimer(store, capacity, new Set(served.keys()), (claim) => void runner.run(claim));
+  const consumer: Consumer<TaskRef> = {
+    decode: (value) => store.codec.decode('task', value),
+    handle: (refs) => claimer.claim(refs),
+  };
 
   async function consume(feed: Feed): Promise<void> {
-    const consumer: Consumer<TaskRef> = { decode: (value) => store.codec.decode('task', value), handle: claimAndRun };
     while (true) {
-      await feed.waitForDeliveries(loop.signal);
-      await slots.waitForOne(loop.signal);
+      if (bulk.free > 0) await feed.waitForDeliveries(loop.signal);
+      else await feed.waitForDeliveries(bulk.signalOfRoom(loop.signal), 'normal');
+      await all.waitForOne(loop.signal);
       if (loop.signal.aborted) return;
-      const deliveries = feed.take(slots.free);
-      await slots.reserve(deliveries.length, () => consumeBatch(store, loop, feed, deliveries, consumer));
+      const deliveries = feed.take(all.free, bulk.free);
+      if (deliveries.length === 0) continue;
+      await capacity.holding(deliveries, () => consumeBatch(store, loop, feed, deliveries, consumer));
     }
-  }
-
-  async function sweepUnserved(): Promise<'more' | 'done'> {
-    const found = await findUnserved(store, [...pools.keys()], [...handlers.keys()], concurrency);
-    if (found.length === 0) return 'done';
-    await slots.waitForOne(loop.signal);
-    const refs = loop.signal.aborted ? [] : found.slice(0, Math.max(0, slots.free));
-    await slots.reserve(refs.length, () => claimAndRun(refs));
-    return 'more';
   }
 
   const feeds = [...pools.values()].map(openFeed);
-  const intake = Promise.all([...feeds.map(consume), repeat(loop, unservedSweepMs, sweepUnserved)]);
+  const intake = Promise.all([...feeds.map(consume), claimer.sweep(loop, [...pools.keys()])]);
   const leases = runner.keepLeases();
 
   async function drain(): Promise<void> {
-    await slots.waitForAll(AbortSignal.timeout(drainMs));
+    await all.waitForAll(AbortSignal.timeout(drainMs));
     runner.returnAll();
-    await slots.waitForAll(AbortSignal.timeout(returnWithinMs));
+    await all.waitForAll(AbortSignal.timeout(returnWithinMs));
     running.abort();
     await leases;
   }

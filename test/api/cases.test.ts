@@ -105,7 +105,17 @@ describe('the OpenAPI document', async () => {
 
   test('describes what the routes answer', async () => {
     const { id, tasks } = await api.run('claim');
-    const ids = { cases: id, tasks: tasks[0].id, incidents: (await api.get('/v1/incidents')).items[0].id };
+    const batch = await api.post('/v1/batches', { action: 'cancel-cases', ids: [crypto.randomUUID()] });
+    await api.post('/v1/task-types/other/pause');
+    await api.as('reader');
+    await api.post(`/v1/tasks/${tasks[0].id}/start`);
+    await api.message({ id }, 'early');
+    const ids = {
+      batches: batch.id,
+      cases: id,
+      tasks: tasks[0].id,
+      incidents: (await api.get('/v1/incidents')).items[0].id,
+    };
     const readable = Object.entries(paths).filter(
       ([path, { get }]) => get && (!/{/.test(path) || ids[path.split('/')[2]]),
     );

@@ -107,7 +107,7 @@ describeOnStack('the pipeline', () => {
     // Given a case with 100 open tasks, and a second processor that waits to take over
     const ns = await freshNamespace({ CASELINE_PARTITIONS: '1' });
     const [{ api }, first] = await Promise.all([ns.serve('api'), ns.serve('processor')]);
-    const wide = model('wide').parallel('fork');
+    const wide = model('wide', { 'caseline:lock': 'none' }).parallel('fork');
     for (let index = 0; index < 100; index++) wide.from('fork').userTask(`task${index}`);
     await api.deploy(wide);
     const started = await api.run('wide');

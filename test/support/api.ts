@@ -50,6 +50,26 @@ export class Api {
     return this.post('/v1/cases', { type, dossier, ...more });
   }
 
+  /** Hands in the open task at this element, and returns the case once it is at rest. */
+  complete(found, elementId: string, dossier = {}) {
+    return this.post(`/v1/tasks/${taskAt(found, elementId).id}/complete`, { dossier }, waiting);
+  }
+
+  /** Returns the case once the message has reached it and it is at rest. */
+  message({ id }, name: string, payload = {}, more = {}) {
+    return this.post('/v1/messages', { caseId: id, name, payload, ...more }, waiting);
+  }
+
+  /** The status and the code of an answer, such as "409 CASE_LOCKED". */
+  async verdict(path: string, body: unknown = {}) {
+    const reply = await this.call('POST', path, body);
+    return [reply.status, ...(reply.status >= 400 ? [reply.body.code] : [])].join(' ');
+  }
+
+  async as(user: string, rights = {}) {
+    return new Api(this.url, (await this.post('/v1/api-keys', { user, ...rights })).token);
+  }
+
   /** Returns the case once the condition holds for it. */
   caseWhen(id: string, condition) {
     return until(
@@ -67,6 +87,12 @@ export class Api {
     return items.flatMap(({ steps }) => steps);
   }
 
+  /** The steps of these types, each as "type elementId actor". */
+  async story({ id }, types: RegExp) {
+    const steps = (await this.steps(id)).filter(({ type }) => types.test(type));
+    return steps.map(({ type, elementId, actor }) => [type, elementId, actor].filter(Boolean).join(' '));
+  }
+
   async #succeed(method: string, path: string, body: unknown, headers?: object) {
     const reply = await this.call(method, path, body, headers);
     if (reply.status >= 300) throw new Error(`${method} ${path} answered ${JSON.stringify(reply.body)}`);
@@ -75,6 +101,8 @@ export class Api {
 }
 
 export const taskAt = ({ tasks }, elementId: string) => tasks.find((task) => task.elementId === elementId);
+
+export const taskPath = (found, elementId: string, verb: string) => `/v1/tasks/${taskAt(found, elementId).id}/${verb}`;
 
 /** Runs `work` for each index, with at most `width` under way at a time. */
 export async function inParallel<Result>(count: number, width: number, work: (index: number) => Promise<Result>) {

@@ -1,5 +1,6 @@
 // The project that the tests' real processes run.
-import { defineConfig } from 'caseline';
+import { setTimeout } from 'node:timers/promises';
+import { defineConfig, withCallback } from 'caseline';
 
 /** Lets the test's own process do the work, through test/support/switchboard.ts. */
 async function askTheTest({ signal, ...task }) {
@@ -15,5 +16,13 @@ export default defineConfig({
   tasks: {
     count: ({ dossier }) => ({ count: (dossier.count ?? 0) + 1 }),
     ask: askTheTest,
+    async book({ caseId }) {
+      await setTimeout(Math.random() * 20);
+      return withCallback({ booked: true }, async (tx) => {
+        await tx.query(`insert into ${process.env.CASELINE_NAMESPACE}.bookings values ($1)`, [caseId]);
+        // Time for a kill to fall between the write and the commit.
+        await tx.query('select pg_sleep(0.005)');
+      });
+    },
   },
 });

@@ -1,0 +1,112 @@
+import Type, { type Static } from 'typebox';
+import type { BatchActionName } from '../../store/batches/batch-actions.js';
+import { countTargets, createBatch, type NewBatch, steerBatch } from '../../store/batches/batches.js';
+import { batchNotFound, Refusal } from '../../store/refusal.js';
+import { listBatches, listBatchItems, readBatch } from '../../store/views/batches.js';
+import { BatchItemView, BatchStatus, BatchView, Dossier, ItemStatus } from '../../store/views/shapes.js';
+import { deskHeaders } from '../desk.js';
+import { problems } from '../problems.js';
+import { Exactly, Id, IdInPath, idOf, PageOf, Position, paging, type Routes } from '../route-parts.js';
+import { forSignedIn as config } from '../sign-in.js';
+import { caseFilter } from './cases.js';
+import { incidentFilter } from './incidents.js';
+import { userTaskFilter } from './tasks.js';
+
+/** Each action takes its list's filters. `status` may only confirm what the action implies. */
+const filters = {
+  'complete-tasks': { ...userTaskFilter, kind: Type.Optional(Type.Literal('user')), status: 'open' },
+  'cancel-cases': { ...caseFilter, status: 'active' },
+  'retry-incidents': { ...incidentFilter, status: 'open' },
+} satisfies Record<BatchActionName, object>;
+
+const Order = Exactly({
+  action: Type.Enum(Object.keys(filters) as BatchActionName[]),
+  filter: Type.Optional(
+    Exactly({
+      ...userTaskFilter,
+      ...caseFilter,
+      ...incidentFilter,
+      kind: Type.Optional(Type.Literal('user')),
+      status: Type.Optional(Type.String()),
+    }),
+  ),
+  ids: Type.Optional(Type.Array(Id, { description: 'Of tasks, cases or incidents, in place of a filter.' })),
+  dossier: Type.Optional(Dossier),
+  dryRun: Type.Optional(Type.Boolean({ description: 'Only count the items.' })),
+});
+
+const create = {
+  operationId: 'startBatch',
+  summary: 'Complete many tasks, cancel many cases or retry many incidents, in the bulk lane',
+  headers: deskHeaders.perform,
+  body: Order,
+  response: { 200: Type.Object({ count: Type.Integer() }), 202: BatchView, ...problems },
+};
+
+const list = {
+  operationId: 'listBatches',
+  summary: 'List batches, newest first',
+  querystring: Exactly({ status: Type.Optional(BatchStatus), ...paging(Id) }),
+  response: { 200: PageOf(BatchView), ...problems },
+};
+
+const read = {
+  operationId: 'getBatch',
+  summary: 'Read a batch with its progress',
+  params: IdInPath,
+  response: { 200: BatchView, ...problems },
+};
+
+const items = {
+  operationId: 'listBatchItems',
+  summary: 'List how each item of a batch has fared',
+  params: IdInPath,
+  querystring: Exactly({ status: Type.Optional(ItemStatus), ...paging(Position) }),
+  response: { 200: PageOf(BatchItemView), ...problems },
+};
+
+const steering = { pause: 'paused', resume: 'running', cancel: 'cancelled' } as const;
+
+export const batchRoutes: Routes = async (app, { store: { db }, desk }) => {
+  app.post('/v1/batches', { schema: create, config }, async (request, reply) => {
+    const { action, dossier = {}, dryRun } = request.body;
+    const batch = { action, dossier, caller: request.caller, targets: targetsOf(request.body) };
+    if (dryRun) return { count: await countTargets(db, batch) };
+    const created = await desk.perform(request, createBatch(batch));
+    return reply.code(202).header('location', `/v1/batches/${created.id}`).send(created);
+  });
+
+  app.get('/v1/batches', { schema: list, config }, ({ query }) => listBatches(db, query));
+
+  app.get('/v1/batches/:id', { schema: read, config }, ({ params }) => readBatch(db, idOf(params, batchNotFound)));
+
+  app.get('/v1/batches/:id/items', { schema: items, config }, ({ params, query }) =>
+    listBatchItems(db, idOf(params, batchNotFound), query),
+  );
+
+  for (const [verb, status] of Object.entries(steering)) {
+    const summary = `Set a batch to ${status}. The items that were sent still run`;
+    const schema = { ...read, operationId: `${verb}Batch`, summary, headers: deskHeaders.perform, body: Exactly({}) };
+    app.post(`/v1/batches/:id/${verb}`, { schema, config }, (request) =>
+      desk.perform(request, steerBatch(request.caller, idOf(request.params, batchNotFound), status)),
+    );
+  }
+};
+
+/** A field that was ignored would widen the batch, so each one that does not apply is refused. */
+function targetsOf({ action, filter, ids, dossier }: Static<typeof Order>): NewBatch['targets'] {
+  const invalid = (cause: string, fix: string) => new Refusal('REQUEST_INVALID', cause, fix);
+  if (dossier && action !== 'complete-tasks') throw invalid(`A batch to ${action} takes no dossier.`, 'Leave it out.');
+  if (ids && !filter) return { ids };
+  if (ids || !filter)
+    throw invalid('A batch needs either "filter" or "ids".', 'To select everything, send "filter": {}.');
+
+  const known = filters[action];
+  const stray = Object.keys(filter).find((name) => !(name in known));
+  if (stray)
+    throw invalid(`A batch to ${action} cannot filter by "${stray}".`, `Use ${Object.keys(known).join(', ')}.`);
+  if ((filter.status ?? known.status) !== known.status) {
+    throw invalid(`A batch to ${action} acts only on what is ${known.status}.`, 'Leave "status" out.');
+  }
+  return { filter };
+}

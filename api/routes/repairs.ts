@@ -1,0 +1,63 @@
+import type { FastifyReply } from 'fastify';
+import Type from 'typebox';
+import { type Repair, requestRepair } from '../../store/cases/repairs.js';
+import { caseNotFound, incidentNotFound, taskNotFound } from '../../store/refusal.js';
+import { readIncident } from '../../store/views/incidents.js';
+import { Dossier } from '../../store/views/shapes.js';
+import { caseOfTask } from '../../store/views/tasks.js';
+import { commandSchema, Id, idOf, type Routes } from '../route-parts.js';
+import { forOperators as config } from '../sign-in.js';
+
+const onWholeCase = {
+  cancel: { type: 'CancelCase', summary: 'Cancel a case, whatever holds or blocks it' },
+  unlock: { type: 'UnlockCase', summary: 'Take the lock from whatever holds it' },
+  pause: { type: 'PauseCase', summary: 'Hold up all work on a case' },
+  resume: { type: 'ResumeCase', summary: 'Let a paused case go on' },
+} as const;
+
+const edit = commandSchema('editDossier', 'Set fields of the dossier, past the lock', { dossier: Dossier });
+const discard = commandSchema('discardCommand', 'Drop a command that is parked, or kept in an incident', {
+  commandId: Id,
+});
+const reopen = commandSchema('reopenTask', 'Take a task from whoever has it, and offer it afresh', {});
+const supply = commandSchema('supplyResult', 'Give a task its result in place of its handler', {
+  dossier: Type.Optional(Dossier),
+});
+const retry = commandSchema('retryIncident', 'Run again what failed, from its last save point', {});
+
+/** What an operator can do to one case. Each is a command that passes the lock, and enters the history. */
+export const repairRoutes: Routes = async (app, { store: { db }, desk }) => {
+  const send = (reply: FastifyReply, caseId: string, repair: Repair) =>
+    desk.accept(reply, requestRepair(reply.request.caller.user, caseId, repair));
+
+  for (const [verb, { type, summary }] of Object.entries(onWholeCase)) {
+    app.post(
+      `/v1/cases/:id/${verb}`,
+      { schema: commandSchema(`${verb}Case`, summary, {}), config },
+      ({ params }, reply) => send(reply, idOf(params, caseNotFound), { type }),
+    );
+  }
+
+  app.post('/v1/cases/:id/edit', { schema: edit, config }, ({ params, body }, reply) =>
+    send(reply, idOf(params, caseNotFound), { type: 'EditDossier', variables: body.dossier }),
+  );
+
+  app.post('/v1/cases/:id/discard', { schema: discard, config }, ({ params, body }, reply) =>
+    send(reply, idOf(params, caseNotFound), { type: 'DiscardCommand', commandId: body.commandId }),
+  );
+
+  app.post('/v1/tasks/:id/reopen', { schema: reopen, config }, async ({ params }, reply) => {
+    const taskId = idOf(params, taskNotFound);
+    return send(reply, await caseOfTask(db, taskId), { type: 'ReopenTask', taskId });
+  });
+
+  app.post('/v1/tasks/:id/supply', { schema: supply, config }, async ({ params, body }, reply) => {
+    const taskId = idOf(params, taskNotFound);
+    return send(reply, await caseOfTask(db, taskId), { type: 'SupplyResult', taskId, variables: body.dossier ?? {} });
+  });
+
+  app.post('/v1/incidents/:id/retry', { schema: retry, config }, async ({ params }, reply) => {
+    const { id: incidentId, caseId } = await readIncident(db, idOf(params, incidentNotFound));
+    return send(reply, caseId, { type: 'RetryIncident', incidentId });
+  });
+};

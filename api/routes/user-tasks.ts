@@ -1,0 +1,131 @@
+import type { FastifyRequest } from 'fastify';
+import Type, { type TProperties, type TSchema } from 'typebox';
+import { taskNotFound } from '../../store/refusal.js';
+import { onCase, type Request } from '../../store/requests.js';
+import { userTaskOf } from '../../store/tasks/access.js';
+import {
+  type AtTask,
+  assignTask,
+  delegateTask,
+  handInTask,
+  releaseTask,
+  renewLease,
+  rescheduleTask,
+  saveDraft,
+  startTask,
+} from '../../store/tasks/user-tasks.js';
+import { Dossier, Nullable, TaskView, TaskWithData } from '../../store/views/shapes.js';
+import { caseOfTask } from '../../store/views/tasks.js';
+import { deskHeaders } from '../desk.js';
+import { problems } from '../problems.js';
+import { commandSchema, Exactly, IdInPath, idOf, Name, type Routes } from '../route-parts.js';
+import { forSignedIn as config } from '../sign-in.js';
+
+const immediate = <Fields extends TProperties, Reply extends TSchema>(
+  operationId: string,
+  summary: string,
+  fields: Fields,
+  reply: Reply,
+) => ({
+  operationId,
+  summary,
+  headers: deskHeaders.perform,
+  params: IdInPath,
+  body: Exactly(fields),
+  response: { 200: reply, ...problems },
+});
+
+const dossier = Type.Optional(Dossier);
+/** The format alone allows leap seconds, and years that JavaScript and PostgreSQL write differently. */
+const StorableTime = Type.Refine(
+  Type.String({ format: 'date-time' }),
+  (text) => /^[1-9]/.test(new Date(text).toJSON() ?? ''),
+  () => 'must be a time in the years 1000 to 9999, and no leap second',
+);
+const Time = Type.Optional(Nullable(StorableTime));
+
+const start = immediate(
+  'startTask',
+  'Take a user task and lock its case; get the task with its data',
+  { dossier },
+  TaskWithData,
+);
+const renew = immediate('renewTask', 'Renew the lease on a started task; get the task with its data', {}, TaskWithData);
+const draft = immediate('saveDraft', 'Keep an unfinished form with a started task', { dossier: Dossier }, TaskView);
+const release = immediate(
+  'releaseTask',
+  'Give a started task back; a dossier is kept as its draft',
+  { dossier },
+  TaskView,
+);
+const assign = immediate(
+  'assignTask',
+  'Assign a task; null offers it to its candidates',
+  { assignee: Nullable(Name) },
+  TaskView,
+);
+const delegate = immediate(
+  'delegateTask',
+  'Have someone else do a task, and stay its owner',
+  { assignee: Name },
+  TaskView,
+);
+const reschedule = immediate(
+  'rescheduleTask',
+  'Move or clear the dates of a task',
+  { dueAt: Time, followUpAt: Time },
+  TaskView,
+);
+const complete = commandSchema('completeTask', 'Hand in a user task, and add its result to the dossier', { dossier });
+const throwError = commandSchema('throwTaskError', 'End a user task with a BPMN error that the model catches', {
+  code: Name,
+  message: Type.Optional(Type.String({ maxLength: 2000 })),
+  dossier,
+});
+
+export const userTaskRoutes: Routes = async (app, { store: { db }, desk }) => {
+  type Http = FastifyRequest<{ Params: { id: string } }>;
+  async function atTask<Reply>({ params, caller }: Http, act: (at: AtTask) => Reply): Promise<Request<Reply>> {
+    const taskId = idOf(params, taskNotFound);
+    return onCase(await caseOfTask(db, taskId), (file) => act({ file, task: userTaskOf(file, taskId), caller }));
+  }
+  const perform = async <Reply>(request: Http, act: (at: AtTask) => Reply) =>
+    desk.perform(request, await atTask(request, act));
+
+  app.post('/v1/tasks/:id/start', { schema: start, config }, (request) =>
+    perform(request, (at) => startTask(at, request.body.dossier)),
+  );
+
+  app.post('/v1/tasks/:id/renew', { schema: renew, config }, (request) => perform(request, renewLease));
+
+  app.post('/v1/tasks/:id/draft', { schema: draft, config }, (request) =>
+    perform(request, (at) => saveDraft(at, request.body.dossier)),
+  );
+
+  app.post('/v1/tasks/:id/release', { schema: release, config }, (request) =>
+    perform(request, (at) => releaseTask(at, request.body.dossier)),
+  );
+
+  app.post('/v1/tasks/:id/assign', { schema: assign, config }, (request) =>
+    perform(request, (at) => assignTask(at, request.body.assignee)),
+  );
+
+  app.post('/v1/tasks/:id/delegate', { schema: delegate, config }, (request) =>
+    perform(request, (at) => delegateTask(at, request.body.assignee)),
+  );
+
+  app.post('/v1/tasks/:id/reschedule', { schema: reschedule, config }, (request) => {
+    const dates = Object.entries(request.body).map(([name, time]) => [name, time === null ? null : new Date(time)]);
+    return perform(request, (at) => rescheduleTask(at, Object.fromEntries(dates)));
+  });
+
+  app.post('/v1/tasks/:id/complete', { schema: complete, config }, async (request, reply) => {
+    const { dossier: variables = {} } = request.body;
+    return desk.accept(reply, await atTask(request, (at) => handInTask(at, { variables })));
+  });
+
+  app.post('/v1/tasks/:id/throw-error', { schema: throwError, config }, async (request, reply) => {
+    const { dossier: variables = {}, ...error } = request.body;
+    return desk.accept(reply, await atTask(request, (at) => handInTask(at, { variables, error })));
+  });
+};

@@ -1,0 +1,68 @@
+import { setTimeout } from 'node:timers/promises';
+import { Argument, type Command } from 'commander';
+import { batchActions } from '../../store/batches/batch-actions.js';
+import type { BatchView } from '../../store/views/shapes.js';
+import { callApi, jsonArgument, pathOf, printAll } from '../client.js';
+import { describeBatch } from '../reports.js';
+
+const redrawMs = 500;
+
+interface Order {
+  action: string;
+  filter?: object;
+  ids?: string[];
+  dossier?: object;
+  dryRun?: true;
+  detach?: true;
+}
+
+export function addBatchCommands(program: Command): void {
+  const batches = program.command('batch').description('act on many tasks, cases or incidents');
+  batches
+    .command('start')
+    .description('start a batch, and show its progress')
+    .addArgument(new Argument('<action>').choices(Object.keys(batchActions)))
+    .option('--filter <json>', 'such as {"type": "permit"}; {} selects everything', jsonArgument)
+    .option('--ids <ids...>', 'in place of a filter')
+    .option('--dossier <json>', 'the result of each task', jsonArgument)
+    .option('--dry-run', 'only count the items')
+    .option('--detach', 'print its id, and do not wait')
+    .action((action: string, options: Omit<Order, 'action'>) => runBatch({ action, ...options }));
+  batches.command('watch <batch>').description('show its progress until it ends or is paused').action(watch);
+  batches
+    .command('list')
+    .description('list batches, one JSON line each')
+    .action(() => printAll('/v1/batches'));
+  batches
+    .command('items <batch>')
+    .description('list how each item has fared, one JSON line each')
+    .option('--status <status>', 'such as refused')
+    .action((id: string, filter: Record<string, string>) => printAll(pathOf('batches', id, 'items'), filter));
+  for (const verb of ['pause', 'resume', 'cancel']) {
+    batches
+      .command(`${verb} <batch>`)
+      .description(`${verb} the sending of its items`)
+      .action(async (id: string) => console.log(describeBatch(await callApi('POST', pathOf('batches', id, verb), {}))));
+  }
+}
+
+export async function runBatch({ detach, ...order }: Order): Promise<void> {
+  const { id, count } = await callApi<{ id: string; count: number }>('POST', '/v1/batches', order);
+  if (order.dryRun) return console.log(`The batch would have ${count} items.`);
+  console.log(detach ? id : `Batch ${id} goes on if you press Ctrl-C.`);
+  if (!detach) await watch(id);
+}
+
+async function watch(id: string): Promise<void> {
+  const read = () => callApi<BatchView>('GET', pathOf('batches', id));
+  let batch = await read();
+  for (; batch.status === 'running'; batch = await read()) {
+    if (process.stdout.isTTY) process.stdout.write(`${describeBatch(batch)}\x1b[K\r`);
+    await setTimeout(redrawMs);
+  }
+  console.log(describeBatch(batch) + (process.stdout.isTTY ? '\x1b[K' : ''));
+  const { refused, failed } = batch.counts;
+  if (refused + failed > 0)
+    console.log(`For the causes: caseline batch items ${id} --status ${refused ? 'refused' : 'failed'}`);
+  if (refused + failed > 0 || batch.status !== 'completed') process.exitCode = 1;
+}

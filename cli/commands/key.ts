@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { callApi, pathOf, printAll } from '../client.js';
+
+const list = (text: string): string[] => text.split(',').map((each) => each.trim());
+
+export function addKeyCommands(program: Command): void {
+  const keys = program.command('key').description('make and revoke API keys');
+  keys
+    .command('create <user>')
+    .description('make a key, and print its token, which is shown only this once')
+    .option('--groups <list>', 'the groups whose tasks the user may take', list)
+    .option('--roles <list>', 'operator, admin', list)
+    .action(async (user: string, rights: object) => {
+      console.log((await callApi<{ token: string }>('POST', '/v1/api-keys', { user, ...rights })).token);
+    });
+  keys
+    .command('list')
+    .description('list the keys, one JSON line each')
+    .action(() => printAll('/v1/api-keys'));
+  keys
+    .command('revoke <key>')
+    .description('revoke a key by its id')
+    .action(async (id: string) => {
+      const { user } = await callApi<{ user: string }>('POST', pathOf('api-keys', id, 'revoke'), {});
+      console.log(`That key of ${user} is revoked.`);
+    });
+}

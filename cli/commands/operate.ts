@@ -1,0 +1,114 @@
+import type { Command } from 'commander';
+import type { CaseView } from '../../store/views/shapes.js';
+import { callApi, jsonArgument, pathOf, printAll, printJson } from '../client.js';
+import { describeCase } from '../reports.js';
+import { UsageError } from '../usage-error.js';
+import { runBatch } from './batch.js';
+
+/** Sends a repair, waits until it has had its effect, and says where the case then stands. */
+async function repair(path: string, body: object = {}): Promise<void> {
+  console.log(describeCase(await callApi<CaseView>('POST', path, body, { prefer: 'wait=10' })));
+}
+
+const dossierHelp = 'a JSON object with the fields to set';
+
+/** The operator's commands. Each calls one route of a running Caseline. */
+export function addOperatorCommands(program: Command): void {
+  addCaseCommands(program.command('case').description('look at or repair one case'));
+  addTaskCommands(program.command('task').description('list or repair tasks'));
+  addIncidentCommands(program.command('incident').description('list or retry incidents'));
+  for (const scope of ['case-type', 'task-type']) {
+    addPauseCommands(program.command(scope).description(`pause or resume a whole ${scope.replace('-', ' ')}`), scope);
+  }
+  program
+    .command('pauses')
+    .description('list the paused case types and task types')
+    .action(() => printAll('/v1/pauses'));
+}
+
+function addCaseCommands(cases: Command): void {
+  cases
+    .command('show <case>')
+    .description('say where it stands, who holds it and what waits')
+    .option('--json', 'print all of it')
+    .action(async (id: string, { json }: { json?: true }) => {
+      const found = await callApi<CaseView>('GET', pathOf('cases', id));
+      if (json) printJson(found);
+      else console.log(describeCase(found));
+    });
+  cases
+    .command('history <case>')
+    .description('list what happened, and who did it')
+    .action((id: string) => printAll(pathOf('cases', id, 'history')));
+  const plain = {
+    cancel: 'cancel it, whatever holds or blocks it',
+    unlock: 'take the lock from whatever holds it',
+    pause: 'hold up all work on it',
+    resume: 'let it go on',
+  };
+  for (const [verb, description] of Object.entries(plain)) {
+    cases
+      .command(`${verb} <case>`)
+      .description(description)
+      .action((id: string) => repair(pathOf('cases', id, verb)));
+  }
+  cases
+    .command('edit <case>')
+    .description('set fields of its dossier')
+    .argument('<dossier>', dossierHelp, jsonArgument)
+    .action((id: string, dossier: object) => repair(pathOf('cases', id, 'edit'), { dossier }));
+  cases
+    .command('discard <case> <command>')
+    .description('drop a command that is parked, or kept in an incident')
+    .action((id: string, commandId: string) => repair(pathOf('cases', id, 'discard'), { commandId }));
+}
+
+function addTaskCommands(tasks: Command): void {
+  tasks
+    .command('list')
+    .description('list tasks, one JSON line each')
+    .option('--type <type>', 'of this case type')
+    .option('--status <status>', 'such as unserved (default: all that need work)')
+    .action((filter: Record<string, string>) => printAll('/v1/tasks', filter));
+  tasks
+    .command('reopen <task>')
+    .description('take it from whoever has it, and offer it afresh')
+    .action((id: string) => repair(pathOf('tasks', id, 'reopen')));
+  tasks
+    .command('supply <task>')
+    .description('give it its result in place of its handler')
+    .argument('<dossier>', dossierHelp, jsonArgument)
+    .action((id: string, dossier: object) => repair(pathOf('tasks', id, 'supply'), { dossier }));
+}
+
+function addIncidentCommands(incidents: Command): void {
+  const withFilter = (command: Command): Command =>
+    command
+      .option('--type <type>', 'of this case type')
+      .option('--element-id <id>', 'at this element')
+      .option('--code <code>', 'with this code');
+
+  withFilter(incidents.command('list').description('list the open ones, one JSON line each')).action(
+    (filter: Record<string, string>) => printAll('/v1/incidents', filter),
+  );
+  withFilter(incidents.command('retry [incident]').description('retry one, or with --all every open one that matches'))
+    .option('--all', 'retry them as a batch')
+    .action((id: string | undefined, { all, ...filter }: { all?: true }) => {
+      if (all && !id) return runBatch({ action: 'retry-incidents', filter });
+      if (id && !all && Object.keys(filter).length === 0) return repair(pathOf('incidents', id, 'retry'));
+      throw new UsageError("Give either an incident's id, or --all with any filters.");
+    });
+}
+
+function addPauseCommands(types: Command, scope: string): void {
+  for (const verb of ['pause', 'resume']) {
+    types
+      .command(`${verb} <name>`)
+      .description(verb === 'pause' ? 'hold up all its work' : 'let its work go on')
+      .action(async (name: string) => {
+        const { changed } = await callApi<{ changed: boolean }>('POST', pathOf(`${scope}s`, name, verb), {});
+        const unchanged = verb === 'pause' ? 'was already paused' : 'was not paused';
+        console.log(`"${name}" ${changed ? `is ${verb}d` : unchanged}.`);
+      });
+  }
+}

@@ -1,0 +1,101 @@
+import { type Caller, hasRole } from '../callers.js';
+import type { Queries } from '../database/database.js';
+import { newId } from '../ids.js';
+import { Refusal } from '../refusal.js';
+import type { Request } from '../requests.js';
+import { checkSize } from '../storable.js';
+import { readBatch } from '../views/batches.js';
+import type { Selection } from '../views/page.js';
+import type { BatchView } from '../views/shapes.js';
+import { type BatchActionName, type BatchFilter, type BatchOrder, batchActionOf } from './batch-actions.js';
+
+export interface NewBatch extends BatchOrder {
+  action: BatchActionName;
+  targets: { filter: BatchFilter } | { ids: string[] };
+}
+
+/** Selects `target_id` and `case_id`. An id that names nothing has no case. */
+function targetsOf({ action, targets, caller }: NewBatch): Selection {
+  const { role, table, caseColumn, select } = batchActionOf(action);
+  if (role && !hasRole(caller, role)) {
+    throw new Refusal('NOT_ALLOWED', `A batch to ${action} needs the role "${role}".`, 'Use a key with that role.');
+  }
+  if ('ids' in targets) {
+    return {
+      sql: `select given.id as target_id, found.${caseColumn} as case_id
+            from unnest($1::uuid[]) as given (id) left join ${table} as found on found.id = given.id`,
+      parameters: [[...new Set(targets.ids)]],
+    };
+  }
+  const { sql, parameters } = select(targets.filter, caller);
+  return { sql: `select id as target_id, ${caseColumn} as case_id from ${sql}`, parameters };
+}
+
+/** How many items the batch would have now. */
+export async function countTargets(db: Queries, batch: NewBatch): Promise<number> {
+  const { sql, parameters } = targetsOf(batch);
+  const [row] = await db.query<{ count: number }>(`select count(case_id)::int from (${sql}) as targets`, parameters);
+  return row?.count ?? 0;
+}
+
+/** Its items are fixed here, so what comes to match the filter later is left alone. */
+export function createBatch(batch: NewBatch): Request<BatchView> {
+  return {
+    isSlow: true,
+    async perform({ store: { policy }, tx }) {
+      checkSize(batch.dossier, 'The dossier', policy.limits);
+      if ((await countTargets(tx, batch)) > policy.limits.batchItems) throw tooLarge(policy.limits.batchItems);
+      const id = newId();
+      const { sql, parameters } = targetsOf(batch);
+      const own = [
+        id,
+        batchActionOf(batch.action).notFound,
+        batch.action,
+        JSON.stringify(batch.dossier),
+        JSON.stringify(batch.caller),
+      ];
+      const [batchId, notFound, action, dossier, caller] = own.map((_, index) => `$${parameters.length + index + 1}`);
+      await tx.query(
+        `with items as (
+           insert into caseline.batch_items (batch_id, position, target_id, case_id, status, code)
+           select ${batchId}::uuid, row_number() over (order by target_id), target_id, case_id,
+                  case when case_id is null then 'refused' else 'pending' end,
+                  case when case_id is null then ${notFound} end
+           from (${sql}) as targets returning 1
+         )
+         insert into caseline.batches (id, action, dossier, caller, status, total, page_sent_at, created_at)
+         select ${batchId}, ${action}, ${dossier}::jsonb, ${caller}::jsonb, 'running', count(*), now(), now() from items`,
+        [...parameters, ...own],
+      );
+      return readBatch(tx, id);
+    },
+  };
+}
+
+/** Pauses, resumes or cancels. The items that were sent still run. */
+export function steerBatch(caller: Caller, id: string, status: 'running' | 'paused' | 'cancelled'): Request<BatchView> {
+  return {
+    isSlow: true,
+    async perform({ tx }) {
+      const { createdBy } = await readBatch(tx, id);
+      if (createdBy !== caller.user && !hasRole(caller, 'operator')) {
+        throw new Refusal('NOT_ALLOWED', `Batch ${id} belongs to ${createdBy}.`, 'Ask them, or an operator.');
+      }
+      await tx.query(
+        `update caseline.batches set status = $2, ended_at = case when $2 = 'cancelled' then now() end
+         where id = $1 and ended_at is null`,
+        [id, status],
+      );
+      const batch = await readBatch(tx, id);
+      if (batch.status === status) return batch;
+      throw new Refusal('BATCH_ENDED', `Batch ${id} is ${batch.status}.`, 'Start a new batch for what is left.');
+    },
+  };
+}
+
+const tooLarge = (limit: number): Refusal =>
+  new Refusal(
+    'BATCH_TOO_LARGE',
+    `The batch has over ${limit} items.`,
+    'Narrow the filter, or raise CASELINE_MAX_BATCH_ITEMS.',
+  );

@@ -1,0 +1,93 @@
+import { toRecord } from '../commands.js';
+import type { Transaction } from '../database/database.js';
+import { newId } from '../ids.js';
+import { addToOutbox } from '../outbox.js';
+import type { Store } from '../store.js';
+import { type BatchActionName, type BatchOrder, batchActionOf } from './batch-actions.js';
+
+/** Each command of a page carries the batch's dossier. */
+const pageBytes = 4 * 1024 * 1024;
+
+/** A pool without workers, or a model that loops, slows a batch down but does not stop it. */
+const longestWaitForTasks = '1 minute';
+
+interface BatchRow extends BatchOrder {
+  id: string;
+  action: BatchActionName;
+  total: number;
+  pageEnd: number;
+}
+
+export async function findRunningBatches({ db }: Store): Promise<string[]> {
+  const rows = await db.query<{ id: string }>(`select id from caseline.batches where status = 'running' order by id`);
+  return rows.map((row) => row.id);
+}
+
+/**
+ * Sends a batch's next page, once the last one has drained: its commands have reached their cases, and the tasks that
+ * followed have reached workers. Both lanes share one relay, so this is what keeps people from queueing behind a batch.
+ */
+export async function advanceBatch(store: Store, id: string): Promise<void> {
+  const sent = await store.db.transaction(async (tx) => {
+    const [batch] = await tx.query<BatchRow>(
+      `select id, action, dossier, caller, total, page_end as "pageEnd" from caseline.batches
+       where id = $1 and status = 'running' for update skip locked`,
+      [id],
+    );
+    if (!batch || !(await hasDrained(tx, id))) return false;
+    await (batch.pageEnd < batch.total ? sendPage(store, tx, batch) : completeIfDone(tx, id));
+    return batch.pageEnd < batch.total;
+  });
+  if (sent) store.hints.emit('sent');
+}
+
+async function hasDrained(tx: Transaction, id: string): Promise<boolean> {
+  const busy = await tx.query(
+    `select from caseline.batches, lateral (
+       select * from caseline.batch_items where batch_id = batches.id and position > page_start and position <= page_end
+       offset 0 -- The page must be read through its index, whatever the statistics of a young table say.
+     ) as item
+     where batches.id = $1 and (
+       item.status = 'sent' and not exists (select from caseline.inbox where message_id = command_id offset 0)
+       or page_end < total and page_sent_at > now() - interval '${longestWaitForTasks}' and exists (
+         select from (select * from caseline.tasks where case_id = item.case_id offset 0) as task
+         where lane = 'bulk' and spec ->> 'kind' = 'automatic' and task.status in ('open', 'throttled', 'completing')))
+     limit 1`,
+    [id],
+  );
+  return busy.length === 0;
+}
+
+async function sendPage({ policy, codec, topology }: Store, tx: Transaction, batch: BatchRow): Promise<void> {
+  const size = Math.min(policy.batchPageSize, Math.ceil(pageBytes / JSON.stringify(batch.dossier).length));
+  const { id: batchId, pageEnd: after } = batch;
+  const items = await tx.query<{ position: number; targetId: string; caseId: string; commandId: string }>(
+    `update caseline.batch_items set status = 'sent', command_id = ($4::uuid[])[position - $2]
+     where batch_id = $1 and position > $2 and position <= $3 and status = 'pending'
+     returning position, target_id as "targetId", case_id as "caseId", command_id as "commandId"`,
+    [batchId, after, after + size, Array.from({ length: size }, newId)],
+  );
+  const topic = topology.commands.lanes.bulk;
+  const outgoing = items.map(({ position, targetId, caseId, commandId }) => {
+    const action = batchActionOf(batch.action).commandFor(targetId, { batchId, position }, batch);
+    const record = toRecord({ id: commandId, caseId, actor: batch.caller.user, lane: 'bulk', action }, tx.now);
+    return { topic: topic.name, key: caseId, payload: codec.encode(topic, record) };
+  });
+  await Promise.all([
+    addToOutbox(tx, outgoing),
+    tx.query('update caseline.batches set page_start = $2, page_end = $3, page_sent_at = now() where id = $1', [
+      batchId,
+      after,
+      after + size,
+    ]),
+  ]);
+}
+
+/** An item whose command is parked keeps its batch running. */
+async function completeIfDone(tx: Transaction, id: string): Promise<void> {
+  await tx.query(
+    `update caseline.batches set status = 'completed', ended_at = now()
+     where id = $1 and not exists (select from caseline.batch_items where batch_id = $1 and status = 'sent')`,
+    [id],
+  );
+}

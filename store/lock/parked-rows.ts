@@ -1,0 +1,54 @@
+import type { CaseFile } from '../cases/case-file.js';
+import type { Command } from '../commands.js';
+import type { Queries, Transaction } from '../database/database.js';
+
+export const parkingReasons = [
+  'CASE_LOCKED',
+  /** An earlier command failed, and is kept in an incident. */
+  'BEHIND_INCIDENT',
+  'CASE_PAUSED',
+  'CASE_TYPE_PAUSED',
+  'TASK_TYPE_PAUSED',
+  /** A message that the case does not wait for yet. */
+  'NOT_AWAITED',
+] as const;
+
+export interface ParkedRow {
+  command: Command;
+  position: number;
+  reason: (typeof parkingReasons)[number];
+  pauseId: string | null;
+  /** Who has ended that pause, if anyone has. */
+  resumedBy?: string | null;
+  wakeAt: Date | null;
+  parkedAt: Date;
+}
+
+export function parkedOf(db: Queries, caseIds: string[]): Promise<ParkedRow[]> {
+  return db.query<ParkedRow>(
+    `select command, position, reason, pause_id as "pauseId", wake_at as "wakeAt", parked_at as "parkedAt",
+            (select resumed_by from caseline.pauses where pauses.id = pause_id) as "resumedBy"
+     from caseline.parked_commands where case_id = any($1::uuid[]) order by position`,
+    [caseIds],
+  );
+}
+
+export async function saveParked(tx: Transaction, files: CaseFile[]): Promise<void> {
+  const kept: ParkedRow[] = [];
+  const gone: string[] = [];
+  for (const { changes, parked } of files) {
+    for (const entry of changes.parked) {
+      if (parked.has(entry)) kept.push(entry);
+      else gone.push(entry.command.id);
+    }
+  }
+  if (kept.length + gone.length === 0) return;
+  await tx.query(
+    `with gone as (delete from caseline.parked_commands where id = any($2::uuid[]))
+     insert into caseline.parked_commands (id, case_id, command, position, reason, pause_id, wake_at, parked_at)
+     select (command ->> 'id')::uuid, (command ->> 'caseId')::uuid, * from jsonb_to_recordset($1::jsonb) as kept (
+       command jsonb, position int, reason text, "pauseId" uuid, "wakeAt" timestamptz, "parkedAt" timestamptz)
+     on conflict (id) do update set reason = excluded.reason, pause_id = excluded.pause_id, wake_at = excluded.wake_at`,
+    [JSON.stringify(kept), gone],
+  );
+}

@@ -1,0 +1,47 @@
+import type { Queries } from './database/database.js';
+import { newId } from './ids.js';
+import { caseTypeNotFound } from './refusal.js';
+import type { Request } from './requests.js';
+import type { PauseView } from './views/shapes.js';
+
+/** Holds up every case of a type, or every automatic task of a type. A single case has `pausedBy` instead. */
+export type Pause = PauseView;
+export type PauseTarget = Pick<Pause, 'scope' | 'name'>;
+
+/** The reply to a pause or a resume. */
+export type PauseState = PauseTarget & { paused: boolean; changed: boolean };
+
+export function pausesInForce(db: Queries): Promise<Pause[]> {
+  return db.query<Pause>(
+    `select id, scope, name, paused_by as "pausedBy", paused_at as "pausedAt"
+     from caseline.pauses where resumed_at is null order by id`,
+  );
+}
+
+export function pauseType(actor: string, { scope, name }: PauseTarget): Request<PauseState> {
+  return {
+    async perform({ store, tx }) {
+      if (scope === 'case-type' && (await store.models.latestVersion(tx, name)) === null) throw caseTypeNotFound(name);
+      const added = await tx.query(
+        `insert into caseline.pauses (id, scope, name, paused_by, paused_at) values ($1, $2, $3, $4, now())
+         on conflict do nothing returning id`,
+        [newId(), scope, name, actor],
+      );
+      return { scope, name, paused: true, changed: added.length > 0 };
+    },
+  };
+}
+
+/** The row stays, and the scheduler wakes what names it: also a command that was being parked at this very moment. */
+export function resumeType(actor: string, { scope, name }: PauseTarget): Request<PauseState> {
+  return {
+    async perform({ tx }) {
+      const ended = await tx.query(
+        `update caseline.pauses set resumed_by = $3, resumed_at = now()
+         where scope = $1 and name = $2 and resumed_at is null returning id`,
+        [scope, name, actor],
+      );
+      return { scope, name, paused: false, changed: ended.length > 0 };
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import {
+  catchesError,
+  type EngineCommand,
+  type InlineResult,
+  type TaskResult,
+  type Variables,
+} from '../../engine/index.js';
+import type { CaseFile } from '../cases/case-file.js';
+import { adopt, decide } from '../cases/run-engine.js';
+import type { ActionOf, Cause, Command } from '../commands.js';
+import { Refusal } from '../refusal.js';
+import { checkSize } from '../storable.js';
+import { endTask } from './lifecycle.js';
+import type { TaskRow } from './task-rows.js';
+
+/** An inline task has `results`, one for each handler that was called, and no variables of its own. */
+export type Completion = TaskResult & { results?: InlineResult[] };
+
+/** Refuses data that the case could not hold, while its sender can still be told. */
+export function checkResult(file: CaseFile, variables: Variables): void {
+  if (Object.keys(variables).length === 0) return;
+  checkSize({ ...file.row.dossier, ...variables }, 'With this data the dossier', file.policy.limits);
+}
+
+export function checkCompletion(file: CaseFile, task: TaskRow, { variables, error, results }: Completion): void {
+  checkResult(file, variables);
+  if (results) checkSize(results, 'What these inline tasks returned', file.policy.limits);
+  if (!error || catchesError(file.model, file.state, task.tokenId, error.code)) return;
+  throw new Refusal(
+    'ERROR_NOT_CAUGHT',
+    `Nothing catches the BPMN error "${error.code}" of task "${task.elementId}".${error.message ? ` It says: ${error.message}` : ''}`,
+    'Use a code that an error boundary event of the task catches.',
+  );
+}
+
+/** Accepts a task's result. From here on no lease and no event can take the task away from this attempt. */
+export function handIn(file: CaseFile, cause: Cause, task: TaskRow, completion: Completion): Command {
+  file.putTask(task, { status: 'completing', wakeAt: null });
+  return file.enqueue(cause, { type: 'CompleteTask', taskId: task.id, attempt: task.attempt, ...completion });
+}
+
+export function completeTask(file: CaseFile, cause: Cause, action: ActionOf<'CompleteTask'>): void {
+  const { taskId, attempt } = action;
+  const task = file.tasks.get(taskId);
+  if (task?.status === 'completing' && task.attempt === attempt) applyCompletion(file, cause, task, action);
+  else file.record(cause, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
+}
+
+export function applyCompletion(file: CaseFile, cause: Cause, task: TaskRow, completion: Completion): void {
+  const outcome = decide(file, engineCommandFor(task, completion));
+  endTask(file, cause, task, completion.error ? 'errored' : 'completed');
+  adopt(file, cause, outcome);
+}
+
+export function engineCommandFor({ tokenId }: TaskRow, { variables, error, results }: Completion): EngineCommand {
+  return results ? { type: 'Continue', tokenId, results } : { type: 'CompleteTask', tokenId, variables, error };
+}

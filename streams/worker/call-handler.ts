@@ -1,0 +1,93 @@
+import { inspect } from 'node:util';
+import { callbackKey } from '../../engine/handler-callback.js';
+import { isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
+import type { BpmnErrorData, Variables } from '../../engine/index.js';
+import { checkStorable, storableText } from '../../store/storable.js';
+import type { Limits } from '../../store/store.js';
+import type { Completed, Failed } from '../../store/tasks/results.js';
+import type { Task, TaskHandler } from './handler.types.js';
+
+/** Never throws, and never takes longer than `timeoutMs`: whatever the handler does is an outcome. */
+export async function callHandler(
+  handler: TaskHandler,
+  task: Task,
+  timeoutMs: number,
+  limits: Limits,
+): Promise<Completed | Failed> {
+  const abort = new AbortController();
+  const passOn = (): void => abort.abort(task.signal.reason);
+  task.signal.addEventListener('abort', passOn);
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    return await new Promise((end) => {
+      // Node fires at once a timer that is too long for it.
+      timer = setTimeout(timeOut, Math.min(timeoutMs, 2 ** 31 - 1));
+      function timeOut(): void {
+        const message = `The handler of "${task.taskType}" did not end within ${timeoutMs} ms.`;
+        const fix = 'Mend what it waits for or raise its time limit, then retry the incident.';
+        end({ kind: 'failed', failure: { code: 'HANDLER_TIMED_OUT', message, fix }, permanent: false });
+        abort.abort(new Error(message));
+      }
+      outcomeOf(handler, { ...task, signal: abort.signal }, limits).then(end);
+    });
+  } finally {
+    clearTimeout(timer);
+    task.signal.removeEventListener('abort', passOn);
+  }
+}
+
+async function outcomeOf(handler: TaskHandler, task: Task, limits: Limits): Promise<Completed | Failed> {
+  try {
+    return completed(task, await handler(task), undefined, limits);
+  } catch (error) {
+    if (isBpmnError(error)) {
+      const bpmnError = { code: storableText(`${error.code}`, 255), message: storableText(error.message, 2000) };
+      return completed(task, error.variables, bpmnError, limits);
+    }
+    const { message, stack } = error instanceof Error ? error : { message: inspect(error), stack: undefined };
+    const fix = `Mend the handler of "${task.taskType}" or what it depends on, then retry the incident.`;
+    const failure = { code: 'HANDLER_FAILED', message: String(message), fix, stack: stack && String(stack) };
+    return { kind: 'failed', failure, permanent: isPermanentFailure(error) };
+  }
+}
+
+function completed(
+  task: Task,
+  returned: unknown,
+  error: BpmnErrorData | undefined,
+  limits: Limits,
+): Completed | Failed {
+  try {
+    const callback = Object(returned)[callbackKey];
+    const completion = { variables: toVariables(returned, limits), error };
+    return { kind: 'completed', completion, callbacks: callback ? [callback] : [] };
+  } catch (fault) {
+    const message = `The result of "${task.taskType}" cannot be stored: ${(fault as Error).message}`;
+    const fix = 'Return an object of plain JSON values, or nothing, then retry the incident.';
+    return { kind: 'failed', failure: { code: 'RESULT_NOT_STORABLE', message, fix }, permanent: true };
+  }
+}
+
+function toVariables(returned: unknown, limits: Limits): Variables {
+  const variables = JSON.parse(JSON.stringify(returned ?? {}, refuseLoss));
+  if (typeof variables !== 'object' || variables === null || Array.isArray(variables)) {
+    throw new Error('it is not an object with the fields to set.');
+  }
+  checkStorable(variables, 'result', limits.dossierDepth);
+  return variables;
+}
+
+/** JSON.stringify would turn these into `null`, `{}` or nothing, without a word. */
+function refuseLoss(key: string, value: unknown): unknown {
+  const lost =
+    (typeof value === 'number' && !Number.isFinite(value)) ||
+    typeof value === 'function' ||
+    value instanceof Map ||
+    value instanceof Set ||
+    value instanceof Promise;
+  if (lost)
+    throw new Error(
+      `"${key}" is ${typeof value === 'number' ? value : `a ${value.constructor.name}`}, which JSON cannot hold.`,
+    );
+  return value;
+}

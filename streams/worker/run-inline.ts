@@ -1,0 +1,44 @@
+import type { InlineResult, TaskResult } from '../../engine/index.js';
+import { idFrom } from '../../store/ids.js';
+import { storableText } from '../../store/storable.js';
+import type { Callback } from '../../store/tasks/callback.types.js';
+import type { Call, InlineWork } from '../../store/tasks/claims.js';
+import type { Outcome } from '../../store/tasks/results.js';
+import { unavailable } from '../../store/tasks/retries.js';
+
+/**
+ * Runs the engine from one save point to the next, and calls the handler of each inline task on the way.
+ * Their results count only together: if one fails, none is kept, and a retry calls them all again.
+ */
+export async function runInline(
+  taskId: string,
+  { rehearsal, supplied, isLastAttempt }: InlineWork,
+  perform: (call: Call, key: string) => Promise<Outcome>,
+): Promise<Outcome> {
+  const results: InlineResult[] = [];
+  const callbacks: Callback[] = [];
+  const visits = new Map<string, number>();
+
+  for (let next = rehearsal.next(); !next.done; ) {
+    const call = next.value;
+    const { elementId } = call;
+    const visit = (visits.get(elementId) ?? 0) + 1;
+    visits.set(elementId, visit);
+
+    const variables = Object.hasOwn(supplied, elementId) && supplied[elementId];
+    let outcome = variables ? endedWith({ variables }) : await perform(call, idFrom(taskId, elementId, visit));
+    if (outcome.kind === 'failed' && !outcome.permanent && isLastAttempt && call.catches(unavailable)) {
+      const message = storableText(outcome.failure.message, 2000);
+      outcome = endedWith({ variables: {}, error: { code: unavailable, message } });
+    }
+    if (outcome.kind === 'returned') return outcome;
+    if (outcome.kind === 'failed') return { ...outcome, failure: { ...outcome.failure, elementId } };
+
+    results.push({ elementId, ...outcome.completion });
+    callbacks.push(...outcome.callbacks);
+    next = rehearsal.next(outcome.completion);
+  }
+  return { kind: 'completed', completion: { variables: {}, results }, callbacks };
+}
+
+const endedWith = (completion: TaskResult): Outcome => ({ kind: 'completed', completion, callbacks: [] });
