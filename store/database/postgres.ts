@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { Driver } from './database.js';
+import type { Connection, Driver } from './database.js';
 
 export function postgresDriver(url: string, poolSize: number): Driver {
   // With this flag `sslmode` means to pg what it means to psql and to Debezium.
@@ -19,5 +19,19 @@ export function postgresDriver(url: string, poolSize: number): Driver {
   const ignore = (): void => {};
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
 
-  return { connect: () => pool.connect(), close: () => pool.end() };
+  async function connect(): Promise<Connection> {
+    const client = await pool.connect();
+    const { stream } = client.connection;
+    return {
+      query(sql, parameters) {
+        // Statements that are started together leave in one write, and wake the server once.
+        stream.cork();
+        process.nextTick(() => stream.uncork());
+        return client.query(sql, parameters);
+      },
+      release: (broken) => client.release(broken),
+    };
+  }
+
+  return { connect, close: () => pool.end() };
 }

@@ -83,7 +83,10 @@ export const taskColumns = `
 
 export function liveTasksOf(db: Queries, caseIds: string[]): Promise<TaskRow[]> {
   return db.query<TaskRow>(
-    `select ${taskColumns} from caseline.tasks where case_id = any($1::uuid[]) and ended_at is null order by token_id`,
+    `select ${taskColumns} from unnest($1::uuid[]) as wanted (id), lateral (
+       select * from caseline.tasks where case_id = wanted.id and ended_at is null
+       offset 0 -- Case by case through the index. Until it has statistics, the planner would read the whole table.
+     ) as tasks order by token_id`,
     [caseIds],
   );
 }
