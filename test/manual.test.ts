@@ -9,7 +9,7 @@ import { startDev } from './support/dev.js';
 import { temporaryFolder } from './support/folders.js';
 import { examplesOf, pages } from './support/manual.js';
 
-const walkthroughOf = (page: string) => examplesOf(page, 'sh').filter((block) => /^(\w+=\$\()?api /m.test(block));
+const walkthroughOf = (page: string) => examplesOf(page, 'sh').filter((block) => /\bapi (GET|POST) /.test(block));
 
 test.each(pages.filter((page) => walkthroughOf(page).length > 0))('the walkthrough in %s works', async (page) => {
   const { clientEnv } = await startDev();

@@ -76,7 +76,7 @@ export const table = {
   TASK_RETRY_DELAY_MS: setting(integer(1), 1000),
   TASK_TIMEOUT_MS: setting(integer(1), 15 * 60_000),
   USER_LEASE_MS: setting(integer(500), 15 * 60_000),
-  BATCH_PAGE_SIZE: setting(integer(1, 10_000), 100),
+  BATCH_PAGE_SIZE: setting(integer(1, 10_000), 50),
 
   MAX_MODEL_BYTES: setting(integer(KiB, 64 * MiB), 5 * MiB),
   // A task's result travels in one outbox row, and Kafka takes no more than 900 KiB of that.
