@@ -1,6 +1,6 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance } from 'fastify';
-import { callerWith } from '../store/api-keys.js';
+import { callerWith, digestOf } from '../store/api-keys.js';
 import { admin, type Caller, hasRole, type Role } from '../store/callers.js';
 import type { Queries } from '../store/database/database.js';
 import { Refusal } from '../store/refusal.js';
@@ -17,8 +17,6 @@ declare module 'fastify' {
 
 export const forSignedIn = { openTo: 'signed-in' } as const;
 export const forOperators = { openTo: 'operator' } as const;
-
-const digestOf = (token: string): Buffer => createHash('sha256').update(token).digest();
 
 /** Guards every route, before its body is read. A key is looked up each time, so revoking it takes effect at once. */
 export function requireSignIn(app: FastifyInstance, db: Queries, adminToken: string): void {

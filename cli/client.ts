@@ -26,7 +26,7 @@ export async function callApi<Reply>(method: string, path: string, body?: object
   }
   if (response.ok) return (await response.json()) as Reply;
   const { code, detail, fix, ...details } = (await response.json()) as Problem;
-  throw new Refusal(code, detail, fix, details);
+  throw new Refusal(code, response.status === 401 ? `${url}: ${detail}` : detail, fix, details);
 }
 
 type Problem = { code: RefusalCode; detail: string; fix: string } & Record<string, Json>;

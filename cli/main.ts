@@ -60,6 +60,9 @@ addKeyCommands(program);
 for (const name of unknownSettings(process.env))
   console.error(`Warning: ${name} is no setting of Caseline's, and is ignored.`);
 
+// A reader such as `head` that has seen enough is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -40,6 +40,7 @@ export function describeCase({
   type,
   status,
   pausedBy,
+  typePausedBy,
   lock,
   tasks,
   subscriptions,
@@ -49,6 +50,9 @@ export function describeCase({
   const by = (holder: string | null) => (holder ? ` by ${holder}` : '');
   return [
     `Case ${id} (${type}) is ${status}${pausedBy ? `, and paused by ${pausedBy}` : ''}.`,
+    ...(typePausedBy
+      ? [`Paused    with its whole type by ${typePausedBy}. "caseline case-type resume" ends that.`]
+      : []),
     ...(lock ? [`Lock      held for ${lock.elementId}${by(lock.holder)} since ${lock.since}`] : []),
     ...tasks.map((task) => `Task      ${task.id} ${task.elementId} is ${task.status}${by(task.holder)}`),
     ...subscriptions.map(

@@ -49,13 +49,15 @@ export interface CaseEventRecord {
   steps: StepRecord[];
   /** The tasks that still need work. */
   openTasks: OpenTaskRecord[];
+  /** Steps or open tasks were left out, to fit in one record. The API has them all. */
+  truncated: boolean;
 }
 
 export type Lane = 'normal' | 'bulk';
 
 /** Asks the case processor to change one case. Keyed by case id. Only Caseline writes it. */
 export interface CommandRecord {
-  /** A version 7 UUID. The inbox drops repeats by it. */
+  /** A UUID. The inbox drops repeats by it. */
   id: string;
   caseId: string;
   /** What is asked, such as CompleteTask. */

@@ -11,7 +11,7 @@ import type { ApiKeyView } from './views/shapes.js';
 const columns = `id, "user", groups, roles, created_by as "createdBy", created_at as "createdAt", revoked_at as "revokedAt"`;
 
 /** Tokens are long and random, so a fast hash is enough. */
-const digestOf = (token: string): string => createHash('sha256').update(token).digest('hex');
+export const digestOf = (token: string): Buffer => createHash('sha256').update(token).digest();
 
 export function addApiKey(actor: string, { user, groups, roles }: Caller, token: string): Request<ApiKeyView> {
   return {

@@ -42,12 +42,17 @@ interface Waiting<Item, Result> {
   reject(error: unknown): void;
 }
 
+/** A batch that takes this long probably waits for a row that another process has locked. The next need not wait too. */
+const stalledAfterMs = 250;
+const mostAtOnce = 3;
+
 /** Lets concurrent callers share a commit: what arrives while one batch runs goes into the next. Nothing lingers. */
 export class GroupCommit<Item, Result> {
   readonly #run: (items: Item[]) => Promise<Result[]>;
   readonly #queue: Waiting<Item, Result>[] = [];
   readonly #limit = new BatchLimit();
-  #running = false;
+  #running = 0;
+  #stalled = 0;
 
   /** `run` returns one result for each item, in order. */
   constructor(run: (items: Item[]) => Promise<Result[]>) {
@@ -57,27 +62,38 @@ export class GroupCommit<Item, Result> {
   add(item: Item): Promise<Result> {
     return new Promise((resolve, reject) => {
       this.#queue.push({ item, resolve, reject });
-      if (this.#running) return;
-      this.#running = true;
-      // Not at once: the rest of this turn of the event loop often brings more.
-      setImmediate(() => this.#drain());
+      this.#startIfFree();
     });
   }
 
-  async #drain(): Promise<void> {
-    while (this.#queue.length > 0) {
-      const batch = this.#queue.splice(0, this.#limit.size);
-      try {
-        await isolateFaults(
-          batch,
-          (part) => this.#commit(part),
-          (waiting, error) => waiting.reject(error),
-        );
-      } catch (outage) {
-        for (const waiting of [...batch, ...this.#queue.splice(0)]) waiting.reject(outage);
-      }
+  #startIfFree(): void {
+    if (this.#queue.length === 0 || this.#running > this.#stalled || this.#running >= mostAtOnce) return;
+    this.#running++;
+    // Not at once: the rest of this turn of the event loop often brings more.
+    setImmediate(() => this.#runBatch());
+  }
+
+  async #runBatch(): Promise<void> {
+    const batch = this.#queue.splice(0, this.#limit.size);
+    let hasStalled = false;
+    const watch = setTimeout(() => {
+      hasStalled = true;
+      this.#stalled++;
+      this.#startIfFree();
+    }, stalledAfterMs);
+    try {
+      await isolateFaults(
+        batch,
+        (part) => this.#commit(part),
+        (waiting, error) => waiting.reject(error),
+      );
+    } catch (outage) {
+      for (const waiting of [...batch, ...this.#queue.splice(0)]) waiting.reject(outage);
     }
-    this.#running = false;
+    clearTimeout(watch);
+    if (hasStalled) this.#stalled--;
+    this.#running--;
+    this.#startIfFree();
   }
 
   async #commit(batch: Waiting<Item, Result>[]): Promise<void> {

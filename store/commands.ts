@@ -9,11 +9,6 @@ import { idPattern } from './ids.js';
 const Id = Type.String({ pattern: idPattern.source });
 const Data = Type.Unsafe<Variables>(Type.Object({}));
 
-const result = {
-  variables: Data,
-  error: Type.Optional(Type.Object({ code: Type.String(), message: Type.Optional(Type.String()) })),
-};
-
 /** The item of a batch that is to be told how the command ended. */
 const item = Type.Optional(Type.Object({ batchId: Id, position: Type.Integer() }));
 
@@ -22,12 +17,12 @@ const action = <Name extends string, Fields extends TProperties>(type: Name, fie
 
 /** What a command can ask. Commands lie on topics and in tables, so every shape here must stay readable. */
 const Action = Type.Union([
-  /** Applies a result that was accepted. An inline task has one for each handler in `results`. */
+  /** Applies a result that was accepted. */
   action('CompleteTask', {
     taskId: Id,
     attempt: Type.Integer(),
-    ...result,
-    results: Type.Optional(Type.Array(Type.Object({ elementId: Type.String(), ...result }))),
+    variables: Data,
+    error: Type.Optional(Type.Object({ code: Type.String(), message: Type.Optional(Type.String()) })),
   }),
   /** Checks and completes a user task in one go, for a batch. */
   action('HandInTask', { taskId: Id, variables: Data, caller: Caller, item }),

@@ -88,9 +88,10 @@ async function addVersions(
     if (!changed) continue;
     await tx.query(
       `with file as (insert into caseline.model_files (digest, xml) values ($1, $2) on conflict do nothing)
-       insert into caseline.case_types (digest, type, version, name, deployment_id, file_name, deployed_by, deployed_at)
-       values ($1, $3, $4, $5, $6, $7, $8, now())`,
-      [digest, xml, model.id, version, model.name, id, file, actor],
+       insert into caseline.case_types (digest, type, version, name, deployment_id, file_name, deployed_by, task_types,
+                                        deployed_at)
+       values ($1, $3, $4, $5, $6, $7, $8, $9::jsonb, now())`,
+      [digest, xml, model.id, version, model.name, id, file, actor, JSON.stringify(model.taskTypes)],
     );
   }
 

@@ -10,18 +10,19 @@ import { lapseUserLease } from './tasks/user-tasks.js';
 import { takeDueTimers } from './timers.js';
 
 /** The cases in which a lease, a delay, a timer or a pause has run out. Each kind gets up to `limit` of them. */
-export async function findDueCases({ db }: Store, limit: number): Promise<string[]> {
+export async function findDueCases({ db }: Store, limit: number, except: string[] = []): Promise<string[]> {
   const rows = await db.query<{ caseId: string }>(
-    `(select case_id as "caseId" from caseline.tasks where wake_at <= now() order by wake_at limit $1)
+    `(select case_id as "caseId" from caseline.tasks where wake_at <= now() and case_id <> all($2::uuid[]) order by wake_at limit $1)
      union all
-     (select case_id from caseline.timers where due_at <= now() order by due_at limit $1)
+     (select case_id from caseline.timers where due_at <= now() and case_id <> all($2::uuid[]) order by due_at limit $1)
      union all
-     (select case_id from caseline.parked_commands where wake_at <= now() order by wake_at limit $1)
+     (select case_id from caseline.parked_commands where wake_at <= now() and case_id <> all($2::uuid[]) order by wake_at limit $1)
      union all
      (select held.case_id from caseline.pauses,
-             lateral (select case_id from caseline.parked_commands where pause_id = pauses.id limit $1) as held
+             lateral (select case_id from caseline.parked_commands
+                      where pause_id = pauses.id and case_id <> all($2::uuid[]) limit $1) as held
       where resumed_at is not null limit $1)`,
-    [limit],
+    [limit, except],
   );
   return rows.map((row) => row.caseId);
 }

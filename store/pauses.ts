@@ -1,6 +1,6 @@
 import type { Queries } from './database/database.js';
 import { newId } from './ids.js';
-import { caseTypeNotFound } from './refusal.js';
+import { caseTypeNotFound, Refusal } from './refusal.js';
 import type { Request } from './requests.js';
 import type { PauseView } from './views/shapes.js';
 
@@ -20,8 +20,11 @@ export function pausesInForce(db: Queries): Promise<Pause[]> {
 
 export function pauseType(actor: string, { scope, name }: PauseTarget): Request<PauseState> {
   return {
-    async perform({ store, tx }) {
-      if (scope === 'case-type' && (await store.models.latestVersion(tx, name)) === null) throw caseTypeNotFound(name);
+    async perform({ tx }) {
+      // A misspelt name would leave an operator believing that the work has stopped.
+      const mentions = scope === 'case-type' ? 'type = $1' : 'task_types ? $1';
+      const [known] = await tx.query(`select from caseline.case_types where ${mentions} limit 1`, [name]);
+      if (!known) throw scope === 'case-type' ? caseTypeNotFound(name) : taskTypeNotFound(name);
       const added = await tx.query(
         `insert into caseline.pauses (id, scope, name, paused_by, paused_at) values ($1, $2, $3, $4, now())
          on conflict do nothing returning id`,
@@ -45,3 +48,10 @@ export function resumeType(actor: string, { scope, name }: PauseTarget): Request
     },
   };
 }
+
+const taskTypeNotFound = (name: string): Refusal =>
+  new Refusal(
+    'TASK_TYPE_NOT_FOUND',
+    `No deployed model has a task of type "${name}".`,
+    'GET /v1/tasks shows the type of each task.',
+  );

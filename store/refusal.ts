@@ -18,6 +18,7 @@ export type RefusalCode =
   | 'DATABASE_UNAVAILABLE'
   | 'DATA_NOT_STORABLE'
   | 'DATA_TOO_LARGE'
+  | 'DOSSIER_CHANGED'
   | 'ERROR_NOT_CAUGHT'
   | 'IDEMPOTENCY_KEY_REUSED'
   | 'INCIDENT_NOT_FOUND'
@@ -38,6 +39,7 @@ export type RefusalCode =
   | 'TASK_NOT_OPEN'
   | 'TASK_NOT_STARTED'
   | 'TASK_STARTED'
+  | 'TASK_TYPE_NOT_FOUND'
   | 'TOO_MANY_PARKED';
 
 /** A request that cannot be granted. It is thrown before anything is changed, so the rest of its batch can commit. */

@@ -1,4 +1,5 @@
 import { advanceBatch, findRunningBatches } from '../store/batches/pages.js';
+import { isolateFaults } from '../store/batching.js';
 import type { Store } from '../store/store.js';
 import { type Loop, pause, repeat } from './service.js';
 
@@ -8,8 +9,14 @@ const [idleMs, busyMs] = [250, 20];
 export function sendBatches(store: Store, loop: Loop): Promise<void> {
   return repeat(loop, idleMs, async () => {
     const running = await findRunningBatches(store);
-    if (running.length === 0) return 'done';
-    for (const id of running) await advanceBatch(store, id);
+    await isolateFaults(
+      running,
+      async (batches) => {
+        for (const { id } of batches) await advanceBatch(store, id);
+      },
+      ({ id }, err) => loop.log.error({ batchId: id, err }, 'A batch could not go on, and will be tried again.'),
+    );
+    if (!running.some(({ isLively }) => isLively)) return 'done';
     await pause(busyMs, loop.signal);
     return 'more';
   });

@@ -1,4 +1,4 @@
-import { applyCommands, keepAsIncident } from '../store/apply-commands.js';
+import { applyCommands } from '../store/apply-commands.js';
 import { BatchLimit } from '../store/batching.js';
 import { type Command, fromRecord } from '../store/commands.js';
 import type { Store } from '../store/store.js';
@@ -15,7 +15,6 @@ export async function processCommands(store: Store, loop: Loop, feed: Feed): Pro
       return 'fault' in decoded ? decoded : fromRecord(decoded.record);
     },
     handle: (commands) => limit.measure(commands.length, () => applyCommands(store, commands)),
-    setAside: (command, error) => keepAsIncident(store, command, error),
   };
 
   while (true) {

@@ -1,6 +1,5 @@
 import type { Decoded } from '../schemas/codec.js';
 import { isolateFaults } from '../store/batching.js';
-import { DatabaseUnavailable } from '../store/database/errors.js';
 import { type DeadLetter, keepDeadLetters } from '../store/dead-letters.js';
 import type { Store } from '../store/store.js';
 import type { Delivery, Feed } from './feed.js';
@@ -11,8 +10,6 @@ export interface Consumer<Message> {
   decode(value: Buffer | null): Promise<Decoded<Message>>;
   /** Commits the messages' effects, and must drop repeats. */
   handle(messages: Message[]): Promise<void>;
-  /** A last chance for a message that failed alone. Without one, or if this fails too, it becomes a dead letter. */
-  setAside?(message: Message, error: Error): Promise<void>;
 }
 
 /**
@@ -30,15 +27,6 @@ export async function consumeBatch<Message>(
   const dead: DeadLetter[] = [];
   const sound: { delivery: Delivery; message: Message }[] = [];
 
-  async function setAside({ delivery, message }: (typeof sound)[number], error: Error): Promise<void> {
-    try {
-      await patiently(() => consumer.setAside?.(message, error) ?? Promise.reject(error));
-    } catch (second) {
-      if (second instanceof DatabaseUnavailable) throw second;
-      dead.push({ ...delivery, code: 'NOT_APPLICABLE', cause: error.message });
-    }
-  }
-
   try {
     for (const delivery of deliveries) {
       const decoded = await waitOutOutages(
@@ -52,7 +40,7 @@ export async function consumeBatch<Message>(
     await isolateFaults(
       sound,
       (part) => patiently(() => consumer.handle(part.map(({ message }) => message))),
-      setAside,
+      ({ delivery }, error) => void dead.push({ ...delivery, code: 'NOT_APPLICABLE', cause: error.message }),
     );
     if (dead.length > 0) await patiently(() => keepDeadLetters(store, dead));
     for (const { topic, partition, offset, cause } of dead) {

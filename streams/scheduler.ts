@@ -4,18 +4,23 @@ import type { Store } from '../store/store.js';
 import { type Loop, repeat } from './service.js';
 
 const intervalMs = 200;
+const shunForMs = 60_000;
 
 /** Acts on every lease, delay, timer and pause that has run out. */
 export function schedule(store: Store, loop: Loop): Promise<void> {
   const limit = new BatchLimit();
+  /** A case that cannot be woken stays the longest overdue, and enough of them would shut out all the others. */
+  const shunned = new Set<string>();
+  function shun(caseId: string, err: Error): void {
+    loop.log.error({ caseId, err }, 'A due case could not be woken, and will be tried again in a minute.');
+    shunned.add(caseId);
+    setTimeout(() => shunned.delete(caseId), shunForMs).unref();
+  }
+
   return repeat(loop, intervalMs, async () => {
     const { size } = limit;
-    const caseIds = await findDueCases(store, size);
-    await isolateFaults(
-      caseIds,
-      (part) => limit.measure(part.length, () => wakeCases(store, part)),
-      (caseId, err) => loop.log.error({ caseId, err }, 'A due case could not be woken.'),
-    );
+    const caseIds = await findDueCases(store, size, [...shunned]);
+    await isolateFaults(caseIds, (part) => limit.measure(part.length, () => wakeCases(store, part)), shun);
     return caseIds.length >= size ? 'more' : 'done';
   });
 }

@@ -13,10 +13,10 @@ const walkthroughOf = (page: string) => examplesOf(page, 'sh').filter((block) =>
 
 test.each(pages.filter((page) => walkthroughOf(page).length > 0))('the walkthrough in %s works', async (page) => {
   const { clientEnv } = await startDev();
-  const [api] = examplesOf('docs/api.md', 'sh')
+  const [functions] = examplesOf('docs/api.md', 'sh')
     .join('')
-    .match(/^api\(\) {.*?^}/ms);
-  const script = [api, `caseline() { node bin/caseline.js "$@"; }`, ...walkthroughOf(page)].join('\n');
+    .match(/^caseline\(\) {.*?^}/ms);
+  const script = [functions, ...walkthroughOf(page)].join('\n');
 
   const { stdout } = await promisify(execFile)('bash', ['-euo', 'pipefail', '-c', script], {
     env: { ...process.env, ...clientEnv },

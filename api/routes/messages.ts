@@ -1,5 +1,5 @@
 import Type from 'typebox';
-import { sendMessage } from '../../store/cases/events.js';
+import { sendMessage } from '../../store/cases/triggers.js';
 import { caseNotFound } from '../../store/refusal.js';
 import { Dossier } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';

@@ -47,8 +47,9 @@ export function addBatchCommands(program: Command): void {
 }
 
 export async function runBatch({ detach, ...order }: Order): Promise<void> {
-  const { id, count } = await callApi<{ id: string; count: number }>('POST', '/v1/batches', order);
+  const { id, total, count } = await callApi<BatchView & { count: number }>('POST', '/v1/batches', order);
   if (order.dryRun) return console.log(`The batch would have ${count} items.`);
+  if (total === 0 && !detach) return console.log('Nothing matches, so nothing was done.');
   console.log(detach ? id : `Batch ${id} goes on if you press Ctrl-C.`);
   if (!detach) await watch(id);
 }
@@ -61,7 +62,10 @@ async function watch(id: string): Promise<void> {
     await setTimeout(redrawMs);
   }
   console.log(describeBatch(batch) + (process.stdout.isTTY ? '\x1b[K' : ''));
-  const { refused, failed } = batch.counts;
+  const { applied, refused, failed } = batch.counts;
+  if (batch.action === 'retry-incidents' && applied > 0) {
+    console.log('Their tasks now run again. Any that still fail will show in: caseline incident list');
+  }
   if (refused + failed > 0)
     console.log(`For the causes: caseline batch items ${id} --status ${refused ? 'refused' : 'failed'}`);
   if (refused + failed > 0 || batch.status !== 'completed') process.exitCode = 1;

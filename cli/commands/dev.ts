@@ -11,7 +11,7 @@ import { openStore } from '../open-store.js';
 import { loadProject, type Project, readModelFiles } from '../project.js';
 import { describeDeployment, welcome } from '../reports.js';
 import { roles, startRoles } from '../roles.js';
-import { type Environment, readSettings } from '../settings/settings.js';
+import { readSettings } from '../settings/settings.js';
 import { setUp } from '../setup/apply.js';
 import { dataFolderOf, openSite } from '../site.js';
 import { startStack } from '../stack/index.js';
@@ -26,7 +26,7 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
   await withLifetime(async (lifetime) => {
     const { signal, defer, untilStopped } = lifetime;
     const own = { CASELINE_NAMESPACE: given.NAMESPACE, CASELINE_ADMIN_TOKEN: token };
-    const stack = options.stack === 'kafka' ? await startOwnStack(data, own, lifetime) : undefined;
+    const stack = options.stack === 'kafka' ? await startOwnStack(data, lifetime) : undefined;
     const settings = readSettings({
       ...process.env,
       CASELINE_RELAY: given.RELAY ?? 'embedded',
@@ -42,6 +42,12 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
     const running = await startRoles(site, store, roles, project.pools);
     defer(running.stop);
 
+    if (stack) {
+      const lines = Object.entries({ ...stack.settings, ...own, CASELINE_URL: running.url }).map(
+        ([name, value]) => `${name}=${value}\n`,
+      );
+      console.log(`Other processes can join with the settings in ${data.write('stack.env', lines.join(''))}`);
+    }
     while (!signal.aborted && (await running.notReady()).length > 0) await pause(100, signal);
     const [example] = deployment?.caseTypes.map(({ type }) => ({ type })) ?? [];
     console.log(welcome({ url: running.url ?? '', token, start: project.example ?? example }));
@@ -50,11 +56,9 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
   });
 }
 
-async function startOwnStack(data: DataFolder, own: Environment, { signal, defer }: Lifetime) {
+async function startOwnStack(data: DataFolder, { signal, defer }: Lifetime) {
   const stack = await startStack({ dataDir: data.pathOf('stack'), onProgress: console.log, signal });
   defer(stack.stop);
-  const lines = Object.entries({ ...stack.settings, ...own }).map(([name, value]) => `${name}=${value}\n`);
-  console.log(`Other processes can join with the settings in ${data.write('stack.env', lines.join(''))}`);
   return stack;
 }
 

@@ -1,6 +1,6 @@
 import type { Instant } from '../contract.js';
 import { addDuration, type Duration, longestMs, parseDuration } from './duration.js';
-import { parseInstant } from './instant.js';
+import { parseInstant, withinCalendar } from './instant.js';
 
 /** Due at `from + n × period`, for n up to `last`. Counting from one origin keeps late firings from causing drift. */
 export interface Cycle {
@@ -50,5 +50,5 @@ export function nextTimer(cycle: Cycle, after: Instant): Timer | undefined {
   const { from, period, last = Number.POSITIVE_INFINITY } = cycle;
   let index = Math.max(0, Math.floor((after - from) / longestMs(period)));
   while (addDuration(from, period, index) <= after) index++;
-  return index <= last ? { dueAt: addDuration(from, period, index), cycle } : undefined;
+  return index <= last ? { dueAt: withinCalendar(addDuration(from, period, index)), cycle } : undefined;
 }

@@ -31,7 +31,12 @@ export const batchActions = {
     caseColumn: 'case_id',
     notFound: 'TASK_NOT_FOUND',
     select: (filter, caller) =>
-      tasksMatching({ ...filter, kind: 'user', workableBy: hasRole(caller, 'admin') ? undefined : caller }),
+      tasksMatching({
+        ...filter,
+        kind: 'user',
+        status: 'open',
+        workableBy: hasRole(caller, 'admin') ? undefined : caller,
+      }),
     commandFor: (taskId, item, { caller, dossier }) => ({
       type: 'HandInTask',
       taskId,

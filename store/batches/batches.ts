@@ -34,7 +34,7 @@ function targetsOf({ action, targets, caller }: NewBatch): Selection {
 /** How many items the batch would have now. */
 export async function countTargets(db: Queries, batch: NewBatch): Promise<number> {
   const { sql, parameters } = targetsOf(batch);
-  const [row] = await db.query<{ count: number }>(`select count(case_id)::int from (${sql}) as targets`, parameters);
+  const [row] = await db.query<{ count: number }>(`select count(*)::int from (${sql}) as targets`, parameters);
   return row?.count ?? 0;
 }
 

@@ -8,8 +8,8 @@ import { type BatchActionName, type BatchOrder, batchActionOf } from './batch-ac
 /** Each command of a page carries the batch's dossier. */
 const pageBytes = 4 * 1024 * 1024;
 
-/** A pool without workers, or a model that loops, slows a batch down but does not stop it. */
-const longestWaitForTasks = '1 minute';
+/** A pool without workers, a model that loops or a dead letter slows a batch down but does not stop it. */
+const longestWait = '1 minute';
 
 interface BatchRow extends BatchOrder {
   id: string;
@@ -18,9 +18,12 @@ interface BatchRow extends BatchOrder {
   pageEnd: number;
 }
 
-export async function findRunningBatches({ db }: Store): Promise<string[]> {
-  const rows = await db.query<{ id: string }>(`select id from caseline.batches where status = 'running' order by id`);
-  return rows.map((row) => row.id);
+/** One that has sent nothing for a while waits for a person or a repair, and need not be watched closely. */
+export function findRunningBatches({ db }: Store): Promise<{ id: string; isLively: boolean }[]> {
+  return db.query(
+    `select id, page_sent_at > now() - interval '5 seconds' as "isLively" from caseline.batches
+     where status = 'running' order by id`,
+  );
 }
 
 /**
@@ -47,9 +50,9 @@ async function hasDrained(tx: Transaction, id: string): Promise<boolean> {
        select * from caseline.batch_items where batch_id = batches.id and position > page_start and position <= page_end
        offset 0 -- The page must be read through its index, whatever the statistics of a young table say.
      ) as item
-     where batches.id = $1 and (
+     where batches.id = $1 and page_sent_at > now() - interval '${longestWait}' and (
        item.status = 'sent' and not exists (select from caseline.inbox where message_id = command_id offset 0)
-       or page_end < total and page_sent_at > now() - interval '${longestWaitForTasks}' and exists (
+       or page_end < total and exists (
          select from (select * from caseline.tasks where case_id = item.case_id offset 0) as task
          where lane = 'bulk' and spec ->> 'kind' = 'automatic' and task.status in ('open', 'throttled', 'completing')))
      limit 1`,

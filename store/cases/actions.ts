@@ -5,24 +5,33 @@ import { resumeTask } from '../tasks/claims.js';
 import { completeTask } from '../tasks/completion.js';
 import { handInForBatch } from '../tasks/user-tasks.js';
 import type { CaseFile } from './case-file.js';
-import { deliverMessage, fireTimer } from './events.js';
-import { raiseIncident } from './incidents.js';
-import { planRepair } from './repairs.js';
+import { raiseIncident, type TracedFailure } from './incidents.js';
+import { isRepair, planRepair } from './repairs.js';
 import { adopt, CommandFailed, decide } from './run-engine.js';
+import { deliverMessage, fireTimer } from './triggers.js';
 
 /**
  * Runs a command whose turn has come. It ends in one of three ways: applied, refused because it no longer fits the
  * case, or kept in an incident. Each action checks and decides before it changes anything.
  */
 export function runCommand(file: CaseFile, command: Command): void {
+  const earlier = new Set(file.incidents.keys());
   try {
+    const blamed = file.blame?.next();
+    if (blamed) throw CommandFailed.by(blamed);
     act(file, command);
-    noteItemResult(file, command, 'applied');
   } catch (error) {
-    if (error instanceof CommandFailed) keepForRetry(file, command, error);
-    else if (error instanceof Refusal) refuse(file, command, error);
-    else throw error;
+    if (!(error instanceof Refusal || error instanceof CommandFailed)) throw error;
+    const failure = error instanceof Refusal ? error : error.failure;
+    // A repair that was kept would hold up the case. Its operator can simply give it again.
+    if (error instanceof Refusal || isRepair(command.action)) {
+      refuse(file, command, failure);
+      return;
+    }
+    keepForRetry(file, command, failure);
   }
+  const raised = [...file.incidents.values()].find(({ id }) => !earlier.has(id));
+  noteItemResult(file, command, raised ? 'failed' : 'applied', raised?.failure);
 }
 
 function act(file: CaseFile, command: Command): void {
@@ -51,16 +60,14 @@ function act(file: CaseFile, command: Command): void {
   }
 }
 
-function refuse(file: CaseFile, command: Command, refusal: Refusal): void {
+function refuse(file: CaseFile, command: Command, refusal: TracedFailure): void {
   file.record(command, { type: 'CommandRefused', commandId: command.id, code: refusal.code });
   noteItemResult(file, command, 'refused', refusal);
 }
 
 /** Later commands for the case wait behind this incident. */
-export function keepForRetry(file: CaseFile, command: Command, error: Error): void {
+function keepForRetry(file: CaseFile, command: Command, failure: TracedFailure): void {
   const { action } = command;
-  const { failure } = error instanceof CommandFailed ? error : CommandFailed.by(error);
   const task = 'taskId' in action ? file.tasks.get(action.taskId) : undefined;
   raiseIncident(file, command, { elementId: task?.elementId, taskId: task?.id, failure, command });
-  noteItemResult(file, command, 'failed', failure);
 }

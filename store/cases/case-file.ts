@@ -6,6 +6,7 @@ import type { ParkedRow } from '../lock/parked-rows.js';
 import type { Pause } from '../pauses.js';
 import type { Policy } from '../store.js';
 import type { TaskRow } from '../tasks/task-rows.js';
+import type { Blame } from './blame.js';
 import type { CaseRow } from './case-rows.js';
 import type { HistoryStep } from './history.js';
 import type { IncidentRow } from './incidents.js';
@@ -24,6 +25,7 @@ export interface CaseContents {
 export interface Surroundings {
   policy: Policy;
   pauses: readonly Pause[];
+  blame?: Blame;
   now: Date;
 }
 
@@ -39,6 +41,7 @@ export class CaseFile {
   readonly model: Model;
   readonly policy: Policy;
   readonly pauses: readonly Pause[];
+  readonly blame: Blame | undefined;
   readonly now: Date;
   /** As it lies in the database. A new case has none. */
   readonly storedState: CaseState | undefined;
@@ -54,7 +57,11 @@ export class CaseFile {
     tasksToSend: new Set<TaskRow>(),
   };
 
-  constructor({ row, tasks, incidents, parked }: CaseContents, model: Model, { policy, pauses, now }: Surroundings) {
+  constructor(
+    { row, tasks, incidents, parked }: CaseContents,
+    model: Model,
+    { policy, pauses, blame, now }: Surroundings,
+  ) {
     this.row = row;
     this.tasks = new Map(tasks.map((task) => [task.id, task]));
     this.incidents = new Map(incidents.map((incident) => [incident.id, incident]));
@@ -62,6 +69,7 @@ export class CaseFile {
     this.model = model;
     this.policy = policy;
     this.pauses = pauses;
+    this.blame = blame;
     this.storedState = row.sequence > 0 ? this.state : undefined;
     // This transaction may have begun before the one that it then waited for.
     this.now = now < row.updatedAt ? row.updatedAt : now;

@@ -1,18 +1,19 @@
-import { defaultPool, type Queue } from '../../schemas/topics.js';
 import { saveItemResults } from '../batches/results.js';
-import { toRecord } from '../commands.js';
 import type { Transaction } from '../database/database.js';
+import { DatabaseUnavailable } from '../database/errors.js';
 import { parkedOf, saveParked } from '../lock/parked-rows.js';
 import { runParked } from '../lock/parking.js';
-import { addToOutbox, type Outgoing } from '../outbox.js';
+import { addToOutbox } from '../outbox.js';
 import { pausesInForce } from '../pauses.js';
 import type { Store } from '../store.js';
-import { isAutomatic, liveTasksOf, saveTasks } from '../tasks/task-rows.js';
+import { liveTasksOf, saveTasks } from '../tasks/task-rows.js';
 import { saveTimers } from '../timers.js';
+import { Blame } from './blame.js';
 import { type CaseContents, CaseFile } from './case-file.js';
 import { insertCaseRows, lockCaseRows, updateCaseRows } from './case-rows.js';
-import { appendHistory, caseEventOf } from './history.js';
+import { appendHistory } from './history.js';
 import { openIncidentsOf, saveIncidents } from './incidents.js';
+import { outgoingOf } from './outgoing.js';
 
 export interface CaseTransaction {
   store: Store;
@@ -32,17 +33,32 @@ export async function changeCases<Result>(
   caseIds: string[],
   work: (transaction: CaseTransaction) => Result | Promise<Result>,
 ): Promise<Result> {
-  const { result, sent } = await store.db.transaction(async (tx) => {
-    const files = await lockCases(store, tx, [...new Set(caseIds)]);
-    const result = await work({ store, tx, files });
-    for (const file of files.values()) runParked(file);
-    return { result, sent: await save(store, tx, [...files.values()]) };
-  });
-  if (sent > 0) store.hints.emit('sent');
-  return result;
+  const ids = [...new Set(caseIds)];
+  const blame = new Blame();
+  for (;;) {
+    try {
+      const { result, sent } = await store.db.transaction(async (tx) => {
+        blame.beginTransaction();
+        const files = await lockCases(store, tx, ids, blame);
+        const result = await work({ store, tx, files });
+        for (const file of files.values()) runParked(file);
+        return { result, sent: await save(store, tx, [...files.values()]) };
+      });
+      if (sent > 0) store.hints.emit('sent');
+      return result;
+    } catch (error) {
+      // Callers halve a batch that fails, until the case at fault is alone.
+      if (error instanceof DatabaseUnavailable || ids.length > 1 || !blame.shift(error as Error)) throw error;
+    }
+  }
 }
 
-async function lockCases({ models, policy }: Store, tx: Transaction, ids: string[]): Promise<Map<string, CaseFile>> {
+async function lockCases(
+  { models, policy }: Store,
+  tx: Transaction,
+  ids: string[],
+  blame: Blame,
+): Promise<Map<string, CaseFile>> {
   const files = new Map<string, CaseFile>();
   if (ids.length === 0) return files;
   // Separate statements: one that has waited for a lock would read the other tables as they were before the wait.
@@ -60,7 +76,7 @@ async function lockCases({ models, policy }: Store, tx: Transaction, ids: string
   for (const incident of incidents) contents.get(incident.caseId)?.incidents.push(incident);
   for (const entry of parked) contents.get(entry.command.caseId)?.parked.push(entry);
   for (const [id, content] of contents) {
-    files.set(id, new CaseFile(content, await models.get(tx, content.row), { policy, pauses, now: tx.now }));
+    files.set(id, new CaseFile(content, await models.get(tx, content.row), { policy, pauses, blame, now: tx.now }));
   }
   return files;
 }
@@ -90,26 +106,4 @@ async function save(store: Store, tx: Transaction, files: CaseFile[]): Promise<n
     addToOutbox(tx, outgoing),
   ]);
   return outgoing.length;
-}
-
-function outgoingOf({ codec, topology }: Store, file: CaseFile): Outgoing[] {
-  const { id: key, now, changes } = file;
-  const outgoing: Outgoing[] = [];
-
-  for (const command of changes.commandsToSend) {
-    const topic = topology.commands.lanes[command.lane];
-    outgoing.push({ topic: topic.name, key, payload: codec.encode(topic, toRecord(command, now)) });
-  }
-  for (const task of changes.tasksToSend) {
-    if (!isAutomatic(task) || task.status !== 'open') continue;
-    const { taskType, pool = defaultPool } = task.spec;
-    const topic = (topology.pools.get(pool) as Queue<'task'>).lanes[task.lane];
-    const record = { taskId: task.id, caseId: key, taskType, issuedAt: now.getTime() };
-    outgoing.push({ topic: topic.name, key, payload: codec.encode(topic, record) });
-  }
-  if (changes.steps.length > 0) {
-    const topic = topology.caseEvents;
-    outgoing.push({ topic: topic.name, key, payload: codec.encode(topic, caseEventOf(file)) });
-  }
-  return outgoing;
 }

@@ -66,6 +66,7 @@ export function caseEventOf({ row, now, changes, tasks }: CaseFile): CaseEventRe
       assignee: step.assignee ?? null,
       code: step.code ?? null,
     })),
+    truncated: false,
     openTasks: [...tasks.values()].filter(needsWork).map(openTaskOf),
   };
 }

@@ -8,9 +8,9 @@ import { offerTask, reopenTask, unfinishedTask } from '../tasks/lifecycle.js';
 import { isAutomatic } from '../tasks/task-rows.js';
 import { runCommand } from './actions.js';
 import type { CaseFile } from './case-file.js';
-import { subscriptionFor } from './events.js';
 import { resolveIncidents } from './incidents.js';
 import { adopt, decide, requireActive } from './run-engine.js';
+import { subscriptionFor } from './triggers.js';
 
 /** Checks a repair against the case, and returns what carries it out. Until that is called, nothing has changed. */
 type Plan<Name extends Action['type']> = (file: CaseFile, cause: Cause, action: ActionOf<Name>) => () => void;
@@ -46,6 +46,13 @@ const supplyResult: Plan<'SupplyResult'> = (file, cause, { taskId, variables }) 
   const task = unfinishedTask(file, taskId);
   checkResult(file, variables);
   const elementId = task.lastFailure?.elementId ?? task.elementId;
+  if (file.model.elements.get(elementId)?.type !== file.model.elements.get(task.elementId)?.type) {
+    throw new Refusal(
+      'REQUEST_INVALID',
+      `What failed is "${elementId}", which has no result.`,
+      'Edit the dossier or mend the handlers, then retry the incident.',
+    );
+  }
   return () => {
     file.record(cause, { type: 'ResultSupplied', elementId, taskId });
     if (!isAutomatic(task) || !task.spec.inline) return applyCompletion(file, cause, task, { variables });

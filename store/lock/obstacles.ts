@@ -1,5 +1,5 @@
 import type { CaseFile } from '../cases/case-file.js';
-import { subscriptionFor } from '../cases/events.js';
+import { subscriptionFor } from '../cases/triggers.js';
 import type { Action, ActionOf } from '../commands.js';
 import type { Pause } from '../pauses.js';
 import { isAutomatic, type TaskRow } from '../tasks/task-rows.js';
@@ -30,7 +30,7 @@ export function obstacleTo(file: CaseFile, action: Action): Obstacle | undefined
     case 'FireTimer':
       return subscriptionFor(file, action) && (standstill(file) ?? lockAgainstEvent(file, action));
     case 'DeliverMessage':
-      return standstill(file) ?? lockAgainstEvent(file, action) ?? notAwaited(file, action);
+      return notAwaited(file, action) ?? standstill(file) ?? lockAgainstEvent(file, action);
     default:
       return undefined;
   }
@@ -64,8 +64,8 @@ function pauseOverTask({ pauses, model }: CaseFile, task: TaskRow): Obstacle | u
 /** An event passes the automatic task that it is attached to, but never a person, nor a result that was accepted. */
 function lockAgainstEvent(file: CaseFile, action: Action): Obstacle | undefined {
   const target = file.taskAt(subscriptionFor(file, action)?.attachedTo);
-  if (target?.status === 'completing') return lockedIf(target);
-  return lockedIf(holdersOf(file).find((holder) => holder !== target || !isAutomatic(holder)));
+  const isProtected = target?.status === 'completing' || (target?.status === 'started' && !isAutomatic(target));
+  return lockedIf(isProtected ? target : holdersOf(file).find((holder) => holder !== target));
 }
 
 function notAwaited(file: CaseFile, action: ActionOf<'DeliverMessage'>): Obstacle | undefined {

@@ -9,6 +9,7 @@ create table caseline.case_types (
   type text not null,
   version integer not null,
   name text,
+  task_types jsonb not null,
   deployment_id uuid not null,
   file_name text not null,
   digest text not null references caseline.model_files,
@@ -69,6 +70,7 @@ create table caseline.tasks (
   due_at timestamptz,
   follow_up_at timestamptz,
   draft jsonb,
+  lost_leases jsonb,
   created_at timestamptz not null,
   ended_at timestamptz
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 50000);
@@ -224,7 +226,7 @@ create table caseline.schemas (
 
 create table caseline.api_keys (
   id uuid primary key,
-  digest text not null unique,
+  digest bytea not null unique,
   "user" text not null,
   groups jsonb not null,
   roles jsonb not null,

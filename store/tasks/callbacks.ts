@@ -31,7 +31,9 @@ export async function runCallbacks(tx: Transaction, callbacks: Callback[]): Prom
   try {
     await Promise.race([runAll(), timeOut()]).finally(() => ended.abort());
     // A deferred constraint must fail this task now, not the whole batch at its commit.
-    await tx.query('set constraints all immediate');
+    // Then that mode is undone, for the callbacks that follow.
+    await tx.query('savepoint checked');
+    await Promise.all([tx.query('set constraints all immediate'), tx.query('rollback to savepoint checked')]);
     await Promise.all([tx.query('set local statement_timeout to default'), tx.query('release savepoint callback')]);
     return undefined;
   } catch (thrown) {

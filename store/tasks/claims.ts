@@ -55,7 +55,8 @@ export function claimTasks(store: Store, worker: string, bids: Bid[]): Promise<C
       const task = file?.tasks.get(taskId);
       if (!file || !task || !isAutomatic(task) || !claimable.includes(task.status)) return [];
       const obstacle = obstacleToWork(file, task);
-      if (!obstacle && !setAside) return claim(file, task, worker);
+      const needsNoHandler = Object.hasOwn(task.supplied ?? {}, task.elementId);
+      if (!obstacle && (!setAside || needsNoHandler)) return claim(file, task, worker);
 
       // A lock that it has only for its turn is given up. One that it has through a retry is kept.
       const lockedAt = task.wakeAt ? null : task.lockedAt;

@@ -1,10 +1,4 @@
-import {
-  catchesError,
-  type EngineCommand,
-  type InlineResult,
-  type TaskResult,
-  type Variables,
-} from '../../engine/index.js';
+import { catchesError, type TaskResult, type Variables } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { adopt, decide } from '../cases/run-engine.js';
 import type { ActionOf, Cause, Command } from '../commands.js';
@@ -13,18 +7,14 @@ import { checkSize } from '../storable.js';
 import { endTask } from './lifecycle.js';
 import type { TaskRow } from './task-rows.js';
 
-/** An inline task has `results`, one for each handler that was called, and no variables of its own. */
-export type Completion = TaskResult & { results?: InlineResult[] };
-
 /** Refuses data that the case could not hold, while its sender can still be told. */
 export function checkResult(file: CaseFile, variables: Variables): void {
   if (Object.keys(variables).length === 0) return;
   checkSize({ ...file.row.dossier, ...variables }, 'With this data the dossier', file.policy.limits);
 }
 
-export function checkCompletion(file: CaseFile, task: TaskRow, { variables, error, results }: Completion): void {
+export function checkCompletion(file: CaseFile, task: TaskRow, { variables, error }: TaskResult): void {
   checkResult(file, variables);
-  if (results) checkSize(results, 'What these inline tasks returned', file.policy.limits);
   if (!error || catchesError(file.model, file.state, task.tokenId, error.code)) return;
   throw new Refusal(
     'ERROR_NOT_CAUGHT',
@@ -34,9 +24,9 @@ export function checkCompletion(file: CaseFile, task: TaskRow, { variables, erro
 }
 
 /** Accepts a task's result. From here on no lease and no event can take the task away from this attempt. */
-export function handIn(file: CaseFile, cause: Cause, task: TaskRow, completion: Completion): Command {
+export function handIn(file: CaseFile, cause: Cause, task: TaskRow, result: TaskResult): Command {
   file.putTask(task, { status: 'completing', wakeAt: null });
-  return file.enqueue(cause, { type: 'CompleteTask', taskId: task.id, attempt: task.attempt, ...completion });
+  return file.enqueue(cause, { type: 'CompleteTask', taskId: task.id, attempt: task.attempt, ...result });
 }
 
 export function completeTask(file: CaseFile, cause: Cause, action: ActionOf<'CompleteTask'>): void {
@@ -46,12 +36,8 @@ export function completeTask(file: CaseFile, cause: Cause, action: ActionOf<'Com
   else file.record(cause, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
 }
 
-export function applyCompletion(file: CaseFile, cause: Cause, task: TaskRow, completion: Completion): void {
-  const outcome = decide(file, engineCommandFor(task, completion));
-  endTask(file, cause, task, completion.error ? 'errored' : 'completed');
+export function applyCompletion(file: CaseFile, cause: Cause, task: TaskRow, { variables, error }: TaskResult): void {
+  const outcome = decide(file, { type: 'CompleteTask', tokenId: task.tokenId, variables, error });
+  endTask(file, cause, task, error ? 'errored' : 'completed');
   adopt(file, cause, outcome);
-}
-
-export function engineCommandFor({ tokenId }: TaskRow, { variables, error, results }: Completion): EngineCommand {
-  return results ? { type: 'Continue', tokenId, results } : { type: 'CompleteTask', tokenId, variables, error };
 }

@@ -5,6 +5,7 @@ import { resolveIncidents } from '../cases/incidents.js';
 import type { Cause } from '../commands.js';
 import { newId } from '../ids.js';
 import { Refusal } from '../refusal.js';
+import { noteLostLease } from './lost-leases.js';
 import { giveUp } from './retries.js';
 import { type AutomaticTask, isAutomatic, needsWork, type TaskRow } from './task-rows.js';
 
@@ -33,6 +34,7 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
     dueAt: dateOf(offer?.dueAt),
     followUpAt: dateOf(offer?.followUpAt),
     draft: null,
+    lostLeases: null,
     createdAt: file.now,
     endedAt: null,
   };
@@ -63,6 +65,7 @@ export function offerTask(file: CaseFile, task: TaskRow, update: Partial<TaskRow
 /** Takes the task from whoever has it, and offers it afresh. A person's draft stays. */
 export function reopenTask(file: CaseFile, cause: Cause, task: TaskRow): void {
   resolveIncidents(file, cause, ({ taskId }) => taskId === task.id);
+  noteLostLease(file, task);
   file.record(cause, { type: 'TaskReopened', elementId: task.elementId, taskId: task.id });
   offerTask(file, task, { failures: 0, lapses: 0, lockedAt: null });
 }
@@ -86,5 +89,12 @@ export function unfinishedTask(file: CaseFile, taskId: string): TaskRow {
   if (task && needsWork(task)) return task;
   const cause = task ? `was handed in by ${task.holder}` : 'has ended';
   const details = task && { holder: task.holder };
-  throw new Refusal('TASK_NOT_OPEN', `Task ${taskId} ${cause}.`, 'Read the case to see its open tasks.', details);
+  throw new Refusal(
+    'TASK_NOT_OPEN',
+    `Task ${taskId} ${cause}.`,
+    task
+      ? 'Its result is on its way, or parked in the case, where an operator can discard it.'
+      : 'Read the case to see its open tasks.',
+    details,
+  );
 }

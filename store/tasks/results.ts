@@ -1,23 +1,29 @@
-import type { Accepted } from '../../engine/index.js';
+import type { Accepted, InlineResult, TaskResult } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
-import { CommandFailed, decide } from '../cases/run-engine.js';
+import { adopt, CommandFailed, decide } from '../cases/run-engine.js';
 import { bySystem } from '../commands.js';
 import type { Transaction } from '../database/database.js';
 import type { Store } from '../store.js';
 import type { Callback } from './callback.types.js';
 import { runCallbacks } from './callbacks.js';
 import type { Attempt } from './claims.js';
-import { type Completion, checkCompletion, engineCommandFor, handIn } from './completion.js';
-import { offerTask } from './lifecycle.js';
+import { checkCompletion, handIn } from './completion.js';
+import { endTask, offerTask } from './lifecycle.js';
 import { causeOf, failTask } from './retries.js';
 import { type AutomaticTask, isAutomatic, type TaskFailure } from './task-rows.js';
 
-export type Completed = { kind: 'completed'; completion: Completion; callbacks: Callback[] };
+export interface Completed<Value = TaskResult | InlineResult[]> {
+  kind: 'completed';
+  /** An inline task has one result for each handler that was called. */
+  result: Value;
+  callbacks: Callback[];
+}
+
 export type Failed = { kind: 'failed'; failure: TaskFailure; permanent: boolean };
 
-export type Outcome =
-  | Completed
+export type Outcome<Value = Completed['result']> =
+  | Completed<Value>
   | Failed
   /** The attempt was given up through no fault of the task, as when its worker shuts down. That costs it nothing. */
   | { kind: 'returned' };
@@ -26,43 +32,73 @@ export interface Result extends Attempt {
   outcome: Outcome;
 }
 
-export function recordResults(store: Store, results: Result[]): Promise<void> {
+/** Callbacks run one after another while all the batch's cases are locked, so a transaction takes only so many. */
+const callbacksForMs = 100;
+
+/** Returns the results for which there was no time. */
+export function recordResults(store: Store, results: Result[]): Promise<Result[]> {
   const caseIds = results.map((result) => result.caseId);
   return changeCases(store, caseIds, async ({ tx, files }) => {
-    for (const { caseId, taskId, attempt, outcome } of results) {
+    const deadline = performance.now() + callbacksForMs;
+    for (const [index, { caseId, taskId, attempt, outcome }] of results.entries()) {
+      if (index > 0 && hasCallbacks(outcome) && performance.now() > deadline) return results.slice(index);
       const file = files.get(caseId);
       const task = file?.tasks.get(taskId);
       if (file && task && isAutomatic(task) && task.status === 'started' && task.attempt === attempt) {
-        record(file, task, outcome.kind === 'completed' ? await confirm(tx, file, task, outcome) : outcome);
-      } else
+        const setback = outcome.kind === 'completed' ? await accept(tx, file, task, outcome) : outcome;
+        if (setback?.kind === 'failed') failTask(file, task, setback.failure, setback.permanent);
+        else if (setback) offerTask(file, task, task.failures + task.lapses > 0 ? {} : { lockedAt: null });
+      } else {
         file?.record(bySystem, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
+      }
     }
+    return [];
   });
 }
 
-function record(file: CaseFile, task: AutomaticTask, outcome: Outcome): void {
-  if (outcome.kind === 'returned') offerTask(file, task, { lockedAt: null });
-  else if (outcome.kind === 'failed') failTask(file, task, outcome.failure, outcome.permanent);
-  else handIn(file, causeOf(task), task, outcome.completion);
-}
+export const hasCallbacks = (outcome: Outcome): boolean => outcome.kind === 'completed' && outcome.callbacks.length > 0;
+
+type Setback = Exclude<Outcome, Completed>;
 
 /** The callbacks run only for a result that will be accepted, and it is accepted only if they succeed. */
-async function confirm(tx: Transaction, file: CaseFile, task: AutomaticTask, outcome: Completed): Promise<Outcome> {
-  const { completion, callbacks } = outcome;
+async function accept(
+  tx: Transaction,
+  file: CaseFile,
+  task: AutomaticTask,
+  { result, callbacks }: Completed,
+): Promise<Setback | undefined> {
+  const plan = planAcceptance(file, task, result);
+  if (typeof plan !== 'function') return plan;
+  const failure = callbacks.length > 0 && (await runCallbacks(tx, callbacks));
+  if (failure) return { kind: 'failed', failure, permanent: false };
+  plan();
+}
+
+function planAcceptance(file: CaseFile, task: AutomaticTask, result: Completed['result']): Setback | (() => void) {
+  const cause = causeOf(task);
   try {
-    checkCompletion(file, task, completion);
-    const setback = completion.results && setbackIn(decide(file, engineCommandFor(task, completion)), task);
-    if (setback) return setback;
+    if (!Array.isArray(result)) {
+      checkCompletion(file, task, result);
+      return () => handIn(file, cause, task, result);
+    }
+    // A stretch is replayed here, not by a processor. By then the case could take another way, and the handlers would
+    // run again after their callbacks had been committed.
+    const replay = decide(file, { type: 'Continue', tokenId: task.tokenId, results: result });
+    return (
+      setbackIn(replay, task) ??
+      (() => {
+        endTask(file, cause, task, 'completed');
+        adopt(file, cause, replay);
+      })
+    );
   } catch (error) {
     const { failure } = error instanceof CommandFailed ? error : CommandFailed.by(error as Error);
     return { kind: 'failed', failure, permanent: true };
   }
-  const failure = callbacks.length > 0 && (await runCallbacks(tx, callbacks));
-  return failure ? { kind: 'failed', failure, permanent: false } : outcome;
 }
 
 /** Whether the stretch of an inline task failed after its handlers, or takes another way now that the dossier has changed. */
-function setbackIn({ events }: Accepted, { tokenId }: AutomaticTask): Outcome | undefined {
+function setbackIn({ events }: Accepted, { tokenId }: AutomaticTask): Setback | undefined {
   for (const event of events) {
     if (event.type === 'Failed' && event.tokenId === tokenId) {
       return { kind: 'failed', failure: { ...event.failure, elementId: event.elementId }, permanent: true };

@@ -3,6 +3,7 @@ import type { Lane } from '../../schemas/records.generated.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { TracedFailure } from '../cases/incidents.js';
 import type { Queries, Transaction } from '../database/database.js';
+import type { LostLease } from './lost-leases.js';
 
 export const taskStatuses = [
   /** A person or a worker can take it. */
@@ -60,6 +61,7 @@ export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   dueAt: Date | null;
   followUpAt: Date | null;
   draft: Variables | null;
+  lostLeases: LostLease[] | null;
   createdAt: Date;
   endedAt: Date | null;
 }
@@ -79,7 +81,7 @@ export const taskColumns = `
   tasks.spec, tasks.lane, tasks.status, tasks.attempt, tasks.failures, tasks.lapses, tasks.holder,
   tasks.locked_at as "lockedAt", tasks.wake_at as "wakeAt", tasks.last_failure as "lastFailure", tasks.supplied,
   tasks.assignee, tasks.owner, tasks.due_at as "dueAt", tasks.follow_up_at as "followUpAt", tasks.draft,
-  tasks.created_at as "createdAt", tasks.ended_at as "endedAt"`;
+  tasks.lost_leases as "lostLeases", tasks.created_at as "createdAt", tasks.ended_at as "endedAt"`;
 
 export function liveTasksOf(db: Queries, caseIds: string[]): Promise<TaskRow[]> {
   return db.query<TaskRow>(
@@ -97,18 +99,18 @@ export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<voi
   await tx.query(
     `insert into caseline.tasks (id, case_id, token_id, element_id, name, spec, lane, status, attempt, failures, lapses,
                                  holder, locked_at, wake_at, last_failure, supplied, assignee, owner, due_at,
-                                 follow_up_at, draft, created_at, ended_at)
+                                 follow_up_at, draft, lost_leases, created_at, ended_at)
      select * from jsonb_to_recordset($1::jsonb) as changed (
        id uuid, "caseId" uuid, "tokenId" int, "elementId" text, name text, spec jsonb, lane text, status text,
        attempt int, failures int, lapses int, holder text, "lockedAt" timestamptz, "wakeAt" timestamptz,
        "lastFailure" jsonb, supplied jsonb, assignee text, owner text, "dueAt" timestamptz, "followUpAt" timestamptz,
-       draft jsonb, "createdAt" timestamptz, "endedAt" timestamptz)
+       draft jsonb, "lostLeases" jsonb, "createdAt" timestamptz, "endedAt" timestamptz)
      on conflict (id) do update set
        lane = excluded.lane, status = excluded.status, attempt = excluded.attempt, failures = excluded.failures,
        lapses = excluded.lapses, holder = excluded.holder, locked_at = excluded.locked_at, wake_at = excluded.wake_at,
        last_failure = excluded.last_failure, supplied = excluded.supplied, assignee = excluded.assignee,
        owner = excluded.owner, due_at = excluded.due_at, follow_up_at = excluded.follow_up_at, draft = excluded.draft,
-       ended_at = excluded.ended_at`,
+       lost_leases = excluded.lost_leases, ended_at = excluded.ended_at`,
     [JSON.stringify(tasks)],
   );
 }

@@ -1,8 +1,8 @@
 import { type TaskResult, type Variables, variablesOf } from '../../engine/index.js';
 import type { Caller } from '../callers.js';
 import type { CaseFile } from '../cases/case-file.js';
-import { subscriptionFor } from '../cases/events.js';
 import type { HistoryStep } from '../cases/history.js';
+import { subscriptionFor } from '../cases/triggers.js';
 import { type ActionOf, automaticUser, type Cause } from '../commands.js';
 import { withLock } from '../lock/holders.js';
 import { Refusal } from '../refusal.js';
@@ -21,6 +21,7 @@ import {
 } from './access.js';
 import { applyCompletion, checkCompletion, handIn } from './completion.js';
 import { offerTask } from './lifecycle.js';
+import { checkNotStale, lostLeasesWithout, noteLostLease } from './lost-leases.js';
 import type { TaskRow, UserTask } from './task-rows.js';
 
 /** A person at one of the tasks of a locked case. */
@@ -69,12 +70,14 @@ export function releaseTask(at: AtTask, draft?: Variables): TaskView {
 }
 
 export function lapseUserLease(file: CaseFile, task: TaskRow): void {
+  noteLostLease(file, task);
   release(file, task, automaticUser, 'LEASE_ENDED');
 }
 
 export function handInTask(at: AtTask, result: TaskResult): Receipt {
   const { file, task, caller } = at;
   if (!isHeldBy(caller, task)) checkMayTake(file, caller, task);
+  checkNotStale(file, task, caller.user, result.variables);
   checkCompletion(file, task, result);
   if (!isHeldBy(caller, task)) take(at);
   // Until it is applied the form is also the draft, so it outlives even a discarded command or a cancelled case.
@@ -120,7 +123,13 @@ function keepDraft({ file, task }: AtTask, draft: Variables): void {
 }
 
 function take({ file, task, caller }: AtTask): void {
-  file.putTask(task, { status: 'started', attempt: task.attempt + 1, holder: caller.user, ...withLock(file, task) });
+  file.putTask(task, {
+    status: 'started',
+    attempt: task.attempt + 1,
+    holder: caller.user,
+    lostLeases: lostLeasesWithout(caller.user, task),
+    ...withLock(file, task),
+  });
 }
 
 function passOn(at: AtTask, type: HistoryStep['type'], people: Pick<TaskRow, 'assignee' | 'owner'>): TaskView {

@@ -29,8 +29,11 @@ export function summaryOf({
 /** Reads a case with all that belongs to it, as it was at one moment. */
 export async function readCase(db: Database, id: string): Promise<CaseView> {
   const [[found], tasks, incidents, parked] = await db.snapshot((snapshot) => [
-    snapshot.query<CaseSummary & Pick<CaseRow, 'dossier' | 'process' | 'pausedBy'>>(
-      `select ${summaryColumns}, dossier, process, paused_by as "pausedBy" from caseline.cases where id = $1`,
+    snapshot.query<CaseSummary & Pick<CaseRow, 'dossier' | 'process' | 'pausedBy'> & Pick<CaseView, 'typePausedBy'>>(
+      `select ${summaryColumns}, dossier, process, paused_by as "pausedBy",
+              (select paused_by from caseline.pauses
+               where scope = 'case-type' and name = cases.type and resumed_at is null) as "typePausedBy"
+       from caseline.cases where id = $1`,
       [id],
     ),
     liveTasksOf(snapshot, [id]),

@@ -126,6 +126,7 @@ export const CaseView = Type.Object({
   lock: Nullable(Lock),
   parked: Type.Array(Parked, { description: 'What waits, in the order of arrival.' }),
   pausedBy: Nullable(Type.String()),
+  typePausedBy: Nullable(Type.String({ description: 'Who has paused every case of its type.' })),
 });
 export type CaseView = Static<typeof CaseView>;
 

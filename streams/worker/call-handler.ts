@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { callbackKey } from '../../engine/handler-callback.js';
 import { isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
-import type { BpmnErrorData, Variables } from '../../engine/index.js';
+import type { BpmnErrorData, TaskResult, Variables } from '../../engine/index.js';
 import { checkStorable, storableText } from '../../store/storable.js';
 import type { Limits } from '../../store/store.js';
 import type { Completed, Failed } from '../../store/tasks/results.js';
@@ -13,7 +13,7 @@ export async function callHandler(
   task: Task,
   timeoutMs: number,
   limits: Limits,
-): Promise<Completed | Failed> {
+): Promise<Completed<TaskResult> | Failed> {
   const abort = new AbortController();
   const passOn = (): void => abort.abort(task.signal.reason);
   task.signal.addEventListener('abort', passOn);
@@ -36,7 +36,7 @@ export async function callHandler(
   }
 }
 
-async function outcomeOf(handler: TaskHandler, task: Task, limits: Limits): Promise<Completed | Failed> {
+async function outcomeOf(handler: TaskHandler, task: Task, limits: Limits): Promise<Completed<TaskResult> | Failed> {
   try {
     return completed(task, await handler(task), undefined, limits);
   } catch (error) {
@@ -56,11 +56,11 @@ function completed(
   returned: unknown,
   error: BpmnErrorData | undefined,
   limits: Limits,
-): Completed | Failed {
+): Completed<TaskResult> | Failed {
   try {
     const callback = Object(returned)[callbackKey];
-    const completion = { variables: toVariables(returned, limits), error };
-    return { kind: 'completed', completion, callbacks: callback ? [callback] : [] };
+    const result = { variables: toVariables(returned, limits), error };
+    return { kind: 'completed', result, callbacks: callback ? [callback] : [] };
   } catch (fault) {
     const message = `The result of "${task.taskType}" cannot be stored: ${(fault as Error).message}`;
     const fix = 'Return an object of plain JSON values, or nothing, then retry the incident.';
@@ -81,6 +81,7 @@ function toVariables(returned: unknown, limits: Limits): Variables {
 function refuseLoss(key: string, value: unknown): unknown {
   const lost =
     (typeof value === 'number' && !Number.isFinite(value)) ||
+    typeof value === 'bigint' ||
     typeof value === 'function' ||
     value instanceof Map ||
     value instanceof Set ||

@@ -1,7 +1,8 @@
 import { hostname } from 'node:os';
+import { isolateFaults } from '../../store/batching.js';
 import type { Store } from '../../store/store.js';
 import { type Bid, type Claim, claimTasks, findSetAside, type TaskRef } from '../../store/tasks/claims.js';
-import { type Loop, repeat } from '../service.js';
+import { type Loop, pause, repeat } from '../service.js';
 import type { Capacity } from './capacity.js';
 
 const [idleSweepMs, busySweepMs] = [2000, 50];
@@ -50,13 +51,19 @@ export class Claimer {
   }
 
   sweep(loop: Loop, pools: string[]): Promise<void> {
+    async function skip({ taskId }: TaskRef, err: Error): Promise<void> {
+      loop.log.error({ taskId, err }, 'A task that was set aside could not be claimed.');
+      await pause(busySweepMs, loop.signal);
+    }
     return repeat(loop, 0, async () => {
       const { all, bulk, typeFreed } = this.#capacity;
       const found = await this.#find(pools);
       const inLane = (lane: string) => found.filter((task) => task.lane === lane);
       const fitting = [...inLane('normal'), ...inLane('bulk').slice(0, bulk.free)].slice(0, all.free);
       if (fitting.length > 0 && !loop.signal.aborted) {
-        await this.#capacity.holding(fitting, () => this.claim(fitting, new Set()));
+        await this.#capacity.holding(fitting, () =>
+          isolateFaults(fitting, (part) => this.claim(part, new Set()), skip),
+        );
       } else await typeFreed.wait(loop.signal, found.length + this.#throttled.size > 0 ? busySweepMs : idleSweepMs);
       return 'more';
     });

@@ -13,7 +13,7 @@ import { unavailable } from '../../store/tasks/retries.js';
 export async function runInline(
   taskId: string,
   { rehearsal, supplied, isLastAttempt }: InlineWork,
-  perform: (call: Call, key: string) => Promise<Outcome>,
+  perform: (call: Call, key: string) => Promise<Outcome<TaskResult>>,
 ): Promise<Outcome> {
   const results: InlineResult[] = [];
   const callbacks: Callback[] = [];
@@ -34,11 +34,11 @@ export async function runInline(
     if (outcome.kind === 'returned') return outcome;
     if (outcome.kind === 'failed') return { ...outcome, failure: { ...outcome.failure, elementId } };
 
-    results.push({ elementId, ...outcome.completion });
+    results.push({ elementId, ...outcome.result });
     callbacks.push(...outcome.callbacks);
-    next = rehearsal.next(outcome.completion);
+    next = rehearsal.next(outcome.result);
   }
-  return { kind: 'completed', completion: { variables: {}, results }, callbacks };
+  return { kind: 'completed', result: results, callbacks };
 }
 
-const endedWith = (completion: TaskResult): Outcome => ({ kind: 'completed', completion, callbacks: [] });
+const endedWith = (result: TaskResult): Outcome<TaskResult> => ({ kind: 'completed', result, callbacks: [] });

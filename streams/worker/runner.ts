@@ -1,7 +1,8 @@
+import type { TaskResult } from '../../engine/index.js';
 import { GroupCommit } from '../../store/batching.js';
 import type { Store } from '../../store/store.js';
 import { type Call, type Claim, renewLeases } from '../../store/tasks/claims.js';
-import { type Failed, type Outcome, type Result, recordResults } from '../../store/tasks/results.js';
+import { type Failed, hasCallbacks, type Outcome, type Result, recordResults } from '../../store/tasks/results.js';
 import { type Loop, repeat, waitOutOutages } from '../service.js';
 import { callHandler } from './call-handler.js';
 import type { Capacity, Served } from './capacity.js';
@@ -26,8 +27,8 @@ export class Runner {
   readonly #capacity: Capacity;
   readonly #options: RunnerOptions;
   readonly #runs = new Map<Claim, Run>();
-  /** Apart, so that a slow callback holds up no plain result. */
-  readonly #results: Record<'plain' | 'withCallbacks', GroupCommit<Result, void>>;
+  /** Apart, so that a slow callback holds up no plain result. Each says whether it got to a result. */
+  readonly #results: Record<'plain' | 'withCallbacks', GroupCommit<Result, boolean>>;
 
   constructor(store: Store, loop: Loop, capacity: Capacity, options: RunnerOptions) {
     this.#store = store;
@@ -35,9 +36,9 @@ export class Runner {
     this.#capacity = capacity;
     this.#options = options;
     const queue = () =>
-      new GroupCommit<Result, void>(async (results) => {
-        await waitOutOutages(loop, () => recordResults(store, results));
-        return [];
+      new GroupCommit<Result, boolean>(async (results) => {
+        const left = new Set(await waitOutOutages(loop, () => recordResults(store, results)));
+        return results.map((result) => !left.has(result));
       });
     this.#results = { plain: queue(), withCallbacks: queue() };
   }
@@ -77,7 +78,7 @@ export class Runner {
   #attempt(claim: Claim): Promise<Outcome> {
     const { taskId, work } = claim;
     const abort = new AbortController();
-    const perform = (call: Call, key: string): Promise<Outcome> => {
+    const perform = (call: Call, key: string): Promise<Outcome<TaskResult>> => {
       const start = () => this.#call(claim, call, key, abort.signal);
       return this.#capacity.byType.get(call.taskType)?.use(abort.signal, start) ?? start();
     };
@@ -87,7 +88,7 @@ export class Runner {
     });
   }
 
-  async #call(claim: Claim, call: Call, key: string, signal: AbortSignal): Promise<Outcome> {
+  async #call(claim: Claim, call: Call, key: string, signal: AbortSignal): Promise<Outcome<TaskResult>> {
     const { caseId, caseType, businessKey, attempt } = claim;
     const { elementId, taskType, headers } = call;
     const served = this.#options.served.get(taskType);
@@ -100,11 +101,18 @@ export class Runner {
     return callHandler(served.handler, task, timeoutMs, this.#store.policy.limits);
   }
 
-  #report({ caseId, taskId, taskType, attempt }: Claim, outcome: Outcome): Promise<void> {
+  async #report({ caseId, taskId, taskType, attempt }: Claim, outcome: Outcome): Promise<void> {
     // The error's text may hold case data or a secret. It goes to the task, which is behind sign-in.
-    if (outcome.kind === 'failed') this.#loop.log.warn({ caseId, taskId, taskType, attempt }, 'A handler failed.');
-    const hasCallbacks = outcome.kind === 'completed' && outcome.callbacks.length > 0;
-    return this.#results[hasCallbacks ? 'withCallbacks' : 'plain'].add({ caseId, taskId, attempt, outcome });
+    if (outcome.kind === 'failed') {
+      const { code, elementId } = outcome.failure;
+      // In an inline stretch the claim's type is only that of the first task.
+      this.#loop.log.warn(
+        { caseId, taskId, attempt, code, ...(elementId ? { elementId } : { taskType }) },
+        'A handler failed.',
+      );
+    }
+    const queue = this.#results[hasCallbacks(outcome) ? 'withCallbacks' : 'plain'];
+    while (!(await queue.add({ caseId, taskId, attempt, outcome })));
   }
 }
 

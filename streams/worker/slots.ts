@@ -28,7 +28,7 @@ export class Slots {
     this.#onRelease?.();
   }
 
-  /** Holds one while `work` runs. If one is free, it is taken before this returns. */
+  /** Holds one while `work` runs. If one is free, it is taken before this returns: so no `await` comes first. */
   async use<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
     while (this.free === 0 && !signal.aborted) await this.#freed.wait(signal);
     this.hold(1);

@@ -6,6 +6,7 @@ import { startEmbedded } from '../support/embedded.js';
 const results = {
   nul: () => ({ note: 'a\0b' }),
   nan: () => ({ total: Number.NaN }),
+  bigint: () => ({ cents: 1n }),
   list: () => [1],
   huge: () => ({ scan: 'x'.repeat(600_000) }),
   thrown: () => Promise.reject('a\0string'),
@@ -85,6 +86,7 @@ test('a hand-in that would overfill the dossier is refused, and the task stays o
 test.each([
   ['nul', 'RESULT_NOT_STORABLE', /result\.note contains a NUL/],
   ['nan', 'RESULT_NOT_STORABLE', /"total" is NaN/],
+  ['bigint', 'RESULT_NOT_STORABLE', /"cents" is a BigInt/],
   ['list', 'RESULT_NOT_STORABLE', /not an object/],
   ['huge', 'DATA_TOO_LARGE', /limit is 524288/],
   ['thrown', 'HANDLER_FAILED', /string/],

@@ -49,7 +49,7 @@ test('each item has its own result, and a person completes only what is theirs',
 
   expect(
     await clerk.post('/v1/batches', { action: 'complete-tasks', filter: { type: 'mixed' }, dryRun: true }),
-  ).toEqual({ count: 2 });
+  ).toEqual({ count: 1 });
   const batch = await runBatch({ action: 'complete-tasks', ids: [...ids, ids[0]] }, clerk);
 
   expect((await itemsOf(batch)).map(({ id, status, code }) => [id, code ?? status])).toEqual(
@@ -118,6 +118,15 @@ test('batches retry incidents and cancel cases', async () => {
 
   expect([retried.counts.applied, cancelled.counts.applied]).toEqual([4, 4]);
   expect((await api.get('/v1/cases?type=job&status=cancelled')).items).toHaveLength(4);
+});
+
+test('a retry that fails again at once counts as failed', async () => {
+  await api.deploy(model('fork').exclusive('check').when('${missing}').end());
+  await api.run('fork');
+
+  const batch = await runBatch({ action: 'retry-incidents', filter: { type: 'fork' } });
+
+  expect(await itemsOf(batch)).toMatchObject([{ status: 'failed', code: 'CONDITION_FAILED' }]);
 });
 
 describe('a batch is refused', () => {

@@ -42,6 +42,18 @@ describe('an event attached to a task', async () => {
     });
   });
 
+  test('waits for a person who works without the lock, too', async () => {
+    const form = model('unlocked', { 'caseline:lock': 'none' }).userTask('review');
+    await api.deploy(form.boundary('withdrawn', 'review', { message: 'withdraw' }).end());
+    const claim = await api.run('unlocked');
+    await api.post(taskPath(claim, 'review', 'start'));
+
+    expect(await api.message(claim, 'withdraw')).toMatchObject({
+      tasks: [{ status: 'started' }],
+      parked: [{ name: 'withdraw' }],
+    });
+  });
+
   test('loses to a person who hands in first', async () => {
     const claim = await withdrawnBehindAPerson();
 

@@ -106,7 +106,7 @@ describe('the OpenAPI document', async () => {
   test('describes what the routes answer', async () => {
     const { id, tasks } = await api.run('claim');
     const batch = await api.post('/v1/batches', { action: 'cancel-cases', ids: [crypto.randomUUID()] });
-    await api.post('/v1/task-types/other/pause');
+    await api.post('/v1/case-types/listed/pause');
     await api.as('reader');
     await api.post(`/v1/tasks/${tasks[0].id}/start`);
     await api.message({ id }, 'early');

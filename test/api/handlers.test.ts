@@ -115,6 +115,44 @@ describe('a callback', async () => {
     expect(task.lastFailure).toMatchObject({ code: 'CALLBACK_FAILED', message: expect.stringMatching(message) });
   });
 
+  test('keeps its deferred constraints deferred when it shares a commit', async () => {
+    const together = gate();
+    script.does.work = async ({ caseId }) => {
+      if (script.calls.length === 4) together.open();
+      await together.opened;
+      return withCallback({}, async (tx) => {
+        await book(tx, caseId);
+        await book(tx, caseId);
+        await tx.query('delete from public.ledger where case_id = $1', [caseId]);
+      });
+    };
+
+    await inParallel(4, 4, () => api.run('job'));
+
+    expect(script.calls.map(({ attempt }) => attempt)).toEqual([1, 1, 1, 1]);
+  });
+
+  test('of an inline task is not repeated when the case is paused and then edited', async () => {
+    const fork = model('edited')
+      .inlineTask('work')
+      .exclusive('which')
+      .when('${left}')
+      .inlineTask('next')
+      .userTask('look');
+    await api.deploy(fork.from('which').when('${!left}').inlineTask('hasty'));
+    script.does.work = async ({ caseId }) => {
+      await api.post(`/v1/cases/${caseId}/pause`);
+      await api.caseWhen(caseId, ({ pausedBy }) => pausedBy);
+      return withCallback({}, (tx) => book(tx, caseId));
+    };
+    const paused = await api.run('edited', { left: true });
+
+    await api.post(`/v1/cases/${paused.id}/edit`, { dossier: { left: false } });
+    await api.post(`/v1/cases/${paused.id}/resume`, {}, waiting);
+
+    expect([script.called(), await rowsOf(paused)]).toEqual([['work', 'next'], 1]);
+  });
+
   test('of an inline task runs only when its whole stretch succeeds', async () => {
     await api.deploy(model('stretch').inlineTask('work').inlineTask('next').exclusive('check').when('${ok}').end());
     script.does.work = ({ caseId }) => withCallback({}, (tx) => book(tx, caseId));

@@ -110,6 +110,15 @@ describe('a result can be supplied', () => {
     expect(await api.story(stuck, /Supplied/)).toEqual(['ResultSupplied work operator']);
   });
 
+  test('for an inline task that nobody serves, but not for a gateway', async () => {
+    await api.deploy(model('orphan').inlineTask('nobody').exclusive('check').when('${ok}').end());
+    const unserved = await api.run('orphan');
+    const supply = taskPath(unserved, 'nobody', 'supply');
+
+    expect((await repair(supply, { dossier: { other: 1 } })).incidents).toMatchObject([{ elementId: 'check' }]);
+    expect(await operator.verdict(supply, { dossier: { ok: true } })).toBe('400 REQUEST_INVALID');
+  });
+
   test('for the inline task that failed, whose stretch then runs without its handler', async () => {
     await api.deploy(model('inline').inlineTask('first').inlineTask('second').inlineTask('work').end());
     script.does = { first: () => ({ a: 1 }), second: failing, work: ({ dossier }) => ({ sum: dossier.a + dossier.b }) };
@@ -184,6 +193,8 @@ describe('a pause', () => {
     await operator.post('/v1/case-types/claim/pause');
 
     expect(await api.verdict(taskPath(claim, 'fill', 'start'))).toBe('409 CASE_PAUSED');
+    expect((await api.get(`/v1/cases/${claim.id}`)).typePausedBy).toBe('operator');
+    expect(await operator.verdict('/v1/task-types/wrok/pause')).toBe('404 TASK_TYPE_NOT_FOUND');
     expect(await operator.verdict('/v1/case-types/clam/pause')).toBe('404 CASE_TYPE_NOT_FOUND');
   });
 });

@@ -82,6 +82,27 @@ describe('a user task', () => {
     expect((await clerk.post(at('start'))).draft).toEqual({ note: 'second' });
   });
 
+  test('can be handed in after its lease has ended, but not over what others have written since', async () => {
+    async function lostWhileEdited() {
+      const { claim, at } = await newClaim();
+      await clerk.post(at('start'));
+      await endLease(claim);
+      await api.caseWhen(claim.id, ({ lock }) => !lock);
+      await api.post(`/v1/cases/${claim.id}/edit`, { dossier: { amount: 6 } }, waiting);
+      return at;
+    }
+    const [clashing, harmless] = [await lostWhileEdited(), await lostWhileEdited()];
+    const form = { dossier: { amount: 0, team: 'appeals' } };
+
+    expect(await clerk.call('POST', clashing('complete'), form)).toMatchObject({
+      status: 409,
+      body: { code: 'DOSSIER_CHANGED', fields: ['amount'] },
+    });
+    expect(await clerk.verdict(harmless('complete'), { dossier: { team: 'appeals' } })).toBe('202');
+    expect(await clerk.post(clashing('start'), form)).toMatchObject({ dossier: { amount: 6 }, draft: form.dossier });
+    expect(await clerk.verdict(clashing('complete'), form)).toBe('202');
+  });
+
   test('has a lease that its holder can renew', async () => {
     const { claim, at } = await newClaim();
     await clerk.post(at('start'));

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { GroupCommit } from '../../store/batching.js';
 import { DatabaseUnavailable } from '../../store/database/errors.js';
+import { gate } from '../support/until.js';
 
 test('concurrent callers share a commit, and one bad item fails alone', async () => {
   const committed = [];
@@ -27,4 +28,19 @@ test('an outage is blamed on no item', async () => {
 
   expect(results.map(({ reason }) => reason)).toEqual(Array(3).fill(expect.any(DatabaseUnavailable)));
   expect(tries).toBe(1);
+});
+
+test('a commit that stalls holds up only its own batch', async () => {
+  const [begun, rowLock] = [gate(), gate()];
+  const group = new GroupCommit(async (items: string[]) => {
+    begun.open();
+    if (items.includes('locked')) await rowLock.opened;
+    return items;
+  });
+  const locked = group.add('locked');
+  await begun.opened;
+
+  expect(await group.add('free')).toBe('free');
+  rowLock.open();
+  expect(await locked).toBe('locked');
 });

@@ -19,6 +19,10 @@ const violations = {
     select id from caseline.tasks where status = 'failed'
       and not exists (select from caseline.incidents where task_id = tasks.id and resolved_at is null)`,
 
+  'an open automatic task that no worker will hear of': `
+    select id from caseline.tasks where status = 'open' and spec ->> 'kind' = 'automatic'
+      and not exists (select from caseline.outbox where topic like '%.tasks.%' and position(convert_to(tasks.id::text, 'utf8') in payload) > 0)`,
+
   'a waiting task with no place in the queue': `
     select id from caseline.tasks where status = 'waiting'
       and not exists (select from caseline.parked_commands where command #>> '{action,taskId}' = tasks.id::text)`,
@@ -26,7 +30,7 @@ const violations = {
   'a command that is parked behind nothing': `
     select command, reason from caseline.parked_commands as parked where case reason
       when 'CASE_LOCKED' then not exists (
-        select from caseline.tasks where case_id = parked.case_id and (locked_at is not null or status = 'completing'))
+        select from caseline.tasks where case_id = parked.case_id and (locked_at is not null or status in ('started', 'completing')))
       when 'BEHIND_INCIDENT' then not exists (
         select from caseline.incidents where case_id = parked.case_id and resolved_at is null)
       when 'CASE_PAUSED' then (select paused_by is null from caseline.cases where id = parked.case_id)

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { admin } from '../../../store/callers.js';
-import { sendMessage } from '../../../store/cases/events.js';
 import { requestRepair } from '../../../store/cases/repairs.js';
 import { startCase } from '../../../store/cases/start-case.js';
+import { sendMessage } from '../../../store/cases/triggers.js';
 import { deploy } from '../../../store/deployments.js';
 import { pauseType, resumeType } from '../../../store/pauses.js';
 import { onCase } from '../../../store/requests.js';
@@ -35,7 +35,7 @@ const pausable = [
   { scope: 'task-type', name: 'charge' },
   { scope: 'task-type', name: 'mail' },
 ];
-const completed = (error?) => ({ kind: 'completed', completion: { variables: {}, error }, callbacks: [] });
+const completed = (error?) => ({ kind: 'completed', result: { variables: {}, error }, callbacks: [] });
 const failed = (permanent: boolean) => ({ kind: 'failed', failure: { code: 'X', message: '', fix: '' }, permanent });
 
 const atTask = (world, { id, caseId }, act, caller = admin) =>

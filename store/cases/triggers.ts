@@ -8,7 +8,7 @@ import type { CaseFile } from './case-file.js';
 import { adopt, decide, requireActive } from './run-engine.js';
 
 /** Every transaction on a case reads what is parked there. */
-const mostParked = 1000;
+const [mostParked, mostParkedBytes] = [1000, 4 * 1024 * 1024];
 
 export interface Message {
   caseId: string;
@@ -23,10 +23,10 @@ export function sendMessage(actor: string, { caseId, name, id, payload, ttlMs }:
   return onCase(caseId, (file) => {
     requireActive(file);
     checkResult(file, payload);
-    if (file.parked.size >= mostParked) {
+    if (file.parked.size >= mostParked || JSON.stringify([...file.parked]).length > mostParkedBytes) {
       throw new Refusal(
         'TOO_MANY_PARKED',
-        `${file.parked.size} commands already wait in case ${caseId}.`,
+        `${file.parked.size} commands already wait in case ${caseId}, which is as many or as much data as may.`,
         'Read the case to see what they wait for, and send the message again later.',
       );
     }
@@ -56,7 +56,11 @@ export function deliverMessage(file: CaseFile, cause: Cause, action: ActionOf<'D
   requireActive(file);
   const subscription = subscriptionFor(file, action);
   if (!subscription) {
-    throw new Refusal('MESSAGE_NOT_AWAITED', `Nothing came to wait for "${action.name}" in time.`, 'Send it again.');
+    throw new Refusal(
+      'MESSAGE_NOT_AWAITED',
+      `Nothing came to wait for "${action.name}" in time.`,
+      'Send it again, with a new id.',
+    );
   }
   const outcome = decide(file, { type: 'Trigger', tokenId: subscription.tokenId, variables: action.variables });
   file.record(cause, { type: 'MessageReceived', elementId: subscription.elementId });

@@ -1,0 +1,69 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { ASYNC_BEFORE, model } from '../engine/model-builder.js';
+import { taskAt, taskPath, waiting } from '../support/api.js';
+import { startEmbedded } from '../support/embedded.js';
+
+const { api, store, stop } = await startEmbedded();
+afterAll(stop);
+
+describe('a step that the database refuses', async () => {
+  await store.db.query(`alter table caseline.tasks add constraint no_poison check (assignee <> 'poison')`);
+  const assigned = { 'camunda:assignee': '${who}' };
+
+  test('after a timer becomes an incident, which a retry replaces and never doubles', async () => {
+    await api.deploy(model('timed').catchEvent('due', { duration: 'PT0S' }).userTask('next', assigned));
+    const { id } = await api.start('timed', { who: 'poison' });
+    const retry = ({ incidents }) => api.post(`/v1/incidents/${incidents[0].id}/retry`, {}, waiting);
+
+    const again = await retry(await api.caseWhen(id, ({ incidents }) => incidents.length > 0));
+    expect(again.incidents).toMatchObject([{ code: 'COMMAND_FAILED', message: expect.stringContaining('no_poison') }]);
+
+    await api.post(`/v1/cases/${id}/edit`, { dossier: { who: 'clerk' } });
+    expect(await retry(again)).toMatchObject({ incidents: [], tasks: [{ assignee: 'clerk' }] });
+  });
+
+  test('is blamed on the parked command that took it, not on the form before it or the message after it', async () => {
+    const claim = model('claim').parallel('fork').userTask('form').from('fork').receiveTask('late');
+    await api.deploy(claim.from('fork').receiveTask('bad').userTask('next', assigned));
+    const found = await api.run('claim');
+    await api.post(taskPath(found, 'form', 'start'));
+    const { parked } = await api.message(found, 'bad', { who: 'poison' });
+    await api.message(found, 'late');
+
+    expect(await api.complete(found, 'form', { form: 'kept' })).toMatchObject({
+      dossier: { form: 'kept' },
+      lock: null,
+      incidents: [{ commandId: parked[0].id }],
+      parked: [{ name: 'late', reason: 'BEHIND_INCIDENT' }],
+    });
+  });
+});
+
+test.each([
+  ['9999-12-31T23:59:59-05:00', '9999-12-31T23:59:59.999Z'],
+  ['0000-01-01', '1000-01-01T00:00:00.000Z'],
+])('the date %s is kept as %s', async (given, dueAt) => {
+  await api.deploy(
+    model('dated')
+      .userTask('form', { 'camunda:dueDate': '${given}' })
+      .boundary('late', 'form', { date: '${never}' })
+      .end(),
+  );
+
+  const found = await api.run('dated', { given, never: '9999-12-31T23:59:59-05:00' });
+
+  expect(taskAt(found, 'form').dueAt).toBe(dueAt);
+});
+
+test('an event that Kafka would not take is cut to fit, and the history stays whole', async () => {
+  const id = `Activity_${'x'.repeat(100)}`;
+  await api.deploy(model('loop').task(id, ASYNC_BEFORE).to(id));
+
+  const stuck = await api.run('loop');
+
+  expect(stuck.incidents).toMatchObject([{ code: 'ENDLESS_LOOP' }]);
+  expect((await api.steps(stuck.id)).length).toBeGreaterThan(19_000);
+  const [{ payload }] = await store.db.query('select payload from caseline.outbox where key = $1', [stuck.id]);
+  const { record } = await store.codec.decode('case-event', Buffer.from(payload));
+  expect([record.truncated, record.steps.at(-1).type]).toEqual([true, 'IncidentRaised']);
+});
