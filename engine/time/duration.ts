@@ -1,42 +1,59 @@
 import type { Instant } from '../contract.js';
+import { DAY_MS, fromWallTime, toWallTime } from './zone.js';
 
-/** Months are kept apart because their length depends on where they start. In UTC, that of a day does not. */
+export { DAY_MS };
+
+/** Months and days are kept apart because their length depends on where they start. */
 export interface Duration {
   readonly months: number;
+  readonly days: number;
   readonly ms: number;
 }
 
-export const DAY_MS = 86_400_000;
+/** Each amount may have a sign of its own, as Java and FEEL write a negative duration. */
+const whole = (unit: string) => String.raw`(?:([+-]?\d+)${unit})?`;
+const decimal = (unit: string) => String.raw`(?:([+-]?\d+(?:\.\d+)?)${unit})?`;
+const ISO_DURATION = new RegExp(
+  `^([+-]?)P(?!$)${['Y', 'M', 'W', 'D'].map(whole).join('')}(?:T(?!$)${['H', 'M', 'S'].map(decimal).join('')})?$`,
+  'i',
+);
 
-const ISO_DURATION =
-  /^(-?)P(?!$)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?!$)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?$/;
-const UNITS_MS = [7 * DAY_MS, DAY_MS, 3_600_000, 60_000, 1000];
+const AVERAGE_MONTH_MS = (365.2425 / 12) * DAY_MS;
 /** Keeps every due time within what a date and a database can hold. */
 const MAX_MS = 1000 * 372 * DAY_MS;
 
+export const averageMs = ({ months, days, ms }: Duration): number => months * AVERAGE_MONTH_MS + days * DAY_MS + ms;
+
+/** Rounds up, so that a timer is never early. The first rounding drops the noise of binary fractions. */
+export const toWholeMs = (seconds: number): number => Math.ceil(Number((seconds * 1000).toFixed(6)));
+
 export function parseDuration(text: string): Duration | undefined {
-  const [match, minus, years = 0, months = 0, ...amounts] = ISO_DURATION.exec(text) ?? [];
+  const [match, sign, ...amounts] = ISO_DURATION.exec(text.replaceAll(',', '.')) ?? [];
   if (!match) return undefined;
-  // Rounded up, so that a timer is never early. The first rounding drops the noise of binary fractions.
-  const exactMs = UNITS_MS.reduce((sum, unitMs, index) => sum + unitMs * Number(amounts[index] ?? 0), 0);
-  const duration = { months: 12 * Number(years) + Number(months), ms: Math.ceil(Number(exactMs.toFixed(6))) };
-  if (longestMs(duration) > MAX_MS) return undefined;
-  return minus ? { months: -duration.months, ms: -duration.ms } : duration;
+  const [years = 0, months = 0, weeks = 0, days = 0, hours = 0, minutes = 0, seconds = 0] = amounts.map((amount) =>
+    sign === '-' ? 0 - Number(amount ?? 0) : Number(amount ?? 0),
+  );
+  const duration = {
+    months: 12 * years + months,
+    days: 7 * weeks + days,
+    ms: toWholeMs(3600 * hours + 60 * minutes + seconds),
+  };
+  const size = { months: Math.abs(duration.months), days: Math.abs(duration.days), ms: Math.abs(duration.ms) };
+  return averageMs(size) <= MAX_MS ? duration : undefined;
 }
 
-/** For a delay or a time limit: not negative, and without years and months, whose length varies. */
+/** For a delay or a time limit: not negative, without years and months, and with days of 24 hours. */
 export function parseFixedMs(text: string): number | undefined {
   const duration = parseDuration(text);
-  return duration?.months === 0 && duration.ms >= 0 ? duration.ms : undefined;
+  return duration?.months === 0 && averageMs(duration) >= 0 ? averageMs(duration) : undefined;
 }
 
-export const longestMs = ({ months, ms }: Duration): number => months * 31 * DAY_MS + ms;
-
 /** A day that the month reached does not have becomes its last: 31 January and a month is the end of February. */
-export function addDuration(start: Instant, { months, ms }: Duration, times = 1): Instant {
-  const date = new Date(start);
+export function addDuration(start: Instant, { months, days, ms }: Duration, timeZone: string): Instant {
+  if (months === 0 && days === 0) return start + ms;
+  const date = new Date(toWallTime(start, timeZone));
   const day = date.getUTCDate();
-  date.setUTCMonth(date.getUTCMonth() + months * times);
+  date.setUTCMonth(date.getUTCMonth() + months);
   if (date.getUTCDate() !== day) date.setUTCDate(0);
-  return date.getTime() + ms * times;
+  return fromWallTime(date.getTime() + days * DAY_MS, timeZone) + ms;
 }

@@ -1,13 +1,24 @@
 import type { Instant } from '../contract.js';
-import { addDuration, type Duration, longestMs, parseDuration } from './duration.js';
-import { parseInstant, withinCalendar } from './instant.js';
+import { type CronDialect, parseCron } from './cron.js';
+import { nextCronTime } from './cron-times.js';
+import { parseDuration } from './duration.js';
+import { LATEST, parseDateTime, toInstant, withinCalendar } from './instant.js';
+import { endOf, parseInterval, placeInterval } from './interval.js';
+import { nextRepetition, parseRepeatingInterval, type Repetition, repeat } from './repetition.js';
 
-/** Due at `from + n × period`, for n up to `last`. Counting from one origin keeps late firings from causing drift. */
-export interface Cycle {
-  readonly from: Instant;
-  readonly period: Duration;
-  readonly last?: number;
+export interface Clock {
+  readonly now: Instant;
+  readonly timeZone: string;
 }
+
+interface CronCycle {
+  readonly cron: string;
+  readonly dialect: CronDialect;
+  readonly timeZone: string;
+}
+
+/** Plain JSON, because it is stored in the case. */
+export type Cycle = Repetition | CronCycle;
 
 export interface Timer {
   readonly dueAt: Instant;
@@ -15,40 +26,59 @@ export interface Timer {
 }
 
 /** Sets a timer that starts now. */
-export type Schedule = (now: Instant) => Timer;
+export type Schedule = (clock: Clock) => Timer;
 
-const REPEATING_INTERVAL = /^R(\d{0,9})\/(?:(.+)\/)?(P[^/]+)$/;
+/** When a cron that has no time left is due. */
+export const NEVER: Instant = LATEST;
 
-export function scheduleAt(text: string): Schedule | undefined {
-  const dueAt = parseInstant(text);
-  return dueAt === undefined ? undefined : () => ({ dueAt });
+function onDate(text: string): Schedule | undefined {
+  const dateTime = parseDateTime(text);
+  return dateTime && (({ timeZone }) => ({ dueAt: toInstant(dateTime, timeZone) }));
 }
 
-export function scheduleAfter(text: string): Schedule | undefined {
-  const duration = parseDuration(text);
-  return duration && ((now) => ({ dueAt: addDuration(now, duration) }));
+function atEndOfInterval(text: string): Schedule | undefined {
+  const interval = parseInterval(text);
+  return interval && (({ now, timeZone }) => ({ dueAt: withinCalendar(endOf(placeInterval(interval, now, timeZone))) }));
 }
 
-/** `R3/PT1H` is first due in an hour; `R3/2030-01-01T09:00Z/PT1H` is first due at its start. */
-export function scheduleEvery(text: string): Schedule | undefined {
-  const [, count, startText, periodText = ''] = REPEATING_INTERVAL.exec(text) ?? [];
-  const period = parseDuration(periodText);
-  const start = startText === undefined ? undefined : parseInstant(startText);
-  const times = count ? Number(count) : undefined;
-  if (!period || longestMs(period) === 0 || times === 0 || (startText && start === undefined)) return undefined;
-
-  return (now) => {
-    const last = times && (start === undefined ? times : times - 1);
-    const cycle = { from: start ?? now, period, ...(last !== undefined && { last }) };
+function onRepeatingInterval(text: string): Schedule | undefined {
+  const repeating = parseRepeatingInterval(text);
+  if (!repeating) return undefined;
+  return ({ now, timeZone }) => {
+    const cycle = repeat(placeInterval(repeating.interval, now, timeZone), repeating.times, now);
     // A cycle that is already over has missed its periods, so it fires once.
-    return nextTimer(cycle, start === undefined ? now : now - 1) ?? { dueAt: now };
+    return nextTimer(cycle, now) ?? { dueAt: now };
   };
+}
+
+function onCron(cron: string, dialect: CronDialect): Schedule | undefined {
+  if (!parseCron(cron, dialect)) return undefined;
+  return ({ now, timeZone }) => nextTimer({ cron, dialect, timeZone }, now) ?? { dueAt: NEVER };
+}
+
+/** For `timeDate`. Camunda 7 takes a duration there too. */
+export const scheduleAt = (text: string): Schedule | undefined =>
+  parseDuration(text) ? atEndOfInterval(text) : onDate(text);
+
+/** For `timeDuration`. Camunda 7 takes any interval there, the first time of a repeating one, and a date variable. */
+export function scheduleAfter(text: string): Schedule | undefined {
+  const repeating = onRepeatingInterval(text);
+  return repeating ? (clock) => ({ dueAt: repeating(clock).dueAt }) : (atEndOfInterval(text) ?? onDate(text));
+}
+
+/** For `timeCycle`. What does not say that it repeats fires once. */
+export const scheduleEvery = (text: string, dialect: CronDialect): Schedule | undefined =>
+  onRepeatingInterval(text) ?? onCron(text, dialect) ?? scheduleAfter(text);
+
+function nextTime(cycle: Cycle, after: Instant): Instant | undefined {
+  if (!('cron' in cycle)) return nextRepetition(cycle, after);
+  const cron = parseCron(cycle.cron, cycle.dialect);
+  if (!cron) throw new Error(`The stored cycle "${cycle.cron}" is not a cron expression.`);
+  return nextCronTime(cron, after, cycle.timeZone);
 }
 
 /** The first firing after an instant. Periods that were missed are passed over, and count as used. */
 export function nextTimer(cycle: Cycle, after: Instant): Timer | undefined {
-  const { from, period, last = Number.POSITIVE_INFINITY } = cycle;
-  let index = Math.max(0, Math.floor((after - from) / longestMs(period)));
-  while (addDuration(from, period, index) <= after) index++;
-  return index <= last ? { dueAt: withinCalendar(addDuration(from, period, index)), cycle } : undefined;
+  const dueAt = after < NEVER ? nextTime(cycle, after) : undefined;
+  return dueAt === undefined ? undefined : { dueAt: withinCalendar(dueAt), cycle };
 }
