@@ -74,3 +74,10 @@ export interface TaskAccess {
 
 /** An expression cannot be compiled or evaluated. The message is a clause, and never holds a variable's value. */
 export class ExpressionError extends Error {}
+
+/** Conditional events take it for false, since the variable may be set later. */
+export class UnknownVariable extends ExpressionError {
+  constructor(variable: string) {
+    super(`the variable "${variable}" is not set`);
+  }
+}

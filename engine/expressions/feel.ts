@@ -1,8 +1,7 @@
 import { date, dateAndTime, evaluate, FeelDate, FeelDateTime, FeelDuration, FeelFunction, FeelTime } from 'feelin';
 import type { Json } from '../json.js';
-import { type Environment, type Expression, ExpressionError } from './expression.js';
+import { type Compilation, type Environment, type Expression, ExpressionError } from './expression.js';
 import { surveyFeel } from './feel-survey.js';
-import type { TimeBudget } from './time-budget.js';
 
 /** In place of feelin's own, which read the system clock. */
 const CLOCK = new Map<string, (isoTime: string) => unknown>([
@@ -11,7 +10,7 @@ const CLOCK = new Map<string, (isoTime: string) => unknown>([
 ]);
 
 /** Compiling takes a budget too, because some inputs make the parser run away. */
-export function compileFeel(source: string, budget: TimeBudget): Expression {
+export function compileFeel(source: string, { budget }: Compilation): Expression {
   const { inputs, canRunAway, compiled, warnings } = withOwnErrors('it is too complex to compile', () =>
     budget.spend(() => prepare(source)),
   );

@@ -5,31 +5,50 @@ import { ExpressionError } from './expression.js';
 const callWork = new Script('work()');
 let context: Context | undefined;
 
+/** The watchdog stops work at any instruction. It waits this long, so that what began after a `check` can finish. */
+const GRACE_MS = 20;
+
 /** Time for work that could run away. One budget serves a whole step or file, so repetition cannot multiply it. */
 export class TimeBudget {
-  #spentMs = 0;
+  #leftMs: number;
+  /** Only while work runs. */
+  #deadline: number | undefined;
 
-  constructor(readonly limitMs: number) {}
+  constructor(readonly limitMs: number) {
+    this.#leftMs = limitMs;
+  }
 
-  /** Each call starts a watchdog thread, which costs far more than a simple expression does. */
+  /** Each outermost call starts a watchdog thread, which costs far more than a simple expression does. */
   spend<Result>(work: () => Result): Result {
-    const timeout = Math.ceil(this.limitMs - this.#spentMs);
-    if (timeout <= 0) throw this.#exhausted();
+    this.check();
+    if (this.#deadline !== undefined) return work();
     context ??= createContext();
-    context.work = () => {
-      const startedAt = performance.now();
-      const result = work();
-      this.#spentMs += performance.now() - startedAt;
-      return result;
-    };
+    context.work = () => this.#timed(work);
     try {
-      return callWork.runInContext(context, { timeout });
+      return callWork.runInContext(context, { timeout: Math.ceil(this.#leftMs) + GRACE_MS });
     } catch (error) {
-      if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      this.#spentMs = this.limitMs;
+      if (Object(error).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+      this.#leftMs = 0;
       throw this.#exhausted();
     } finally {
+      this.#deadline = undefined;
       context.work = undefined;
+    }
+  }
+
+  /** Throws if the time is up. Call it before something that must not be stopped halfway. */
+  check(): void {
+    const leftMs = this.#deadline === undefined ? this.#leftMs : this.#deadline - performance.now();
+    if (leftMs <= 0) throw this.#exhausted();
+  }
+
+  #timed<Result>(work: () => Result): Result {
+    const deadline = performance.now() + this.#leftMs;
+    this.#deadline = deadline;
+    try {
+      return work();
+    } finally {
+      this.#leftMs = deadline - performance.now();
     }
   }
 

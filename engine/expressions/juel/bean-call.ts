@@ -1,43 +1,44 @@
-import { ExpressionError } from '../expression.js';
-import { isReservedName } from './parser.js';
-import { type Lexeme, scan } from './scanner.js';
+import { type Compilation, type Expression, ExpressionError } from '../expression.js';
+import { BUILT_IN_OBJECTS } from '../java/built-ins.js';
+import { isValueMethod } from '../java/invoke.js';
+import { compileSyntax, parseParts } from './compile.js';
+import type { Syntax, SyntaxOf } from './syntax.js';
+
+export { describeExecution } from '../java/execution.js';
 
 export interface BeanCall {
   /** `bean` or `bean.method`. */
   readonly name: string;
-  readonly argumentText: string;
+  readonly arguments: Expression[];
+  /** False for `${bean}`. */
+  readonly isCall: boolean;
+  /** The receiver may as well be a variable, as in `${list.size()}`. */
+  readonly isBuiltInMethod: boolean;
 }
 
 /** Recognises `${bean}` and `${bean.method(…)}`, and nothing that does more than that one call. */
-export function parseBeanCall(source: string): BeanCall | undefined {
-  const [bean, dot, method, open, ...rest] = lexemesOf(source);
-  if (bean?.kind !== 'name' || isReservedName(bean.text)) return undefined;
-  if (!dot) return { name: bean.text, argumentText: '' };
-  const close = rest.pop();
-  const isCall = dot.text === '.' && method?.kind === 'name' && open?.text === '(' && close?.text === ')';
-  if (!isCall || !isBalanced(rest)) return undefined;
-  return { name: `${bean.text}.${method.text}`, argumentText: source.slice(open.end, close.start).trim() };
+export function parseBeanCall(source: string, compilation: Compilation): BeanCall | undefined {
+  const syntax = loneSyntax(source);
+  if (syntax && isBean(syntax)) return { name: syntax.name, arguments: [], isCall: false, isBuiltInMethod: false };
+  if (syntax?.kind !== 'method' || !isBean(syntax.receiver)) return undefined;
+  return {
+    name: `${syntax.receiver.name}.${syntax.name}`,
+    arguments: syntax.parameters.map((parameter) => compileSyntax(parameter, compilation)),
+    isCall: true,
+    isBuiltInMethod: isValueMethod(syntax.name),
+  };
 }
 
-/** What is between the braces; nothing unless the source is a lone, well-formed `${…}`. */
-function lexemesOf(source: string): Lexeme[] {
-  if (!/^[$#]\{/.test(source)) return [];
-  const lexemes: Lexeme[] = [];
+const isBean = (syntax: Syntax): syntax is SyntaxOf<'name'> =>
+  syntax.kind === 'name' && !BUILT_IN_OBJECTS.has(syntax.name);
+
+/** What is not valid is no bean call; `compileJuel` says why. */
+function loneSyntax(source: string): Syntax | undefined {
   try {
-    let next = scan(source, 2);
-    for (; next.text !== '}'; next = scan(source, next.end)) lexemes.push(next);
-    return next.end === source.length ? lexemes : [];
+    const parts = parseParts(source.trim());
+    return parts.length === 1 ? parts[0] : undefined;
   } catch (error) {
-    if (error instanceof ExpressionError) return [];
+    if (error instanceof ExpressionError) return undefined;
     throw error;
   }
-}
-
-function isBalanced(lexemes: Lexeme[]): boolean {
-  let depth = 0;
-  for (const { text } of lexemes) {
-    if (text === '(') depth++;
-    else if (text === ')' && --depth < 0) return false;
-  }
-  return depth === 0;
 }

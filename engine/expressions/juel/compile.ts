@@ -1,41 +1,42 @@
-import type { Json } from '../../json.js';
-import { type Expression, ExpressionError } from '../expression.js';
-import { parseBraced, type Term } from './parser.js';
-import { plain, toText, type Value } from './values.js';
+import { boundedJoin } from '../data.js';
+import type { Compilation, Expression } from '../expression.js';
+import { toText } from '../java/coercion.js';
+import { toJson } from '../java/values.js';
+import { parseBraced } from './parser.js';
+import type { Syntax } from './syntax.js';
+import { toTerm } from './terms.js';
 
 /** A lone `${…}` or `#{…}` gives its value. Mixed with text or with others, it gives a string. */
-export function compileJuel(source: string): Expression {
+export function compileJuel(source: string, compilation: Compilation): Expression {
   const parts = parseParts(source);
   const [only] = parts;
-  if (only && parts.length === 1) return (environment) => toJson(only(environment));
-  return (environment) => parts.map((part) => toText(part(environment))).join('');
+  if (only && parts.length === 1) return compileSyntax(only, compilation);
+  const terms = parts.map((part) => toTerm(part, compilation));
+  return (environment) => boundedJoin(terms.map((term) => toText(term(environment))));
 }
 
-function parseParts(source: string): Term[] {
-  const parts: Term[] = [];
+export function compileSyntax(syntax: Syntax, compilation: Compilation): Expression {
+  const term = toTerm(syntax, compilation);
+  return (environment) => toJson(term(environment));
+}
+
+export function parseParts(source: string): Syntax[] {
+  const parts: Syntax[] = [];
   const addText = (text: string) => {
     const unescaped = text.replace(/\\(?=[$#]\{)/g, '');
-    if (unescaped) parts.push(() => unescaped);
+    if (unescaped) parts.push({ kind: 'literal', value: unescaped });
   };
   const opening = /(?<!\\)[$#]\{/g;
   let position = 0;
   for (let match = opening.exec(source); match; match = opening.exec(source)) {
     addText(source.slice(position, match.index));
-    const { term, end } = parseBraced(source, opening.lastIndex);
-    parts.push(term);
+    const { syntax, end } = parseBraced(source, opening.lastIndex);
+    parts.push(syntax);
     position = end;
     opening.lastIndex = end;
   }
   addText(source.slice(position));
   return parts;
-}
-
-function toJson(value: Value): Json {
-  const json = plain(value);
-  if (typeof json !== 'number') return json;
-  if (!Number.isFinite(json)) throw new ExpressionError('its result is not a finite number');
-  // JSON has no negative zero.
-  return json === 0 ? 0 : json;
 }
 
 /** Splits at the commas that are outside any `${…}`. */

@@ -1,6 +1,8 @@
-import { isObject, isSameJson, kindOf, ownValue } from '../../json-values.js';
+import { isObject, isSameJson } from '../../json-values.js';
 import { ExpressionError } from '../expression.js';
-import { cannotCoerce, double, isDouble, plain, toBoolean, toDouble, toLong, toText, type Value } from './values.js';
+import { toBoolean, toDouble, toLong, toText } from '../java/coercion.js';
+import { DateTime, toInstant } from '../java/date-time.js';
+import { describe, double, isDouble, plain, type Value } from '../java/values.js';
 
 export type Operator = (left: Value, right: Value) => Value;
 
@@ -28,6 +30,9 @@ export const negate = (value: Value): Value => subtract(0, value);
 export function equals(left: Value, right: Value): boolean {
   if (left === right) return true;
   if (left === null || right === null) return false;
+  if (typeof left === typeof right && typeof left !== 'object') return false;
+  if (left instanceof DateTime) return isSameDate(left, right);
+  if (right instanceof DateTime) return isSameDate(right, left);
   if (isDouble(left) || isDouble(right)) return toDouble(left) === toDouble(right);
   if (typeof left === 'number' || typeof right === 'number') return toLong(left) === toLong(right);
   if (typeof left === 'boolean' || typeof right === 'boolean') return toBoolean(left) === toBoolean(right);
@@ -35,13 +40,21 @@ export function equals(left: Value, right: Value): boolean {
   return isSameJson(plain(left), plain(right));
 }
 
+function isSameDate({ time }: DateTime, other: Value): boolean {
+  const date = typeof other === 'string' ? DateTime.parse(other, time.timeZoneId) : other;
+  return date instanceof DateTime && date.time.epochMilliseconds === time.epochMilliseconds;
+}
+
 export function isLess(left: Value, right: Value): boolean {
+  if (typeof left === 'number' && typeof right === 'number') return left < right;
   if (left === right || left === null || right === null) return false;
+  if (left instanceof DateTime) return left.time.epochMilliseconds < toInstant(right, left.time.timeZoneId);
+  if (right instanceof DateTime) return toInstant(left, right.time.timeZoneId) < right.time.epochMilliseconds;
   if (isDouble(left) || isDouble(right)) return toDouble(left) < toDouble(right);
   if (typeof left === 'number' || typeof right === 'number') return toLong(left) < toLong(right);
   if (typeof left === 'string' || typeof right === 'string') return toText(left) < toText(right);
   if (typeof left === 'boolean' && typeof right === 'boolean') return right;
-  throw new ExpressionError(`it cannot order ${kindOf(plain(left))} and ${kindOf(plain(right))}`);
+  throw new ExpressionError(`it cannot order ${describe(left)} and ${describe(right)}`);
 }
 
 export const isAtMost = (left: Value, right: Value): boolean =>
@@ -51,13 +64,4 @@ export function isEmpty(value: Value): boolean {
   const json = plain(value);
   if (Array.isArray(json)) return json.length === 0;
   return isObject(json) ? Object.keys(json).length === 0 : json === null || json === '';
-}
-
-/** Both `base.key` and `base[key]`. What is missing is null. */
-export function member(base: Value, key: Value): Value {
-  const json = plain(base);
-  if (json === null || key === null) return null;
-  if (isObject(json)) return typeof key === 'string' ? (ownValue(json, key) ?? null) : null;
-  if (!Array.isArray(json)) throw cannotCoerce(base, 'an object or a list');
-  return json[toLong(key)] ?? null;
 }

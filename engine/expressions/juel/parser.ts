@@ -1,44 +1,15 @@
-import { type Environment, ExpressionError } from '../expression.js';
-import * as operators from './operators.js';
+import { ExpressionError } from '../expression.js';
+import { double, type Value } from '../java/values.js';
 import { type Lexeme, scan, syntaxError } from './scanner.js';
-import { double, toBoolean, type Value } from './values.js';
+import type { BinaryOperator, Syntax, UnaryOperator } from './syntax.js';
 
-export type Term = (environment: Environment) => Value;
-
-type Combine = (left: Term, right: Term) => Term;
-
+// Both keep compiling and evaluating, which recurse, within the stack.
 const MAX_NESTING = 100;
+const MAX_LEXEMES = 4000;
 
-const strict =
-  (operator: operators.Operator): Combine =>
-  (left, right) =>
-  (environment) =>
-    operator(left(environment), right(environment));
-
-const or: Combine = (left, right) => (environment) => toBoolean(left(environment)) || toBoolean(right(environment));
-const and: Combine = (left, right) => (environment) => toBoolean(left(environment)) && toBoolean(right(environment));
-
-const BINARY = new Map<string, { precedence: number; combine: Combine }>([
-  ['||', { precedence: 1, combine: or }],
-  ['&&', { precedence: 2, combine: and }],
-  ['==', { precedence: 3, combine: strict(operators.equals) }],
-  ['!=', { precedence: 3, combine: strict((left, right) => !operators.equals(left, right)) }],
-  ['<', { precedence: 4, combine: strict(operators.isLess) }],
-  ['<=', { precedence: 4, combine: strict(operators.isAtMost) }],
-  ['>', { precedence: 4, combine: strict((left, right) => operators.isLess(right, left)) }],
-  ['>=', { precedence: 4, combine: strict((left, right) => operators.isAtMost(right, left)) }],
-  ['+', { precedence: 5, combine: strict(operators.add) }],
-  ['-', { precedence: 5, combine: strict(operators.subtract) }],
-  ['*', { precedence: 6, combine: strict(operators.multiply) }],
-  ['/', { precedence: 6, combine: strict(operators.divide) }],
-  ['%', { precedence: 6, combine: strict(operators.remainder) }],
-]);
-
-const UNARY = new Map<string, (value: Value) => Value>([
-  ['-', operators.negate],
-  ['!', (value) => !toBoolean(value)],
-  ['empty', operators.isEmpty],
-]);
+/** From the loosest to the tightest. */
+const BINARY: BinaryOperator[][] = [['||'], ['&&'], ['==', '!='], ['<', '<=', '>', '>='], ['+', '-'], ['*', '/', '%']];
+const UNARY: UnaryOperator[] = ['-', '!', 'empty'];
 
 const LITERALS = new Map<string, Value>([
   ['true', true],
@@ -46,22 +17,21 @@ const LITERALS = new Map<string, Value>([
   ['null', null],
 ]);
 
-/** Names that Camunda supplies itself. Read as variables, they would fail in every case instead of at deployment. */
-const ENGINE_OBJECTS = new Set(['execution', 'authenticatedUserId']);
+/** The rest of `ns:f(`. Spaces are not allowed, which leaves `a ? b : f()` a choice. */
+const QUALIFIED_CALL = /:[\p{ID_Start}_$][\p{ID_Continue}$]*\s*\(/uy;
 
-export const isReservedName = (name: string): boolean => LITERALS.has(name) || ENGINE_OBJECTS.has(name);
-
-/** Parses what follows a `${`, straight to closures. `end` is the position after the closing brace. */
-export function parseBraced(source: string, start: number): { term: Term; end: number } {
+/** Parses what follows a `${`. `end` is the position after the closing brace. */
+export function parseBraced(source: string, start: number): { syntax: Syntax; end: number } {
   const parser = new Parser(source, start);
-  const term = parser.expression();
+  const syntax = parser.expression();
   if (parser.next.text !== '}') throw syntaxError(source, parser.next.start);
-  return { term, end: parser.next.end };
+  return { syntax, end: parser.next.end };
 }
 
 class Parser {
   next: Lexeme;
   #nesting = 0;
+  #taken = 0;
 
   constructor(
     readonly source: string,
@@ -70,71 +40,77 @@ class Parser {
     this.next = scan(source, start);
   }
 
-  expression(): Term {
-    const test = this.#binary(1);
-    if (!this.#accept('?')) return test;
-    const whenTrue = this.#nested(() => this.expression());
-    this.#expect(':');
-    const whenFalse = this.#nested(() => this.expression());
-    return (environment) => (toBoolean(test(environment)) ? whenTrue : whenFalse)(environment);
+  expression(): Syntax {
+    return this.#nested(() => {
+      const test = this.#binary(0);
+      if (!this.#accept('?')) return test;
+      const whenTrue = this.#enclosed(':');
+      return { kind: 'choice', test, whenTrue, whenFalse: this.expression() };
+    });
   }
 
-  #binary(leastPrecedence: number): Term {
-    let left = this.#unary();
+  #binary(level: number): Syntax {
+    const operators = BINARY[level];
+    if (!operators) return this.#unary();
+    let left = this.#binary(level + 1);
     for (;;) {
-      const operator = BINARY.get(this.next.text);
-      if (!operator || operator.precedence < leastPrecedence) return left;
-      this.#take();
-      left = operator.combine(left, this.#binary(operator.precedence + 1));
+      const operator = operators.find((symbol) => this.#accept(symbol));
+      if (!operator) return left;
+      left = { kind: 'binary', operator, left, right: this.#binary(level + 1) };
     }
   }
 
-  #unary(): Term {
-    const operator = UNARY.get(this.next.text);
-    if (!operator) return this.#postfix();
-    this.#take();
-    const operand = this.#nested(() => this.#unary());
-    return (environment) => operator(operand(environment));
+  #unary(): Syntax {
+    const operator = UNARY.find((symbol) => this.#accept(symbol));
+    return operator ? { kind: 'unary', operator, operand: this.#nested(() => this.#unary()) } : this.#postfix();
   }
 
-  #postfix(): Term {
-    let term = this.#primary();
+  #postfix(): Syntax {
+    let base = this.#primary();
     for (;;) {
-      if (this.#accept('.')) {
-        const name = this.#name();
-        if (this.next.text === '(') throw new ExpressionError(`the method "${name}" is not supported`);
-        term = member(term, () => name);
-      } else if (this.#accept('[')) {
-        term = member(term, this.#enclosed(']'));
-      } else {
-        return term;
-      }
+      let key: Syntax;
+      if (this.#accept('.')) key = { kind: 'literal', value: this.#name() };
+      else if (this.#accept('[')) key = this.#enclosed(']');
+      else return base;
+      base =
+        key.kind === 'literal' && typeof key.value === 'string' && this.#accept('(')
+          ? { kind: 'method', receiver: base, name: key.value, parameters: this.#parameters() }
+          : { kind: 'property', base, key };
     }
   }
 
-  #primary(): Term {
+  #primary(): Syntax {
     if (this.#accept('(')) return this.#enclosed(')');
-    const literal = literalOf(this.next);
-    if (literal !== undefined) {
+    const value = literalOf(this.next);
+    if (value !== undefined) {
       this.#take();
-      return () => literal;
+      return { kind: 'literal', value };
     }
-    const name = this.#name();
-    if (this.next.text === '(') throw new ExpressionError(`the function "${name}" is not supported`);
-    return variable(name);
+    QUALIFIED_CALL.lastIndex = this.next.end;
+    const isQualified = QUALIFIED_CALL.test(this.source);
+    const name = isQualified ? this.#name() + this.#take().text + this.#name() : this.#name();
+    return this.#accept('(') ? { kind: 'function', name, parameters: this.#parameters() } : { kind: 'name', name };
   }
 
-  #enclosed(closer: string): Term {
-    const term = this.#nested(() => this.expression());
+  #parameters(): Syntax[] {
+    if (this.#accept(')')) return [];
+    const parameters = [this.expression()];
+    while (this.#accept(',')) parameters.push(this.expression());
+    this.#expect(')');
+    return parameters;
+  }
+
+  #enclosed(closer: string): Syntax {
+    const syntax = this.expression();
     this.#expect(closer);
-    return term;
+    return syntax;
   }
 
-  #nested(parse: () => Term): Term {
-    if (++this.#nesting > MAX_NESTING) throw new ExpressionError(`it is nested more than ${MAX_NESTING} deep`);
-    const term = parse();
+  #nested(parse: () => Syntax): Syntax {
+    if (this.#nesting++ > MAX_NESTING) throw new ExpressionError(`it is nested more than ${MAX_NESTING} deep`);
+    const syntax = parse();
     this.#nesting--;
-    return term;
+    return syntax;
   }
 
   #name(): string {
@@ -153,6 +129,7 @@ class Parser {
   }
 
   #take(): Lexeme {
+    if (++this.#taken > MAX_LEXEMES) throw new ExpressionError(`it has more than ${MAX_LEXEMES} words and symbols`);
     const taken = this.next;
     this.next = scan(this.source, taken.end);
     return taken;
@@ -163,20 +140,4 @@ function literalOf({ kind, text }: Lexeme): Value | undefined {
   if (kind === 'number') return /[.eE]/.test(text) ? double(Number(text)) : Number(text);
   if (kind === 'string') return text.slice(1, -1).replace(/\\(.)/g, '$1');
   return LITERALS.get(text);
-}
-
-function variable(name: string): Term {
-  if (ENGINE_OBJECTS.has(name)) throw new ExpressionError(`"${name}" is not supported`);
-  return (environment) => {
-    const value = environment.variable(name);
-    if (value === undefined) throw new ExpressionError(`the variable "${name}" is not set`);
-    return value;
-  };
-}
-
-function member(base: Term, key: Term): Term {
-  return (environment) => {
-    const value = base(environment);
-    return value === null ? null : operators.member(value, key(environment));
-  };
 }

@@ -1,23 +1,9 @@
-import type { Json } from '../../json.js';
-import { isObject, kindOf } from '../../json-values.js';
+import { isObject } from '../../json-values.js';
 import { ExpressionError } from '../expression.js';
-
-/** JUEL tells 3.0 from 3: they print differently, and coerce a string differently. JSON does not, hence this mark. */
-export class WholeDouble {
-  constructor(readonly value: number) {}
-}
-
-export type Value = Json | WholeDouble;
-
-export const double = (value: number): Value => (Number.isInteger(value) ? new WholeDouble(value) : value);
-
-export const plain = (value: Value): Json => (value instanceof WholeDouble ? value.value : value);
-
-export const isDouble = (value: Value): boolean =>
-  value instanceof WholeDouble || (typeof value === 'number' && !Number.isInteger(value));
+import { describe, isDouble, JavaObject, plain, type Value, WholeDouble } from './values.js';
 
 const LONG = /^[+-]?\d+$/;
-const DOUBLE = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const DOUBLE = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?[df]?$/i;
 
 export function toLong(value: Value): number {
   if (typeof value === 'string' && value !== '' && !LONG.test(value)) throw cannotCoerce(value, 'a whole number');
@@ -28,28 +14,33 @@ export function toDouble(value: Value): number {
   const json = plain(value);
   if (typeof json === 'number') return json;
   if (json === null || json === '') return 0;
-  if (typeof json === 'string' && DOUBLE.test(json.trim())) return Number(json);
+  if (typeof json === 'string' && DOUBLE.test(json.trim())) return Number.parseFloat(json);
   throw cannotCoerce(value, 'a number');
 }
 
 export function toBoolean(value: Value): boolean {
   if (typeof value === 'boolean') return value;
-  if (value === null) return false;
-  if (typeof value === 'string') return value.toLowerCase() === 'true';
+  const json = plain(value);
+  if (json === null || typeof json === 'boolean') return json === true;
+  if (typeof json === 'string') return json.toLowerCase() === 'true';
   throw cannotCoerce(value, 'true or false');
 }
 
 export const toText = (value: Value): string => (value === null ? '' : printAsJava(value));
 
-function printAsJava(value: Value): string {
+export function printAsJava(value: Value): string {
+  if (typeof value === 'string') return value;
+  if (value instanceof JavaObject) return value.toString();
   if (value instanceof WholeDouble) return printDouble(value.value);
   if (typeof value === 'number' && isDouble(value)) return printDouble(value);
   if (Array.isArray(value)) return `[${value.map(printAsJava).join(', ')}]`;
   if (!isObject(value)) return String(value);
-  // Sorted, because the order of keys does not survive storage.
-  const keys = Object.keys(value).sort();
-  return `{${keys.map((key) => `${key}=${printAsJava(value[key] ?? null)}`).join(', ')}}`;
+  const entries = sortedKeys(value).map((key) => `${key}=${printAsJava(value[key] ?? null)}`);
+  return `{${entries.join(', ')}}`;
 }
+
+/** Sorted, because the order of keys does not survive storage. */
+export const sortedKeys = (object: object): string[] => Object.keys(object).sort();
 
 function printDouble(value: number): string {
   const size = Math.abs(value);
@@ -58,4 +49,4 @@ function printDouble(value: number): string {
 }
 
 export const cannotCoerce = (value: Value, wanted: string): ExpressionError =>
-  new ExpressionError(`it met ${kindOf(plain(value))} that cannot be read as ${wanted}`);
+  new ExpressionError(`it met ${describe(value)} that cannot be read as ${wanted}`);

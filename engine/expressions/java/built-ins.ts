@@ -1,0 +1,24 @@
+import type { Environment } from '../expression.js';
+import { methods } from './call.js';
+import { currentDate } from './date-time.js';
+import { Execution } from './execution.js';
+import { spin } from './spin.js';
+import { Task } from './task.js';
+import type { Value } from './values.js';
+
+/** The names that Camunda supplies. One that gives undefined is left to a variable of that name. */
+export const BUILT_IN_OBJECTS = new Map<string, (environment: Environment) => Value | undefined>([
+  ['execution', (environment) => new Execution(environment)],
+  ['task', (environment) => environment.task && new Task(environment.task, environment)],
+  // A step runs on nobody's behalf, like a job in Camunda.
+  ['authenticatedUserId', (environment) => environment.variable('authenticatedUserId') ?? null],
+]);
+
+export const BUILT_IN_FUNCTIONS = methods<Environment>({
+  now: currentDate,
+  dateTime: currentDate,
+  S: (_, call) => spin(call.value(0)),
+  JSON: (_, call) => spin(call.value(0)),
+  currentUser: () => null,
+  currentUserGroups: () => null,
+});
