@@ -1,4 +1,6 @@
-import type { Variables } from './json.js';
+import type { Functions, TaskFields } from './expressions/expression.js';
+import type { Json, Variables } from './json.js';
+import type { Model } from './model/model.js';
 import type { ProcessState } from './state.js';
 
 /** Milliseconds since the Unix epoch. */
@@ -18,8 +20,42 @@ export interface StepContext {
   readonly now: Instant;
   readonly caseId: string;
   readonly businessKey: string | null;
+  /** For a model that names none. */
+  readonly timeZone: string;
+  readonly functions: Functions;
+  readonly catalog: Catalog;
+  readonly limits: StepLimits;
+}
+
+export interface StepLimits {
   /** How many elements one step may enter before it counts as an endless loop. */
-  readonly maxSteps: number;
+  readonly stepsPerTransaction: number;
+  readonly loopItems: number;
+  readonly callDepth: number;
+  /** These two also bound each value that the model computes. */
+  readonly dossierBytes: number;
+  readonly dossierDepth: number;
+}
+
+/** The process that a call activity asks for. */
+export interface ProcessRef {
+  readonly id: string;
+  /** `deployment` is the version that was deployed with the caller. */
+  readonly version: 'latest' | 'deployment' | number | { readonly tag: string };
+}
+
+/** The models that a case may call. A key names one version for ever, since it is stored in the case. */
+export interface Catalog {
+  find(process: ProcessRef, caller: Model): string | undefined;
+  get(key: string): Model;
+}
+
+export interface Start {
+  dossier: Variables;
+  /** The start event that was triggered. By default the one that needs no trigger. */
+  startId?: string;
+  /** For `camunda:initiator`. */
+  initiator?: string;
 }
 
 export interface BpmnErrorData {
@@ -34,16 +70,22 @@ export interface TaskResult {
 }
 
 export interface InlineResult extends TaskResult {
-  elementId: string;
+  callId: string;
 }
 
 export type EngineCommand =
   /** Stores the task's result, which is a save point, and goes on from there. An uncaught error is rejected. */
-  | ({ type: 'CompleteTask'; tokenId: TokenId } & TaskResult)
+  | ({ type: 'CompleteTask'; tokenId: TokenId; completedBy?: string } & TaskResult)
+  /** Raises an escalation from an open task, which stays open unless the model interrupts it. */
+  | { type: 'Escalate'; tokenId: TokenId; code: string; variables: Variables }
+  /** Tells a user task's listeners that someone has changed it. */
+  | { type: 'ChangeTask'; tokenId: TokenId; changes: Partial<TaskFields> }
   /** Runs on from the save point at which this token stands, with the results of the inline tasks in that stretch. */
   | { type: 'Continue'; tokenId: TokenId; results?: InlineResult[] }
   /** A subscription's timer is due, or its message has come. */
   | { type: 'Trigger'; tokenId: TokenId; variables?: Variables }
+  /** Reaches every subscription that waits for it. */
+  | { type: 'Signal'; name: string; variables: Variables }
   | { type: 'SetVariables'; variables: Variables }
   | { type: 'Cancel' };
 
@@ -80,16 +122,29 @@ export type TaskSpec = { lock?: 'none'; bulk?: true } & (
       retry?: RetryPolicy;
       timeoutMs?: number;
       headers?: Record<string, string>;
+      /** The handler returns one value, which is stored under this name. */
+      resultVariable?: string;
     }
 );
 
-export type CancelReason = 'interrupted' | 'error' | 'expired' | 'cancelled';
+export type AutomaticSpec = Extract<TaskSpec, { kind: 'automatic' }>;
+
+export type UserSpec = Extract<TaskSpec, { kind: 'user' }>;
 
 export type EngineEvent =
-  | { type: 'ElementEntered' | 'ElementCompleted'; elementId: string; elementType: string }
-  /** The token was removed without completing. Its task and its incidents end with it. */
-  | { type: 'ElementCancelled'; tokenId: TokenId; elementId: string; elementType: string; reason: CancelReason }
+  | {
+      type: 'ElementEntered' | 'ElementCompleted' | 'ElementCancelled';
+      elementId: string;
+      elementType: string;
+      /** Only for an element of a called process. */
+      processId?: string;
+    }
   | { type: 'TaskCreated'; tokenId: TokenId; elementId: string; name: string | null; spec: TaskSpec }
+  /** A listener has changed a user task that is open. */
+  | { type: 'TaskChanged'; tokenId: TokenId; changes: Partial<TaskFields> }
+  | { type: 'TaskExpired'; tokenId: TokenId }
+  /** The token was removed while it waited for a task or stood at a save point. Its task and its incidents end. */
+  | { type: 'Withdrawn'; tokenId: TokenId }
   /** The token stands at a save point, and waits for a `Continue` from the back of the queue. */
   | { type: 'Deferred'; tokenId: TokenId; elementId: string; bulk?: true }
   /** All since the last save point was undone, its events included. The token waits there for `Continue`. */
@@ -97,24 +152,40 @@ export type EngineEvent =
   | { type: 'CaseCompleted' }
   | { type: 'CaseCancelled' };
 
-/** A timer or a message that the case waits for. `Trigger` answers it. */
+export type Trigger = { kind: 'timer'; dueAt: Instant } | { kind: 'message' | 'signal'; name: string };
+
+/** An event from outside that the case waits for. */
 export interface Subscription {
   tokenId: TokenId;
   elementId: string;
-  trigger: { kind: 'timer'; dueAt: Instant } | { kind: 'message'; name: string };
-  /** The token of the activity that it is attached to. */
+  trigger: Trigger;
+  /** The token of the activity or scope that it happens to. Without one, a path waits for this very event. */
   attachedTo?: TokenId;
 }
 
-/** An inline task that a rehearsal has reached, and whose handler is to be called. */
-export interface InlineCall {
+/** What a handler is to be called with. */
+export interface Call {
   elementId: string;
-  taskType: string;
-  headers: Record<string, string>;
-  timeoutMs?: number;
+  spec: AutomaticSpec;
   variables: Variables;
+  /** Those of a bean's method. */
+  arguments: Json[];
+  /** What the model injects with `camunda:field`. */
+  fields: Variables;
+  /** Only for a listener. */
+  event?: string;
+  /** Only in a compensation handler: the activity that it undoes, and that activity's result. */
+  undoes?: { elementId: string; result: Variables };
+}
+
+/** A handler that a stretch has reached, and cannot go on without. */
+export interface InlineCall extends Call {
+  /** Tells the handlers of one model apart: an element may have several. */
+  callId: string;
   /** Whether the model would catch this BPMN error here. */
   catches(code: string): boolean;
+  /** The case as far as the stretch has got. None of this is final. */
+  progress(): Accepted;
 }
 
 export interface Accepted {

@@ -1,11 +1,15 @@
 export type * from './contract.js';
+export type { Functions, TaskFields } from './expressions/expression.js';
+export { StretchFailed } from './failure.js';
 export type * from './json.js';
 export { decodeXml, UnreadableFile } from './model/decode-xml.js';
 export type { Finding } from './model/findings.js';
 export type { Model } from './model/model.js';
 export { readModels } from './model/read-models.js';
-export { catchesError, subscriptionsOf } from './queries.js';
+export * from './queries.js';
 export { rehearse } from './rehearse.js';
+export * from './relations.js';
+export * from './starts.js';
 export type { ProcessState } from './state.js';
 export { startCase, step } from './step.js';
-export { variablesOf } from './variables.js';
+export { type Cycle, NEVER, nextTimer } from './time/schedule.js';

@@ -1,14 +1,17 @@
-import type { Subscription, TokenId } from './contract.js';
-import type { Variables } from './json.js';
+import type { TokenId, Trigger } from './contract.js';
+import type { TaskFields } from './expressions/expression.js';
+import type { Json, Variables } from './json.js';
 import type { Cycle } from './time/schedule.js';
 
-/** The token of the case's own process. */
+/** The token of the case's own process. Its variables are the dossier. */
 export const ROOT_ID: TokenId = 0;
 
 export interface ProcessState {
   readonly nextTokenId: TokenId;
   /** Sorted by id. */
   readonly tokens: readonly Token[];
+  /** How often in a row the case has gone to the back of its queue, with nothing else happening to it. */
+  readonly laps?: number;
 }
 
 /**
@@ -17,39 +20,83 @@ export interface ProcessState {
  */
 export interface Token {
   readonly id: TokenId;
-  readonly elementId: string;
+  readonly elementKey: string;
   readonly phase: Move | Wait;
   /** The enclosing scope. Only the token of the case's own process has none. */
   readonly scopeId?: TokenId;
+  /** In a called process: the catalog's key for its model. */
+  readonly modelKey?: string;
   /** The flow it came by, kept only where the element has several. */
   readonly flowId?: string;
   /** Seen by this token and those inside it. They hide outer variables of the same name. */
   readonly variables?: Variables;
-  /** Only on a subscription, which lies inside the token that listens. */
+
+  /** On a subscription, and on its firing. Both lie inside the token that listens. */
   readonly expected?: Expected;
+  /** On a token that is `throwing`, inside the one that throws. */
+  readonly thrown?: Thrown;
+  /** On a process that was started by a trigger. */
+  readonly startId?: string;
+  /** On a called process. It sees none of the variables around it. */
+  readonly call?: { readonly businessKey: string | null; readonly depth: number };
+  /** On the body of a multi-instance. */
+  readonly loop?: Loop;
+  /** On one of its instances, from 0. */
+  readonly index?: number;
+  /** On a scope: what has completed in it and can be compensated, oldest first. */
+  readonly completed?: readonly Completion[];
+  /** On a task that can be compensated, and later on its compensation. */
+  readonly result?: Variables;
+  /** On a user task that has listeners. */
+  readonly task?: TaskFields;
 }
 
+/** What a token does next. One that is stored in such a phase stands at a save point. */
+export type Move = 'entering' | 'working' | 'completing' | 'leaving' | Errand;
+
+/** A move that a token of its own makes for the token around it: take an event, throw one, or start instances. */
+export type Errand = 'firing' | 'throwing' | 'repeating';
+
+/** What a token waits for. One that is `subscribed` is a subscription, and lies inside the token that listens. */
+export type Wait = 'task' | 'event' | 'join' | 'children' | 'subscribed';
+
 export interface Expected {
-  readonly trigger: Subscription['trigger'];
-  /** It happens to the token that listens, as a boundary event does, and is not what that token waits for. */
-  readonly isAttached?: true;
+  /** A condition has none: the case itself triggers it. */
+  readonly trigger?: Trigger;
+  /** For an event that happens to the token that listens, and is not what that token waits for. */
+  readonly effect?: 'interrupts' | 'accompanies';
   readonly cycle?: Cycle;
 }
 
-/**
- * What a token does next. One that is stored in such a phase stands at a save point.
- * `calling` is never stored: without its inline task's result, the stretch is undone.
- */
-export type Move = 'entering' | 'calling' | 'completing' | 'leaving';
+export interface Thrown {
+  readonly kind: 'error' | 'escalation' | 'cancel';
+  readonly code?: string;
+  readonly message?: string;
+}
 
-/**
- * What a token waits for: its task's result, its subscription, tokens on the other flows of a join, or the tokens
- * inside it. One that is `subscribed` is a subscription, and waits for `Trigger`.
- */
-export type Wait = 'task' | 'event' | 'join' | 'children' | 'subscribed';
+export interface Loop {
+  readonly total: number;
+  /** How many instances may be under way at once. */
+  readonly window: number;
+  readonly started: number;
+  readonly completed: number;
+  /** The collection as it was when the loop began. */
+  readonly items?: readonly Json[];
+  readonly outputs?: readonly Json[];
+  /** The last token that was sent to start instances. */
+  readonly starterId?: TokenId;
+}
 
-export const isMove = (phase: Token['phase']): phase is Move =>
-  phase === 'entering' || phase === 'calling' || phase === 'completing' || phase === 'leaving';
+/** What is kept of an activity for its compensation. It becomes a token again. */
+export type Completion = Pick<Token, 'elementKey' | 'variables' | 'completed' | 'result'>;
+
+const WAITS: ReadonlySet<string> = new Set<Wait>(['task', 'event', 'join', 'children', 'subscribed']);
+
+export const isMove = (phase: Token['phase']): phase is Move => !WAITS.has(phase);
+
+/** Whether the token is on a path through the model, as subscriptions and errands are not. */
+export const isOnPath = ({ phase }: Token): boolean =>
+  phase !== 'subscribed' && phase !== 'firing' && phase !== 'throwing' && phase !== 'repeating';
 
 /** Where the token with this id is, or would be inserted. */
 export function positionOf(tokens: readonly Token[], id: TokenId): number {
@@ -67,4 +114,11 @@ export function findToken(tokens: readonly Token[], id: TokenId | undefined): To
   if (id === undefined) return undefined;
   const token = tokens[positionOf(tokens, id)];
   return token?.id === id ? token : undefined;
+}
+
+/** The token, then each scope around it from the inside out, through call activities too. */
+export function lineOf(tokens: readonly Token[], id: TokenId | undefined): Token[] {
+  const line: Token[] = [];
+  for (let token = findToken(tokens, id); token; token = findToken(tokens, token.scopeId)) line.push(token);
+  return line;
 }

@@ -1,29 +1,43 @@
 import type { Environment } from '../expressions/expression.js';
-import type { Boundary, Flow, FlowNode } from '../model/model.js';
+import type { EventDefinition, Flow, FlowNode } from '../model/model.js';
 import type { Reading } from '../model/reading.js';
 import type { XmlElement } from '../model/xml.js';
 import type { Run } from '../run/run.js';
+import type { TokenParts } from '../run/tokens.js';
 import type { Token } from '../state.js';
 
-/** All that is particular to one kind of element: how it is read from a file, and what it does in a case. */
+/** What is particular to one kind of element in a case. Any of it may fail the stretch. */
 export interface Behaviour<E extends FlowNode> {
-  /** The attributes (`@name`), children and extensions that it gives a meaning. Others are inert or refused. */
-  reads?: readonly string[];
-  read(node: FlowNode, xml: XmlElement, reading: Reading): E;
-  /** Reports faults that show only once the flows are connected. */
-  check?(element: E, reading: Reading): void;
-  /** For an activity: the kinds of boundary event that can fire on it. */
-  hears?(element: E): readonly Boundary['event']['kind'][];
-
-  /** Must leave the token proceeding, waiting or removed. */
+  /** Does the element's work. Must leave the token proceeding, waiting or removed. */
   enter(element: E, token: Token, run: Run): void;
+  /** May throw a BPMN error instead of letting the token complete. */
+  checkResult?(element: E, token: Token, run: Run): void;
   /** Picks among the outgoing flows, of which there is at least one. By default, all whose condition holds. */
   chooseFlows?(element: E, environment: Environment): readonly Flow[];
-  /** A subscription for this element, inside `owner`, has fired. Must not fail, and must stop at a save point. */
-  triggered?(element: E, owner: Token, run: Run, subscription: Token): void;
-  /** For a scope: a token directly inside it has ended with no successor. */
-  pathEnded?(element: E, scope: Token, run: Run): void;
+  /** This element's event has occurred at `owner`. A token that it starts gets `parts`. */
+  triggered?(element: E, owner: Token, run: Run, parts: TokenParts): void;
+  /** A token directly inside has ended with no successor. By default, the scope completes when it is empty. */
+  pathEnded?(element: E, scope: Token, run: Run, ended: Token): void;
+  /** An error or an escalation is leaving the process that this element has called. */
+  passedThrough?(element: E, caller: Token, run: Run, called: Token): void;
+  /** The move of a token that is `repeating`. */
+  repeat?(element: E, token: Token, run: Run): void;
+
+  /** Reports faults that show only once the whole process is read. */
+  check?(element: E, reading: Reading): void;
+  /** For an activity: the boundary events that can fire on it, besides errors and conditions. */
+  hears?(element: E): readonly EventDefinition['kind'][];
 }
+
+/** That of an element which is written in a file. */
+export interface BpmnBehaviour<E extends FlowNode> extends Behaviour<E> {
+  /** The attributes (`@name`), children and extensions that it gives a meaning. Others are inert or reported. */
+  reads?: readonly string[];
+  read(node: FlowNode, xml: XmlElement, reading: Reading): E;
+}
+
+/** What can happen to any activity that waits. */
+export const OUTSIDE_EVENTS = ['timer', 'message', 'signal'] as const;
 
 /** The `enter` of an element that has nothing to wait for. */
 export function passThrough(_element: FlowNode, token: Token, run: Run): void {

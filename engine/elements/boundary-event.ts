@@ -1,51 +1,33 @@
-import type { Boundary } from '../model/model.js';
-import { BOUNDARY_EVENT_PARTS, readBoundaryEvent } from '../model/read-event.js';
+import type { Catcher } from '../model/model.js';
+import { EVENT_PARTS, invalidEvent, readEvent } from '../model/read-event.js';
+import type { Reading } from '../model/reading.js';
 import { attribute, isFalse } from '../model/xml.js';
-import { cancel } from '../run/cancel.js';
-import type { Run } from '../run/run.js';
-import { expectTimer, subscribe } from '../run/subscriptions.js';
-import type { Token } from '../state.js';
-import { nextTimer } from '../time/schedule.js';
-import { type Behaviour, passThrough } from './behaviour.js';
+import { interrupt } from '../run/cancel.js';
+import { type BpmnBehaviour, OUTSIDE_EVENTS, passThrough } from './behaviour.js';
 
-export const boundaryEvent: Behaviour<Boundary> = {
-  reads: ['@attachedToRef', '@cancelActivity', ...BOUNDARY_EVENT_PARTS],
+/** What can happen to an activity or a scope while it is under way. */
+export const CAUGHT_EVENTS = [...OUTSIDE_EVENTS, 'conditional', 'error', 'escalation', 'compensate'] as const;
+
+export const boundaryEvent: BpmnBehaviour<Catcher<'boundaryEvent'>> = {
+  reads: ['@attachedToRef', '@cancelActivity', ...EVENT_PARTS],
   read: (node, xml, reading) => ({
     ...node,
     type: 'boundaryEvent',
-    event: readBoundaryEvent(node.id, xml, reading),
+    event: readEvent(node.id, xml, [...CAUGHT_EVENTS, 'cancel'], reading),
     interrupts: !isFalse(attribute(xml, 'cancelActivity')),
   }),
+  check: checkInterrupts,
 
-  check({ id, incoming, event, interrupts }, { findings }) {
-    if (incoming.length > 0) {
-      findings.error(id, {
-        code: 'INVALID_FLOW',
-        message: `Boundary event "${id}" has an incoming flow.`,
-        fix: 'Lead the flow to the element after the boundary event.',
-      });
-    }
-    if (event.kind === 'error' && !interrupts) {
-      findings.error(id, {
-        code: 'INVALID_EVENT',
-        message: `Error boundary event "${id}" is marked as not interrupting, but an error always ends its task.`,
-        fix: 'Remove cancelActivity="false".',
-      });
-    }
-  },
-
-  triggered(boundary, host, run, subscription) {
-    if (boundary.interrupts) cancel(run, host, 'interrupted');
-    else if (boundary.event.kind === 'timer') rewind(run, host, subscription);
-    run.stopBefore(run.tokens.create(boundary.id, host.scopeId));
+  triggered({ key, interrupts }, host, run, parts) {
+    if (interrupts) interrupt(run, [host]);
+    run.start([run.tokens.create(key, run.tokens.get(host.scopeId), parts)]);
   },
 
   enter: passThrough,
 };
 
-/** Each firing has a token of its own, so a repeated command cannot fire the next one. */
-function rewind(run: Run, host: Token, { id, elementId, expected }: Token): void {
-  run.tokens.remove(id);
-  const next = expected?.cycle && nextTimer(expected.cycle, run.context.now);
-  if (next) subscribe(run, host, elementId, { ...expectTimer(next), isAttached: true });
+export function checkInterrupts({ id, event, interrupts }: Catcher, { findings }: Reading): void {
+  if (interrupts || (event.kind !== 'error' && event.kind !== 'cancel')) return;
+  const message = `"${id}" is marked as not interrupting, but ${event.kind} events always interrupt.`;
+  findings.error(id, invalidEvent(message, 'Make it interrupting, or use an escalation.'));
 }

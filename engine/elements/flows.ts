@@ -1,8 +1,8 @@
 import type { Failure } from '../contract.js';
-import { type Environment, ExpressionError } from '../expressions/expression.js';
+import type { Environment } from '../expressions/expression.js';
 import { StretchFailed } from '../failure.js';
-import { kindOf } from '../json-values.js';
 import type { Flow, FlowNode } from '../model/model.js';
+import type { Reading } from '../model/reading.js';
 
 export function takeAllThatHold(node: FlowNode, environment: Environment): Flow[] {
   const flows = node.outgoing.filter((flow) => holds(flow, environment));
@@ -13,29 +13,24 @@ export function takeFirstThatHolds(node: FlowNode, environment: Environment): Fl
   return [node.outgoing.find((flow) => holds(flow, environment)) ?? defaultFlowOf(node)];
 }
 
-function holds(flow: Flow, environment: Environment): boolean {
-  if (flow.isDefault) return false;
-  if (!flow.condition) return true;
-  try {
-    const value = flow.condition(environment);
-    if (typeof value === 'boolean') return value;
-    throw new ExpressionError(`it gave ${kindOf(value)}, where true or false is needed`);
-  } catch (error) {
-    throw error instanceof ExpressionError ? new StretchFailed(conditionFailed(flow, error)) : error;
-  }
+/** For a gateway that chooses. */
+export function checkHasWayOut({ id, outgoing }: FlowNode, { findings }: Reading): void {
+  if (outgoing.length === 0 || outgoing.some(({ condition }) => !condition)) return;
+  findings.warn(id, {
+    code: 'NO_DEFAULT_FLOW',
+    message: `Gateway "${id}" has no default flow. If none of its conditions holds, the case gets an incident.`,
+    fix: 'Make one of its flows the default.',
+  });
 }
+
+const holds = ({ isDefault, condition }: Flow, environment: Environment): boolean =>
+  !isDefault && (!condition || condition(environment));
 
 function defaultFlowOf(node: FlowNode): Flow {
   const flow = node.outgoing.find(({ isDefault }) => isDefault);
   if (!flow) throw new StretchFailed(noFlowMatched(node));
   return flow;
 }
-
-const conditionFailed = (flow: Flow, cause: ExpressionError): Failure => ({
-  code: 'CONDITION_FAILED',
-  message: `The condition of flow "${flow.id}" failed: ${cause.message}.`,
-  fix: 'Check the variables that the condition reads, correct the dossier and retry. If the condition is at fault, correct the model.',
-});
 
 const noFlowMatched = (node: FlowNode): Failure => ({
   code: 'NO_FLOW_MATCHED',

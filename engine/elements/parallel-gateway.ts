@@ -1,8 +1,8 @@
 import type { FlowNode } from '../model/model.js';
-import type { Token } from '../state.js';
-import type { Behaviour } from './behaviour.js';
+import { join } from '../run/joins.js';
+import type { BpmnBehaviour } from './behaviour.js';
 
-export const parallelGateway: Behaviour<FlowNode<'parallelGateway'>> = {
+export const parallelGateway: BpmnBehaviour<FlowNode<'parallelGateway'>> = {
   read: (node) => ({ ...node, type: 'parallelGateway' }),
 
   check({ id, outgoing }, { findings }) {
@@ -15,23 +15,6 @@ export const parallelGateway: Behaviour<FlowNode<'parallelGateway'>> = {
     }
   },
 
-  /** Fires on one token from each flow. A second token on the same flow waits for the next round. */
-  enter({ incoming }, token, run) {
-    if (incoming.length > 1) {
-      run.wait(token, 'join');
-      const joined = oneFromEachFlow(run.tokens.arrivals.beside(token), incoming.length);
-      if (!joined) return;
-      for (const { id } of joined) if (id !== token.id) run.tokens.remove(id);
-    }
-    run.proceed(token, 'completing');
-  },
-
+  enter: (gateway, token, run) => join(run, token, gateway),
   chooseFlows: ({ outgoing }) => outgoing,
 };
-
-/** The latest of each flow, latest first, which is the cheapest order to remove them in. */
-function oneFromEachFlow(waiting: readonly Token[], flowCount: number): Token[] | undefined {
-  if (waiting.length < flowCount) return undefined;
-  const byFlow = new Map(waiting.map((token) => [token.flowId, token]));
-  return byFlow.size === flowCount ? [...byFlow.values()].reverse() : undefined;
-}

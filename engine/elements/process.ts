@@ -1,18 +1,45 @@
+import type { Failure } from '../contract.js';
+import { StretchFailed } from '../failure.js';
 import type { FlowNode } from '../model/model.js';
-import type { Behaviour } from './behaviour.js';
+import { conditionHolds } from '../run/conditions.js';
+import type { BpmnBehaviour } from './behaviour.js';
+import type { StartEvent } from './start-event.js';
+import { beginAt } from './subprocess.js';
 
-/** The outermost scope. It ends when no token is left inside it, whether or not they reached an end event. */
-export const process: Behaviour<FlowNode<'process'>> = {
-  reads: ['@isExecutable', '@caseline:pool', '@caseline:lock', '@camunda:jobPriority', '@camunda:taskPriority'],
-  read: (node) => ({ ...node, type: 'process' }),
+/** The case's own process, or one that is called. */
+export const process: BpmnBehaviour<FlowNode<'process'>> = {
+  reads: [
+    ...['@isExecutable', '@camunda:jobPriority', '@camunda:taskPriority'],
+    ...['@caseline:pool', '@caseline:lock', '@caseline:timeZone'],
+  ],
+  read: (node) => ({ ...node, type: 'process', starts: [], isHidden: true }),
 
-  enter(element) {
-    throw new Error(`Process "${element.id}" is never entered: a case begins inside it.`);
+  check({ id, starts = [] }, { findings }) {
+    if (starts.length === 0) findings.error(id, noStartEvent(id));
   },
 
-  pathEnded(_element, scope, run) {
-    if (run.tokens.hasChildren(scope)) return;
-    run.tokens.remove(scope.id);
-    run.endCase('completed');
+  enter({ id, starts = [] }, token, run) {
+    const holds = ({ event }: StartEvent) => event.kind === 'conditional' && conditionHolds(run, token, event);
+    const startId = token.startId ?? (defaultStart(starts) ?? starts.find(holds))?.id;
+    if (startId === undefined) throw new StretchFailed(noWayToStart(id));
+    beginAt(startId, token, run);
   },
 };
+
+/** Where a process begins that is started by its id, as in Camunda 7. */
+export const defaultStart = (starts: readonly StartEvent[]): StartEvent | undefined =>
+  starts.find(({ event }) => event.kind === 'none') ??
+  starts.find(({ event }) => event.kind === 'timer') ??
+  (starts.length === 1 ? starts[0] : undefined);
+
+const noStartEvent = (id: string): Failure => ({
+  code: 'NO_START_EVENT',
+  message: `Process "${id}" has no start event.`,
+  fix: 'Add a start event, and connect it to the first element.',
+});
+
+const noWayToStart = (id: string): Failure => ({
+  code: 'NO_START_EVENT',
+  message: `Process "${id}" has several start events, and each needs a trigger that has not occurred.`,
+  fix: 'Correct the dossier so that a start condition holds, and retry. For future cases, add a start event with no trigger.',
+});

@@ -1,17 +1,36 @@
-import type { FlowNode } from '../model/model.js';
-import { type Behaviour, passThrough } from './behaviour.js';
+import type { Catcher, FlowNode } from '../model/model.js';
+import { EVENT_PARTS, readEvent } from '../model/read-event.js';
+import { attribute, isFalse } from '../model/xml.js';
+import { interrupt, othersIn } from '../run/cancel.js';
+import { type BpmnBehaviour, OUTSIDE_EVENTS, passThrough } from './behaviour.js';
+import { CAUGHT_EVENTS, checkInterrupts } from './boundary-event.js';
 
-export const startEvent: Behaviour<FlowNode<'startEvent'>> = {
-  read: (node) => ({ ...node, type: 'startEvent' }),
+export interface StartEvent extends Catcher<'startEvent'> {
+  readonly initiatorVariable: string | undefined;
+}
 
-  check({ id, incoming }, { findings }) {
-    if (incoming.length === 0) return;
-    findings.error(id, {
-      code: 'INVALID_FLOW',
-      message: `Start event "${id}" has an incoming flow.`,
-      fix: 'Lead the flow to the element after the start event.',
-    });
+export const startEvent: BpmnBehaviour<StartEvent> = {
+  reads: [...EVENT_PARTS, '@camunda:initiator'],
+  read: (node, xml, reading) => ({
+    ...node,
+    type: 'startEvent',
+    event: readEvent(node.id, xml, kindsIn(node.parent), reading),
+    interrupts: !isFalse(attribute(xml, 'isInterrupting')),
+    initiatorVariable: attribute(xml, 'camunda:initiator'),
+  }),
+  check: checkInterrupts,
+
+  /** Starts its event subprocess. One that interrupts ends all else in the scope, the other subscriptions included. */
+  triggered({ id, parent, interrupts }, scope, run, parts) {
+    if (interrupts) interrupt(run, othersIn(run, scope));
+    if (interrupts || scope.phase === 'completing') run.wait(scope, 'children');
+    run.start([run.tokens.create((parent as FlowNode).key, scope, { ...parts, startId: id })]);
   },
 
   enter: passThrough,
 };
+
+function kindsIn(scope: FlowNode | undefined) {
+  if (scope?.isEventSubprocess) return CAUGHT_EVENTS;
+  return scope?.type === 'process' ? (['none', ...OUTSIDE_EVENTS, 'conditional'] as const) : (['none'] as const);
+}

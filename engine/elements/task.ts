@@ -1,9 +1,8 @@
 import type { FlowNode } from '../model/model.js';
-import { type Behaviour, passThrough } from './behaviour.js';
+import { type BpmnBehaviour, passThrough } from './behaviour.js';
 
 /** Work that happens outside the engine's view, so the case does not wait for it. */
-const untracked = <Type extends string>(type: Type): Behaviour<FlowNode<Type>> => ({
-  reads: ['@default'],
+const untracked = <Type extends string>(type: Type): BpmnBehaviour<FlowNode<Type>> => ({
   read: (node) => ({ ...node, type }),
   enter: passThrough,
 });

@@ -1,10 +1,10 @@
 import type { Failure } from '../contract.js';
 import type { Findings } from './findings.js';
-import { unsupportedPart } from './unsupported.js';
+import { ignoredPart, isIgnorable, unsupportedPart } from './unsupported.js';
 import { FLOW_NODES, isInert, REPEATABLE, SCOPES } from './vocabulary.js';
 import { attribute, contentOf, type XmlElement } from './xml.js';
 
-/** Refuses each attribute, child and extension that is neither read nor inert, so nothing is dropped in silence. */
+/** Reports each attribute, child and extension that is neither read nor inert, so nothing is dropped in silence. */
 export function checkParts(id: string, xml: XmlElement, reads: readonly string[], findings: Findings): void {
   const refused = new Set<string>();
   for (const name of xml.attributes.keys()) {
@@ -21,7 +21,10 @@ export function checkParts(id: string, xml: XmlElement, reads: readonly string[]
     if (!refused.has(child.name)) refuseStraySettings(child, findings, id);
   }
 
-  for (const part of refused) findings.error(id, unsupportedPart(id, part));
+  for (const part of refused) {
+    if (isIgnorable(part)) findings.warn(id, ignoredPart(id, part));
+    else findings.error(id, unsupportedPart(id, part));
+  }
 }
 
 /** Refuses our own settings where nothing looks for them, such as `caseline:pool` on a lane. */

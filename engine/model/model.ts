@@ -1,37 +1,76 @@
-import type { RetryPolicy } from '../contract.js';
+import type { ProcessRef, RetryPolicy } from '../contract.js';
 import type { Element } from '../elements/index.js';
-import type { Expression } from '../expressions/expression.js';
-import type { Schedule } from '../time/schedule.js';
+import type { StartEvent } from '../elements/start-event.js';
+import type { Change } from '../run/data.js';
+import type { TokenEnvironment } from '../run/environment.js';
+import type { Thrown } from '../state.js';
+import type { Timer } from '../time/schedule.js';
 import type { Setting } from './setting.js';
 
 /** One executable process, checked and compiled. It holds functions: store the XML, and read it again. */
 export interface Model {
   readonly id: string;
   readonly name: string | null;
-  /** Each worker pool that the model names, with the process or task that names it. */
-  readonly pools: { pool: string; elementId: string }[];
-  /** The types of its automatic tasks, each once. */
-  readonly taskTypes: string[];
-  readonly inlineTaskTypes: string[];
-  readonly start: Element;
-  /** By id, at any depth, the process itself included. */
+  readonly versionTag: string | undefined;
+  readonly timeZone: string | undefined;
+  readonly needs: Needs;
+  /** Those of the process itself. */
+  readonly starts: readonly StartEvent[];
+  readonly hasInclusiveJoins: boolean;
+  /** By key, at any depth, the process itself included. */
   readonly elements: ReadonlyMap<string, Element>;
 }
+
+/** What a model asks of the project around it. Each name comes with the first element that uses it. */
+export interface Needs {
+  readonly pools: Map<string, string>;
+  readonly tasks: Map<string, string>;
+  /** The task types that a stretch may call. */
+  readonly inlineTasks: Set<string>;
+  readonly functions: Map<string, string>;
+  /** Whatever an expression decides is left out. */
+  readonly processes: (Partial<ProcessRef> & { elementId: string })[];
+}
+
+/** A mapping or a listener. It may fail the stretch, throw a BPMN error or call a handler. */
+export type Effect = (environment: TokenEnvironment) => void;
 
 export interface FlowNode<Type extends string = string> {
   readonly type: Type;
   readonly id: string;
+  /** The id, except for what the reader adds around an element, such as a multi-instance's body. */
+  readonly key: string;
   readonly name: string | null;
+  readonly parent: FlowNode | undefined;
   readonly incoming: Flow[];
   /** In the order of the file, which is the order in which they are tried and taken. */
   readonly outgoing: Flow[];
-  /** In the order of the file. Only an activity has any. */
-  readonly boundaries: Boundary[];
+  /** Its boundary events, the start events of its event subprocesses, and listeners that wait for an event. */
+  readonly catchers: Catcher[];
+
   readonly before: SavePoint | undefined;
   readonly after: SavePoint | undefined;
   /** For its own task, and for inline tasks without a policy that follow a save point at this node. */
-  readonly retry: RetryPolicy | undefined;
+  readonly retry: Setting<RetryPolicy | null> | undefined;
   readonly isBulk: boolean;
+
+  readonly inputs: readonly Effect[];
+  readonly onStart: readonly Effect[];
+  readonly onComplete: readonly Effect[];
+  readonly onInterrupt: readonly Effect[];
+  /** What it receives stays in its own scope, from where its output mappings pick. */
+  readonly keepsResultLocal: boolean;
+
+  /** Only a process or a subprocess has these. */
+  readonly starts?: StartEvent[];
+  readonly isEventSubprocess?: boolean;
+  readonly isForCompensation?: boolean;
+  /** It is the engine's own, and does not show in the history. */
+  readonly isHidden?: true;
+  /** What an end event throws once it has completed. */
+  readonly endsWith?: Setting<Thrown>;
+  attachedTo?: FlowNode;
+  compensation?: Compensation;
 }
 
 /** One that the model asks for, with `asyncBefore` or `asyncAfter`. */
@@ -41,27 +80,94 @@ export interface SavePoint {
   readonly isBulk: boolean;
 }
 
-export interface Boundary extends FlowNode<'boundaryEvent'> {
-  readonly event: EventSource | ErrorFilter;
+export interface Flow {
+  readonly id: string;
+  readonly source: FlowNode;
+  readonly target: FlowNode;
+  readonly condition: Setting<boolean> | null;
+  readonly isDefault: boolean;
+  readonly onTake: readonly Effect[];
+}
+
+export interface Catcher<Type extends string = string> extends FlowNode<Type> {
+  readonly event: EventDefinition;
   readonly interrupts: boolean;
 }
 
-/** What a subscription can wait for. */
-export type EventSource =
-  | { readonly kind: 'timer'; readonly schedule: Setting<Schedule> }
-  | { readonly kind: 'message'; readonly name: Setting<string>; readonly source: string };
+/** Undoes one completed visit to an activity. Without a handler, it undoes what completed inside the activity. */
+export interface Compensation extends FlowNode<'compensation'> {
+  handler: FlowNode | undefined;
+}
 
-export interface ErrorFilter {
-  readonly kind: 'error';
-  /** Undefined for a catch-all. */
+export type EventDefinition =
+  | { readonly kind: 'none' | 'terminate' | 'cancel' | 'assignment' | 'update' }
+  | { readonly kind: 'timer'; readonly timer: Setting<Timer> }
+  | NamedEvent
+  | CodedEvent
+  | ConditionalEvent
+  | { readonly kind: 'link'; readonly name: string }
+  | { readonly kind: 'compensate'; readonly activityId: string | undefined };
+
+export interface NamedEvent {
+  readonly kind: 'message' | 'signal';
+  readonly name: Setting<string>;
+  /** The name as written. */
+  readonly source: string;
+}
+
+export interface CodedEvent {
+  readonly kind: 'error' | 'escalation';
+  /** As written. A catcher without one catches all. */
   readonly code: string | undefined;
+  readonly message: string | undefined;
   readonly codeVariable: string | undefined;
   readonly messageVariable: string | undefined;
 }
 
-export interface Flow {
-  readonly id: string;
-  readonly target: FlowNode;
-  readonly condition: Expression | null;
-  readonly isDefault: boolean;
+export interface ConditionalEvent {
+  readonly kind: 'conditional';
+  readonly condition: Setting<boolean>;
+  /** Only these changes have it checked. Undefined means any. */
+  readonly variableNames: readonly string[] | undefined;
+  readonly changeKinds: readonly Change['kind'][] | undefined;
 }
+
+/** Caseline's own codes. A catch-all written for business errors must not swallow an outage or an expiry. */
+const RESERVED_PREFIX = 'caseline:';
+
+/** An event subprocess comes before a boundary event. Of each sort, one that names the code comes before a catch-all. */
+export function catcherAmong(catchers: readonly Catcher[], { kind, code = '' }: Thrown): Catcher | undefined {
+  const codeOf = ({ event }: Catcher) => ('code' in event ? event.code : undefined);
+  const rank = (catcher: Catcher) => (catcher.type === 'startEvent' ? 0 : 2) + (codeOf(catcher) ? 0 : 1);
+  return catchers
+    .filter((catcher) => catcher.event.kind === kind)
+    .filter((catcher) => (codeOf(catcher) ? codeOf(catcher) === code : !code.startsWith(RESERVED_PREFIX)))
+    .sort((left, right) => rank(left) - rank(right))[0];
+}
+
+/** A node with no flows, save points, mappings or listeners. */
+export const bareNode = <Type extends string>(
+  type: Type,
+  { id, name }: Pick<FlowNode, 'id' | 'name'>,
+  parent: FlowNode | undefined,
+  keySuffix?: string,
+): FlowNode<Type> => ({
+  type,
+  id,
+  // No id has a space.
+  key: keySuffix ? `${id} ${keySuffix}` : id,
+  name,
+  parent,
+  incoming: [],
+  outgoing: [],
+  catchers: [],
+  before: undefined,
+  after: undefined,
+  retry: undefined,
+  isBulk: false,
+  inputs: [],
+  onStart: [],
+  onComplete: [],
+  onInterrupt: [],
+  keepsResultLocal: false,
+});

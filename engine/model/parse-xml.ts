@@ -18,11 +18,14 @@ class Refusal extends Error {
 }
 
 /** Returns the `definitions` element, without the diagram and other tools' extensions, or reports why it cannot. */
-export function parseXml(xml: string, findings: Findings): XmlElement | undefined {
+export function parseXml(
+  xml: string,
+  findings: Findings,
+): { definitions: XmlElement; isCamunda8: boolean } | undefined {
   try {
-    const { definitions, foreignNamespaces } = buildTree(xml);
+    const { definitions, foreignNamespaces, isCamunda8 } = buildTree(xml);
     for (const uri of foreignNamespaces) findings.warn(null, extensionIgnored(uri));
-    return definitions;
+    return definitions && { definitions, isCamunda8 };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     findings.error(null, error.failure);
@@ -36,6 +39,7 @@ function buildTree(xml: string) {
   /** From the root down; null for an element that is left out. */
   const open: (XmlElement | null)[] = [];
   let definitions: XmlElement | undefined;
+  let isCamunda8 = false;
 
   function prefixOf(uri: string): string | undefined {
     const prefix = PREFIXES.get(uri);
@@ -64,6 +68,7 @@ function buildTree(xml: string) {
   parser.on('attribute', ({ name, prefix, value }) => {
     if (prefix === 'xmlns' || name === 'xmlns') checkLength(value);
     checkLength(name);
+    isCamunda8 ||= name.endsWith(':executionPlatform') && value === 'Camunda Cloud';
   });
   parser.on('opentag', (tag) => {
     checkLength(tag.name);
@@ -72,6 +77,7 @@ function buildTree(xml: string) {
     const parent = open.at(-1);
     const element = parent === null ? null : toElement(tag);
     if (element) parent?.children.push(element);
+    isCamunda8 ||= element?.name.startsWith('zeebe:') ?? false;
     definitions ??= element ?? undefined;
     open.push(element);
   });
@@ -80,7 +86,7 @@ function buildTree(xml: string) {
   parser.on('cdata', addText);
   // Models pasted into code or mail often gain a blank first line, which XML forbids before the declaration.
   parser.write(xml.replace(/^\s+(?=<\?xml)/, '')).close();
-  return { definitions, foreignNamespaces };
+  return { definitions, foreignNamespaces, isCamunda8 };
 }
 
 function checkLength(name: string): void {

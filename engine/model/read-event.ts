@@ -1,103 +1,161 @@
 import type { Failure } from '../contract.js';
 import { checkParts } from './check-parts.js';
-import type { ErrorFilter, EventSource } from './model.js';
+import type { CodedEvent, ConditionalEvent, EventDefinition, NamedEvent } from './model.js';
+import { BINDING_PARTS } from './read-automatic-task.js';
+import { readFormalExpression } from './read-code.js';
+import { unlessUnknown } from './read-mappings.js';
+import { readTimer } from './read-timer.js';
 import type { Reading } from './reading.js';
-import { isExpression, readSetting, refusedSetting } from './setting.js';
-import { CYCLE, DATE, DURATION, NAME } from './setting-types.js';
+import { isExpression, readSetting, refusedSetting, typed } from './setting.js';
+import { BOOLEAN, NAME } from './setting-types.js';
 import { attribute, childNamed, reference, type XmlElement } from './xml.js';
 
-export const EVENT_SOURCE_PARTS = ['timerEventDefinition', 'messageEventDefinition'];
-export const BOUNDARY_EVENT_PARTS = [...EVENT_SOURCE_PARTS, 'errorEventDefinition'];
+type Kind = Exclude<EventDefinition['kind'], 'none' | 'assignment' | 'update'>;
 
-const TIMER_TYPES = new Map([
-  ['timeDate', DATE],
-  ['timeDuration', DURATION],
-  ['timeCycle', CYCLE],
-]);
-const ERROR_PARTS = ['@errorRef', '@camunda:errorCodeVariable', '@camunda:errorMessageVariable'];
-const REFUSED: EventSource = { kind: 'timer', schedule: refusedSetting };
-
-export function readBoundaryEvent(id: string, xml: XmlElement, reading: Reading): EventSource | ErrorFilter {
-  const error = childNamed(xml, 'errorEventDefinition');
-  return error && definitionsOf(xml).length === 1 ? readError(id, error, reading) : readEventSource(id, xml, reading);
+interface Reader {
+  readonly parts: readonly string[];
+  /** What it may have besides, where the event is thrown. */
+  readonly thrownParts?: readonly string[];
+  read(id: string, definition: XmlElement, reading: Reading, event: XmlElement): EventDefinition;
 }
 
-export function readEventSource(id: string, xml: XmlElement, reading: Reading): EventSource {
-  const [definition, ...others] = definitionsOf(xml);
-  if (!definition || others.length > 0) {
-    reading.findings.error(id, notOneDefinition(id));
+const READERS: Record<Kind, Reader> = {
+  message: { parts: ['@messageRef'], thrownParts: BINDING_PARTS, read: (id, xml, reading) => readNamed('message', id, xml, reading) },
+  signal: {
+    parts: ['@signalRef'],
+    thrownParts: ['@camunda:async', 'camunda:in'],
+    read: (id, xml, reading) => readNamed('signal', id, xml, reading),
+  },
+  timer: { parts: ['timeDate', 'timeDuration', 'timeCycle'], read: readTimer },
+  error: {
+    parts: ['@errorRef', '@camunda:errorCodeVariable', '@camunda:errorMessageVariable'],
+    read: (id, xml, reading) => readCoded('error', id, xml, reading),
+  },
+  escalation: {
+    parts: ['@escalationRef', '@camunda:escalationCodeVariable'],
+    read: (id, xml, reading) => readCoded('escalation', id, xml, reading),
+  },
+  conditional: {
+    parts: ['condition', '@camunda:variableName', '@camunda:variableEvents', 'zeebe:conditionalFilter'],
+    read: readConditional,
+  },
+  link: {
+    parts: ['source', 'target'],
+    read: (_id, xml, _reading, event) => ({ kind: 'link', name: attribute(xml, 'name') ?? attribute(event, 'name') ?? '' }),
+  },
+  compensate: { parts: ['@activityRef', '@waitForCompletion'], read: (_id, xml) => ({ kind: 'compensate', activityId: reference(xml, 'activityRef') }) },
+  terminate: { parts: [], read: () => ({ kind: 'terminate' }) },
+  cancel: { parts: [], read: () => ({ kind: 'cancel' }) },
+};
+
+export const EVENT_PARTS = [
+  ...Object.keys(READERS).map((kind) => `${kind}EventDefinition`),
+  'eventDefinitionRef',
+  '@caseline:timeZone',
+];
+
+/** Stands in for an event that was refused, so that it draws no further findings. */
+const REFUSED: EventDefinition = { kind: 'timer', timer: refusedSetting };
+
+/** Reads what an event catches or throws, which must be one of these kinds. */
+export function readEvent(
+  id: string,
+  xml: XmlElement,
+  kinds: readonly EventDefinition['kind'][],
+  reading: Reading,
+): EventDefinition {
+  const [definition, ...others] = definitionsOf(xml, reading);
+  const kind = (definition?.name.replace('EventDefinition', '') ?? 'none') as Kind;
+  if (others.length > 0 || !kinds.includes(kind)) {
+    reading.findings.error(id, others.length > 0 ? severalDefinitions(id) : wrongKind(id, kind, kinds));
     return REFUSED;
   }
-  if (definition.name === 'timerEventDefinition') return readTimer(id, definition, reading);
-  // Any other kind is refused as a part that nothing reads.
-  if (definition.name !== 'messageEventDefinition') return REFUSED;
-  checkParts(id, definition, ['@messageRef'], reading.findings);
-  return readMessage(id, definition, reading);
+  if (!definition) return { kind: 'none' };
+  const { parts, thrownParts = [], read } = READERS[kind];
+  const isThrown = xml.name === 'endEvent' || xml.name === 'intermediateThrowEvent';
+  checkParts(id, definition, isThrown ? [...parts, ...thrownParts] : parts, reading.findings);
+  const event = read(id, definition, reading, xml);
+  if (!isThrown && 'code' in event && isExpression(event.code ?? '')) reading.findings.error(id, computedCode(id));
+  return event;
 }
 
-/** Reads the message that an event definition or a receive task refers to. */
-export function readMessage(id: string, xml: XmlElement, reading: Reading): EventSource {
-  const source = attribute(declared('message', reference(xml, 'messageRef'), reading), 'name');
-  if (source === undefined) {
-    reading.findings.error(id, noMessageName(id));
-    return REFUSED;
-  }
-  return { kind: 'message', source, name: readSetting({ id, setting: 'message name' }, source, NAME, reading) };
-}
-
-function readTimer(id: string, xml: XmlElement, reading: Reading): EventSource {
-  checkParts(id, xml, [...TIMER_TYPES.keys()], reading.findings);
-  const [schedule, ...others] = [...TIMER_TYPES].flatMap(([setting, type]) => {
-    const text = childNamed(xml, setting)?.text.trim();
-    return text ? readSetting({ id, setting }, text, type, reading) : [];
+export const definitionsOf = (xml: XmlElement, { declarations }: Reading): XmlElement[] =>
+  xml.children.flatMap((child) => {
+    if (child.name === 'eventDefinitionRef') return declarations.get(child.text.trim().split(':').at(-1)) ?? child;
+    return child.name.endsWith('EventDefinition') ? child : [];
   });
-  if (schedule && others.length === 0) return { kind: 'timer', schedule };
-  reading.findings.error(id, notOneTime(id));
+
+/** Reads the message or signal that an event definition or a receive task refers to. */
+export function readNamed(kind: NamedEvent['kind'], id: string, xml: XmlElement, reading: Reading): EventDefinition {
+  const source = attribute(declared(kind, xml, reading), 'name');
+  if (source) return { kind, source, name: readSetting({ id, setting: `${kind} name` }, source, NAME, reading) };
+  reading.findings.error(id, noName(id, kind));
   return REFUSED;
 }
 
-function readError(id: string, xml: XmlElement, reading: Reading): ErrorFilter {
-  checkParts(id, xml, ERROR_PARTS, reading.findings);
-  const error = declared('error', reference(xml, 'errorRef'), reading);
-  // As in Camunda 7, a reference to no declared error is itself the code.
-  const code = error ? attribute(error, 'errorCode') : attribute(xml, 'errorRef');
-  if (code !== undefined && isExpression(code)) reading.findings.error(id, computedErrorCode(id));
+export function readCoded(kind: CodedEvent['kind'], id: string, xml: XmlElement, reading: Reading): CodedEvent {
+  const declaration = declared(kind, xml, reading);
+  const ref = attribute(xml, `${kind}Ref`);
+  if (kind === 'escalation' && ref && !declaration) reading.findings.error(id, noEscalation(id));
   return {
-    kind: 'error',
-    code,
-    codeVariable: attribute(xml, 'camunda:errorCodeVariable'),
+    kind,
+    // As in Camunda 7, a reference to no declared error is itself the code.
+    code: declaration ? attribute(declaration, `${kind}Code`) : ref,
+    message: attribute(declaration, 'camunda:errorMessage'),
+    codeVariable: attribute(xml, `camunda:${kind}CodeVariable`),
     messageVariable: attribute(xml, 'camunda:errorMessageVariable'),
   };
 }
 
-const definitionsOf = (xml: XmlElement): XmlElement[] =>
-  xml.children.filter(({ name }) => /eventDefinition/i.test(name));
-
-function declared(name: string, id: string | undefined, { declarations }: Reading): XmlElement | undefined {
-  const declaration = id === undefined ? undefined : declarations.get(id);
-  return declaration?.name === name ? declaration : undefined;
+function readConditional(id: string, xml: XmlElement, reading: Reading): EventDefinition {
+  const place = { id, setting: 'condition' };
+  const source = childNamed(xml, 'condition') ?? { ...xml, text: '' };
+  const filter = childNamed(xml, 'zeebe:conditionalFilter');
+  const list = (text: string | undefined) => text?.split(',').map((entry) => entry.trim());
+  const kinds = list(attribute(xml, 'camunda:variableEvents') ?? attribute(filter, 'variableEvents'));
+  const changeKinds = kinds?.filter((kind) => kind === 'create' || kind === 'update' || kind === 'delete');
+  if (changeKinds?.length !== kinds?.length) reading.findings.error(id, badVariableEvents(id));
+  const expression = unlessUnknown(readFormalExpression(place, source, reading), false);
+  return {
+    kind: 'conditional',
+    // A condition is checked long before all its variables are set, which FEEL shows as null.
+    condition: typed(place, BOOLEAN, (environment) => expression(environment) ?? false),
+    variableNames: list(attribute(xml, 'camunda:variableName') ?? attribute(filter, 'variableNames')),
+    changeKinds,
+  } satisfies ConditionalEvent;
 }
 
-const notOneDefinition = (id: string): Failure => ({
-  code: 'INVALID_EVENT',
-  message: `Event "${id}" does not have exactly one event definition.`,
-  fix: 'Choose what it waits for. For several triggers, use an event for each.',
-});
+function declared(kind: string, xml: XmlElement, { declarations }: Reading): XmlElement | undefined {
+  const id = reference(xml, `${kind}Ref`);
+  const declaration = id === undefined ? undefined : declarations.get(id);
+  return declaration?.name === kind ? declaration : undefined;
+}
 
-const notOneTime = (id: string): Failure => ({
-  code: 'INVALID_EVENT',
-  message: `Timer "${id}" does not have exactly one of timeDate, timeDuration and timeCycle.`,
-  fix: 'Give it one, such as <timeDuration>PT15M</timeDuration>.',
-});
+export const invalidEvent = (message: string, fix: string): Failure => ({ code: 'INVALID_EVENT', message, fix });
 
-const noMessageName = (id: string): Failure => ({
-  code: 'INVALID_EVENT',
-  message: `"${id}" does not refer to a message that has a name.`,
-  fix: 'Declare a <message> with an id and a name, and give its id as the messageRef.',
-});
+const severalDefinitions = (id: string): Failure =>
+  invalidEvent(`Event "${id}" has several event definitions.`, 'Use an event for each.');
 
-const computedErrorCode = (id: string): Failure => ({
-  code: 'INVALID_EVENT',
-  message: `The error code that "${id}" catches is an expression.`,
-  fix: 'Use a fixed code, or none to catch every error.',
-});
+const wrongKind = (id: string, kind: string, kinds: readonly string[]): Failure =>
+  invalidEvent(
+    kind === 'none' ? `Event "${id}" does not say what it waits for.` : `"${id}" cannot be a ${kind} event in that place.`,
+    `Make it one of these: ${kinds.join(', ')}.`,
+  );
+
+const noName = (id: string, kind: string): Failure =>
+  invalidEvent(
+    `"${id}" does not refer to a ${kind} that has a name.`,
+    `Declare a <${kind}> with an id and a name, and give its id as the ${kind}Ref.`,
+  );
+
+const noEscalation = (id: string): Failure =>
+  invalidEvent(
+    `The escalationRef of "${id}" names no escalation.`,
+    'Declare an <escalation> with that id and an escalationCode.',
+  );
+
+const computedCode = (id: string): Failure =>
+  invalidEvent(`The code that "${id}" catches is an expression.`, 'Use a fixed code, or none to catch them all.');
+
+const badVariableEvents = (id: string): Failure =>
+  invalidEvent(`The variableEvents of "${id}" are not all known.`, 'List some of create, update and delete.');

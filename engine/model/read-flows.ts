@@ -1,18 +1,21 @@
 import type { Failure } from '../contract.js';
 import { checkParts } from './check-parts.js';
-import type { FlowNode } from './model.js';
-import { readCondition } from './read-condition.js';
+import type { Flow, FlowNode } from './model.js';
+import { readFormalExpression } from './read-code.js';
 import { claimId } from './read-id.js';
+import { effectsOn, readListeners } from './read-listeners.js';
 import type { Reading } from './reading.js';
+import { typed } from './setting.js';
+import { BOOLEAN } from './setting-types.js';
 import { attribute, childNamed, reference, type XmlElement } from './xml.js';
 
-/** A node, with the XML that it was read from. */
+/** A node, with the XML that it was read from. For a multi-instance, its body. */
 export interface Placed {
   readonly node: FlowNode;
   readonly xml: XmlElement;
 }
 
-const FLOW_PARTS = ['@sourceRef', '@targetRef', 'conditionExpression'];
+const FLOW_PARTS = ['@sourceRef', '@targetRef', 'conditionExpression', 'camunda:executionListener'];
 
 /** Connects the nodes of one scope. The flows decide; a node's `incoming` and `outgoing` only repeat them. */
 export function readFlows(scope: XmlElement, contents: Placed[], reading: Reading): void {
@@ -27,21 +30,29 @@ export function readFlows(scope: XmlElement, contents: Placed[], reading: Readin
     if (id === undefined) continue;
     checkParts(id, xml, FLOW_PARTS, findings);
     const isDefault = source !== undefined && defaults.get(source) === id;
-    const conditionXml = childNamed(xml, 'conditionExpression');
-    if (isDefault && conditionXml?.text.trim()) findings.warn(id, conditionOnDefault(id));
-    const condition = conditionXml && !isDefault ? readCondition(id, conditionXml, reading) : null;
-    if (source && target) {
-      const flow = { id, target, condition, isDefault };
-      source.outgoing.push(flow);
-      target.incoming.push(flow);
-    } else {
+    const condition = readCondition(id, childNamed(xml, 'conditionExpression'), isDefault, reading);
+    if (!source || !target) {
       findings.error(id, looseEnd(id, source ? 'targetRef' : 'sourceRef'));
+      continue;
     }
+    const listeners = readListeners(source, xml, { sort: 'execution', events: ['take'], flowId: id }, reading);
+    connect({ id, source, target, condition, isDefault, onTake: effectsOn('take', listeners) });
   }
 
   for (const [node, defaultId] of defaults) {
     if (defaultId && !node.outgoing.some(({ isDefault }) => isDefault)) findings.error(node.id, badDefault(node.id));
   }
+}
+
+export function connect(flow: Flow): void {
+  flow.source.outgoing.push(flow);
+  flow.target.incoming.push(flow);
+}
+
+function readCondition(id: string, xml: XmlElement | undefined, isDefault: boolean, reading: Reading): Flow['condition'] {
+  if (isDefault && xml?.text.trim()) reading.findings.warn(id, conditionOnDefault(id));
+  const place = { id, setting: 'condition' };
+  return xml && !isDefault ? typed(place, BOOLEAN, readFormalExpression(place, xml, reading)) : null;
 }
 
 /** Hand-written models often leave flows without ids. A join must still tell its flows apart, hence the number. */

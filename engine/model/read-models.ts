@@ -1,9 +1,11 @@
 import type { Failure } from '../contract.js';
+import { loadSandbox } from '../expressions/javascript/compile.js';
 import { TimeBudget } from '../expressions/time-budget.js';
 import { refuseStraySettings } from './check-parts.js';
 import { type Finding, Findings } from './findings.js';
 import type { Model } from './model.js';
 import { parseXml } from './parse-xml.js';
+import { hasJavaScript } from './read-code.js';
 import { readProcess } from './read-process.js';
 import { attribute, isTrue, type XmlElement } from './xml.js';
 
@@ -13,13 +15,14 @@ const COMPILE_LIMIT_MS = 5000;
 /** Gives a model for each executable process, or none if the file has any error. Bad input never makes it throw. */
 export async function readModels(xml: string): Promise<{ models: Model[]; errors: Finding[]; warnings: Finding[] }> {
   const findings = new Findings();
-  const definitions = parseXml(xml, findings);
-  const models = definitions ? readDefinitions(definitions, findings) : [];
+  const file = parseXml(xml, findings);
+  if (file && hasJavaScript(file.definitions)) await loadSandbox();
+  const models = file ? readDefinitions(file.definitions, file.isCamunda8, findings) : [];
   const { errors, warnings } = findings;
   return { models: errors.length > 0 ? [] : models, errors, warnings };
 }
 
-function readDefinitions(definitions: XmlElement, findings: Findings): Model[] {
+function readDefinitions(definitions: XmlElement, isCamunda8: boolean, findings: Findings): Model[] {
   const processes = definitions.children.filter(({ name }) => name === 'process');
   const executable = processes.filter((process) => isTrue(attribute(process, 'isExecutable')));
   if (executable.length === 0) findings.error(attribute(processes[0], 'id') ?? null, noExecutableProcess);
@@ -29,6 +32,7 @@ function readDefinitions(definitions: XmlElement, findings: Findings): Model[] {
 
   const file = {
     findings,
+    isCamunda8,
     ids: new Set<string>(),
     expressionLanguage: attribute(definitions, 'expressionLanguage'),
     declarations: new Map(outsideProcesses.map((xml) => [attribute(xml, 'id'), xml])),

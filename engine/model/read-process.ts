@@ -1,108 +1,98 @@
-import type { Failure } from '../contract.js';
 import { behaviourNamed, behaviourOf } from '../elements/index.js';
-import { attachBoundaries } from './attach-boundaries.js';
 import { checkParts } from './check-parts.js';
-import type { FlowNode, Model } from './model.js';
+import { checkPaths } from './check-paths.js';
+import { checkCatchers, checkConnections } from './check-structure.js';
+import { type Associations, compensationOf, connectEvents, readAssociations } from './connect-events.js';
+import { bareNode, type FlowNode, type Model, type Needs } from './model.js';
+import { readDataNames } from './read-data-associations.js';
+import { EFFECT_PARTS, readEffects } from './read-effects.js';
 import { type Placed, readFlows } from './read-flows.js';
 import { claimId } from './read-id.js';
+import { LISTENER_PARTS } from './read-listeners.js';
+import { LOOP, readLoop } from './read-loop.js';
 import { readSavePoints, SAVE_POINT_PARTS } from './read-save-points.js';
 import { readTaskDefaults } from './read-task-options.js';
+import { readTimeZone } from './read-timer.js';
 import type { FileReading, Reading } from './reading.js';
 import { unsupportedElement } from './unsupported.js';
-import { FLOW_NODES, SCOPES } from './vocabulary.js';
-import { attribute, type XmlElement } from './xml.js';
+import { ACTIVITIES, FLOW_NODES } from './vocabulary.js';
+import { attribute, childNamed, descendantsOf, isTrue, type XmlElement } from './xml.js';
 
-const NO_SAVE_POINTS = { before: undefined, after: undefined, retry: undefined, isBulk: false };
+const FLOW_NODE_PARTS = [...SAVE_POINT_PARTS, ...EFFECT_PARTS];
+const ACTIVITY_PARTS = [...FLOW_NODE_PARTS, '@default', '@isForCompensation', LOOP];
 
 export function readProcess(xml: XmlElement, file: FileReading): Model | undefined {
   const id = claimId(xml, file);
   if (id === undefined) return undefined;
-  const pools: Model['pools'] = [];
-  const defaults = readTaskDefaults(id, xml, { ...file, pools });
+  const needs: Needs = { pools: new Map(), tasks: new Map(), inlineTasks: new Set(), functions: new Map(), processes: [] };
   const reading: Reading = {
     ...file,
-    defaults,
-    pools,
-    taskTypes: new Set(),
-    inlineTaskTypes: new Set(),
+    processId: id,
+    defaults: readTaskDefaults(id, xml, { ...file, needs }),
+    needs,
+    dataNames: readDataNames(xml),
     elements: new Map(),
   };
+  const { elements, findings } = reading;
+  const errorCount = findings.errors.length;
 
-  const { name } = readNode(id, xml, reading);
-  const startId = findStart(id, readScope(xml, reading), reading);
-  const start = startId === undefined ? undefined : reading.elements.get(startId);
-  return (
-    start && {
-      id,
-      name,
-      pools,
-      taskTypes: [...reading.taskTypes],
-      inlineTaskTypes: [...reading.inlineTaskTypes],
-      start,
-      elements: reading.elements,
-    }
-  );
+  const process = readElement(bareNode('process', { id, name: attribute(xml, 'name') ?? null }, undefined), xml, reading);
+  readScope(process, xml, readAssociations(descendantsOf(xml)), reading);
+  for (const element of elements.values()) {
+    checkCatchers(element, findings);
+    behaviourOf(element).check?.(element, reading);
+  }
+  if (findings.errors.length === errorCount) checkPaths([...elements.values()], findings);
+
+  return {
+    id,
+    name: process.name,
+    versionTag: attribute(xml, 'camunda:versionTag') ?? attribute(childNamed(xml, 'zeebe:versionTag'), 'value'),
+    timeZone: readTimeZone(id, xml, reading),
+    needs,
+    starts: process.starts ?? [],
+    hasInclusiveJoins: [...elements.values()].some(({ type, incoming }) => type === 'inclusiveGateway' && incoming.length > 1),
+    elements,
+  };
 }
 
 /** Reads the nodes directly inside a process or subprocess, and the flows, which never cross its border. */
-function readScope(scope: XmlElement, reading: Reading): Placed[] {
+function readScope(scope: FlowNode, scopeXml: XmlElement, associations: Associations, reading: Reading): void {
   const contents: Placed[] = [];
-  for (const xml of scope.children.filter(({ name }) => FLOW_NODES.has(name))) {
+  for (const xml of scopeXml.children.filter(({ name }) => FLOW_NODES.has(name))) {
     const id = claimId(xml, reading);
     if (id === undefined) continue;
-    contents.push({ xml, node: readNode(id, xml, reading) });
-    if (SCOPES.has(xml.name)) readScope(xml, reading);
+    const node = {
+      ...bareNode(xml.name, { id, name: attribute(xml, 'name') ?? null }, scope),
+      ...readSavePoints(id, xml, reading),
+      isForCompensation: isTrue(attribute(xml, 'isForCompensation')),
+    };
+    const read = (each: FlowNode) => readElement(each, xml, reading);
+    const loop = ACTIVITIES.has(xml.name) ? childNamed(xml, LOOP) : undefined;
+    const outer = loop ? readLoop(node, loop, read, reading) : read(node);
+    contents.push({ xml, node: outer });
+
+    const element = reading.elements.get(id);
+    if (element?.type === 'startEvent') scope.starts?.push(element);
+    if (element?.starts) readScope(element, xml, associations, reading);
+    if (element?.starts && !element.isEventSubprocess) compensationOf(element, reading);
+    if (loop) compensationOf(outer, reading);
   }
-  readFlows(scope, contents, reading);
-  attachBoundaries(contents, reading);
-  for (const { node } of contents) {
-    const element = reading.elements.get(node.id);
-    if (element) behaviourOf(element).check?.(element, reading);
-  }
-  return contents;
+  readFlows(scopeXml, contents, reading);
+  connectEvents(scope, contents, associations, reading);
+  for (const { node } of contents) checkConnections(node, reading.findings);
 }
 
 /** A refused element still gives a node, so that the flows around it raise no findings of their own. */
-function readNode(id: string, xml: XmlElement, reading: Reading): FlowNode {
-  const isFlowNode = FLOW_NODES.has(xml.name);
-  const node: FlowNode = {
-    type: xml.name,
-    id,
-    name: attribute(xml, 'name') ?? null,
-    incoming: [],
-    outgoing: [],
-    boundaries: [],
-    ...(isFlowNode ? readSavePoints(id, xml, reading) : NO_SAVE_POINTS),
-  };
+function readElement(node: FlowNode, xml: XmlElement, reading: Reading): FlowNode {
   const behaviour = behaviourNamed(xml.name);
   if (!behaviour) {
-    reading.findings.error(id, unsupportedElement(id, xml.name));
+    reading.findings.error(node.id, unsupportedElement(node.id, xml.name));
     return node;
   }
-  checkParts(id, xml, [...(behaviour.reads ?? []), ...(isFlowNode ? SAVE_POINT_PARTS : [])], reading.findings);
-  const element = behaviour.read(node, xml, reading);
-  reading.elements.set(id, element);
+  const common = ACTIVITIES.has(xml.name) ? ACTIVITY_PARTS : FLOW_NODES.has(xml.name) ? FLOW_NODE_PARTS : LISTENER_PARTS;
+  checkParts(node.id, xml, [...(behaviour.reads ?? []), ...common], reading.findings);
+  const element = behaviour.read({ ...node, ...readEffects(node, xml, reading) }, xml, reading);
+  reading.elements.set(node.id, element);
   return element;
 }
-
-function findStart(processId: string, contents: Placed[], { findings }: Reading): string | undefined {
-  const starts = contents.filter(({ xml }) => xml.name === 'startEvent');
-  if (starts.length === 0) findings.error(processId, noStartEvent(processId));
-  const [first, ...others] = starts.filter(
-    ({ xml }) => !xml.children.some(({ name }) => /eventDefinition/i.test(name)),
-  );
-  for (const { node } of others) findings.error(node.id, secondStartEvent(processId, node.id));
-  return first?.node.id;
-}
-
-const noStartEvent = (processId: string): Failure => ({
-  code: 'NO_START_EVENT',
-  message: `Process "${processId}" has no start event.`,
-  fix: 'Add a start event, and connect it to the first element.',
-});
-
-const secondStartEvent = (processId: string, id: string): Failure => ({
-  code: 'SEVERAL_START_EVENTS',
-  message: `Process "${processId}" has another start event without a trigger besides "${id}".`,
-  fix: 'Keep one, and branch after it with a gateway.',
-});

@@ -3,6 +3,7 @@ import type { Findings } from './findings.js';
 import type { FlowNode } from './model.js';
 import { readRetryPolicy } from './read-retry-policy.js';
 import type { Reading } from './reading.js';
+import { isExpression } from './setting.js';
 import { attribute, isFalse, isTrue, type XmlElement } from './xml.js';
 
 const MARKERS = ['camunda:async', 'camunda:asyncBefore', 'camunda:asyncAfter', 'camunda:exclusive'];
@@ -17,8 +18,9 @@ export const SAVE_POINT_PARTS = [
 export function readSavePoints(
   id: string,
   xml: XmlElement,
-  { findings, defaults }: Reading,
+  reading: Reading,
 ): Pick<FlowNode, 'before' | 'after' | 'retry' | 'isBulk'> {
+  const { findings, defaults } = reading;
   for (const name of MARKERS) {
     const value = attribute(xml, name);
     if (value !== undefined && !isTrue(value) && !isFalse(value)) findings.error(id, notABoolean(id, name));
@@ -30,7 +32,7 @@ export function readSavePoints(
   return {
     before: isMarked('camunda:asyncBefore') || isMarked('camunda:async') ? savePoint : undefined,
     after: isMarked('camunda:asyncAfter') ? savePoint : undefined,
-    retry: readRetryPolicy(id, xml, findings),
+    retry: readRetryPolicy(id, xml, reading),
     isBulk,
   };
 }
@@ -39,7 +41,8 @@ export function readSavePoints(
 export function hasNegative(id: string, xml: XmlElement, name: string, findings: Findings): boolean {
   const priority = attribute(xml, name);
   if (priority === undefined) return false;
-  if (!/^[+-]?\d+$/.test(priority)) findings.error(id, notAPriority(id, name));
+  if (isExpression(priority)) findings.warn(id, computedPriority(id, name));
+  else if (!/^[+-]?\d+$/.test(priority)) findings.error(id, notAPriority(id, name));
   return Number(priority) < 0;
 }
 
@@ -49,8 +52,14 @@ const notABoolean = (id: string, name: string): Failure => ({
   fix: 'Write "true" or "false".',
 });
 
+const computedPriority = (id: string, name: string): Failure => ({
+  code: 'SETTING_IGNORED',
+  message: `The ${name} of "${id}" is an expression, which is not evaluated. The work stays in its case's lane.`,
+  fix: 'Give a fixed negative number for the bulk lane, or remove the setting.',
+});
+
 const notAPriority = (id: string, name: string): Failure => ({
   code: 'INVALID_SETTING',
-  message: `The ${name} of "${id}" is not a fixed whole number.`,
+  message: `The ${name} of "${id}" is not a whole number.`,
   fix: 'Give a negative number for the bulk lane, or remove the setting.',
 });

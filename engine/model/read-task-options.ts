@@ -9,7 +9,7 @@ import { attribute, type XmlElement } from './xml.js';
 
 export const TASK_OPTION_PARTS = ['@caseline:lock', '@camunda:taskPriority'];
 
-type PoolReading = Pick<Reading, 'pools' | 'findings'>;
+type PoolReading = Pick<Reading, 'needs' | 'findings'>;
 
 /** What a process sets for all its tasks. */
 export function readTaskDefaults(id: string, xml: XmlElement, reading: PoolReading): TaskDefaults {
@@ -35,13 +35,9 @@ export function readTaskOptions(
 export function readPool(id: string, xml: XmlElement, reading: PoolReading): string | undefined {
   const pool = attribute(xml, 'caseline:pool');
   if (pool === undefined) return undefined;
-  checkFixedName(id, 'pool', pool, reading.findings);
-  reading.pools.push({ pool, elementId: id });
+  if (pool.length > MAX_NAME_LENGTH || isExpression(pool)) reading.findings.error(id, notAFixedName(id));
+  if (!reading.needs.pools.has(pool)) reading.needs.pools.set(pool, id);
   return pool;
-}
-
-export function checkFixedName(id: string, setting: string, name: string, findings: Findings): void {
-  if (name.length > MAX_NAME_LENGTH || isExpression(name)) findings.error(id, notAFixedName(id, setting));
 }
 
 function readLock(id: string, xml: XmlElement, findings: Findings): TaskDefaults['lock'] {
@@ -51,9 +47,9 @@ function readLock(id: string, xml: XmlElement, findings: Findings): TaskDefaults
   return undefined;
 }
 
-const notAFixedName = (id: string, setting: string): Failure => ({
+const notAFixedName = (id: string): Failure => ({
   code: 'INVALID_SETTING',
-  message: `The ${setting} of "${id}" is an expression, or longer than ${MAX_NAME_LENGTH} characters.`,
+  message: `The pool of "${id}" is an expression, or longer than ${MAX_NAME_LENGTH} characters.`,
   fix: 'Use a short, fixed name.',
 });
 

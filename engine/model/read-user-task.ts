@@ -1,4 +1,4 @@
-import type { Failure, Instant, TaskSpec } from '../contract.js';
+import type { Failure, Instant, UserSpec } from '../contract.js';
 import { checkParts } from './check-parts.js';
 import type { FlowNode } from './model.js';
 import { readCandidates, rolesOf } from './read-candidates.js';
@@ -7,8 +7,6 @@ import type { Reading } from './reading.js';
 import { readSetting, type Setting, type SettingType } from './setting.js';
 import { DATE_OR_DURATION, NAME, optional, WHOLE_NUMBER } from './setting-types.js';
 import { attribute, childNamed, type XmlElement } from './xml.js';
-
-export type UserSpec = TaskSpec & { kind: 'user' };
 
 /** Camunda 8's extensions, with the settings in each. Camunda 7 has an attribute of the same name for each setting. */
 const EXTENSIONS = new Map([
@@ -43,7 +41,7 @@ export function readUserTask(node: FlowNode, xml: XmlElement, reading: Reading):
 
   function readInstant(setting: string, otherSpelling?: string): Setting<Instant | null> | undefined {
     const schedule = read(setting, DATE_OR_DURATION, otherSpelling);
-    return schedule && ((environment) => schedule(environment)?.(environment.now).dueAt ?? null);
+    return schedule && ((environment) => schedule(environment)?.(environment).dueAt ?? null);
   }
 
   const options = readTaskOptions(node, xml, reading);

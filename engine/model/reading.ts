@@ -1,7 +1,7 @@
 import type { Element } from '../elements/index.js';
 import type { TimeBudget } from '../expressions/time-budget.js';
 import type { Findings } from './findings.js';
-import type { Model } from './model.js';
+import type { Needs } from './model.js';
 import type { XmlElement } from './xml.js';
 
 /** What the readers of one file share. */
@@ -11,6 +11,8 @@ export interface FileReading {
   readonly ids: Set<string>;
   /** The file's language for expressions that neither name nor show their own. */
   readonly expressionLanguage: string | undefined;
+  /** Camunda 8 and Camunda 7 count a cron's weekdays differently. */
+  readonly isCamunda8: boolean;
   readonly compileBudget: TimeBudget;
   /** What the file declares beside its processes, such as messages and errors, by id. */
   readonly declarations: ReadonlyMap<string | undefined, XmlElement>;
@@ -25,9 +27,10 @@ export interface TaskDefaults {
 
 /** What the readers of one process share, and what they gather for its model. */
 export interface Reading extends FileReading {
+  readonly processId: string;
   readonly defaults: TaskDefaults;
-  readonly pools: Model['pools'];
-  readonly taskTypes: Set<string>;
-  readonly inlineTaskTypes: Set<string>;
+  readonly needs: Needs;
+  /** The process's data objects, properties, inputs and outputs: the variable that each id stands for. */
+  readonly dataNames: ReadonlyMap<string | undefined, string>;
   readonly elements: Map<string, Element>;
 }

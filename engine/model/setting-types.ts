@@ -1,10 +1,11 @@
 import type { Json } from '../json.js';
+import type { CronDialect } from '../time/cron.js';
 import { type Schedule, scheduleAfter, scheduleAt, scheduleEvery } from '../time/schedule.js';
 import type { SettingType } from './setting.js';
 
 export const MAX_NAME_LENGTH = 255;
 
-const fromText = <Value>(wanted: string, parse: (text: string) => Value | undefined): SettingType<Value> => ({
+export const fromText = <Value>(wanted: string, parse: (text: string) => Value | undefined): SettingType<Value> => ({
   wanted,
   convert: (value) => (typeof value === 'string' ? parse(value.trim()) : undefined),
 });
@@ -18,6 +19,17 @@ export const optional = <Value>({ wanted, convert }: SettingType<Value>): Settin
 export const NAME = fromText(`a name of 1 to ${MAX_NAME_LENGTH} characters`, (text) =>
   text !== '' && text.length <= MAX_NAME_LENGTH ? text : undefined,
 );
+
+/** An expression may well give a number for a code or a key. */
+export const TEXT: SettingType<string> = {
+  wanted: 'a text or a number',
+  convert: (value) => (typeof value === 'object' ? undefined : String(value)),
+};
+
+export const BOOLEAN: SettingType<boolean> = {
+  wanted: 'true or false',
+  convert: (value) => (typeof value === 'boolean' ? value : undefined),
+};
 
 export const NAMES: SettingType<string[]> = {
   wanted: `a list of names, or names with commas between them, each of at most ${MAX_NAME_LENGTH} characters,`,
@@ -39,7 +51,10 @@ export const DATE = fromText('an ISO 8601 date such as 2030-01-31T09:00:00Z', sc
 
 export const DURATION = fromText('an ISO 8601 duration such as PT15M', scheduleAfter);
 
-export const CYCLE = fromText('an ISO 8601 repeating interval such as R3/PT1H (cron is not supported)', scheduleEvery);
+export const cycleIn = (dialect: CronDialect): SettingType<Schedule> =>
+  fromText('an ISO 8601 repeating interval such as R3/PT1H, or a cron such as "0 0 9 ? * MON"', (text) =>
+    scheduleEvery(text, dialect),
+  );
 
 export const DATE_OR_DURATION = fromText<Schedule>(
   'an ISO 8601 date or duration such as 2030-01-31T09:00:00Z or P3D',

@@ -1,11 +1,11 @@
 import type { Failure } from '../contract.js';
-import { type Environment, ExpressionError } from '../expressions/expression.js';
+import { type Compilation, type Environment, type Expression, ExpressionError } from '../expressions/expression.js';
 import { compileFeel } from '../expressions/feel.js';
 import { compileJuel } from '../expressions/juel/compile.js';
 import { StretchFailed } from '../failure.js';
 import type { Json } from '../json.js';
 import { kindOf } from '../json-values.js';
-import type { FileReading } from './reading.js';
+import type { FileReading, Reading } from './reading.js';
 
 /** A value in a model that is a literal or an expression. Evaluating it may fail the stretch. */
 export type Setting<Value> = (environment: Environment) => Value;
@@ -23,40 +23,47 @@ export interface Place {
   readonly setting: string;
 }
 
-export const MAX_EXPRESSION_LENGTH = 10_000;
+const MAX_EXPRESSION_LENGTH = 100_000;
 
 export const isExpression = (text: string): boolean => /^=|[$#]\{/.test(text);
 
 /** Stands in for a setting that was refused. A file with an error gives no model, so it never runs. */
-export const refusedSetting: Setting<never> = () => {
+export const refusedSetting = (): never => {
   throw new Error('A model that was refused is being run.');
 };
 
 /** A literal is checked now; an expression is compiled now, and its value checked each time. */
-export function readSetting<Value>(
+export function readSetting<Value>(place: Place, text: string, type: SettingType<Value>, reading: Reading): Setting<Value> {
+  if (isExpression(text)) return typed(place, type, compile(place, text, compileEither, reading));
+  const value = type.convert(text);
+  if (value === undefined) reading.findings.error(place.id, invalidSetting(place, `${type.wanted} is needed`));
+  return value === undefined ? refusedSetting : () => value;
+}
+
+/** FEEL after an equals sign, as Camunda 8 writes it. Else JUEL. */
+export const compileEither = (text: string, compilation: Compilation): Expression =>
+  text.startsWith('=') ? compileFeel(text.slice(1), compilation) : compileJuel(text, compilation);
+
+/** Compiles with one language's compiler. What it refuses becomes a finding, and what it calls becomes a need. */
+export function compile(
   place: Place,
-  text: string,
-  type: SettingType<Value>,
-  reading: FileReading,
-): Setting<Value> {
-  return orRefuse(place, reading, refusedSetting, (): Setting<Value> => {
-    if (text.length > MAX_EXPRESSION_LENGTH) {
+  source: string,
+  compiler: (source: string, compilation: Compilation) => Expression,
+  reading: Reading,
+): Expression {
+  return orRefuse(place, reading, refusedSetting, () => {
+    if (source.length > MAX_EXPRESSION_LENGTH) {
       throw new ExpressionError(`it is longer than ${MAX_EXPRESSION_LENGTH} characters`);
     }
-    if (!isExpression(text)) {
-      const value = type.convert(text);
-      if (value === undefined) throw new ExpressionError(`${type.wanted} is needed`);
-      return () => value;
-    }
-    const expression = text.startsWith('=') ? compileFeel(text.slice(1), reading.compileBudget) : compileJuel(text);
-    return (environment) => {
-      try {
-        return convert(expression(environment), type);
-      } catch (error) {
-        throw error instanceof ExpressionError ? new StretchFailed(settingFailed(place, error)) : error;
-      }
-    };
+    return withCompilation(place, reading, (compilation) => compiler(source, compilation));
   });
+}
+
+export function withCompilation<Result>({ id }: Place, reading: Reading, work: (compilation: Compilation) => Result): Result {
+  const functions = new Set<string>();
+  const result = work({ budget: reading.compileBudget, functions });
+  for (const name of functions) if (!reading.needs.functions.has(name)) reading.needs.functions.set(name, id);
+  return result;
 }
 
 /** Turns an `ExpressionError` while reading into a finding. */
@@ -65,25 +72,38 @@ export function orRefuse<Result>(place: Place, { findings }: FileReading, standI
     return read();
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
-    findings.error(place.id, invalidSetting(place, error));
+    findings.error(place.id, invalidSetting(place, error.message));
     return standIn;
   }
 }
 
-function convert<Value>(json: Json, type: SettingType<Value>): Value {
-  const value = type.convert(json);
-  if (value === undefined) throw new ExpressionError(`it gave ${kindOf(json)}, where ${type.wanted} is needed`);
-  return value;
+/** Turns an `ExpressionError` while running into a failure of the stretch that names the place. */
+export function guarded<E extends Environment, Value>(place: Place, evaluate: (environment: E) => Value) {
+  return (environment: E): Value => {
+    try {
+      return evaluate(environment);
+    } catch (error) {
+      throw error instanceof ExpressionError ? new StretchFailed(settingFailed(place, error)) : error;
+    }
+  };
 }
 
-const invalidSetting = ({ id, setting }: Place, cause: ExpressionError): Failure => ({
+export const typed = <Value>(place: Place, type: SettingType<Value>, expression: Expression): Setting<Value> =>
+  guarded(place, (environment: Environment) => {
+    const json = expression(environment);
+    const value = type.convert(json);
+    if (value === undefined) throw new ExpressionError(`it gave ${kindOf(json)}, where ${type.wanted} is needed`);
+    return value;
+  });
+
+export const invalidSetting = ({ id, setting }: Place, cause: string): Failure => ({
   code: 'INVALID_SETTING',
-  message: `The ${setting} of "${id}" cannot be used: ${cause.message}.`,
-  fix: 'Write a fixed value, a FEEL expression such as "= name", or a JUEL expression such as "${name}".',
+  message: `The ${setting} of "${id}" cannot be used: ${cause}.`,
+  fix: 'Correct it. FEEL is written as "= name", and JUEL as "${name}".',
 });
 
 const settingFailed = ({ id, setting }: Place, cause: ExpressionError): Failure => ({
-  code: 'EXPRESSION_FAILED',
+  code: setting === 'condition' ? 'CONDITION_FAILED' : 'EXPRESSION_FAILED',
   message: `The ${setting} of "${id}" failed: ${cause.message}.`,
-  fix: 'Check the variables that the expression reads, correct the dossier and retry. If the expression is at fault, correct the model.',
+  fix: 'Check the variables that it reads, correct the dossier and retry. If the expression is at fault, correct the model.',
 });

@@ -1,92 +1,70 @@
 import type { Failure } from '../contract.js';
 
 /**
- * What to tell the author of a model that uses something the engine does not run. A row only words the refusal:
- * whatever no element reads, and is not known to be inert, is refused with or without one.
+ * What to tell the author of a model that uses something the engine does not run. A row only words the finding:
+ * whatever no element reads, and is not known to be inert, is reported with or without one.
  */
-const ROWS: { names: RegExp; feature: string; fix: string }[] = [
+const ROWS: { names: RegExp; cause: string; fix: string }[] = [
   {
-    names: /^(subProcess|transaction|adHocSubProcess|callActivity)$/,
-    feature: 'Subprocesses and call activities',
-    fix: 'Move the steps into the process itself.',
+    names: /^adHocSubProcess$/,
+    cause: 'Ad-hoc subprocesses are not supported.',
+    fix: 'Use a subprocess with an inclusive gateway, or event subprocesses.',
   },
   {
-    names: /^(inclusive|eventBased|complex)Gateway$/,
-    feature: 'Inclusive, event-based and complex gateways',
-    fix: 'Model the choice with exclusive and parallel gateways.',
+    names: /^complexGateway$/,
+    cause: 'Complex gateways are not supported.',
+    fix: 'Use an inclusive gateway, or a multi-instance with a completion condition.',
   },
   {
-    names: /^(send|script|businessRule)Task$/,
-    feature: 'Send, script and business rule tasks',
-    fix: 'Use a service task, and do the work in its handler.',
+    names: /^standardLoopCharacteristics$/,
+    cause: 'Standard loops are not supported.',
+    fix: 'Model the loop with an exclusive gateway, or as a sequential multi-instance.',
   },
   {
-    names: /^(\w+EventDefinition|eventDefinitionRef|instantiate)$/,
-    feature: 'Events of that kind in that place',
-    fix: 'Use a plain event, a timer or message on a catch or boundary event, or an error on a boundary event.',
+    names: /^(instantiate|eventGatewayType)$/,
+    cause: 'Only a start event can start a case.',
+    fix: 'Use a message start event for each message.',
   },
   {
-    names: /^isForCompensation$/,
-    feature: 'Compensation handlers',
-    fix: 'Reach the task by a sequence flow.',
+    names: /^camunda:(caseRef|variableMapping\w+)$/,
+    cause: 'CMMN cases and mappings in Java are not supported.',
+    fix: 'Call a process, and pass its variables with camunda:in and camunda:out.',
   },
   {
-    names: /LoopCharacteristics$/,
-    feature: 'Loop and multi-instance markers',
-    fix: 'Model the loop with an exclusive gateway, or loop inside the handler.',
-  },
-  {
-    names: /^camunda:(field|connector)$/,
-    feature: 'Injected fields and connectors',
-    fix: 'Use camunda:type="external" with a camunda:topic, and write a handler for that topic.',
-  },
-  {
-    names: /^camunda:resultVariable(Name)?$/,
-    feature: 'Result variables',
-    fix: 'Remove the setting, and let the handler return an object with a field of that name.',
-  },
-  {
-    names: /:(execution|task)Listeners?$/,
-    feature: 'Listeners',
-    fix: "Move the listener's work into a service task.",
-  },
-  {
-    names: /^(camunda:inputOutput|zeebe:ioMapping|ioSpecification|data(In|Out)put(Association)?)$/,
-    feature: 'Input and output mappings',
-    fix: 'Remove the mapping. A task sees the whole dossier, and its result is written there.',
-  },
-  {
-    names: /^camunda:(candidateStarter\w+|initiator)$/,
-    feature: 'Candidate starters and initiators',
-    fix: 'Remove the setting. If the model needs to know who started the case, put that in the dossier.',
+    names: /^camunda:(candidateStarter\w+|potentialStarter)$/,
+    cause: 'Every signed-in user may start the case.',
+    fix: 'If that is too many, check the initiator in the model.',
   },
   {
     names: /^camunda:form(Data|Property)$/,
-    feature: 'Form fields in the model',
-    fix: 'Remove the fields, and name a form with camunda:formKey.',
+    cause: 'Its defaults and constraints are not applied.',
+    fix: 'Let the form that hands in the data apply them.',
   },
   {
     names: /^caseline:/,
-    feature: 'Unknown or misplaced Caseline settings',
-    fix: 'A process takes caseline:pool and lock; a service task pool, lock, inline and timeout; a user task lock and expiry.',
+    cause: 'Caseline has no such setting in that place.',
+    fix: 'A process takes caseline:pool, lock and timeZone; an automatic task pool, lock, inline and timeout; a user task lock and expiry; a timer event timeZone.',
   },
 ];
 
+const OTHER = { cause: 'It has no meaning in that place.', fix: 'Check its spelling and place, or remove it.' };
+
+/** Both Camundas pass over an extension that is out of place, and their modellers leave many behind. */
+export const isIgnorable = (part: string): boolean =>
+  /^@?(camunda|zeebe):/.test(part) && !/caseRef|variableMapping/.test(part);
+
 export const unsupportedElement = (id: string, name: string): Failure =>
-  refusal('UNSUPPORTED_ELEMENT', `"${id}" is an element of type ${name}.`, name);
+  finding('UNSUPPORTED_ELEMENT', `"${id}" is an element of type ${name}.`, name);
 
-export function unsupportedPart(id: string, part: string): Failure {
-  const name = part.replace(/^@/, '');
-  return refusal('UNSUPPORTED_FEATURE', `"${id}" has ${name}.`, name);
-}
+export const unsupportedPart = (id: string, part: string): Failure =>
+  finding('UNSUPPORTED_FEATURE', `"${id}" has ${nameOf(part)}.`, nameOf(part));
 
-function refusal(code: string, fact: string, name: string): Failure {
-  const row = ROWS.find(({ names }) => names.test(name));
-  return row
-    ? { code, message: `${fact} ${row.feature} are not supported.`, fix: row.fix }
-    : {
-        code,
-        message: `${fact} It is not supported in that place.`,
-        fix: 'Check its spelling and place, or remove it.',
-      };
+export const ignoredPart = (id: string, part: string): Failure =>
+  finding('SETTING_IGNORED', `The ${nameOf(part)} of "${id}" is ignored.`, nameOf(part));
+
+const nameOf = (part: string): string => part.replace(/^@/, '');
+
+function finding(code: string, fact: string, name: string): Failure {
+  const { cause, fix } = ROWS.find(({ names }) => names.test(name)) ?? OTHER;
+  return { code, message: `${fact} ${cause}`, fix };
 }

@@ -19,13 +19,17 @@ export const FLOW_NODES = words(`
 `);
 
 /** Parts that are read, and of which an element may have several. */
-export const REPEATABLE = words('potentialOwner');
+export const REPEATABLE = words(`
+  potentialOwner dataInputAssociation dataOutputAssociation camunda:in camunda:out camunda:field
+  camunda:executionListener camunda:taskListener camunda:errorEventDefinition
+  camunda:inputParameter camunda:outputParameter zeebe:input zeebe:output
+`);
 
 /** Parts with no effect on execution, wherever they appear. `@` marks an attribute. */
 const INERT = words(`
   @id @name incoming outgoing documentation auditing monitoring categoryValueRef
   laneSet textAnnotation association group performer property supports supportedInterfaceRef
-  dataObject dataObjectReference dataStoreReference inputSet outputSet
+  dataObject dataObjectReference dataStoreReference ioSpecification inputSet outputSet dataInput dataOutput
   @processType @isClosed @definitionalCollaborationRef @gatewayDirection @isImmediate
   @isInterrupting @parallelMultiple @implementation @operationRef operationRef rendering
 
@@ -44,10 +48,6 @@ const withValue = (name: string, ...values: string[]): [string, Test] => [
   `@${name}`,
   (owner) => values.includes(attribute(owner, name) ?? ''),
 ];
-const without = (name: string, ...children: string[]): [string, Test] => [
-  name,
-  (_owner, part) => !part?.children.some((child) => children.includes(child.name)),
-];
 const whenEmpty = (name: string): [string, Test] => [
   name,
   (_owner, part) => part?.children.length === 0 && part.attributes.size === 0,
@@ -62,9 +62,10 @@ const INERT_FORMS = new Map([
   withValue('camunda:async', 'false'),
   withValue('camunda:asyncBefore', 'false'),
   withValue('camunda:asyncAfter', 'false'),
-  without('ioSpecification', 'dataInput', 'dataOutput'),
-  without('dataInputAssociation', 'assignment', 'transformation'),
-  without('dataOutputAssociation', 'assignment', 'transformation'),
+  withValue('eventGatewayType', 'Exclusive'),
+  withValue('triggeredByEvent', 'false', '0'),
+  withValue('waitForCompletion', 'true', '1'),
+  withValue('behavior', 'All'),
   whenEmpty('camunda:inputOutput'),
   whenEmpty('camunda:formData'),
   whenEmpty('zeebe:ioMapping'),

@@ -21,5 +21,15 @@ export const reference = (xml: XmlElement, name: string): string | undefined => 
 export const contentOf = (xml: XmlElement): XmlElement[] =>
   xml.children.flatMap((child) => (child.name === 'extensionElements' ? child.children : child));
 
+export const childrenNamed = (xml: XmlElement | undefined, name: string): XmlElement[] =>
+  xml ? contentOf(xml).filter((child) => child.name === name) : [];
+
+/** The element and all inside it. */
+export const descendantsOf = (xml: XmlElement): XmlElement[] => [xml, ...xml.children.flatMap(descendantsOf)];
+
+/** The trimmed text of a child, if it has any. */
+export const textOf = (xml: XmlElement, name: string): string | undefined =>
+  childNamed(xml, name)?.text.trim() || undefined;
+
 export const childNamed = (xml: XmlElement, name: string): XmlElement | undefined =>
   contentOf(xml).find((child) => child.name === name);

@@ -1,65 +1,101 @@
-import type { EngineCommand, Failure, TaskResult, TokenId } from '../contract.js';
-import { behaviourOf } from '../elements/index.js';
-import type { Variables } from '../json.js';
-import { isMove, ROOT_ID } from '../state.js';
-import { cancel } from './cancel.js';
-import { catchError, errorNotCaught, findCatcher } from './errors.js';
+import type { EngineCommand, Failure, TokenId } from '../contract.js';
+import { isMove, ROOT_ID, type Thrown, type Token } from '../state.js';
+import { storeResult } from './calls.js';
+import { discard } from './cancel.js';
 import type { Run } from './run.js';
-import { endWait } from './subscriptions.js';
+import { endWait, fire, subscriptionsToSignal } from './subscriptions.js';
+import { findCatcher, notCaught } from './throwing.js';
+
+type Command<Type> = Extract<EngineCommand, { type: Type }>;
 
 /**
- * Applies a command up to a save point, or says why it does not fit.
- * Nothing here may fail, so what a command carries is never lost to a rollback.
+ * Takes a command into the case and says which tokens are to move, or says why it does not fit.
+ * Nothing here may fail, and a save point follows. So what a command carries is never lost to a rollback.
  */
-export function admit(run: Run, command: EngineCommand): Failure | null {
+export function admit(run: Run, command: EngineCommand): Failure | undefined {
   switch (command.type) {
     case 'CompleteTask':
-      return completeTask(run, command.tokenId, command);
+      return atTask(run, command, completeTask);
+    case 'Escalate':
+      return atTask(run, command, escalate);
+    case 'ChangeTask':
+      return atTask(run, command, changeTask);
     case 'Continue':
       return resume(run, command.tokenId);
     case 'Trigger':
-      return trigger(run, command.tokenId, command.variables ?? {});
+      return trigger(run, command);
+    case 'Signal':
+      run.start(subscriptionsToSignal(run, command.name).map((each) => fire(run, each, command.variables)));
+      return undefined;
     case 'SetVariables':
-      run.assign(run.tokens.get(ROOT_ID), command.variables);
-      return null;
+      run.data.assignLocal(ROOT_ID, command.variables);
+      return undefined;
     case 'Cancel':
-      cancel(run, run.tokens.get(ROOT_ID), 'cancelled');
+      discard(run, [run.tokens.get(ROOT_ID)]);
       run.endCase('cancelled');
-      return null;
+      return undefined;
   }
 }
 
-function completeTask(run: Run, tokenId: TokenId, { variables, error }: TaskResult): Failure | null {
-  const token = run.tokens.find(tokenId);
-  if (token?.phase !== 'task') return taskNotOpen(tokenId);
-  run.assign(token, variables);
+function atTask<C extends { tokenId: TokenId }>(
+  run: Run,
+  command: C,
+  apply: (run: Run, task: Token, command: C) => Failure | undefined,
+): Failure | undefined {
+  const token = run.tokens.find(command.tokenId);
+  return token?.phase === 'task' ? apply(run, token, command) : taskNotOpen(command.tokenId);
+}
+
+function completeTask(run: Run, token: Token, { variables, error, completedBy }: Command<'CompleteTask'>) {
+  if (token.task && completedBy) run.tokens.update(token.id, { task: { ...token.task, assignee: completedBy } });
   if (!error) {
+    storeResult(run, token, variables);
     endWait(run, token);
-    return null;
+    run.proceed(token, 'completing');
+    return undefined;
   }
-  const catcher = findCatcher(run.model, run.tokens.all, token, error.code);
-  if (!catcher) return errorNotCaught(token.elementId, error);
-  run.stopBefore(catchError(run, catcher, error, 'error'));
-  return null;
+  run.data.assign(token, variables);
+  endWait(run, token);
+  run.wait(token, 'children');
+  return throwFrom(run, token, { kind: 'error', code: error.code, ...(error.message && { message: error.message }) });
 }
 
-function resume(run: Run, tokenId: TokenId): Failure | null {
+function escalate(run: Run, token: Token, { code, variables }: Command<'Escalate'>) {
+  run.data.assign(token, variables);
+  return throwFrom(run, token, { kind: 'escalation', code });
+}
+
+function throwFrom(run: Run, task: Token, thrown: Thrown): Failure | undefined {
+  if (!findCatcher(run, task, thrown)) return notCaught(run.elementOf(task).id, thrown);
+  run.start([run.tokens.create(task.elementKey, task, { phase: 'throwing', thrown })]);
+  return undefined;
+}
+
+function changeTask(run: Run, token: Token, { changes }: Command<'ChangeTask'>) {
+  if (!token.task) return undefined;
+  run.tokens.update(token.id, { task: { ...token.task, ...changes } });
+  const isAssigned = changes.assignee !== undefined && changes.assignee !== token.task.assignee;
+  const listeners = run
+    .elementOf(token)
+    .catchers.filter(({ event }) => event.kind === 'update' || (event.kind === 'assignment' && isAssigned));
+  run.start(listeners.map(({ key }) => run.tokens.create(key, token, { phase: 'firing' })));
+  return undefined;
+}
+
+function resume(run: Run, tokenId: TokenId): Failure | undefined {
   const token = run.tokens.find(tokenId);
   if (!token || !isMove(token.phase)) return notAtSavePoint(tokenId);
-  run.stopAtSavePoint(token, token.phase);
-  return null;
+  run.proceed(token, token.phase);
+  return undefined;
 }
 
-function trigger(run: Run, tokenId: TokenId, variables: Variables): Failure | null {
+function trigger(run: Run, { tokenId, variables = {} }: Command<'Trigger'>): Failure | undefined {
   const subscription = run.tokens.find(tokenId);
   const expected = subscription?.expected?.trigger;
-  if (!subscription || !expected) return notWaiting(tokenId);
+  if (subscription?.phase !== 'subscribed' || !expected) return notWaiting(tokenId);
   if (expected.kind === 'timer' && expected.dueAt > run.context.now) return notDue(tokenId, expected.dueAt);
-  const owner = run.tokens.get(subscription.scopeId);
-  const element = run.elementOf(subscription);
-  run.assign(owner, variables);
-  behaviourOf(element).triggered?.(element, owner, run, subscription);
-  return null;
+  run.start([fire(run, subscription, variables)]);
+  return undefined;
 }
 
 const taskNotOpen = (tokenId: TokenId): Failure => ({

@@ -13,6 +13,11 @@ export class Arrivals {
     return this.#listFor(token);
   }
 
+  /** The first token at each join of a scope that has any. */
+  firstIn(scopeId: Token['scopeId']): Token[] {
+    return [...(this.#byScope.get(scopeId)?.values() ?? [])].flatMap(([first]) => first ?? []);
+  }
+
   note(token: Token): void {
     if (token.phase === 'join') this.#listFor(token).push(token);
   }
@@ -23,9 +28,9 @@ export class Arrivals {
     waiting.splice(waiting.lastIndexOf(token), 1);
   }
 
-  #listFor({ scopeId, elementId }: Token): Token[] {
+  #listFor({ scopeId, elementKey }: Token): Token[] {
     const byJoin = this.#byScope.get(scopeId) ?? insert(this.#byScope, scopeId, new Map<string, Token[]>());
-    return byJoin.get(elementId) ?? insert(byJoin, elementId, []);
+    return byJoin.get(elementKey) ?? insert(byJoin, elementKey, []);
   }
 }
 

@@ -1,13 +1,51 @@
-import type { CancelReason } from '../contract.js';
-import type { Token } from '../state.js';
+import { StretchFailed } from '../failure.js';
+import { isBpmnError } from '../handler-errors.js';
+import { isMove, isOnPath, type Token } from '../state.js';
 import type { Run } from './run.js';
+import { notCaught } from './throwing.js';
 
-/** Removes a token and all inside it, from the inside out. The caller sees to it that the scope goes on or ends. */
-export function cancel(run: Run, token: Token, reason: CancelReason): void {
-  for (const ended of [token, ...run.tokens.inside(token)].reverse()) {
-    run.tokens.remove(ended.id);
-    if (ended.phase === 'subscribed' || ended.scopeId === undefined) continue;
-    const { id: elementId, type: elementType } = run.elementOf(ended);
-    run.emit({ type: 'ElementCancelled', tokenId: ended.id, elementId, elementType, reason });
+/**
+ * Removes these tokens and all inside them, from the inside out. As in Camunda 7, their end listeners and output
+ * mappings run. The caller sees to it that the scope goes on or ends.
+ */
+export function interrupt(run: Run, tokens: readonly Token[]): void {
+  for (const token of run.tokens.withAllInside(tokens).reverse()) {
+    abandon(run, token);
+    withdraw(run, token);
   }
 }
+
+/** Removes these tokens and all inside them. No listener runs, so it cannot fail. */
+export function discard(run: Run, tokens: readonly Token[]): void {
+  for (const token of run.tokens.withAllInside(tokens).reverse()) {
+    if (isUnderWay(token)) run.report('ElementCancelled', token, run.elementOf(token));
+    withdraw(run, token);
+  }
+}
+
+/** Ends the visit without completing it, and leaves the token. */
+export function abandon(run: Run, token: Token): void {
+  if (!isUnderWay(token)) return;
+  const element = run.elementOf(token);
+  try {
+    for (const effect of element.onInterrupt) effect(run.environmentOf(token));
+  } catch (error) {
+    if (!isBpmnError(error)) throw error;
+    throw new StretchFailed(notCaught(element.id, { kind: 'error', code: error.code }));
+  }
+  run.report('ElementCancelled', token, element);
+}
+
+/** Everything in the scope but this token, and but what listens at the scope's boundary. */
+export function othersIn(run: Run, scope: Token, except?: Token): Token[] {
+  return run.tokens
+    .childrenOf(scope)
+    .filter((token) => token.id !== except?.id && (isOnPath(token) || run.elementOf(token).type !== 'boundaryEvent'));
+}
+
+function withdraw(run: Run, token: Token): void {
+  run.remove(token);
+  if (token.phase === 'task' || isMove(token.phase)) run.emit({ type: 'Withdrawn', tokenId: token.id });
+}
+
+const isUnderWay = (token: Token): boolean => isOnPath(token) && token.phase !== 'entering' && token.phase !== 'leaving';

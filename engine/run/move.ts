@@ -1,37 +1,97 @@
 import { takeAllThatHold } from '../elements/flows.js';
 import { behaviourOf, type Element } from '../elements/index.js';
-import type { Token } from '../state.js';
+import { isBpmnError } from '../handler-errors.js';
+import type { Move, Token } from '../state.js';
+import { discard } from './cancel.js';
+import { recordCompletion } from './compensation.js';
 import type { Run } from './run.js';
+import { listen, takeEvent } from './subscriptions.js';
+import { throwFrom } from './throwing.js';
 
 /** Takes a token through one phase of its element. What all elements do alike on the way in and out happens here. */
 export function move(run: Run, token: Token): void {
-  const element = run.elementOf(token);
-  if (token.phase === 'entering') enter(run, token, element);
-  else if (token.phase === 'completing') complete(run, token, element);
-  else leave(run, token, element);
+  try {
+    moves[token.phase as Move](run, token, run.elementOf(token));
+  } catch (error) {
+    if (!isBpmnError(error)) throw error;
+    // A handler, a script or a function has thrown it. If the token has ended by now, its scope answers for it.
+    const thrower = run.tokens.find(token.id) ?? run.tokens.find(token.scopeId) ?? token;
+    run.data.assign(thrower, error.variables);
+    throwFrom(run, thrower, { kind: 'error', code: error.code, ...(error.message && { message: error.message }) });
+  }
 }
 
-function enter(run: Run, token: Token, element: Element): void {
-  run.emit({ type: 'ElementEntered', elementId: element.id, elementType: element.type });
-  behaviourOf(element).enter(element, token, run);
+const moves: Record<Move, (run: Run, token: Token, element: Element) => void> = {
+  entering(run, token, element) {
+    run.report('ElementEntered', token, element);
+    if (element.inputs.length + element.catchers.length + element.onStart.length === 0) {
+      moves.working(run, run.tokens.update(token.id, { phase: 'working' }), element);
+      return;
+    }
+    // The work is a move of its own, so that a condition that holds by now can interrupt it first.
+    run.proceed(token, 'working');
+    if (element.inputs.length > 0) run.data.assignLocal(token.id, {});
+    const environment = run.environmentOf(token);
+    for (const input of element.inputs) input(environment);
+    listen(run, token, element);
+    for (const listener of element.onStart) listener(environment);
+  },
+
+  working: (run, token, element) => behaviourOf(element).enter(element, token, run),
+
+  completing(run, token, element) {
+    behaviourOf(element).checkResult?.(element, token, run);
+    const completed = complete(run, token, element);
+    if (element.after) run.stopAtSavePoint(run.tokens.renew(completed), 'leaving', element.after);
+    else moves.leaving(run, completed, element);
+  },
+
+  leaving(run, token, element) {
+    const environment = run.environmentOf(token);
+    if (element.endsWith) return throwFrom(run, token, element.endsWith(environment));
+    const chooseFlows = behaviourOf(element).chooseFlows ?? takeAllThatHold;
+    const flows = element.outgoing.length > 0 ? chooseFlows(element, environment) : [];
+    run.remove(token);
+    const scope = run.tokens.find(token.scopeId);
+    if (!scope) run.endCase('completed');
+    else if (flows.length === 0) tellScope(run, scope, token);
+    else {
+      const next = flows.map(({ id, target, onTake }) => {
+        const taken = run.tokens.create(target.key, scope, target.incoming.length > 1 ? { flowId: id } : undefined);
+        for (const listener of onTake) listener(environment);
+        return taken;
+      });
+      run.start(next);
+    }
+  },
+
+  firing: takeEvent,
+
+  throwing(run, { id, scopeId, thrown }) {
+    run.tokens.remove(id);
+    if (thrown) throwFrom(run, run.tokens.get(scopeId), thrown);
+  },
+
+  repeating: (run, token, element) => behaviourOf(element).repeat?.(element, token, run),
+};
+
+/** Ends the visit as completed, and returns the token, which has yet to leave. */
+export function complete(run: Run, token: Token, element: Element): Token {
+  if (run.tokens.all.at(-1)?.id !== token.id) discard(run, run.tokens.childrenOf(token));
+  let completed = run.tokens.update(token.id, { phase: 'leaving' });
+  if (element.onComplete.length > 0) {
+    const environment = run.environmentOf(completed);
+    for (const effect of element.onComplete) effect(environment);
+    completed = run.tokens.get(token.id);
+  }
+  run.report('ElementCompleted', token, element);
+  if (element.compensation) recordCompletion(run, completed, element.compensation);
+  return completed;
 }
 
-function complete(run: Run, token: Token, element: Element): void {
-  run.emit({ type: 'ElementCompleted', elementId: element.id, elementType: element.type });
-  if (element.after) run.stopAtSavePoint(run.renew(token), 'leaving', element.after);
-  else leave(run, token, element);
-}
-
-function leave(run: Run, token: Token, element: Element): void {
-  const chooseFlows = behaviourOf(element).chooseFlows ?? takeAllThatHold;
-  const flows = element.outgoing.length > 0 ? chooseFlows(element, run.environmentOf(token)) : [];
-  run.leave(token, flows);
-  if (flows.length === 0) tellScope(run, token);
-}
-
-function tellScope(run: Run, ended: Token): void {
-  const scope = run.tokens.find(ended.scopeId);
-  if (!scope) return;
+function tellScope(run: Run, scope: Token, ended: Token): void {
   const element = run.elementOf(scope);
-  behaviourOf(element).pathEnded?.(element, scope, run);
+  const { pathEnded } = behaviourOf(element);
+  if (pathEnded) pathEnded(element, scope, run, ended);
+  else if (scope.phase === 'children' && !run.tokens.hasPathsIn(scope)) run.proceed(scope, 'completing');
 }

@@ -1,27 +1,34 @@
 import type { Accepted, CaseState, EngineEvent, StepContext, TokenId } from '../contract.js';
 import type { Element } from '../elements/index.js';
-import type { Environment } from '../expressions/expression.js';
 import { TimeBudget } from '../expressions/time-budget.js';
-import type { Variables } from '../json.js';
-import { ownValue } from '../json-values.js';
-import type { Flow, FlowNode, Model, SavePoint } from '../model/model.js';
-import type { Move, Token, Wait } from '../state.js';
-import { overlay } from '../variables.js';
+import type { FlowNode, Model, SavePoint } from '../model/model.js';
+import { isMove, type Move, type Token, type Wait } from '../state.js';
+import { Answers } from './answers.js';
+import { Data } from './data.js';
+import { TokenEnvironment } from './environment.js';
 import { Tokens } from './tokens.js';
 
 const EXPRESSION_LIMIT_MS = 1000;
 
-/** A case during one step: a working copy of its state, and all that an element can do to it. */
+/** A case during one step: a working copy of its state, and which of its tokens move when. */
 export class Run {
   readonly tokens: Tokens;
-  /** The tokens that have reached a save point in this step, in order. Each begins a stretch. */
+  readonly data: Data;
+  readonly answers = new Answers();
+  readonly budget = new TimeBudget(EXPRESSION_LIMIT_MS);
+  /** The tokens that stand at a save point and go on in this step, in order. Each begins a stretch. */
   readonly savePoints: TokenId[] = [];
+  /** The scopes in which a token has moved or died since their inclusive joins were last checked. */
+  readonly unsettled = new Set<TokenId>();
+  /** The token that began the current stretch. */
+  origin: Token | undefined;
+  /** How many random numbers the current stretch has drawn. */
+  draws = 0;
+  laps = 0;
   /** The tokens yet to move in this stretch. A stack, so that one runs on until it waits before the next moves. */
-  #agenda: TokenId[] = [];
-  #status: CaseState['status'];
-  #dossier: Variables;
+  readonly #agenda: TokenId[] = [];
   readonly #events: EngineEvent[] = [];
-  readonly #budget = new TimeBudget(EXPRESSION_LIMIT_MS);
+  #status: CaseState['status'];
 
   constructor(
     readonly model: Model,
@@ -29,18 +36,34 @@ export class Run {
     readonly context: StepContext,
   ) {
     this.tokens = new Tokens(state.process);
+    this.data = new Data(this.tokens, state.dossier);
     this.#status = state.status;
-    this.#dossier = state.dossier;
   }
 
-  elementOf({ elementId }: Token): Element {
-    const element = this.model.elements.get(elementId);
-    if (!element) throw new Error(`The case stands at "${elementId}", which model "${this.model.id}" does not have.`);
+  modelOf({ modelKey }: Token): Model {
+    return modelKey === undefined ? this.model : this.context.catalog.get(modelKey);
+  }
+
+  elementOf(token: Token): Element {
+    const model = this.modelOf(token);
+    const element = model.elements.get(token.elementKey);
+    if (!element) throw new Error(`The case stands at "${token.elementKey}", which model "${model.id}" does not have.`);
     return element;
+  }
+
+  environmentOf(token: Token): TokenEnvironment {
+    return new TokenEnvironment(this, token);
   }
 
   emit(event: EngineEvent): void {
     this.#events.push(event);
+  }
+
+  /** Adds a visit's beginning or end to the history. */
+  report(type: `Element${'Entered' | 'Completed' | 'Cancelled'}`, token: Token, element: FlowNode): void {
+    if (element.isHidden) return;
+    const event = { type, elementId: element.id, elementType: element.type };
+    this.emit(token.modelKey === undefined ? event : { ...event, processId: this.modelOf(token).id });
   }
 
   /** The token makes this move next, within the current stretch. */
@@ -49,50 +72,40 @@ export class Run {
     this.#agenda.push(token.id);
   }
 
+  /** New tokens move next, the first one first, but each stops if the model puts a save point before its element. */
+  start(tokens: readonly Token[]): void {
+    const moving: TokenId[] = [];
+    for (const token of tokens) {
+      const savePoint = token.phase === 'entering' ? this.elementOf(token).before : undefined;
+      if (savePoint) this.stopAtSavePoint(token, 'entering', savePoint);
+      else moving.push(token.id);
+    }
+    while (moving.length > 0) this.#agenda.push(moving.pop() as TokenId);
+  }
+
   /** The token makes this move in a stretch of its own: after the current one, or on `Continue` if it is deferred. */
   stopAtSavePoint(token: Token, move: Move, savePoint?: SavePoint): void {
     this.tokens.update(token.id, { phase: move });
-    if (!savePoint?.defers) this.savePoints.push(token.id);
-    else
-      this.emit({
-        type: 'Deferred',
-        tokenId: token.id,
-        elementId: token.elementId,
-        ...(savePoint.isBulk && { bulk: true }),
-      });
+    if (!savePoint?.defers) {
+      this.savePoints.push(token.id);
+      return;
+    }
+    const elementId = this.elementOf(token).id;
+    this.emit({ type: 'Deferred', tokenId: token.id, elementId, ...(savePoint.isBulk && { bulk: true }) });
   }
 
-  /** A new token enters its element in a stretch of its own, whether or not the model asks for that. */
-  stopBefore(token: Token): void {
-    this.stopAtSavePoint(token, 'entering', this.elementOf(token).before);
-  }
-
-  /** A new token enters its element next, unless the model puts a save point first. */
-  arrive(token: Token, { before }: FlowNode): void {
-    if (before) this.stopAtSavePoint(token, 'entering', before);
-    else this.#agenda.push(token.id);
-  }
-
-  /** Goes on under a new id, so that a late command for an earlier save point of this visit cannot pass the next. */
-  renew(token: Token): Token {
-    this.tokens.remove(token.id);
-    const { id } = this.tokens.create(token.elementId, token.scopeId);
-    if (token.variables) this.tokens.update(id, { variables: token.variables });
-    return this.tokens.get(id);
+  /** Puts a save point before each token that was about to move. They keep their turn. */
+  stopAll(): void {
+    for (const id of this.#agenda.splice(0)) this.savePoints.unshift(id);
   }
 
   wait(token: Token, phase: Wait): void {
     this.tokens.update(token.id, { phase });
   }
 
-  /** Ends the token and starts one on each flow. The first flow's moves first. */
-  leave(token: Token, flows: readonly Flow[]): void {
+  remove(token: Token): void {
     this.tokens.remove(token.id);
-    const firstStarted = this.#agenda.length;
-    for (const { id, target } of flows) {
-      this.arrive(this.tokens.create(target.id, token.scopeId, target.incoming.length > 1 ? id : undefined), target);
-    }
-    if (flows.length > 1) for (const id of this.#agenda.splice(firstStarted).reverse()) this.#agenda.push(id);
+    if (token.scopeId !== undefined && this.modelOf(token).hasInclusiveJoins) this.unsettled.add(token.scopeId);
   }
 
   endCase(status: 'completed' | 'cancelled'): void {
@@ -100,55 +113,39 @@ export class Run {
     this.emit({ type: status === 'completed' ? 'CaseCompleted' : 'CaseCancelled' });
   }
 
-  environmentOf(token: Token): Environment {
-    return {
-      now: this.context.now,
-      budget: this.#budget,
-      variable: (name) => {
-        const scope = this.tokens.scopesWithVariables(token).find(({ variables }) => Object.hasOwn(variables, name));
-        return ownValue(scope?.variables ?? this.#dossier, name);
-      },
-    };
-  }
-
-  /** Sets each variable in the nearest scope that has it, else in the dossier. */
-  assign(token: Token, changes: Variables): void {
-    let unplaced = Object.entries(changes);
-    for (const { id, variables } of this.tokens.scopesWithVariables(token)) {
-      const own = unplaced.filter(([name]) => Object.hasOwn(variables, name));
-      unplaced = unplaced.filter(([name]) => !Object.hasOwn(variables, name));
-      this.tokens.update(id, { variables: overlay(variables, Object.fromEntries(own)) });
-    }
-    this.#dossier = overlay(this.#dossier, Object.fromEntries(unplaced));
-  }
-
-  /** Sets a token at a save point moving. Returns a function that undoes everything since, and ends the stretch. */
-  beginStretch(tokenId: TokenId): () => void {
-    const status = this.#status;
-    const dossier = this.#dossier;
-    const eventCount = this.#events.length;
-    const savePointCount = this.savePoints.length;
-    this.tokens.commit();
-    this.#agenda = [tokenId];
-    return () => {
-      this.#status = status;
-      this.#dossier = dossier;
-      this.#events.length = eventCount;
-      this.savePoints.length = savePointCount;
-      this.tokens.rollBack();
-      this.#agenda = [];
-    };
-  }
-
-  /** Passes over tokens that were removed while they awaited their turn. */
+  /** Passes over tokens that were removed, or made to wait, while they awaited their turn. */
   nextToMove(): Token | undefined {
-    let token: Token | undefined;
-    while (!token && this.#agenda.length > 0) token = this.tokens.find(this.#agenda.pop());
-    return token;
+    while (this.#agenda.length > 0) {
+      const token = this.tokens.find(this.#agenda.pop());
+      if (token && isMove(token.phase)) return token;
+    }
+    return undefined;
+  }
+
+  /** Returns a function that undoes all that happens from now on. It may be called more than once. */
+  checkpoint(): () => void {
+    const { draws, data, tokens, savePoints } = this;
+    const status = this.#status;
+    const { dossier } = data;
+    const { changeCount } = tokens;
+    const eventCount = this.#events.length;
+    const agendaCount = this.#agenda.length;
+    const savePointCount = savePoints.length;
+    return () => {
+      this.draws = draws;
+      this.#status = status;
+      data.dossier = dossier;
+      data.changes.length = 0;
+      tokens.rollBack(changeCount);
+      this.#events.length = eventCount;
+      this.#agenda.length = agendaCount;
+      savePoints.length = savePointCount;
+    };
   }
 
   result(): Accepted {
-    const state = { status: this.#status, dossier: this.#dossier, process: this.tokens.toState() };
+    const process = { ...this.tokens.toState(), ...(this.laps > 0 && { laps: this.laps }) };
+    const state = { status: this.#status, dossier: this.data.dossier, process };
     return { kind: 'accepted', state, events: this.#events };
   }
 }

@@ -1,13 +1,25 @@
-import type { Subscription, TokenId } from '../contract.js';
-import type { EventSource, FlowNode } from '../model/model.js';
-import type { Expected, Token, Wait } from '../state.js';
-import type { Timer } from '../time/schedule.js';
+import { behaviourOf, type Element } from '../elements/index.js';
+import type { Variables } from '../json.js';
+import type { Catcher, EventDefinition, FlowNode } from '../model/model.js';
+import type { Expected, Token } from '../state.js';
+import { nextTimer, type Timer } from '../time/schedule.js';
+import { discard } from './cancel.js';
+import { conditionHolds } from './conditions.js';
 import type { Run } from './run.js';
 
-/** Starts a token inside `owner` that waits for a timer or a message. `Trigger` takes it to its element's behaviour. */
-export function subscribe(run: Run, owner: Token, elementId: string, expected: Expected): void {
-  const { id } = run.tokens.create(elementId, owner.id);
-  run.tokens.update(id, { phase: 'subscribed', expected });
+/** A token listens for the events at its boundary, and those of its event subprocesses, for as long as it lives. */
+export function listen(run: Run, owner: Token, { catchers }: FlowNode): void {
+  const subscriptions = catchers.flatMap((catcher) => subscribe(run, owner, catcher, effectOf(catcher)) ?? []);
+  checkAtOnce(run, subscriptions);
+}
+
+/** The token waits until one of these elements' events occurs. */
+export function waitFor(run: Run, owner: Token, catchers: readonly Catcher[]): void {
+  run.wait(owner, 'event');
+  checkAtOnce(
+    run,
+    catchers.flatMap((catcher) => subscribe(run, owner, catcher) ?? []),
+  );
 }
 
 export const expectTimer = ({ dueAt, cycle }: Timer): Expected => ({
@@ -15,27 +27,72 @@ export const expectTimer = ({ dueAt, cycle }: Timer): Expected => ({
   ...(cycle && { cycle }),
 });
 
-export function expectEvent(run: Run, owner: Token, source: EventSource): Expected {
-  const environment = run.environmentOf(owner);
-  return source.kind === 'timer'
-    ? expectTimer(source.schedule(environment)(environment.now))
-    : { trigger: { kind: 'message', name: source.name(environment) } };
+export const subscriptionsToSignal = (run: Run, name: string): Token[] =>
+  run.tokens.all.filter(
+    ({ phase, expected }) =>
+      phase === 'subscribed' && expected?.trigger?.kind === 'signal' && expected.trigger.name === name,
+  );
+
+/** The event has occurred. Returns a token that carries its data, and will take it once it is set moving. */
+export function fire(run: Run, subscription: Token, variables: Variables = {}): Token {
+  const { id, elementKey, scopeId, expected: { trigger, effect, cycle } = {} } = subscription;
+  const owner = run.tokens.get(scopeId);
+  const firing = run.tokens.create(elementKey, owner, { phase: 'firing', variables, expected: effect ? { effect } : {} });
+  const goesOn = effect === 'accompanies';
+  if (trigger?.kind === 'timer' || (trigger && !goesOn)) run.tokens.remove(id);
+  // Each period has a token of its own, so a repeated command cannot fire the next one.
+  const next = goesOn && cycle && nextTimer(cycle, run.context.now);
+  if (next) run.tokens.create(elementKey, owner, { phase: 'subscribed', expected: { ...expectTimer(next), effect } });
+  return firing;
 }
 
-/** An activity listens for its boundary events for as long as it waits. */
-export function waitWithBoundaries(run: Run, token: Token, { boundaries }: FlowNode, phase: Wait): void {
-  run.wait(token, phase);
-  for (const { id, event } of boundaries) {
-    if (event.kind !== 'error') subscribe(run, token, id, { ...expectEvent(run, token, event), isAttached: true });
+/** The move of a token that is `firing`. */
+export function takeEvent(run: Run, firing: Token, element: Element): void {
+  run.tokens.remove(firing.id);
+  const owner = run.tokens.get(firing.scopeId);
+  if ('event' in element && element.event.kind === 'conditional' && !conditionHolds(run, owner, element.event)) return;
+  deliver(run, owner, element, firing.variables ?? {});
+}
+
+/** Stores an event's data, and lets the element that catches it act on the token that listened. */
+export function deliver(run: Run, owner: Token, element: Element, data: Variables): void {
+  if (!element.keepsResultLocal) run.data.assign(owner, data);
+  behaviourOf(element).triggered?.(element, owner, run, element.keepsResultLocal ? { variables: data } : {});
+}
+
+/** What the token waited for has come. No event from outside can interrupt it now, but its own result still may. */
+export function endWait(run: Run, token: Token): void {
+  const isOwnCondition = ({ phase, expected }: Token) => phase === 'subscribed' && !expected?.trigger && expected?.effect;
+  discard(
+    run,
+    run.tokens.childrenOf(token).filter((child) => !isOwnCondition(child)),
+  );
+}
+
+const effectOf = ({ interrupts }: Catcher): Expected['effect'] => (interrupts ? 'interrupts' : 'accompanies');
+
+function subscribe(run: Run, owner: Token, { key, event }: Catcher, effect?: Expected['effect']): Token | undefined {
+  const expected = expectationOf(run, owner, event);
+  if (!expected) return undefined;
+  return run.tokens.create(key, owner, { phase: 'subscribed', expected: effect ? { ...expected, effect } : expected });
+}
+
+/** What is thrown inside the case needs no subscription: the thrower looks for its catcher. */
+function expectationOf(run: Run, owner: Token, event: EventDefinition): Expected | undefined {
+  switch (event.kind) {
+    case 'timer':
+      return expectTimer(event.timer(run.environmentOf(owner)));
+    case 'message':
+    case 'signal':
+      return { trigger: { kind: event.kind, name: event.name(run.environmentOf(owner)) } };
+    case 'conditional':
+      return {};
+    default:
+      return undefined;
   }
 }
 
-/** What the token waited for has come. Its subscriptions end now, so that none can interrupt a stored result. */
-export function endWait(run: Run, token: Token): void {
-  for (const { id } of run.tokens.inside(token)) run.tokens.remove(id);
-  run.stopAtSavePoint(token, 'completing');
-}
-
-export function toSubscription({ id, elementId, scopeId }: Token, { trigger, isAttached }: Expected): Subscription {
-  return { tokenId: id, elementId, trigger, ...(isAttached && { attachedTo: scopeId as TokenId }) };
+/** A condition may hold from the start. */
+function checkAtOnce(run: Run, subscriptions: Token[]): void {
+  run.start(subscriptions.filter(({ expected }) => !expected?.trigger).map((each) => fire(run, each)));
 }

@@ -1,14 +1,15 @@
 import type { TokenId } from '../contract.js';
-import { findToken, type ProcessState, positionOf, type Token } from '../state.js';
-import { type ScopeWithVariables, scopesWithVariables } from '../variables.js';
+import { findToken, isOnPath, lineOf, type ProcessState, positionOf, type Token } from '../state.js';
 import { Arrivals } from './arrivals.js';
+
+export type TokenParts = Partial<Omit<Token, 'id' | 'elementKey' | 'scopeId'>>;
 
 /** The tokens of a case during one step. Tokens are replaced, never changed, so a journal is enough to roll back. */
 export class Tokens {
   readonly #sorted: Token[];
   readonly #firstNewId: TokenId;
+  readonly #journal: { id: TokenId; before: Token | undefined }[] = [];
   #nextId: TokenId;
-  #journal: { id: TokenId; before: Token | undefined }[] = [];
   #arrivals: Arrivals | undefined;
 
   constructor({ tokens, nextTokenId }: ProcessState) {
@@ -17,9 +18,9 @@ export class Tokens {
     this.#nextId = nextTokenId;
   }
 
-  /** How many tokens this step has created, those rolled back included. */
-  get created(): number {
-    return this.#nextId - this.#firstNewId;
+  /** How many tokens this step has created, those rolled back included. With an id, only that token and later ones. */
+  created(since: TokenId = 0): number {
+    return this.#nextId - Math.max(this.#firstNewId, since);
   }
 
   /** Built on first use, since most steps meet no join. */
@@ -43,48 +44,71 @@ export class Tokens {
     return findToken(this.#sorted, id);
   }
 
-  scopesWithVariables({ id }: Token): ScopeWithVariables[] {
-    return scopesWithVariables(this.#sorted, id);
+  /** The token as it is now or, if it has ended, as it was given. */
+  latest(token: Token): Token {
+    return this.find(token.id) ?? token;
   }
 
-  hasChildren(scope: Token): boolean {
-    return this.#sorted.some(({ scopeId, phase }) => scopeId === scope.id && phase !== 'subscribed');
+  lineOf({ id }: Token): Token[] {
+    return lineOf(this.#sorted, id);
   }
 
-  /** At any depth, oldest first. One pass finds them all, because a token is younger than its scope. */
-  inside(scope: Token): Token[] {
-    const found: Token[] = [];
-    for (let position = positionOf(this.#sorted, scope.id + 1); position < this.#sorted.length; position++) {
+  hasPathsIn({ id }: Token): boolean {
+    for (let position = this.#sorted.length - 1; position >= 0; position--) {
       const token = this.#sorted[position] as Token;
-      if (token.scopeId === scope.id || findToken(found, token.scopeId)) found.push(token);
+      if (token.id <= id) break;
+      if (token.scopeId === id && isOnPath(token)) return true;
     }
-    return found;
+    return false;
   }
 
-  create(elementId: string, scopeId: TokenId | undefined, flowId?: string): Token {
-    const token: Mutable<Token> = { id: this.#nextId++, elementId, phase: 'entering' };
-    if (scopeId !== undefined) token.scopeId = scopeId;
-    if (flowId !== undefined) token.flowId = flowId;
+  /** Oldest first. */
+  childrenOf({ id }: Token): Token[] {
+    return this.#sorted.slice(positionOf(this.#sorted, id + 1)).filter(({ scopeId }) => scopeId === id);
+  }
+
+  /** These tokens and all inside them, oldest first. One pass finds them, because a token is younger than its scope. */
+  withAllInside(tops: readonly Token[]): Token[] {
+    const ids = new Set<TokenId | undefined>(tops.map(({ id }) => id));
+    return this.#sorted
+      .slice(positionOf(this.#sorted, tops[0]?.id ?? this.#nextId))
+      .filter(({ id, scopeId }) => ids.has(id) || (ids.has(scopeId) && ids.add(id)));
+  }
+
+  /** The new token is in the same process as its scope, unless the parts say otherwise. */
+  create(elementKey: string, scope: Token, parts?: TokenParts): Token {
+    const token: Token = { id: this.#nextId++, elementKey, phase: 'entering', scopeId: scope.id };
+    if (scope.modelKey !== undefined) Object.assign(token, { modelKey: scope.modelKey });
+    this.#change(token.id, Object.assign(token, parts));
+    return token;
+  }
+
+  /** Goes on under a new id, so that a late command for an earlier save point of this visit cannot pass the next. */
+  renew({ id }: Token): Token {
+    const token = { ...this.get(id), id: this.#nextId++ };
+    this.remove(id);
     this.#change(token.id, token);
     return token;
   }
 
-  update(id: TokenId, changes: Partial<Pick<Token, 'phase' | 'variables' | 'expected'>>): void {
-    this.#change(id, { ...this.get(id), ...changes });
+  update(id: TokenId, changes: TokenParts): Token {
+    const token = { ...this.get(id), ...changes };
+    this.#change(id, token);
+    return token;
   }
 
   remove(id: TokenId): void {
     this.#change(id, undefined);
   }
 
-  commit(): void {
-    this.#journal = [];
+  /** A point to roll back to. */
+  get changeCount(): number {
+    return this.#journal.length;
   }
 
-  /** Returns to the last commit. The ids that were given out since stay used. */
-  rollBack(): void {
-    for (const { id, before } of this.#journal.reverse()) this.#write(id, before);
-    this.#journal = [];
+  /** The ids that were given out since stay used. */
+  rollBack(changeCount: number): void {
+    for (const { id, before } of this.#journal.splice(changeCount).reverse()) this.#write(id, before);
   }
 
   toState(): ProcessState {
@@ -106,5 +130,3 @@ export class Tokens {
     return before;
   }
 }
-
-type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };

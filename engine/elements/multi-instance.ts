@@ -1,0 +1,133 @@
+import type { Failure } from '../contract.js';
+import type { Expression } from '../expressions/expression.js';
+import { StretchFailed } from '../failure.js';
+import type { Json, Variables } from '../json.js';
+import { measure } from '../measure.js';
+import type { FlowNode } from '../model/model.js';
+import type { Setting } from '../model/setting.js';
+import { interrupt, othersIn } from '../run/cancel.js';
+import type { Run } from '../run/run.js';
+import type { Loop, Token } from '../state.js';
+import type { Behaviour } from './behaviour.js';
+
+export interface MultiInstanceBody extends FlowNode<'multiInstanceBody'> {
+  readonly activity: FlowNode;
+  readonly isSequential: boolean;
+  /** It counts its instances from 1, and has other names for the totals. */
+  readonly isCamunda8: boolean;
+  readonly cardinality: Setting<number> | undefined;
+  readonly collection: Setting<Json[]> | undefined;
+  readonly itemName: string | undefined;
+  readonly completionCondition: Setting<boolean> | undefined;
+  /** `variable` is the one that the value reads. Each instance has its own, so that their results stay apart. */
+  readonly output: { readonly name: string; readonly value: Expression; readonly variable: string | undefined } | undefined;
+}
+
+/** Every transaction on a case reads all that is under way in it. Workers need no more than this to stay busy. */
+const AUTOMATIC_WINDOW = 100;
+/** People and events may take months, and each instance should have its turn meanwhile. */
+const WAITING_WINDOW = 1000;
+/** The share of a transaction's steps that one loop takes before it lets other cases go first. */
+const SHARE_OF_STEPS = 0.25;
+
+export const multiInstanceBody: Behaviour<MultiInstanceBody> = {
+  enter(body, token, run) {
+    const environment = run.environmentOf(token);
+    const items = body.collection?.(environment);
+    const total = body.cardinality?.(environment) ?? items?.length ?? 0;
+    const { loopItems } = run.context.limits;
+    if (total > loopItems) throw new StretchFailed(tooManyItems(body.id, total, loopItems));
+    const loop: Loop = {
+      total,
+      window: windowOf(body, token, run),
+      started: 0,
+      completed: 0,
+      ...(items && body.itemName && { items }),
+      ...(body.output && { outputs: new Array(total).fill(null) }),
+    };
+    run.tokens.update(token.id, { loop, phase: 'children' });
+    run.data.assignLocal(token.id, totalsOf(body, loop));
+    if (total === 0) finish(body, token, run);
+    else startMore(body, token, run);
+  },
+
+  /** Starts one instance, which runs until it waits before the next is started. */
+  repeat(body, starter, run) {
+    const token = run.tokens.get(starter.scopeId);
+    const loop = token.loop as Loop;
+    if (loop.started === loop.total || loop.started - loop.completed >= loop.window) {
+      run.tokens.remove(starter.id);
+    } else if (run.tokens.created(token.id) > SHARE_OF_STEPS * run.context.limits.stepsPerTransaction) {
+      const renewed = run.tokens.renew(starter);
+      run.tokens.update(token.id, { loop: { ...loop, starterId: renewed.id } });
+      run.stopAtSavePoint(renewed, 'repeating', { defers: true, isBulk: body.isBulk });
+    } else {
+      const index = loop.started;
+      run.tokens.update(token.id, { loop: { ...loop, started: index + 1 } });
+      run.proceed(starter, 'repeating');
+      run.start([run.tokens.create(body.activity.key, token, { index, variables: variablesOfInstance(body, loop, index) })]);
+    }
+  },
+
+  pathEnded(body, token, run, instance) {
+    const environment = run.environmentOf(instance);
+    const before = token.loop as Loop;
+    const outputs = body.output && before.outputs?.with(instance.index as number, body.output.value(environment));
+    const loop = { ...before, completed: before.completed + 1, ...(outputs && { outputs }) };
+    run.tokens.update(token.id, { loop });
+    const { nrOfInstances, numberOfInstances, ...changed } = totalsOf(body, loop);
+    run.data.assignLocal(token.id, changed);
+    if (loop.completed === loop.total || body.completionCondition?.(environment)) finish(body, token, run);
+    else startMore(body, token, run);
+  },
+};
+
+function startMore({ key }: MultiInstanceBody, { id }: Token, run: Run): void {
+  const token = run.tokens.get(id);
+  const loop = token.loop as Loop;
+  if (loop.started === loop.total || run.tokens.find(loop.starterId)) return;
+  const starter = run.tokens.create(key, token, { phase: 'repeating' });
+  run.tokens.update(id, { loop: { ...loop, starterId: starter.id } });
+  run.start([starter]);
+}
+
+function finish({ output }: MultiInstanceBody, token: Token, run: Run): void {
+  interrupt(run, othersIn(run, token));
+  if (output) run.environmentOf(token).set(output.name, run.tokens.get(token.id).loop?.outputs as Json[]);
+  run.proceed(token, 'completing');
+}
+
+function windowOf({ isSequential, activity }: MultiInstanceBody, token: Token, run: Run): number {
+  if (isSequential) return 1;
+  if (activity.type !== 'callActivity') return 'implementation' in activity ? AUTOMATIC_WINDOW : WAITING_WINDOW;
+  // Each called process may get its own copy of every variable.
+  const copies = (8 * run.context.limits.dossierBytes) / measure(run.data.seenBy(token)).bytes;
+  return Math.min(WAITING_WINDOW, Math.ceil(copies));
+}
+
+/** An instance that waits for its window counts as active, so that a completion condition does not depend on windows. */
+function totalsOf({ isCamunda8, isSequential }: MultiInstanceBody, { total, completed }: Loop): Variables {
+  const active = isSequential ? 1 : total - completed;
+  return isCamunda8
+    ? {
+        numberOfInstances: total,
+        numberOfCompletedInstances: completed,
+        numberOfActiveInstances: isSequential ? 0 : active,
+        numberOfTerminatedInstances: 0,
+      }
+    : { nrOfInstances: total, nrOfCompletedInstances: completed, nrOfActiveInstances: active };
+}
+
+function variablesOfInstance({ isCamunda8, itemName, output }: MultiInstanceBody, { items }: Loop, index: number): Variables {
+  return {
+    ...(output?.variable && { [output.variable]: null }),
+    loopCounter: isCamunda8 ? index + 1 : index,
+    ...(itemName && { [itemName]: items?.[index] ?? null }),
+  };
+}
+
+const tooManyItems = (id: string, total: number, limit: number): Failure => ({
+  code: 'TOO_MANY_ITEMS',
+  message: `Multi-instance "${id}" has ${total} items, which is over the limit of ${limit}.`,
+  fix: 'Shorten the collection and retry, or split the work over several cases. The limit is CASELINE_MAX_LOOP_ITEMS.',
+});

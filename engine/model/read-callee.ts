@@ -1,0 +1,97 @@
+import type { Failure, ProcessRef } from '../contract.js';
+import { checkParts } from './check-parts.js';
+import type { FlowNode } from './model.js';
+import { dataItemsOf } from './read-data-associations.js';
+import { readTransfers, type Transfer } from './read-transfers.js';
+import type { Reading } from './reading.js';
+import { invalidSetting, isExpression, readSetting, refusedSetting, type Setting } from './setting.js';
+import { NAME, optional, TEXT, WHOLE_NUMBER } from './setting-types.js';
+import { attribute, childNamed, childrenNamed, isFalse, type XmlElement } from './xml.js';
+
+export const CALL_PARTS = [
+  '@calledElement',
+  ...['Binding', 'Version', 'VersionTag'].map((suffix) => `@camunda:calledElement${suffix}`),
+  ...['camunda:in', 'camunda:out', 'zeebe:calledElement'],
+];
+
+const ZEEBE_PARTS = ['processId', 'bindingType', 'versionTag', 'propagateAllParentVariables', 'propagateAllChildVariables'];
+
+/** What a call activity calls, and which variables go each way. */
+export interface Callee {
+  readonly process: Setting<ProcessRef>;
+  readonly businessKey: Setting<string | null> | undefined;
+  readonly given: readonly Transfer[];
+  readonly returned: readonly Transfer[];
+}
+
+const ALL: Transfer = { isLocal: false, values: (from) => from.variables() };
+const OWN: Transfer = { isLocal: false, values: ({ run, token }) => run.data.ownedBy(token) };
+
+const named = (name: string): Transfer => ({ isLocal: false, values: (from) => ({ [name]: from.variable(name) ?? null }) });
+
+export function readCallee(node: FlowNode, xml: XmlElement, reading: Reading): Callee {
+  const { id } = node;
+  const zeebe = childNamed(xml, 'zeebe:calledElement');
+  if (zeebe) checkParts(id, zeebe, ZEEBE_PARTS.map((name) => `@${name}`), reading.findings);
+  const propagates = (side: string) => !isFalse(attribute(zeebe, `propagateAll${side}Variables`));
+  const [key] = childrenNamed(xml, 'camunda:in').flatMap((each) => attribute(each, 'businessKey') ?? []);
+  return {
+    process: readProcessRef(id, xml, zeebe, reading),
+    businessKey: key ? readSetting({ id, setting: 'businessKey' }, key, optional(TEXT), reading) : undefined,
+    given: [
+      ...(zeebe ? [propagates('Parent') ? ALL : OWN] : []),
+      ...dataItemsOf(xml, 'dataInput').map(named),
+      ...readTransfers(id, xml, 'in', reading),
+    ],
+    returned: [
+      // Camunda 8's output mappings pick from all the variables of the process, which stay local to the activity.
+      ...(zeebe && (propagates('Child') || node.keepsResultLocal) ? [ALL] : []),
+      ...dataItemsOf(xml, 'dataOutput').map((name) => ({ ...named(name), isLocal: true })),
+      ...readTransfers(id, xml, 'out', reading),
+    ],
+  };
+}
+
+function readProcessRef(id: string, xml: XmlElement, zeebe: XmlElement | undefined, reading: Reading): Setting<ProcessRef> {
+  const written = attribute(zeebe, 'processId') ?? attribute(xml, 'calledElement');
+  if (!written) {
+    reading.findings.error(id, nothingCalled(id));
+    return refusedSetting;
+  }
+  // BPMN's own form may have a namespace prefix.
+  const source = isExpression(written) ? written : (written.split(':').at(-1) as string);
+  const processId = readSetting({ id, setting: 'called process' }, source, NAME, reading);
+  const binding = attribute(zeebe, 'bindingType') ?? attribute(xml, 'camunda:calledElementBinding') ?? 'latest';
+  const version = readVersion(id, binding, xml, zeebe, reading);
+  reading.needs.processes.push({
+    elementId: id,
+    ...(!isExpression(source) && { id: source }),
+    ...((binding === 'latest' || binding === 'deployment') && { version: binding }),
+  });
+  return (environment) => ({ id: processId(environment), version: version(environment) });
+}
+
+function readVersion(
+  id: string,
+  binding: string,
+  xml: XmlElement,
+  zeebe: XmlElement | undefined,
+  reading: Reading,
+): Setting<ProcessRef['version']> {
+  const place = { id, setting: 'called version' };
+  if (binding === 'latest' || binding === 'deployment') return () => binding;
+  if (binding === 'version') return readSetting(place, attribute(xml, 'camunda:calledElementVersion') ?? '', WHOLE_NUMBER, reading);
+  if (binding !== 'versionTag') {
+    reading.findings.error(id, invalidSetting(place, 'its binding is not latest, deployment, version or versionTag'));
+    return refusedSetting;
+  }
+  const source = attribute(zeebe, 'versionTag') ?? attribute(xml, 'camunda:calledElementVersionTag') ?? '';
+  const tag = readSetting(place, source, NAME, reading);
+  return (environment) => ({ tag: tag(environment) });
+}
+
+const nothingCalled = (id: string): Failure => ({
+  code: 'INVALID_SETTING',
+  message: `Call activity "${id}" does not say which process it calls.`,
+  fix: 'Give it the id of a process as its calledElement.',
+});

@@ -1,0 +1,69 @@
+import type { AutomaticSpec, Failure } from '../contract.js';
+import { DAY_MS, parseFixedMs } from '../time/duration.js';
+import type { Findings } from './findings.js';
+import type { FlowNode } from './model.js';
+import { readPool, readTaskOptions, TASK_OPTION_PARTS } from './read-task-options.js';
+import type { Reading } from './reading.js';
+import { isExpression, readSetting, type Setting } from './setting.js';
+import { NAME } from './setting-types.js';
+import { attribute, childNamed, type XmlElement } from './xml.js';
+
+export const HANDLER_PARTS = [...TASK_OPTION_PARTS, '@caseline:pool', '@caseline:timeout', 'zeebe:taskHeaders'];
+
+/** Node's timers overflow a little beyond this, and then fire at once. */
+const MAX_TIMEOUT_DAYS = 24;
+
+export interface Handler extends Pick<AutomaticSpec, 'inline' | 'resultVariable'> {
+  readonly taskType: string;
+  /** The model may not mean a handler at all, so `check` does not ask for one. */
+  readonly isUncertain?: boolean;
+}
+
+/** How a handler is to be run: its type, and the settings that `xml` has for it. */
+export function readHandler(node: FlowNode, xml: XmlElement, handler: Handler, reading: Reading): Setting<AutomaticSpec> {
+  const { id, retry } = node;
+  const { inline, resultVariable, isUncertain } = handler;
+  const { needs } = reading;
+  const taskType = readSetting({ id, setting: 'task type' }, handler.taskType, NAME, reading);
+  if (!isExpression(handler.taskType)) {
+    if (!isUncertain && !needs.tasks.has(handler.taskType)) needs.tasks.set(handler.taskType, id);
+    if (inline) needs.inlineTasks.add(handler.taskType);
+  }
+  const pool = readPool(id, xml, reading) ?? reading.defaults.pool;
+  const timeoutMs = readTimeout(id, xml, reading.findings);
+  const headers = readHeaders(xml);
+  const settings = {
+    ...readTaskOptions(node, xml, reading),
+    ...(inline && { inline }),
+    ...(resultVariable && { resultVariable }),
+    ...(pool && { pool }),
+    ...(timeoutMs && { timeoutMs }),
+    ...(Object.keys(headers).length > 0 && { headers }),
+  };
+  return (environment) => {
+    const policy = retry?.(environment);
+    return { kind: 'automatic', taskType: taskType(environment), ...settings, ...(policy && { retry: policy }) };
+  };
+}
+
+function readTimeout(id: string, xml: XmlElement, findings: Findings): number | undefined {
+  const text = attribute(xml, 'caseline:timeout');
+  if (text === undefined) return undefined;
+  const timeoutMs = parseFixedMs(text);
+  if (!timeoutMs || timeoutMs > MAX_TIMEOUT_DAYS * DAY_MS) findings.error(id, badTimeout(id));
+  return timeoutMs;
+}
+
+function readHeaders(xml: XmlElement): Record<string, string> {
+  const entries = (childNamed(xml, 'zeebe:taskHeaders')?.children ?? []).flatMap((header): [string, string][] => {
+    const key = attribute(header, 'key');
+    return key === undefined ? [] : [[key, header.attributes.get('value') ?? '']];
+  });
+  return Object.fromEntries(entries);
+}
+
+const badTimeout = (id: string): Failure => ({
+  code: 'INVALID_SETTING',
+  message: `The caseline:timeout of "${id}" is not a fixed duration above zero and of at most ${MAX_TIMEOUT_DAYS} days.`,
+  fix: 'Write it like "PT30S".',
+});

@@ -1,0 +1,100 @@
+import type { Failure } from '../contract.js';
+import type { MultiInstanceBody } from '../elements/multi-instance.js';
+import type { Expression } from '../expressions/expression.js';
+import type { Json } from '../json.js';
+import { checkParts } from './check-parts.js';
+import { bareNode, type FlowNode } from './model.js';
+import { readFormalExpression } from './read-code.js';
+import { readSavePoints, SAVE_POINT_PARTS } from './read-save-points.js';
+import type { Reading } from './reading.js';
+import { compile, compileEither, guarded, isExpression, type Setting, type SettingType, typed } from './setting.js';
+import { BOOLEAN, WHOLE_NUMBER } from './setting-types.js';
+import { attribute, childNamed, isTrue, textOf, type XmlElement } from './xml.js';
+
+export const LOOP = 'multiInstanceLoopCharacteristics';
+
+const PARTS = [
+  ...SAVE_POINT_PARTS,
+  ...['@isSequential', 'loopCardinality', 'completionCondition'],
+  ...['loopDataInputRef', 'inputDataItem', 'loopDataOutputRef', 'outputDataItem'],
+  ...['@camunda:collection', '@camunda:elementVariable', 'zeebe:loopCharacteristics'],
+];
+
+const LIST: SettingType<Json[]> = { wanted: 'a list', convert: (value) => (Array.isArray(value) ? value : undefined) };
+
+const COUNT: SettingType<number> = {
+  wanted: 'a whole number that is not negative',
+  convert(value) {
+    const count = WHOLE_NUMBER.convert(value);
+    return count !== undefined && count >= 0 ? count : undefined;
+  },
+};
+
+/**
+ * Wraps an activity in a body, which takes its place in the flows and has its boundary events. As in Camunda 7, the
+ * activity's save points surround the whole loop, and those of the loop marker each instance.
+ */
+export function readLoop(
+  node: FlowNode,
+  xml: XmlElement,
+  readActivity: (node: FlowNode) => FlowNode,
+  reading: Reading,
+): MultiInstanceBody {
+  const { id, before, after, retry, isBulk, isForCompensation } = node;
+  checkParts(id, xml, PARTS, reading.findings);
+  const zeebe = childNamed(xml, 'zeebe:loopCharacteristics');
+  const itemNamed = (name: string) => attribute(childNamed(xml, name), 'name');
+  const dataRef = (name: string) => reading.dataNames.get(textOf(xml, name)) ?? textOf(xml, name);
+  const formal = <Value>(setting: string, type: SettingType<Value>): Setting<Value> | undefined => {
+    const part = textOf(xml, setting) && childNamed(xml, setting);
+    return part ? typed({ id, setting }, type, readFormalExpression({ id, setting }, part, reading)) : undefined;
+  };
+  /** A bare name is that of a variable. */
+  const valueOf = (setting: string, text: string): Expression =>
+    isExpression(text) ? compile({ id, setting }, text, compileEither, reading) : (scope) => scope.variable(text) ?? null;
+
+  const collection = attribute(xml, 'camunda:collection') ?? attribute(zeebe, 'inputCollection') ?? dataRef('loopDataInputRef');
+  const itemName = attribute(xml, 'camunda:elementVariable') ?? attribute(zeebe, 'inputElement') ?? itemNamed('inputDataItem');
+  const outputName = attribute(zeebe, 'outputCollection') ?? dataRef('loopDataOutputRef');
+  const output = attribute(zeebe, 'outputElement') ?? itemNamed('outputDataItem');
+  const cardinality = formal('loopCardinality', COUNT);
+  if (!collection && (itemName || !cardinality)) reading.findings.error(id, noCollection(id));
+  if (outputName && !output) reading.findings.error(id, noOutputElement(id));
+
+  const body: Omit<MultiInstanceBody, 'activity'> = {
+    ...bareNode('multiInstanceBody', node, node.parent, 'body'),
+    ...{ before, after, retry, isBulk, isForCompensation },
+    isSequential: isTrue(attribute(xml, 'isSequential')),
+    isCamunda8: zeebe !== undefined,
+    cardinality,
+    collection: collection ? typed({ id, setting: 'collection' }, LIST, valueOf('collection', collection)) : undefined,
+    itemName,
+    completionCondition: formal('completionCondition', BOOLEAN),
+    output:
+      outputName && output
+        ? {
+            name: outputName,
+            value: guarded({ id, setting: 'outputElement' }, valueOf('outputElement', output)),
+            variable: /^=?\s*([\p{L}_][\p{L}\d_]*)(\.[\p{L}\d_.]+)?$/u.exec(output)?.[1],
+          }
+        : undefined,
+  };
+  const own = readSavePoints(id, xml, reading);
+  const savePoints = { ...own, retry: own.retry ?? retry, isBulk: own.isBulk || isBulk };
+  const activity = readActivity({ ...bareNode(node.type, node, body), ...savePoints });
+  const whole = Object.assign(body, { activity });
+  reading.elements.set(body.key, whole);
+  return whole;
+}
+
+const noCollection = (id: string): Failure => ({
+  code: 'INVALID_SETTING',
+  message: `Multi-instance "${id}" has no collection, so it cannot tell how many instances to start, or their items.`,
+  fix: 'Give it a camunda:collection or an inputCollection. If the instances need no item, a loopCardinality will do.',
+});
+
+const noOutputElement = (id: string): Failure => ({
+  code: 'INVALID_SETTING',
+  message: `Multi-instance "${id}" collects outputs, but does not say what each instance adds.`,
+  fix: 'Give it an outputElement, such as "= result".',
+});

@@ -1,0 +1,41 @@
+import type { TokenId } from '../contract.js';
+import type { ConditionalEvent } from '../model/model.js';
+import type { Token } from '../state.js';
+import type { Change } from './data.js';
+import type { Run } from './run.js';
+import { fire } from './subscriptions.js';
+
+/**
+ * Has each conditional event checked that can see a variable which the last move set, before any other token moves.
+ * As in Camunda 7 there is one check for each variable, outer scopes first.
+ */
+export function noticeChanges(run: Run): void {
+  const { changes } = run.data;
+  if (changes.length === 0) return;
+  const conditions = run.tokens.all.filter(({ phase, expected }) => phase === 'subscribed' && !expected?.trigger);
+  const watchers = conditions
+    .map((subscription) => ({ subscription, scopes: scopesInSight(run, subscription) }))
+    .sort((left, right) => left.scopes.length - right.scopes.length);
+  const firings = changes.splice(0).flatMap((change) =>
+    watchers
+      .filter(({ subscription, scopes }) => scopes.includes(change.scopeId) && watches(run, subscription, change))
+      .map(({ subscription }) => fire(run, subscription)),
+  );
+  run.start(firings);
+}
+
+export const conditionHolds = (run: Run, owner: Token, { condition }: ConditionalEvent): boolean =>
+  condition(run.environmentOf(owner));
+
+function scopesInSight(run: Run, subscription: Token): TokenId[] {
+  const line = run.tokens.lineOf(subscription);
+  const end = line.findIndex(({ call }) => call);
+  return line.slice(0, end < 0 ? undefined : end + 1).map(({ id }) => id);
+}
+
+function watches(run: Run, subscription: Token, { name, kind }: Change): boolean {
+  const element = run.elementOf(subscription);
+  if (!('event' in element) || element.event.kind !== 'conditional') return false;
+  const { variableNames, changeKinds } = element.event;
+  return (variableNames?.includes(name) ?? true) && (changeKinds?.includes(kind) ?? true);
+}

@@ -1,0 +1,103 @@
+import type { Failure, StepLimits, TokenId } from '../contract.js';
+import { StretchFailed } from '../failure.js';
+import type { Json, Variables } from '../json.js';
+import { isSameJson, ownValue } from '../json-values.js';
+import { measure } from '../measure.js';
+import { ROOT_ID, type Token } from '../state.js';
+import type { Tokens } from './tokens.js';
+
+const NONE: Variables = Object.freeze({});
+
+/** Conditional events listen for these. Setting the value that a variable already has counts, as in Camunda 7. */
+export interface Change {
+  readonly scopeId: TokenId;
+  readonly name: string;
+  readonly kind: 'create' | 'update' | 'delete';
+}
+
+/** The variables of a case during one step: the dossier, and those of each scope. */
+export class Data {
+  /** Since the last move. */
+  readonly changes: Change[] = [];
+
+  constructor(
+    readonly tokens: Tokens,
+    public dossier: Variables,
+  ) {}
+
+  /** A token that has just ended can still be read. */
+  ownedBy(token: Token): Variables {
+    return token.id === ROOT_ID ? this.dossier : (this.tokens.latest(token).variables ?? NONE);
+  }
+
+  read(token: Token, name: string): Json | undefined {
+    return ownValue(this.ownedBy(this.#ownerOf(token, name)), name);
+  }
+
+  /** All that the token sees, inner variables over outer ones. */
+  seenBy(token: Token): Variables {
+    const outer = this.#outerOf(token);
+    return outer ? overlay(this.seenBy(outer), this.ownedBy(token)) : this.ownedBy(token);
+  }
+
+  /** Sets each variable in the nearest scope that has it, else in the root of the token's process. */
+  assign(token: Token, values: Variables): void {
+    const byOwner = new Map<TokenId, [string, Json][]>();
+    for (const entry of Object.entries(values)) {
+      const { id } = this.#ownerOf(token, entry[0]);
+      if (!byOwner.get(id)?.push(entry)) byOwner.set(id, [entry]);
+    }
+    for (const [id, entries] of byOwner) this.assignLocal(id, Object.fromEntries(entries));
+  }
+
+  assignLocal(scopeId: TokenId, values: Variables): void {
+    const scope = this.tokens.find(scopeId);
+    if (!scope) return;
+    const own = this.ownedBy(scope);
+    for (const name of Object.keys(values)) {
+      this.changes.push({ scopeId, name, kind: Object.hasOwn(own, name) ? 'update' : 'create' });
+    }
+    this.#replace(scope, overlay(own, values));
+  }
+
+  remove(token: Token, name: string): void {
+    const owner = this.#ownerOf(token, name);
+    const { [name]: _, ...others } = this.ownedBy(owner);
+    if (!Object.hasOwn(this.ownedBy(owner), name) || !this.tokens.find(owner.id)) return;
+    this.changes.push({ scopeId: owner.id, name, kind: 'delete' });
+    this.#replace(owner, others);
+  }
+
+  #replace({ id }: Token, variables: Variables): void {
+    if (id === ROOT_ID) this.dossier = variables;
+    else this.tokens.update(id, { variables });
+  }
+
+  #ownerOf(token: Token, name: string): Token {
+    const outer = this.#outerOf(token);
+    return outer && !Object.hasOwn(this.ownedBy(token), name) ? this.#ownerOf(outer, name) : token;
+  }
+
+  #outerOf({ call, scopeId }: Token): Token | undefined {
+    return call ? undefined : this.tokens.find(scopeId);
+  }
+}
+
+/** Returns `base` itself if nothing changes, which lets a caller skip writing it. */
+export function overlay(base: Variables, changes: Variables): Variables {
+  const isUnchanged = Object.keys(changes).every((name) => isSameJson(ownValue(base, name), changes[name]));
+  // Spreading defines keys. Assigning them would call the `__proto__` setter.
+  return isUnchanged ? base : { ...base, ...changes };
+}
+
+/** A loop that doubles a value would otherwise fill the memory long before it runs out of steps. */
+export function checkValue(name: string, value: Json, limits: StepLimits): void {
+  const { bytes, depth } = measure(value);
+  if (bytes > limits.dossierBytes || depth >= limits.dossierDepth) throw new StretchFailed(tooLarge(name, limits));
+}
+
+const tooLarge = (name: string, { dossierBytes, dossierDepth }: StepLimits): Failure => ({
+  code: 'DATA_TOO_LARGE',
+  message: `The value for "${name.slice(0, 255)}" is over the limit of ${dossierBytes} bytes or ${dossierDepth} levels.`,
+  fix: 'Keep large data elsewhere, and a reference to it in the case. The limits are CASELINE_MAX_DOSSIER_BYTES and CASELINE_MAX_DOSSIER_DEPTH.',
+});

@@ -1,0 +1,105 @@
+import { createHash } from 'node:crypto';
+import type { Environment, Site, TaskAccess } from '../expressions/expression.js';
+import type { Json, Variables } from '../json.js';
+import type { Token } from '../state.js';
+import { checkValue } from './data.js';
+import type { Run } from './run.js';
+import { taskAccessOf } from './task-access.js';
+
+/** Why a listener runs. */
+export interface Occasion {
+  readonly eventName: string;
+  readonly flowId?: string;
+}
+
+/** The case as an expression, a mapping or a listener finds it at one token. */
+export class TokenEnvironment implements Environment {
+  constructor(
+    readonly run: Run,
+    readonly token: Token,
+    readonly occasion?: Occasion,
+  ) {}
+
+  get now() {
+    return this.run.context.now;
+  }
+
+  get timeZone() {
+    return this.run.modelOf(this.token).timeZone ?? this.run.context.timeZone;
+  }
+
+  get budget() {
+    return this.run.budget;
+  }
+
+  get functions() {
+    return this.run.context.functions;
+  }
+
+  get site(): Site {
+    const { run, token, occasion } = this;
+    const { id, name } = run.elementOf(token);
+    const call = token.call ?? run.tokens.lineOf(token).find((scope) => scope.call)?.call;
+    return {
+      caseId: run.context.caseId,
+      businessKey: (call ?? run.context).businessKey,
+      processId: run.modelOf(token).id,
+      tokenId: token.id,
+      elementId: id,
+      elementName: name,
+      eventName: occasion?.eventName ?? null,
+      flowId: occasion?.flowId ?? null,
+    };
+  }
+
+  get task(): TaskAccess | undefined {
+    return taskAccessOf(this.run, this.token);
+  }
+
+  during(occasion: Occasion): TokenEnvironment {
+    return new TokenEnvironment(this.run, this.token, occasion);
+  }
+
+  /** That of the scope around the token. */
+  outer(): TokenEnvironment {
+    return new TokenEnvironment(this.run, this.run.tokens.find(this.token.scopeId) ?? this.token);
+  }
+
+  variable(name: string): Json | undefined {
+    return this.run.data.read(this.token, name);
+  }
+
+  variables(): Variables {
+    return this.run.data.seenBy(this.token);
+  }
+
+  localVariables(): Variables {
+    return this.run.data.ownedBy(this.#nearestScope());
+  }
+
+  set(name: string, value: Json): void {
+    checkValue(name, value, this.run.context.limits);
+    this.run.data.assign(this.token, { [name]: value });
+  }
+
+  setLocal(name: string, value: Json): void {
+    checkValue(name, value, this.run.context.limits);
+    this.run.data.assignLocal(this.#nearestScope().id, { [name]: value });
+  }
+
+  remove(name: string): void {
+    this.run.data.remove(this.token, name);
+  }
+
+  random(): number {
+    const { context, origin } = this.run;
+    const seed = `${context.caseId} ${origin?.id} ${origin?.phase} ${this.run.draws++}`;
+    return createHash('sha256').update(seed).digest().readUIntBE(0, 6) / 2 ** 48;
+  }
+
+  /** As in Camunda 7, a plain task has no variables of its own. */
+  #nearestScope(): Token {
+    const { run, token } = this;
+    return run.tokens.lineOf(token).find((scope) => scope.variables || run.elementOf(scope).starts) ?? token;
+  }
+}

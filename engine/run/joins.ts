@@ -1,0 +1,48 @@
+import type { Flow, FlowNode } from '../model/model.js';
+import { upstreamOf } from '../model/paths.js';
+import { isOnPath, type Token } from '../state.js';
+import type { Run } from './run.js';
+
+/** Waits at a join, which fires on one token from each flow. A second token on one flow waits for the next round. */
+export function join(run: Run, token: Token, gateway: FlowNode): void {
+  if (gateway.incoming.length <= 1) run.proceed(token, 'completing');
+  else fireIfReady(run, run.tokens.update(token.id, { phase: 'join' }), gateway);
+}
+
+/** An inclusive join may be waiting for a token that has since taken another way, or died. Returns the next to move. */
+export function settleJoins(run: Run): Token | undefined {
+  for (const scopeId of run.unsettled) {
+    for (const token of run.tokens.arrivals.firstIn(scopeId)) {
+      if (fireIfReady(run, token, run.elementOf(token))) return run.nextToMove();
+    }
+    run.unsettled.delete(scopeId);
+  }
+  return undefined;
+}
+
+function fireIfReady(run: Run, token: Token, gateway: FlowNode): boolean {
+  const waiting = run.tokens.arrivals.beside(token);
+  const isInclusive = gateway.type === 'inclusiveGateway';
+  if (!isInclusive && waiting.length < gateway.incoming.length) return false;
+  const byFlow = new Map(waiting.map((each) => [each.flowId, each])).set(token.flowId, token);
+  const isFilled = ({ id }: Flow) => byFlow.has(id);
+  if (byFlow.size < gateway.incoming.length && (!isInclusive || isAwaited(run, token, gateway, isFilled))) return false;
+  // Latest first, which is the cheapest order to remove them in.
+  for (const { id } of [...byFlow.values()].reverse()) if (id !== token.id) run.tokens.remove(id);
+  run.proceed(token, 'completing');
+  return true;
+}
+
+/** BPMN's rule: the join waits for a token that can reach one of its empty flows, and none of its filled ones. */
+function isAwaited(run: Run, token: Token, gateway: FlowNode, isFilled: (flow: Flow) => boolean): boolean {
+  const empty = gateway.incoming.filter((flow) => !isFilled(flow));
+  const [beforeEmpty, beforeFilled] = [upstreamOf(gateway, empty), upstreamOf(gateway, gateway.incoming.filter(isFilled))];
+  return run.tokens
+    .childrenOf(run.tokens.get(token.scopeId))
+    .filter(isOnPath)
+    .some(({ elementKey, phase, flowId }) =>
+      elementKey === gateway.key
+        ? (phase === 'entering' || phase === 'working') && empty.some(({ id }) => id === flowId)
+        : beforeEmpty.has(elementKey) && !beforeFilled.has(elementKey),
+    );
+}
