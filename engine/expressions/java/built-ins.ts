@@ -14,6 +14,12 @@ export const BUILT_IN_OBJECTS = new Map<string, (environment: Environment) => Va
   ['authenticatedUserId', (environment) => environment.variable('authenticatedUserId') ?? null],
 ]);
 
+/** Undefined if it is neither built in nor a variable. */
+export function readName(name: string, environment: Environment): Value | undefined {
+  const builtIn = BUILT_IN_OBJECTS.get(name)?.(environment);
+  return builtIn === undefined ? environment.variable(name) : builtIn;
+}
+
 export const BUILT_IN_FUNCTIONS = methods<Environment>({
   now: currentDate,
   dateTime: currentDate,

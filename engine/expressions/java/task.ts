@@ -91,5 +91,3 @@ const SITE_METHODS = methods<Environment>({
   getEventName: ({ site }) => site.eventName,
   getTenantId: () => null,
 });
-
-export const TASK_METHOD_NAMES = [...FIELD_METHODS.keys(), ...SITE_METHODS.keys()];

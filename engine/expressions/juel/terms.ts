@@ -1,6 +1,6 @@
 import { type Compilation, type Environment, ExpressionError, UnknownVariable } from '../expression.js';
 import { callFunction } from '../functions.js';
-import { BUILT_IN_FUNCTIONS, BUILT_IN_OBJECTS } from '../java/built-ins.js';
+import { BUILT_IN_FUNCTIONS, BUILT_IN_OBJECTS, readName } from '../java/built-ins.js';
 import { Call, type Save } from '../java/call.js';
 import { toBoolean } from '../java/coercion.js';
 import { invoke, isValueMethod } from '../java/invoke.js';
@@ -72,10 +72,8 @@ export function toTerm(syntax: Syntax, compilation: Compilation): Term {
 }
 
 function nameTerm(name: string): Term {
-  const builtIn = BUILT_IN_OBJECTS.get(name);
   return (environment) => {
-    let value = builtIn?.(environment);
-    if (value === undefined) value = environment.variable(name);
+    const value = readName(name, environment);
     if (value === undefined) throw new UnknownVariable(name);
     return value;
   };

@@ -1,0 +1,150 @@
+import { parseExpression } from 'feelin';
+import { ExpressionError } from '../expression.js';
+import { isProjectFunction } from './bind.js';
+import { CAMUNDA_FUNCTIONS } from './camunda-functions.js';
+import { OPERATORS } from './operators.js';
+
+type Node = ReturnType<typeof parseExpression>['topNode'];
+
+/** It has strings of several lines, and names in backticks. */
+export const DIALECT = 'camunda';
+
+/** The parser needs these in advance, since some have keywords in them. */
+const KNOWN_NAMES = Object.fromEntries(
+  [...CAMUNDA_FUNCTIONS.keys()].filter((name) => name !== 'date and time').map((name) => [name, 1]),
+);
+
+/** Syntax that repeats work, or names a result and so can double it. */
+const UNBOUNDED_SYNTAX = new Set([
+  ...['ForExpression', 'QuantifiedExpression', 'FilterExpression'],
+  ...['FunctionDefinition', 'Context', 'SpecialFunctionName'],
+]);
+
+/** Common functions that take time in proportion to their arguments. Any other is presumed able to run away. */
+const BOUNDED_FUNCTIONS = new Set([
+  ...['+', '-', 'not', 'now', 'today', 'number', 'string', 'abs', 'count', 'sum', 'list contains'],
+  ...['contains', 'starts with', 'ends with', 'string length', 'upper case', 'lower case', 'substring', 'trim'],
+  ...['is defined', 'get or else', 'is empty', 'is blank', 'get value', 'assert'],
+]);
+
+const PREDICATES = new Set([
+  ...['not', 'contains', 'starts with', 'ends with', 'matches', 'list contains'],
+  ...['is defined', 'is empty', 'is blank', 'odd', 'even', 'all', 'any'],
+]);
+
+export interface Survey {
+  /** The expression, with an alias in place of each function that it calls. */
+  readonly body: string;
+  readonly variables: ReadonlySet<string>;
+  /** By the name of the function. They keep a variable named `count` and the function `count` apart. */
+  readonly aliases: ReadonlyMap<string, string>;
+  readonly canRunAway: boolean;
+}
+
+/** Checks an expression's syntax, and finds what it reads, what it calls, and whether it needs a time limit. */
+export function surveyFeel(source: string): Survey {
+  const tree = parseExpression(source, KNOWN_NAMES, DIALECT);
+  const surveyor = new Surveyor(source);
+  tree.iterate({ enter: ({ node }) => surveyor.note(node) });
+  const body = surveyor.print(tree.topNode);
+  const { variables, aliases, syntax } = surveyor;
+  const canRunAway =
+    [...syntax].some((name) => UNBOUNDED_SYNTAX.has(name)) ||
+    [...aliases.keys()].some((name) => !BOUNDED_FUNCTIONS.has(name));
+  return { body, variables, aliases, canRunAway };
+}
+
+class Surveyor {
+  readonly variables = new Set<string>();
+  readonly aliases = new Map<string, string>();
+  readonly syntax = new Set<string>();
+  /** The names that the expression gives, and whether each is plainly that of a function. */
+  readonly #localNames = new Map<string, boolean>();
+
+  constructor(readonly source: string) {}
+
+  note(node: Node): void {
+    if (node.type.isError) throw new ExpressionError(`it is not valid FEEL near character ${node.from + 1}`);
+    this.syntax.add(node.name);
+    if (!['VariableName', 'Key', 'Name', 'ParameterName'].includes(node.name)) return;
+    const name = this.#text(node).replace(/^["`]|["`]$/g, '');
+    // feelin binds a name by assignment, which for this one would set a prototype.
+    if (name === '__proto__') throw new ExpressionError('FEEL cannot use the name __proto__');
+    if (node.name === 'VariableName' || this.#localNames.get(name)) return;
+    this.#localNames.set(name, node.name === 'Key' && node.parent?.lastChild?.name === 'FunctionDefinition');
+  }
+
+  print(node: Node): string {
+    const children = childrenOf(node);
+    const [first, second, third] = children;
+    if (node.name === 'VariableName') this.variables.add(this.#text(node));
+
+    if (node.name === 'ArithmeticExpression' && first && second && third && OPERATORS.has(this.#text(second))) {
+      // With a number, feelin's own operator is right, and quicker.
+      if (first.name !== 'NumericLiteral' && third.name !== 'NumericLiteral') {
+        return `${this.#alias(this.#text(second))}(${this.print(first)}, ${this.print(third)})`;
+      }
+    }
+
+    const callee = this.#calleeOf(node);
+    let text = '';
+    let position = node.from;
+    for (const child of children) {
+      text += this.source.slice(position, child.from);
+      position = child.to;
+      if (child === first && callee) text += this.#alias(callee);
+      // feelin takes a filter for a position unless it is a comparison.
+      else if (node.name === 'FilterExpression' && child === third && this.#isTest(child)) {
+        text += `(${this.print(child)}) = true`;
+      } else text += this.print(child);
+    }
+    return text + this.source.slice(position, node.to);
+  }
+
+  /** The name that a call needs from outside the expression. */
+  #calleeOf(node: Node): string | undefined {
+    const callee = node.firstChild;
+    if (!callee) return undefined;
+    const name = this.#text(callee);
+    if (node.name === 'DateTimeLiteral') {
+      const parameters = node.getChild('PositionalParameters');
+      return name === 'date and time' && parameters && childrenOf(parameters).length === 2 ? name : undefined;
+    }
+    if (node.name !== 'FunctionInvocation') return undefined;
+    const root = callee.name === 'PathExpression' ? callee.firstChild : callee;
+    if (root?.name !== 'VariableName') return undefined;
+    const isLocalFunction = this.#localNames.get(this.#text(root));
+    if (isLocalFunction) return undefined;
+    if (!isProjectFunction(name)) return name;
+    if (isLocalFunction === false && this.syntax.has('FunctionDefinition')) return undefined;
+    if (node.getChild('NamedParameters')) throw new ExpressionError(`the function "${name}" takes no named arguments`);
+    return name;
+  }
+
+  #isTest(filter: Node): boolean {
+    if (filter.name === 'FunctionInvocation' && PREDICATES.has(this.#calleeOf(filter) ?? '')) return true;
+    return ['FunctionInvocation', 'PathExpression'].includes(filter.name) && this.#mentionsItem(filter);
+  }
+
+  #mentionsItem(node: Node): boolean {
+    if (node.name === 'VariableName') return this.#text(node) === 'item';
+    return node.name !== 'FilterExpression' && childrenOf(node).some((child) => this.#mentionsItem(child));
+  }
+
+  #alias(name: string): string {
+    const alias = this.aliases.get(name) ?? `call·${this.aliases.size}`;
+    this.aliases.set(name, alias);
+    return ` ${alias}`;
+  }
+
+  #text({ from, to }: Node): string {
+    const text = this.source.slice(from, to);
+    return text.startsWith('`') ? text : text.replace(/\s+/g, ' ');
+  }
+}
+
+function childrenOf(node: Node): Node[] {
+  const children: Node[] = [];
+  for (let child = node.firstChild; child; child = child.nextSibling) if (!child.type.isSkipped) children.push(child);
+  return children;
+}

@@ -1,0 +1,109 @@
+import { expect, test } from 'vitest';
+import { compileFeel } from '../../engine/expressions/feel.js';
+import { BpmnError } from '../../engine/handler-errors.js';
+import type { Json } from '../../engine/json.js';
+import { compilation, environmentOf, evaluator, failureOf } from './environment.js';
+
+const feel = evaluator(compileFeel);
+
+const dossier = {
+  count: 2,
+  name: ' Ada ',
+  'post-code': '1011',
+  lines: [
+    { sku: 'a-1', price: 5, paid: true },
+    { sku: 'b-2', price: 20, paid: false },
+  ],
+};
+
+test.each<[string, Json]>([
+  ['count(lines) = count', true],
+  ['[is defined(name), is defined(other), is defined(sum), is defined(name.first)]', [true, false, false, false]],
+  ['get or else(other, 1) + get or else(default: 5, value: count)', 3],
+  ['[is empty([]), is empty(lines), is blank(" "), trim(name), trim(count)]', [true, false, true, 'Ada', null]],
+  ['to json({a: [1, date("2030-01-01")]})', '{"a":[1,"2030-01-01"]}'],
+  ['[from json("{\\"a\\": 1}").a, from json("{")]', [1, null]],
+  ['from base64(to base64("Zoë")) + to base64("a")', 'ZoëYQ=='],
+  ['extract("a1 b22", "[0-9]+")', ['1', '22']],
+  ['replace("a-b", "(a)\\-(B)", "$2$1", "i")', 'ba'],
+  ['[split("a;b;", ";"), matches("foobar", "^fo*b")]', [['a', 'b', ''], true]],
+  ['string join(lines.sku, ", ", "[", "]")', '[a-1, b-2]'],
+  ['[duplicate values([1, 2, 1, 1]), partition([1, 2, 3], 2), median(9, 100, 10)]', [[1], [[1, 2], [3]], 10]],
+  ['get value({a: {b: 1}}, ["a", "b"])', 1],
+  ['assert(count, count > 0)', 2],
+  ['last day of month(date("2030-02-03"))', '2030-02-28'],
+  ['date and time(@"2030-07-01T12:00:00Z", "Europe/Paris")', '2030-07-01T14:00:00+02:00'],
+  ['date and time(date("2030-07-01"), time("12:00:00"))', '2030-07-01T12:00:00'],
+  ['"one\ntwo" + /* why */ "!" // done', 'one\ntwo!'],
+  ['`post-code` + name', '1011 Ada '],
+  ['count - count - count * count + count', -2],
+  ['lines[price > count + count + 1].sku', ['b-2']],
+  ['[lines[starts with(sku, "a")].price, lines[item.paid].price, lines[count(lines)].price]', [[5], [5], 20]],
+  ['{twice: function(n) n + n, count: count(lines), result: twice(count)}.result', 4],
+  ['sort([1, 3, 2], function(a, b) a > b)', [3, 2, 1]],
+  ['index of([1, 2], 2)', [2]],
+  ['string length(name) + number("1")', 6],
+  ['for i in 1..count return i + i', [2, 4]],
+  ['if not(count in [1..3]) then "out" else "in"', 'in'],
+])('%s', (source, value) => {
+  expect(feel(source, dossier)).toEqual(value);
+});
+
+test('the clock, the zone and chance are those of the environment', () => {
+  expect(feel('[now(), today(), now() - @"2030-01-31T23:00:00Z"]', {}, { timeZone: 'Europe/Berlin' })).toEqual([
+    '2030-02-01T00:30:00+01:00',
+    '2030-02-01',
+    'PT30M',
+  ]);
+  expect(feel('now()')).toBe('2030-01-31T23:30:00Z');
+  expect(feel('uuid()')).toMatch(/^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/);
+  expect(feel('uuid()')).toBe(feel('uuid()'));
+  expect(feel('uuid() = uuid()')).toBe(false);
+});
+
+test("it calls the project's functions", () => {
+  const compiled = compilation();
+  const refuse = () => {
+    throw new BpmnError('REFUSED');
+  };
+  const functions = { twice: (n: number) => 2 * n, 'fees.total': (a: number, b: number) => a + b, refuse };
+
+  const expression = compileFeel('fees.total(twice(abs(n)), 1)', compiled);
+
+  expect(expression(environmentOf({ n: -2 }, { functions }))).toBe(5);
+  expect([...compiled.functions]).toEqual(['fees.total', 'twice']);
+  expect(() => feel('refuse()', {}, { functions })).toThrow(BpmnError);
+});
+
+const doubling = (first: string, twice: (name: string) => string) =>
+  `{a0: ${first}, ${Array.from({ length: 40 }, (_, n) => `a${n + 1}: ${twice(`a${n}`)}`).join(', ')}}.a40`;
+
+test.each([
+  ['count +', /not valid FEEL near character 8/],
+  ['assert(name, false, name)', /^the condition of its "assert" does not hold$/],
+  ['function(a) a', /where data is needed/],
+  ['{f: function(n) f(n), r: f(1)}.r + {g: function(g) g(g), r: g(g)}.r', /recursed too deeply/],
+  ['{"__proto__": lines}', /cannot use the name __proto__/],
+  [doubling('"ab"', (name) => `${name} + ${name}`), /more than 1000000/],
+  [doubling('[name]', (name) => `concatenate(${name}, ${name})`), /more than 1000000/],
+  [doubling('name', (name) => `[${name}, ${name}]`), /more than 1000000/],
+  [doubling('name', (name) => `replace(${name}, "", ${name})`), /more than 1000000/],
+])('failure %#', (source, message) => {
+  expect(failureOf(() => feel(source, dossier))).toMatch(message);
+});
+
+test.each(['for i in 1..1000000000 return i', `matches("${'a'.repeat(60)}!", "^(a+)+$")`])('%s is stopped', (source) => {
+  expect(failureOf(() => feel(source, {}, { limitMs: 30 }))).toBe('it was stopped at the time limit of 30 ms');
+});
+
+test.each([
+  'process',
+  'lines[1].constructor',
+  'lines[1].__proto__',
+  'abs.prototype',
+  'get value(lines[1], "__proto__")',
+  '(function() 1).fn.prototype',
+  'now().value.constructor',
+])('%s reaches nothing', (source) => {
+  expect(feel(source, dossier)).toBeNull();
+});
