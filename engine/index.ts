@@ -1,10 +1,12 @@
 export type * from './contract.js';
+export * from './defaults.js';
 export type { Functions, TaskFields } from './expressions/expression.js';
 export { StretchFailed } from './failure.js';
 export type * from './json.js';
 export { decodeXml, UnreadableFile } from './model/decode-xml.js';
 export type { Finding } from './model/findings.js';
 export type { Model } from './model/model.js';
+export { readModelFile } from './model/read-file.js';
 export { readModels } from './model/read-models.js';
 export * from './queries.js';
 export { rehearse } from './rehearse.js';

@@ -19,6 +19,13 @@ export interface Config<Dossier = Variables> {
   pools?: string[];
   /** The handler for each task type. */
   tasks?: Record<string, TaskHandler<Dossier> | TaskConfig<Dossier>>;
+  /**
+   * What expressions may call, by name or as the methods of a bean. They run inside a case's transaction, and perhaps
+   * more than once. So they return JSON at once, and do no I/O.
+   */
+  functions?: Record<string, ((...parameters: never[]) => unknown) | object>;
+  /** The zone of timers and dates whose model names none, such as `Europe/Berlin`. By default UTC. */
+  timeZone?: string;
   /** A case to try the project with. `caseline dev` prints the request that starts it. */
   example?: { type: string; dossier?: Dossier };
 }

@@ -1,8 +1,8 @@
-import type { Variables } from '../../engine/index.js';
+import type { Json, Variables } from '../../engine/index.js';
 
 /** What a handler is given. */
 export interface Task<Dossier = Variables> {
-  /** The case's data when the task was claimed. Changing it has no effect: return what you want to keep. */
+  /** The variables in the task's scope when it was claimed. Changing it has no effect: return what you want to keep. */
   dossier: Dossier;
   /** The same on every attempt at this task. Give it to other systems as their idempotency key. */
   key: string;
@@ -17,11 +17,22 @@ export interface Task<Dossier = Variables> {
   elementId: string;
   /** The `zeebe:taskHeaders` of the element. */
   headers: Record<string, string>;
+  /** Those of the bean's method, as in `${billing.charge(amount)}`. */
+  arguments: Json[];
+  /** What the model injects with `camunda:field`. */
+  fields: Variables;
+  /** For a listener: its event, such as `start` or `create`. */
+  event: string | null;
+  /** For a compensation handler: the activity that it undoes, and the result that this visit to it ended with. */
+  undoes: { elementId: string; result: Variables } | null;
 }
 
-/** Each field replaces the dossier's field of that name. `null` is a value; fields that are left out stay. */
+/**
+ * Each field replaces the variable of that name. `null` is a value; fields that are left out stay.
+ * Where the model names a `resultVariable`, any JSON value will do, and is stored under that name.
+ */
 // biome-ignore lint/suspicious/noConfusingVoidType: a handler without a return statement has this type.
-export type TaskResult<Dossier = Variables> = Partial<Dossier> | undefined | void;
+export type TaskResult<Dossier = Variables> = Partial<Dossier> | Exclude<Json, Variables> | undefined | void;
 
 /**
  * Does the work of an automatic task. Its result is applied exactly once, but after a crash the handler itself can

@@ -1,0 +1,34 @@
+import type { Json, Variables } from '../../engine/json.js';
+import { isSameJson, ownValue } from '../../engine/json-values.js';
+
+/** Only what is given is checked. */
+export interface Expectation<Dossier = Variables> {
+  status?: 'active' | 'completed' | 'cancelled';
+  /** The element id of every open task, in any order. */
+  open?: string[];
+  /** The fields that are given. A field that is not set counts as null. */
+  dossier?: Partial<Dossier>;
+  /** The element id of every incident, in any order. */
+  incidents?: string[];
+  /** How often each element that is given has completed. */
+  passed?: Record<string, number>;
+}
+
+const show = (value: Json | undefined): string => JSON.stringify(value)?.slice(0, 500) ?? 'not set';
+
+/** A line for each way in which the case differs from what is expected. */
+export function differences(expected: Expectation, actual: Required<Expectation>): string[] {
+  const differ = (what: string, wanted: Json | undefined, found: Json | undefined) =>
+    wanted === undefined || isSameJson(wanted, found ?? null) ? [] : [`${what}: expected ${show(wanted)}, but it is ${show(found)}`];
+  return [
+    ...differ('status', expected.status, actual.status),
+    ...differ('open', expected.open?.toSorted(), actual.open.toSorted()),
+    ...differ('incidents', expected.incidents?.toSorted(), actual.incidents.toSorted()),
+    ...Object.entries(expected.dossier ?? {}).flatMap(([name, value]) =>
+      differ(`dossier.${name}`, value, ownValue(actual.dossier as Variables, name)),
+    ),
+    ...Object.entries(expected.passed ?? {}).flatMap(([id, times]) =>
+      differ(`passed.${id}`, times, ownValue(actual.passed, id) ?? 0),
+    ),
+  ];
+}

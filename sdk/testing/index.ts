@@ -1,0 +1,4 @@
+export type { Coverage } from './coverage.js';
+export type { Expectation } from './expectation.js';
+export type { TestCase } from './test-case.js';
+export { type StartOptions, type TestOptions, type TestProject, testProject } from './test-project.js';

@@ -1,0 +1,172 @@
+import { AssertionError } from 'node:assert';
+import { variablesFrom } from '../../engine/handler-result.js';
+import type { Failure } from '../../engine/index.js';
+import type { Variables } from '../../engine/json.js';
+import { addDuration, parseDuration } from '../../engine/time/duration.js';
+import { describe } from './describe.js';
+import { differences, type Expectation } from './expectation.js';
+import type { OpenTask } from './open-task.js';
+import type { Incident, Simulation } from './simulation.js';
+
+export interface TestTask {
+  elementId: string;
+  /** Null for a user task. */
+  taskType: string | null;
+  /** What it sees: the dossier with the variables of its scopes. */
+  dossier: Variables;
+  assignee: string | null;
+  candidateUsers: string[];
+  candidateGroups: string[];
+}
+
+/** One case in memory. Each action names the element of the oldest such open task, and runs the case until it waits. */
+export class TestCase<Dossier = Variables> {
+  readonly #simulation: Simulation;
+
+  /** @internal */
+  constructor(simulation: Simulation) {
+    this.#simulation = simulation;
+  }
+
+  get status(): 'active' | 'completed' | 'cancelled' {
+    return this.#simulation.state.status;
+  }
+
+  get now(): Date {
+    return new Date(this.#simulation.context.now);
+  }
+
+  /** While an inline task is open, this includes what its stretch has set so far. */
+  get dossier(): Dossier {
+    return structuredClone((this.#progress?.state ?? this.#simulation.state).dossier) as Dossier;
+  }
+
+  /** The element ids of the open tasks, oldest first. */
+  get open(): string[] {
+    return this.#tasks.map(({ elementId }) => elementId);
+  }
+
+  get incidents(): Incident[] {
+    return [...this.#simulation.failed.values(), ...this.#tasks.flatMap(({ incident }) => incident ?? [])];
+  }
+
+  /** The ids of the elements that have completed, in order. A multi-instance shows once for each instance. */
+  get passed(): string[] {
+    return [...this.#simulation.events, ...(this.#progress?.events ?? [])].flatMap((event) =>
+      event.type === 'ElementCompleted' && event.elementType !== 'multiInstanceBody' ? event.elementId : [],
+    );
+  }
+
+  task(elementId: string): TestTask {
+    const { spec, taskType = null, variables } = this.#taskAt(elementId);
+    const { assignee = null, candidateUsers = [], candidateGroups = [] } = spec.kind === 'user' ? spec : {};
+    return structuredClone({ elementId, taskType, dossier: variables, assignee, candidateUsers, candidateGroups });
+  }
+
+  /** `by` is who hands in a user task, which its listeners see as its assignee. */
+  complete(elementId: string, dossier: Partial<Dossier> | Variables = {}, by?: string): Promise<this> {
+    return this.#act(() => this.#taskAt(elementId).end({ variables: variablesFrom(dossier) }, by));
+  }
+
+  throwError(elementId: string, code: string, dossier: Partial<Dossier> | Variables = {}, message?: string): Promise<this> {
+    return this.#act(() => this.#taskAt(elementId).end({ variables: variablesFrom(dossier), error: { code, message } }));
+  }
+
+  /** An automatic task's attempts run out. It gets an incident, unless the model catches `caseline:unavailable`. */
+  fail(elementId: string, message = 'The test failed the task.'): Promise<this> {
+    return this.#act(() => {
+      const task = this.#taskAt(elementId);
+      if (!task.taskType) throw this.#failure(`"${elementId}" is a user task, and only an automatic task can fail.`);
+      task.fail(message);
+    });
+  }
+
+  escalate(elementId: string, code: string, dossier: Partial<Dossier> | Variables = {}): Promise<this> {
+    return this.#act(() => {
+      const { tokenId } = this.#taskAt(elementId).created;
+      return this.#simulation.apply({ type: 'Escalate', tokenId, code, variables: variablesFrom(dossier) });
+    });
+  }
+
+  /** If the case does not wait for it yet, it is kept for an hour. */
+  message(name: string, payload: Partial<Dossier> | Variables = {}): Promise<this> {
+    return this.#act(() => this.#simulation.sendMessage(name, variablesFrom(payload)));
+  }
+
+  signal(name: string, payload: Partial<Dossier> | Variables = {}): Promise<this> {
+    return this.#act(() => this.#simulation.enqueue({ type: 'Signal', name, variables: variablesFrom(payload) }));
+  }
+
+  /** Edits the dossier, as an operator does. */
+  set(dossier: Partial<Dossier>): Promise<this> {
+    return this.#act(() => this.#simulation.apply({ type: 'SetVariables', variables: variablesFrom(dossier) }));
+  }
+
+  /** Retries every incident. */
+  retry(): Promise<this> {
+    return this.#act(() => {
+      if (this.incidents.length === 0) throw this.#failure('There is no incident to retry.');
+      for (const task of this.#tasks) if (task.incident) task.retry();
+      for (const tokenId of [...this.#simulation.failed.keys()]) this.#simulation.apply({ type: 'Continue', tokenId });
+    });
+  }
+
+  cancel(): Promise<this> {
+    return this.#act(() => this.#simulation.apply({ type: 'Cancel' }));
+  }
+
+  /** Moves the clock by an ISO 8601 duration such as `P14D`, and fires each timer at its time. */
+  async advance(duration: string): Promise<this> {
+    const { now, timeZone } = this.#simulation.context;
+    const parsed = parseDuration(duration);
+    const until = parsed ? addDuration(now, parsed, timeZone) : Number.NaN;
+    if (!(until >= now)) throw new Error(`"${duration}" is no ISO 8601 duration that leads forwards, such as P14D or PT30M.`);
+    await this.#simulation.runUntil(until);
+    return this;
+  }
+
+  /** Throws an `AssertionError` that shows where the case stands. */
+  expect(expected: Expectation<Dossier>): this {
+    const counts = new Map<string, number>();
+    for (const id of this.passed) counts.set(id, (counts.get(id) ?? 0) + 1);
+    const found = differences(expected as Expectation, {
+      status: this.status,
+      open: this.open,
+      dossier: this.dossier as Variables,
+      incidents: this.incidents.map(({ elementId }) => elementId),
+      passed: Object.fromEntries(counts),
+    });
+    if (found.length > 0) throw this.#failure(found.join('\n'), this.expect);
+    return this;
+  }
+
+  /** Where the case stands. */
+  toString(): string {
+    return describe(this.#simulation, this.incidents, this.dossier);
+  }
+
+  async #act(action: () => Failure | undefined | void): Promise<this> {
+    const refusal = action();
+    if (refusal) throw this.#failure(refusal.message);
+    await this.#simulation.runUntil(this.#simulation.context.now);
+    return this;
+  }
+
+  get #tasks(): OpenTask[] {
+    return [...this.#simulation.tasks.values()];
+  }
+
+  get #progress() {
+    return this.#tasks.map(({ progress }) => progress).find((progress) => progress);
+  }
+
+  #taskAt(elementId: string): OpenTask {
+    const task = this.#tasks.find((each) => each.elementId === elementId);
+    if (!task) throw this.#failure(`No task is open at "${elementId}".`);
+    return task;
+  }
+
+  #failure(message: string, stackStartFn?: (expected: never) => unknown): AssertionError {
+    return new AssertionError({ message: `${message}\n\n${this}`, stackStartFn });
+  }
+}
