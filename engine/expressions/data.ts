@@ -36,7 +36,7 @@ export function copyAsJson(value: unknown, convert: (other: unknown) => Json): J
     if (typeof part === 'string' || typeof part === 'boolean') return part;
     // JSON has no negative zero.
     if (typeof part === 'number' && Number.isFinite(part)) return part === 0 ? 0 : part;
-    if (Array.isArray(part)) return Array.from(part, (item) => copy(item, depth + 1));
+    if (Array.isArray(part)) return [...part].map((item) => copy(item, depth + 1));
     if (!isPlainObject(part)) return convert(part);
     const entries = Object.entries(part);
     for (const [key] of entries) grow(key.length);

@@ -18,7 +18,7 @@ export function compileFeel(source: string, { budget, functions }: Compilation):
     current = environment;
     try {
       return withOwnErrors('it recursed too deeply, or met a value that it cannot handle', () =>
-        canRunAway ? environment.budget.spend(run) : run(),
+        canRunAway ? environment.budget.spend(run) : environment.budget.meter(run),
       );
     } finally {
       current = undefined;

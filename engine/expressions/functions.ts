@@ -24,7 +24,9 @@ function standIn(value: unknown, name: string): Json {
   if (value instanceof Promise) {
     // Nobody awaits it, and an unhandled rejection would end the process.
     value.catch(() => {});
-    throw new ExpressionError(`the function "${name}" returned a promise; make it synchronous, or move it to \`tasks\``);
+    throw new ExpressionError(
+      `the function "${name}" returned a promise; make it synchronous, or move it to \`tasks\``,
+    );
   }
   throw new ExpressionError(
     `the function "${name}" returned something that is not data; return plain objects, lists, strings, finite numbers, booleans or null`,

@@ -7,6 +7,8 @@ let context: Context | undefined;
 
 /** The watchdog stops work at any instruction. It waits this long, so that what began after a `check` can finish. */
 const GRACE_MS = 20;
+/** Quicker work goes on when the time is up, so that one runaway does not fail all that follows it. */
+const NOTICEABLE_MS = 0.2;
 
 /** Time for work that could run away. One budget serves a whole step or file, so repetition cannot multiply it. */
 export class TimeBudget {
@@ -34,6 +36,17 @@ export class TimeBudget {
       this.#deadline = undefined;
       context.work = undefined;
     }
+  }
+
+  /** For work that is sure to end, but is slow on a large value. It starts no watchdog. */
+  meter<Result>(work: () => Result): Result {
+    if (this.#deadline !== undefined) return work();
+    const [leftMs, startedAt] = [this.#leftMs, performance.now()];
+    const result = work();
+    const tookMs = performance.now() - startedAt;
+    this.#leftMs = leftMs - tookMs;
+    if (tookMs > NOTICEABLE_MS) this.check();
+    return result;
   }
 
   /** Throws if the time is up. Call it before something that must not be stopped halfway. */

@@ -92,9 +92,12 @@ test.each([
   expect(failureOf(() => feel(source, dossier))).toMatch(message);
 });
 
-test.each(['for i in 1..1000000000 return i', `matches("${'a'.repeat(60)}!", "^(a+)+$")`])('%s is stopped', (source) => {
-  expect(failureOf(() => feel(source, {}, { limitMs: 30 }))).toBe('it was stopped at the time limit of 30 ms');
-});
+test.each(['for i in 1..1000000000 return i', `matches("${'a'.repeat(60)}!", "^(a+)+$")`])(
+  '%s is stopped',
+  (source) => {
+    expect(failureOf(() => feel(source, {}, { limitMs: 30 }))).toBe('it was stopped at the time limit of 30 ms');
+  },
+);
 
 test.each([
   'process',

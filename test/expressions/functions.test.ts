@@ -47,7 +47,9 @@ test('a function that fails says what to do, and gives no value away', () => {
   expect(failureOf(() => call(() => Promise.reject(new Error())))).toMatch(/returned a promise; make it synchronous/);
   expect(failureOf(() => call(() => new Map()))).toMatch(/not data; return plain objects/);
   expect(failureOf(() => call(() => circular))).toMatch(/nested more than/);
-  expect(failureOf(() => call((secret: string) => BigInt(secret), 'secret'))).toBe('the function "f" threw SyntaxError');
+  expect(failureOf(() => call((secret: string) => BigInt(secret), 'secret'))).toBe(
+    'the function "f" threw SyntaxError',
+  );
 });
 
 test('a BpmnError passes through', () => {
@@ -74,7 +76,14 @@ test('a bean call gives its name and arguments, and reports only the calls insid
   expect(parseBeanCall('${list.size()}', compiled)).toMatchObject({ isBuiltInMethod: true });
 });
 
-test.each(['mailer', '${true}', '${execution.getId()}', '${task}', '${a.b}', '${a.b().c()}', '${a.b()}!', '${f()}', '${a.'])(
-  '%s is no bean call',
-  (source) => expect(parseBeanCall(source, compilation())).toBeUndefined(),
-);
+test.each([
+  'mailer',
+  '${true}',
+  '${execution.getId()}',
+  '${task}',
+  '${a.b}',
+  '${a.b().c()}',
+  '${a.b()}!',
+  '${f()}',
+  '${a.',
+])('%s is no bean call', (source) => expect(parseBeanCall(source, compilation())).toBeUndefined());

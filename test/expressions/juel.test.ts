@@ -106,14 +106,20 @@ test('execution sets and removes variables', () => {
     { locals },
   );
 
-  expect({ root, locals }).toEqual({ root: { kept: 2, new: [1] }, locals: { mine: 2, at: '2030-01-31T23:30:00.000Z' } });
+  expect({ root, locals }).toEqual({
+    root: { kept: 2, new: [1] },
+    locals: { mine: 2, at: '2030-01-31T23:30:00.000Z' },
+  });
 });
 
 test('a method that changes its receiver sets the variable, and leaves the old value alone', () => {
   const before = dossier();
   const variables = { ...before };
 
-  juel("${tags.add('blue')}${order.lines[0].put('n', 1)}${execution.getVariable('order').prop('lines').removeAt(-1)}", variables);
+  juel(
+    "${tags.add('blue')}${order.lines[0].put('n', 1)}${execution.getVariable('order').prop('lines').removeAt(-1)}",
+    variables,
+  );
 
   expect(variables.tags).toEqual(['red', 'green', 'red', 'blue']);
   expect(variables.order.lines).toEqual([{ sku: 'a', n: 1 }]);
@@ -171,7 +177,13 @@ describe('limits', () => {
     const variables = dossier();
 
     expect(juel("${order.constructor}${order['__proto__']}${order.get('toString')}", variables)).toBe('');
-    for (const source of ['name.constructor', 'order.constructor()', 'execution.environment', 'now().class', 'process']) {
+    for (const source of [
+      'name.constructor',
+      'order.constructor()',
+      'execution.environment',
+      'now().class',
+      'process',
+    ]) {
       expect(failureOf(() => juel(`\${${source}}`, variables))).toMatch(/has no|not set/);
     }
     juel("${order.put('__proto__', order)}", variables);

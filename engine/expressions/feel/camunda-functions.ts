@@ -84,7 +84,9 @@ export const CAMUNDA_FUNCTIONS = new Map(
       if (condition !== true) throw new ExpressionError('the condition of its "assert" does not hold');
       return value;
     }),
-    'get value': define(['context', 'key', 'keys', 'm'], ([context, key, keys, m]) => valueAt(context ?? m, key ?? keys)),
+    'get value': define(['context', 'key', 'keys', 'm'], ([context, key, keys, m]) =>
+      valueAt(context ?? m, key ?? keys),
+    ),
 
     'is blank': onStrings(['string'], (text) => text.trim() === ''),
     trim: onStrings(['string'], (text) => text.trim()),

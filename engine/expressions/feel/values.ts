@@ -9,7 +9,8 @@ export const feelToJson = (value: unknown): Json => copyAsJson(value, standIn);
 function standIn(value: unknown): Json {
   if (typeof value === 'number') return null;
   // FEEL's own `@Europe/Paris` is not ISO 8601, so nothing else could read it.
-  if (value instanceof FeelDateTime && value.iso.includes('@')) return `${zonedOf(value)?.toString({ timeZoneName: 'never' })}`;
+  if (value instanceof FeelDateTime && value.iso.includes('@'))
+    return `${zonedOf(value)?.toString({ timeZoneName: 'never' })}`;
   if ([FeelDate, FeelTime, FeelDateTime, FeelDuration].some((type) => value instanceof type)) return String(value);
   throw new ExpressionError('it gave a function or a range where data is needed');
 }

@@ -70,8 +70,13 @@ const UNITS = {
 };
 
 const FIELDS = {
-  ...{ Year: 'year', MonthOfYear: 'month', DayOfMonth: 'day' },
-  ...{ HourOfDay: 'hour', MinuteOfHour: 'minute', SecondOfMinute: 'second', MillisOfSecond: 'millisecond' },
+  Year: 'year',
+  MonthOfYear: 'month',
+  DayOfMonth: 'day',
+  HourOfDay: 'hour',
+  MinuteOfHour: 'minute',
+  SecondOfMinute: 'second',
+  MillisOfSecond: 'millisecond',
 } as const;
 
 /** Sets the fields from the arguments, in order. */

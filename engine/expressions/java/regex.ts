@@ -28,16 +28,18 @@ export function javaRegex(pattern: string, flags = '', wrap = (source: string) =
 
 function translate(pattern: string): string {
   let inClass = false;
-  return pattern.replace(TOKEN, (token, quoted?: string, className = '') => {
-    if (quoted !== undefined) return literal(quoted);
-    const range = POSIX_CLASSES.get(className);
-    if (range && !inClass) return token[1] === 'P' ? `[^${range}]` : `[${range}]`;
-    if (range && token[1] === 'p') return range;
-    if (token === '}' || (token === ']' && !inClass)) return literal(token);
-    if (token === '[' || token === ']') inClass = token === '[';
-    // Java lets a backslash precede any mark.
-    return /^\\[^a-z\d]$/i.test(token) ? literal(token.slice(1)) : (ANCHORS.get(token) ?? token);
-  }).replace(/(?<=\\[wds])-(?=[^\]])/g, literal);
+  return pattern
+    .replace(TOKEN, (token, quoted?: string, className = '') => {
+      if (quoted !== undefined) return literal(quoted);
+      const range = POSIX_CLASSES.get(className);
+      if (range && !inClass) return token[1] === 'P' ? `[^${range}]` : `[${range}]`;
+      if (range && token[1] === 'p') return range;
+      if (token === '}' || (token === ']' && !inClass)) return literal(token);
+      if (token === '[' || token === ']') inClass = token === '[';
+      // Java lets a backslash precede any mark.
+      return /^\\[^a-z\d]$/i.test(token) ? literal(token.slice(1)) : (ANCHORS.get(token) ?? token);
+    })
+    .replace(/(?<=\\[wds])-(?=[^\]])/g, literal);
 }
 
 export const matchesWhole = (text: string, pattern: string): boolean =>

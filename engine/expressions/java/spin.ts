@@ -99,7 +99,9 @@ function follow(root: SpinNode, path: string): SpinNode {
   for (const [, name, quotedName, position, other] of steps.matchAll(PATH_STEP)) {
     if (other) throw new ExpressionError('its JSON path has more than names and positions');
     const index = Number(position);
-    node = position ? node.element(index < 0 ? node.list.length + index : index) : node.property(name ?? quotedName ?? '');
+    node = position
+      ? node.element(index < 0 ? node.list.length + index : index)
+      : node.property(name ?? quotedName ?? '');
   }
   return node;
 }
@@ -161,7 +163,8 @@ export const SPIN_METHODS = methods<SpinNode>({
   indexOf: (node, call) => positionOf(node, call),
   lastIndexOf: (node, call) => positionOf(node, call, 'findLastIndex'),
   append: (node, call) => node.become([...node.list, call.json(0)]),
-  insertAt: (node, call) => node.become(node.list.toSpliced(givenPosition(node, call, node.list.length), 0, call.json(1))),
+  insertAt: (node, call) =>
+    node.become(node.list.toSpliced(givenPosition(node, call, node.list.length), 0, call.json(1))),
   insertBefore: (node, call) => node.become(node.list.toSpliced(positionOf(node, call), 0, call.json(1))),
   insertAfter: (node, call) => node.become(node.list.toSpliced(positionOf(node, call) + 1, 0, call.json(1))),
   remove: (node, call) => node.become(node.list.toSpliced(positionOf(node, call), 1)),

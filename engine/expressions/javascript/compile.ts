@@ -1,7 +1,21 @@
-import { type Compilation, type Expression, ExpressionError } from '../expression.js';
+import type { Compilation, Expression } from '../expression.js';
+import type { Sandbox } from './sandbox.js';
 
-export async function loadSandbox(): Promise<void> {}
+let loading: Promise<void> | undefined;
+let loaded: Sandbox | undefined;
 
-export function compileJavaScript(_source: string, _compilation: Compilation): Expression {
-  throw new ExpressionError('JavaScript is not supported');
+/** Await it before `compileJavaScript`. A project without scripts never pays for the sandbox. */
+export function loadSandbox(): Promise<void> {
+  loading ??= import('./sandbox.js').then(async ({ Sandbox }) => {
+    loaded = await Sandbox.load();
+  });
+  return loading;
+}
+
+/** The script's value is that of its last statement. */
+export function compileJavaScript(source: string, { budget }: Compilation): Expression {
+  const sandbox = loaded;
+  if (!sandbox) throw new Error('Await loadSandbox() before compiling JavaScript.');
+  sandbox.checkSyntax(source, budget);
+  return (environment) => sandbox.run(source, environment);
 }

@@ -82,7 +82,9 @@ export class Host {
         return invoke(receiver, new Call(request.name, request.values, environment, save));
       }
       case 'property':
-        return isValueMethod(request.name) ? undefined : property(this.#object(request.handle), request.name, environment);
+        return isValueMethod(request.name)
+          ? undefined
+          : property(this.#object(request.handle), request.name, environment);
       case 'json':
         return this.#object(request.handle).toJson();
       case 'primitive': {
@@ -112,7 +114,8 @@ export class Host {
 
   #encode(value: Value | undefined): Encoded {
     if (value === undefined) return {};
-    if (value instanceof SpinList) return { items: value.node.list.map((_, at) => this.#encode(value.node.element(at))) };
+    if (value instanceof SpinList)
+      return { items: value.node.list.map((_, at) => this.#encode(value.node.element(at))) };
     return value instanceof JavaObject ? { handle: this.#objects.push(value) - 1 } : { json: plain(value) };
   }
 }

@@ -9,7 +9,6 @@ export interface Thrown {
   readonly name?: string;
   readonly message?: string;
   readonly stack?: string;
-  readonly isNull?: boolean;
 }
 
 export const SCRIPT_FILE = 'script';
@@ -27,12 +26,11 @@ export const lineOf = (stack: unknown): string | undefined =>
 
 /** A message may be built from variables, so only words that the script's own text holds are passed on. */
 export function errorFor(thrown: Thrown, source: string, failures: readonly unknown[]): unknown {
-  const { failure, code, name, stack, isNull } = thrown;
+  const { failure, code, name, stack } = thrown;
   const message = String(thrown.message ?? '');
   if (failure !== undefined) return failures[failure];
   if (code !== undefined) return new BpmnError(String(code), message || undefined);
-  // With no memory left for an error, QuickJS throws null.
-  if (/^(out of memory|string too long)/.test(message) || (isNull && !/throw\s+null/.test(source))) return outOfMemory();
+  if (message === 'out of memory' || message === 'string too long') return outOfMemory();
   if (message === 'stack overflow') return outOfStack();
 
   const quoted = /'(.*)'/s.exec(message)?.[1];

@@ -95,7 +95,8 @@ function argumentsOf(parameters: Syntax[], compilation: Compilation): (environme
 function functionTerm({ name, parameters }: SyntaxOf<'function'>, compilation: Compilation): Term {
   const values = argumentsOf(parameters, compilation);
   if (BUILT_IN_FUNCTIONS.has(name)) {
-    return (environment) => new Call(name, values(environment), environment).on(environment, BUILT_IN_FUNCTIONS) ?? null;
+    return (environment) =>
+      new Call(name, values(environment), environment).on(environment, BUILT_IN_FUNCTIONS) ?? null;
   }
   compilation.functions.add(name);
   return (environment) => callFunction(name, values(environment).map(toJson), environment);
@@ -106,7 +107,8 @@ function methodTerm({ receiver, name, parameters }: SyntaxOf<'method'>, compilat
   const values = argumentsOf(parameters, compilation);
   const onValue: Term = (environment) => {
     const { value, save } = locate(environment);
-    return invoke(value, new Call(name, values(environment), environment, save));
+    const call = new Call(name, values(environment), environment, save);
+    return environment.budget.meter(() => invoke(value, call));
   };
   if (receiver.kind !== 'name' || BUILT_IN_OBJECTS.has(receiver.name)) return onValue;
 
@@ -114,7 +116,8 @@ function methodTerm({ receiver, name, parameters }: SyntaxOf<'method'>, compilat
   const suitsValue = isValueMethod(name);
   if (!suitsValue) compilation.functions.add(functionName);
   return (environment) => {
-    const isBean = (!suitsValue || environment.functions.has(functionName)) && environment.variable(receiver.name) === undefined;
+    const isBean =
+      (!suitsValue || environment.functions.has(functionName)) && environment.variable(receiver.name) === undefined;
     return isBean ? callFunction(functionName, values(environment).map(toJson), environment) : onValue(environment);
   };
 }

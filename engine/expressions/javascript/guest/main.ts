@@ -17,13 +17,14 @@ return {
     const { variables, functions } = parse(namesText);
     variables.forEach(exposeVariable);
     functions.forEach(exposeFunction);
+    return '{}';
   },
   describeResult: (value) => stringify({ value }, toData),
   describeThrown(error) {
     if (failures.has(error)) return stringify({ failure: failures.get(error) });
     if (error instanceof BpmnError) return stringify({ code: error.errorCode, message: error.message });
     if (error instanceof Error) return stringify({ name: error.name, message: error.message, stack: error.stack });
-    return stringify({ isNull: error === null, message: typeof error === 'string' ? error : '' });
+    return stringify({ message: typeof error === 'string' ? error : '' });
   },
 };
 })`;
