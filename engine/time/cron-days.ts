@@ -46,7 +46,7 @@ function parseDayOfMonth(text: string): DayRule | undefined {
 
 function parseWeekday(text: string, dialect: CronDialect): DayRule | undefined {
   const toWeekday = (value: number) => (dialect === 'quartz' ? value - 1 : value % 7);
-  if (text === 'L' && dialect === 'quartz') return (day) => day.weekday === SATURDAY;
+  if (text === 'L') return (day) => day.weekday === toWeekday(7);
 
   const [, valueText = '', nth] = WEEKDAY_IN_MONTH.exec(text) ?? [];
   const value = parseValue(valueText, WEEKDAYS[dialect]);
@@ -59,10 +59,9 @@ function parseWeekday(text: string, dialect: CronDialect): DayRule | undefined {
   return weekdays && ((day) => weekdays.includes(day.weekday));
 }
 
-/** Spring wants a day to meet both fields. Quartz gives that no meaning, so there one of them must be open. */
+/** A day must meet both fields, as in Spring. In Unix cron either would do. */
 export function parseDays(dayOfMonthText: string, weekdayText: string, dialect: CronDialect): DayRule | undefined {
   const isOpen = (text: string) => text === '?' || text === '*';
-  if (dialect === 'quartz' && !isOpen(dayOfMonthText) && !isOpen(weekdayText)) return undefined;
   const fields = [
     isOpen(dayOfMonthText) ? [() => true] : parseList(dayOfMonthText, parseDayOfMonth),
     isOpen(weekdayText) ? [() => true] : parseList(weekdayText, (item) => parseWeekday(item, dialect)),

@@ -30,11 +30,22 @@ const MACROS = new Map([
   ['@HOURLY', '0 0 * * * ?'],
 ]);
 
+type Fields = NonNullable<ReturnType<typeof splitFields>>;
+
 function splitFields(text: string) {
   const upperCase = text.trim().toUpperCase();
   const fields = (MACROS.get(upperCase) ?? upperCase).split(/\s+/);
-  const [second = '', minute = '', hour = '', dayOfMonth = '', month = '', weekday = '', year = '*'] = fields;
+  const [second = '', minute = '', hour = '', dayOfMonth = '', month = '', weekday = '', year] = fields;
   return fields.length <= 7 ? { second, minute, hour, dayOfMonth, month, weekday, year } : undefined;
+}
+
+/**
+ * Quartz needs exactly one `?` and has no weekday 0; Spring has no year. Camunda 7 went from Quartz to Spring in 7.24,
+ * so the text can say more than the kind of model does.
+ */
+function onlyDialectFor({ dayOfMonth, weekday, year }: Fields): CronDialect | undefined {
+  if ((dayOfMonth === '?') === (weekday === '?') || /(?:^|[,-])0+(?!\d)/.test(weekday)) return 'spring';
+  return year === undefined ? undefined : 'quartz';
 }
 
 export function parseCron(text: string, dialect: CronDialect): Cron | undefined {
@@ -43,14 +54,19 @@ export function parseCron(text: string, dialect: CronDialect): Cron | undefined 
   const seconds = parseValues(fields.second, SIXTY);
   const minutes = parseValues(fields.minute, SIXTY);
   const hours = parseValues(fields.hour, HOURS);
-  const allowsDay = parseDays(fields.dayOfMonth, fields.weekday, dialect);
+  const allowsDay = parseDays(fields.dayOfMonth, fields.weekday, onlyDialectFor(fields) ?? dialect);
   const months = parseValues(fields.month, MONTHS);
-  const years = fields.year === '*' ? 'every' : parseValues(fields.year, YEARS);
+  const years = fields.year === undefined || fields.year === '*' ? 'every' : parseValues(fields.year, YEARS);
   if (!seconds || !minutes || !hours || !allowsDay || !months || !years) return undefined;
   const isRhythm = hours.length === 24 || (minutes.length > 1 && /[*/-]/.test(fields.minute));
   return { seconds, minutes, hours, allowsDay, months, years, isRhythm };
 }
 
-/** Quartz counts from Sunday and Spring from Monday. A step that names no first day counts from there too. */
-export const countsWeekdaysByNumber = (text: string): boolean =>
-  /(?:^|[,-])(?:\d|\*?\/)/.test(splitFields(text)?.weekday ?? '');
+/**
+ * Whether the dialect decides which weekdays a text means: Quartz counts from Sunday, and Spring from Monday. A lone `L`,
+ * and a step that names no first day, count from there too.
+ */
+export function countsWeekdaysByNumber(text: string): boolean {
+  const fields = splitFields(text);
+  return fields !== undefined && !onlyDialectFor(fields) && /(?:^|[,-])(?:[\dL]|\*?\/)/.test(fields.weekday);
+}

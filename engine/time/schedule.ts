@@ -38,7 +38,9 @@ function onDate(text: string): Schedule | undefined {
 
 function atEndOfInterval(text: string): Schedule | undefined {
   const interval = parseInterval(text);
-  return interval && (({ now, timeZone }) => ({ dueAt: withinCalendar(endOf(placeInterval(interval, now, timeZone))) }));
+  return (
+    interval && (({ now, timeZone }) => ({ dueAt: withinCalendar(endOf(placeInterval(interval, now, timeZone))) }))
+  );
 }
 
 function onRepeatingInterval(text: string): Schedule | undefined {

@@ -7,7 +7,12 @@ import { type Field, randomCron } from './random-cron.js';
 const SEED = 20_300_101;
 const MINUTE_MS = 60_000;
 
-function searchEverySecond(now: number, end: number, allowsDay: (date: Date) => boolean, allowsTime: (secondOfDay: number) => boolean) {
+function searchEverySecond(
+  now: number,
+  end: number,
+  allowsDay: (date: Date) => boolean,
+  allowsTime: (secondOfDay: number) => boolean,
+) {
   for (let midnight = now - (now % DAY_MS); midnight < end; midnight += DAY_MS) {
     if (!allowsDay(new Date(midnight))) continue;
     for (let second = 0; second < 86_400; second++) {
@@ -43,14 +48,16 @@ test.each(['quartz', 'spring'] as const)(`a %s cron is due at the first second i
   for (let run = 0; run < 300; run++) {
     const [second, minute, hour, day, month] = [field(0, 59), field(0, 59), field(0, 23), days(dialect), field(1, 12)];
     const year = between(2096, 2104);
-    const cron = `${second.text} ${minute.text} ${hour.text} ${day.text.replace('MONTH', month.text)} 2090-${year}`;
+    const [years, end] = dialect === 'quartz' ? [`2090-${year}`, Date.UTC(year + 1, 0)] : ['', Date.UTC(2200, 0)];
+    const cron = `${second.text} ${minute.text} ${hour.text} ${day.text.replace('MONTH', month.text)} ${years}`;
     const now = Date.UTC(year - 1, 0, between(1, 600)) + between(0, DAY_MS);
 
     const expected = searchEverySecond(
       now,
-      Date.UTC(year + 1, 0),
+      end,
       (date) => month.allows(date.getUTCMonth() + 1) && day.allows(date),
-      (time) => hour.allows(Math.floor(time / 3600)) && minute.allows(Math.floor(time / 60) % 60) && second.allows(time % 60),
+      (time) =>
+        hour.allows(Math.floor(time / 3600)) && minute.allows(Math.floor(time / 60) % 60) && second.allows(time % 60),
     );
 
     const timer = scheduleEvery(cron, dialect)?.({ now, timeZone: 'UTC' });

@@ -50,6 +50,7 @@ test.each([
 test.each([
   ['1', '01-06 01-13 01-20', '01-07 01-14 01-21'],
   ['7', '01-05 01-12 01-19', '01-06 01-13 01-20'],
+  ['L', '01-05 01-12 01-19', '01-06 01-13 01-20'],
   ['7-2', '01-05 01-06 01-07', '01-01 01-06 01-07'],
   ['*/3', '01-02 01-05 01-06', '01-03 01-06 01-07'],
   ['6L', '01-25 02-22 03-29', '01-26 02-23 03-30'],
@@ -68,12 +69,14 @@ test.each(['0 0 9 1 1 ?', '0 0 9 * * * 2030', '0 0 9 ? * MON#2', '0 0 9 ? * MON-
 );
 
 test.each([
-  ['? * L', 'quartz', 'spring', '2030-01-05 2030-01-12 2030-01-19'],
-  ['? * 0', 'spring', 'quartz', '2030-01-06 2030-01-13 2030-01-20'],
-  ['13 * FRI', 'spring', 'quartz', '2030-09-13 2030-12-13 2031-06-13'],
-] as const)('the days %s have a meaning in %s, and none in %s', (cron, dialect, other, days) => {
-  expect(daysOf(cron, dialect)).toEqual(days.split(' '));
-  expect(scheduleEvery(`0 0 12 ${cron}`, other)).toBeUndefined();
+  ['* * 1', 'Spring', '2030-01-07 2030-01-14 2030-01-21'],
+  ['? * 0-1', 'Spring', '2030-01-06 2030-01-07 2030-01-13'],
+  ['13 * 5', 'Spring', '2030-09-13 2030-12-13 2031-06-13'],
+  ['? * 1 *', 'Quartz', '2030-01-06 2030-01-13 2030-01-20'],
+])('the days %s are valid only in %s, so they are read that way in any model', (cron, _, days) => {
+  expect(daysOf(cron, 'quartz')).toEqual(days.split(' '));
+  expect(daysOf(cron, 'spring')).toEqual(days.split(' '));
+  expect(countsWeekdaysByNumber(`0 0 12 ${cron}`)).toBe(false);
 });
 
 test('a cron ends with its last year', () => {
