@@ -174,8 +174,8 @@ export interface Call {
   fields: Variables;
   /** Only for a listener. */
   event?: string;
-  /** Only in a compensation handler: the activity that it undoes, and that activity's result. */
-  undoes?: { elementId: string; result: Variables };
+  /** Only in a compensation handler: the activity that it undoes, with its own variables and its result. */
+  undoes?: { elementId: string; variables: Variables };
 }
 
 /** A handler that a stretch has reached, and cannot go on without. */

@@ -16,7 +16,12 @@ export function subscriptionsOf({ process }: CaseState): Subscription[] {
   for (const { id, elementKey, scopeId, expected } of process.tokens) {
     if (!expected?.trigger) continue;
     const [elementId = elementKey] = elementKey.split(' ');
-    subscriptions.push({ tokenId: id, elementId, trigger: expected.trigger, ...(expected.effect && { attachedTo: scopeId }) });
+    subscriptions.push({
+      tokenId: id,
+      elementId,
+      trigger: expected.trigger,
+      ...(expected.effect && { attachedTo: scopeId }),
+    });
   }
   return subscriptions;
 }
@@ -50,13 +55,18 @@ export function catches({ model, state, context, tokenId }: TaskAt, thrown: Thro
 }
 
 /** The BPMN error that the model makes of a queued task's failure, if it catches it too. */
-export function errorForFailure({ model, state, context, tokenId }: TaskAt, message: string): BpmnErrorData | undefined {
+export function errorForFailure(
+  { model, state, context, tokenId }: TaskAt,
+  message: string,
+): BpmnErrorData | undefined {
   const run = new Run(model, state, context);
   const token = run.tokens.get(tokenId);
   const task = run.elementOf(token);
   try {
     const error = token.phase === 'task' && 'errorRules' in task && errorByRule(task, token, run, message);
-    return error && findCatcher(run, token, error) ? { code: error.code ?? '', message: error.message ?? message } : undefined;
+    return error && findCatcher(run, token, error)
+      ? { code: error.code ?? '', message: error.message ?? message }
+      : undefined;
   } catch (error) {
     // A rule that was written for results may read what only a result sets. The failure then stays a failure.
     if (error instanceof StretchFailed) return undefined;
@@ -65,7 +75,10 @@ export function errorForFailure({ model, state, context, tokenId }: TaskAt, mess
 }
 
 /** Whether the task has a compensation handler, and whether it has listeners that `ChangeTask` would tell. */
-export function traitsOf({ model, state, context, tokenId }: TaskAt): { isCompensable: boolean; hasListeners: boolean } {
+export function traitsOf({ model, state, context, tokenId }: TaskAt): {
+  isCompensable: boolean;
+  hasListeners: boolean;
+} {
   const run = new Run(model, state, context);
   const token = run.tokens.get(tokenId);
   return { isCompensable: !!run.elementOf(token).compensation?.handler, hasListeners: token.task !== undefined };

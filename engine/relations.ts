@@ -25,5 +25,7 @@ export function isUndoneLater({ process: { tokens } }: CaseState, tokenId: Token
   const isCompensation = ({ elementKey }: Token) => elementKey.endsWith(' compensation');
   return lineOf(tokens, tokenId)
     .filter(isCompensation)
-    .some(({ id, scopeId }) => tokens.some((other) => other.id < id && other.scopeId === scopeId && isCompensation(other)));
+    .some(({ id, scopeId }) =>
+      tokens.some((other) => other.id < id && other.scopeId === scopeId && isCompensation(other)),
+    );
 }

@@ -10,7 +10,12 @@ export const startsPlainly = ({ starts }: Model): boolean =>
   defaultStart(starts) !== undefined || starts.some(({ event }) => event.kind === 'conditional');
 
 /** The id of the start event that waits for this message or signal. */
-export function startOn(model: Model, kind: NamedEvent['kind'], name: string, context: StepContext): string | undefined {
+export function startOn(
+  model: Model,
+  kind: NamedEvent['kind'],
+  name: string,
+  context: StepContext,
+): string | undefined {
   const environment = beforeAnyCase(model, context);
   return model.starts.find(({ event }) => event.kind === kind && event.name(environment) === name)?.id;
 }
@@ -18,7 +23,9 @@ export function startOn(model: Model, kind: NamedEvent['kind'], name: string, co
 /** Sets the timers of a model's start events. Throws `StretchFailed` if one has an expression that fails. */
 export function startTimersOf(model: Model, context: StepContext): (Timer & { startId: string })[] {
   const environment = beforeAnyCase(model, context);
-  return model.starts.flatMap(({ id, event }) => (event.kind === 'timer' ? { startId: id, ...event.timer(environment) } : []));
+  return model.starts.flatMap(({ id, event }) =>
+    event.kind === 'timer' ? { startId: id, ...event.timer(environment) } : [],
+  );
 }
 
 function beforeAnyCase(model: Model, context: StepContext) {

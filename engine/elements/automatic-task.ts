@@ -6,14 +6,14 @@ import {
   BINDING_PARTS,
   DECISION_PARTS,
   type Implementation,
-  noImplementation,
   readImplementation,
+  readUnnamedWork,
   SCRIPT_PARTS,
 } from '../model/read-automatic-task.js';
 import { readCoded } from '../model/read-event.js';
 import { readThrown } from '../model/read-thrown.js';
 import type { Reading } from '../model/reading.js';
-import { compile, refusedSetting, type Setting, typed } from '../model/setting.js';
+import { compile, type Setting, typed } from '../model/setting.js';
 import { BOOLEAN } from '../model/setting-types.js';
 import { attribute, childrenNamed, type XmlElement } from '../model/xml.js';
 import { storeResult } from '../run/calls.js';
@@ -35,10 +35,8 @@ interface ErrorRule {
 const automaticTask = <Type extends string>(type: Type, parts: string[]): BpmnBehaviour<AutomaticTask<Type>> => ({
   reads: [...AUTOMATIC_PARTS, ...parts, 'camunda:errorEventDefinition'],
   read(node, xml, reading) {
-    const implementation = readImplementation(node, xml, xml, reading);
-    if (!implementation) reading.findings.error(node.id, noImplementation(node.id));
-    const errorRules = readErrorRules(node.id, xml, reading);
-    return { ...node, type, implementation: implementation ?? { queued: refusedSetting }, errorRules };
+    const implementation = readImplementation(node, xml, xml, reading) ?? readUnnamedWork(node, xml, reading);
+    return { ...node, type, implementation, errorRules: readErrorRules(node.id, xml, reading) };
   },
   hears: ({ implementation }) => ('queued' in implementation ? OUTSIDE_EVENTS : []),
 
@@ -68,7 +66,12 @@ export function perform({ id, name }: FlowNode, implementation: Implementation, 
 }
 
 /** The first rule that applies. Rules see the failure's message, or null, as `externalTask.errorMessage`. */
-export function errorByRule(task: AutomaticTask, token: Token, run: Run, errorMessage: string | null): Thrown | undefined {
+export function errorByRule(
+  task: AutomaticTask,
+  token: Token,
+  run: Run,
+  errorMessage: string | null,
+): Thrown | undefined {
   if (task.errorRules.length === 0) return undefined;
   const variables = { externalTask: { errorMessage, errorDetails: errorMessage } };
   const environment = run.environmentOf({ ...token, id: -1, scopeId: token.id, variables });

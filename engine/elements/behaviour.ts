@@ -18,7 +18,7 @@ export interface Behaviour<E extends FlowNode> {
   triggered?(element: E, owner: Token, run: Run, parts: TokenParts): void;
   /** A token directly inside has ended with no successor. By default, the scope completes when it is empty. */
   pathEnded?(element: E, scope: Token, run: Run, ended: Token): void;
-  /** An error or an escalation is leaving the process that this element has called. */
+  /** An error or an escalation has reached the top of the process that this element has called. */
   passedThrough?(element: E, caller: Token, run: Run, called: Token): void;
   /** The move of a token that is `repeating`. */
   repeat?(element: E, token: Token, run: Run): void;

@@ -41,7 +41,10 @@ export const callActivity: BpmnBehaviour<CallActivity> = {
 
 function takeBack({ returned }: CallActivity, token: Token, run: Run, called: Token): void {
   const valuesOf = (isLocal: boolean) =>
-    gather(returned.filter((transfer) => transfer.isLocal === isLocal), run.environmentOf(called));
+    gather(
+      returned.filter((transfer) => transfer.isLocal === isLocal),
+      run.environmentOf(called),
+    );
   storeResult(run, token, valuesOf(false));
   run.data.assignLocal(token.id, valuesOf(true));
 }

@@ -20,7 +20,9 @@ export interface MultiInstanceBody extends FlowNode<'multiInstanceBody'> {
   readonly itemName: string | undefined;
   readonly completionCondition: Setting<boolean> | undefined;
   /** `variable` is the one that the value reads. Each instance has its own, so that their results stay apart. */
-  readonly output: { readonly name: string; readonly value: Expression; readonly variable: string | undefined } | undefined;
+  readonly output:
+    | { readonly name: string; readonly value: Expression; readonly variable: string | undefined }
+    | undefined;
 }
 
 /** Every transaction on a case reads all that is under way in it. Workers need no more than this to stay busy. */
@@ -65,7 +67,9 @@ export const multiInstanceBody: Behaviour<MultiInstanceBody> = {
       const index = loop.started;
       run.tokens.update(token.id, { loop: { ...loop, started: index + 1 } });
       run.proceed(starter, 'repeating');
-      run.start([run.tokens.create(body.activity.key, token, { index, variables: variablesOfInstance(body, loop, index) })]);
+      run.start([
+        run.tokens.create(body.activity.key, token, { index, variables: variablesOfInstance(body, loop, index) }),
+      ]);
     }
   },
 
@@ -118,7 +122,11 @@ function totalsOf({ isCamunda8, isSequential }: MultiInstanceBody, { total, comp
     : { nrOfInstances: total, nrOfCompletedInstances: completed, nrOfActiveInstances: active };
 }
 
-function variablesOfInstance({ isCamunda8, itemName, output }: MultiInstanceBody, { items }: Loop, index: number): Variables {
+function variablesOfInstance(
+  { isCamunda8, itemName, output }: MultiInstanceBody,
+  { items }: Loop,
+  index: number,
+): Variables {
   return {
     ...(output?.variable && { [output.variable]: null }),
     loopCounter: isCamunda8 ? index + 1 : index,

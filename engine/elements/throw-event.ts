@@ -25,12 +25,16 @@ export interface ThrowEvent<Type extends string = string> extends FlowNode<Type>
 
 const ANYWHERE = ['none', 'message', 'signal', 'escalation', 'compensate'] as const;
 
-const throwEvent = <Type extends string>(type: Type, kinds: EventDefinition['kind'][]): BpmnBehaviour<ThrowEvent<Type>> => ({
+const throwEvent = <Type extends string>(
+  type: Type,
+  kinds: EventDefinition['kind'][],
+): BpmnBehaviour<ThrowEvent<Type>> => ({
   reads: [...EVENT_PARTS, ...AUTOMATIC_PARTS],
   read(node, xml, reading) {
     const event = readEvent(node.id, xml, kinds, reading);
     const [definition = xml] = definitionsOf(xml, reading);
-    const endsWith = event.kind === 'error' ? readThrown(node.id, event, reading) : event.kind === 'cancel' && (() => CANCEL);
+    const endsWith =
+      event.kind === 'error' ? readThrown(node.id, event, reading) : event.kind === 'cancel' && (() => CANCEL);
     return { ...node, type, event, act: readAct(node, event, xml, definition, reading), ...(endsWith && { endsWith }) };
   },
   check,
@@ -46,7 +50,13 @@ const goOn: Act = (token, run) => run.proceed(token, 'completing');
 
 const endOthers: Act = (token, run) => interrupt(run, othersIn(run, run.tokens.get(token.scopeId), token));
 
-function readAct(node: FlowNode, event: EventDefinition, xml: XmlElement, definition: XmlElement, reading: Reading): Act {
+function readAct(
+  node: FlowNode,
+  event: EventDefinition,
+  xml: XmlElement,
+  definition: XmlElement,
+  reading: Reading,
+): Act {
   const { id } = node;
   switch (event.kind) {
     case 'message': {
@@ -114,7 +124,10 @@ const sendsNothing = (id: string): Failure => ({
 });
 
 const outsideTransaction = (id: string): Failure =>
-  invalidEvent(`Cancel end event "${id}" is not directly inside a transaction.`, 'Move it there, or use a terminate end event.');
+  invalidEvent(
+    `Cancel end event "${id}" is not directly inside a transaction.`,
+    'Move it there, or use a terminate end event.',
+  );
 
 const cancelNotCaught = (id: string): Failure => ({
   code: 'CANCEL_NOT_CAUGHT',

@@ -27,7 +27,11 @@ export const userTask: BpmnBehaviour<UserTask> = {
   read(node, xml, reading) {
     const listeners = readListeners(node, xml, { sort: 'task', events: EVENTS }, reading);
     // A task that is interrupted before it was created has nothing to delete.
-    const onDelete = effectsOn('delete', listeners).map((effect): Effect => (environment) => environment.task && effect(environment));
+    const onDelete = effectsOn('delete', listeners).map(
+      (effect): Effect =>
+        (environment) =>
+          environment.task && effect(environment),
+    );
     return {
       ...node,
       type: 'userTask',
@@ -64,18 +68,33 @@ export const userTask: BpmnBehaviour<UserTask> = {
 };
 
 function letListenersChange({ name, listeners }: UserTask, modelled: UserSpec, token: Token, run: Run) {
-  const { assignee = null, candidateUsers = [], candidateGroups = [], priority = null, dueAt = null, followUpAt = null, ...rest } = modelled;
+  const {
+    assignee = null,
+    candidateUsers = [],
+    candidateGroups = [],
+    priority = null,
+    dueAt = null,
+    followUpAt = null,
+    ...rest
+  } = modelled;
   const initial: TaskFields = { name, assignee, candidateUsers, candidateGroups, priority, dueAt, followUpAt };
   const environment = run.environmentOf(run.tokens.update(token.id, { task: initial }));
   for (const effect of effectsOn('create', listeners)) effect(environment);
   if (environment.task?.fields.assignee) for (const effect of effectsOn('assignment', listeners)) effect(environment);
 
   const { name: changedName, ...fields } = environment.task?.fields ?? initial;
-  const given = Object.entries(fields).filter(([, value]) => value !== null && !(Array.isArray(value) && value.length === 0));
+  const given = Object.entries(fields).filter(
+    ([, value]) => value !== null && !(Array.isArray(value) && value.length === 0),
+  );
   return { name: changedName, spec: { ...rest, ...Object.fromEntries(given) } as UserSpec };
 }
 
-function waitingListener(task: FlowNode, listener: Listener, index: number, reading: Reading): TaskListener | undefined {
+function waitingListener(
+  task: FlowNode,
+  listener: Listener,
+  index: number,
+  reading: Reading,
+): TaskListener | undefined {
   const { event: kind, effect, xml } = listener;
   if (kind !== 'timeout' && kind !== 'assignment' && kind !== 'update') return undefined;
   const event: EventDefinition = kind === 'timeout' ? readEvent(task.id, xml, ['timer'], reading) : { kind };

@@ -22,7 +22,8 @@ export function checkPaths(elements: readonly Element[], findings: Findings): vo
     visited += element.incoming.length ** 2 * elements.length;
     if (dead || visited > MAX_NODES_VISITED) continue;
     const [one, other] = alternativesInto(element, byKey) ?? [];
-    if (one && other) findings.warn(element.id, neverFires(element, `flows "${one.id}" and "${other.id}" are alternatives`));
+    if (one && other)
+      findings.warn(element.id, neverFires(element, `flows "${one.id}" and "${other.id}" are alternatives`));
   }
 }
 

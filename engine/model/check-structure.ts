@@ -14,8 +14,14 @@ export function checkConnections(node: FlowNode, findings: Findings): void {
 }
 
 export function checkCatchers({ catchers, starts = [], isEventSubprocess }: FlowNode, findings: Findings): void {
-  checkDistinct(catchers.filter(({ type }) => type === 'boundaryEvent'), findings);
-  checkDistinct(catchers.filter(({ type }) => type === 'startEvent'), findings);
+  checkDistinct(
+    catchers.filter(({ type }) => type === 'boundaryEvent'),
+    findings,
+  );
+  checkDistinct(
+    catchers.filter(({ type }) => type === 'startEvent'),
+    findings,
+  );
   if (!isEventSubprocess) checkDistinct(starts, findings);
 }
 
@@ -24,7 +30,8 @@ export function checkDistinct(catchers: readonly Catcher[], findings: Findings):
   const seen = new Map<string, string>();
   for (const { id, event, type } of catchers) {
     const name = 'source' in event ? event.source : 'code' in event ? (event.code ?? '') : '';
-    const mayRepeat = event.kind === 'timer' || event.kind === 'conditional' || (event.kind === 'signal' && type !== 'startEvent');
+    const mayRepeat =
+      event.kind === 'timer' || event.kind === 'conditional' || (event.kind === 'signal' && type !== 'startEvent');
     const first = seen.get(`${event.kind} ${name}`);
     if (first && !mayRepeat) findings[event.kind === 'error' ? 'warn' : 'error'](id, sameEventTwice(id, first));
     seen.set(`${event.kind} ${name}`, first ?? id);

@@ -29,7 +29,7 @@ export function connectEvents(scope: FlowNode, contents: Placed[], associations:
     if (element?.isEventSubprocess) attachEventSubprocess(scope, element, reading);
     if (element?.type !== 'boundaryEvent') continue;
     const host = placed.get(reference(xml, 'attachedToRef'));
-    if (!host || !ACTIVITIES.has(host.xml.name) || host.node.isEventSubprocess) findings.error(node.id, notAttached(node));
+    if (!host || !ACTIVITIES.has(host.xml.name)) findings.error(node.id, notAttached(node));
     else if (element.event.kind !== 'compensate') attachBoundary(host.node, element, reading);
     else {
       const handlers = (associations.get(node.id) ?? []).flatMap((id) => placed.get(id)?.node ?? []);
@@ -42,7 +42,12 @@ export function connectEvents(scope: FlowNode, contents: Placed[], associations:
 /** Any scope can be compensated, by undoing what has completed in it. */
 export function compensationOf(activity: FlowNode, { elements }: Reading): Compensation {
   const key = `${activity.key} compensation`;
-  activity.compensation ??= { ...bareNode('compensation', activity, activity.parent), key, isHidden: true, handler: undefined };
+  activity.compensation ??= {
+    ...bareNode('compensation', activity, activity.parent),
+    key,
+    isHidden: true,
+    handler: undefined,
+  };
   elements.set(key, activity.compensation);
   return activity.compensation;
 }
@@ -71,7 +76,8 @@ function setHandler(activity: FlowNode, event: Catcher, [handler, ...others]: Fl
   const compensation = compensationOf(activity, reading);
   if (!handler) reading.findings.warn(event.id, noHandler(event));
   else if (compensation.handler || others.length > 0) reading.findings.error(event.id, severalHandlers(activity));
-  else if (!handler.isForCompensation && !handler.isEventSubprocess) reading.findings.error(handler.id, notMarked(handler));
+  else if (!handler.isForCompensation && !handler.isEventSubprocess)
+    reading.findings.error(handler.id, notMarked(handler));
   compensation.handler ??= handler;
 }
 
@@ -117,13 +123,19 @@ const processCannotBeCompensated = ({ id }: Catcher): Failure =>
   );
 
 const noHandler = ({ id }: Catcher): Failure =>
-  invalidEvent(`Compensation event "${id}" has no handler, so it undoes nothing.`, 'Draw an association from it to a task.');
+  invalidEvent(
+    `Compensation event "${id}" has no handler, so it undoes nothing.`,
+    'Draw an association from it to a task.',
+  );
 
 const severalHandlers = ({ id }: FlowNode): Failure =>
   invalidEvent(`"${id}" has more than one compensation handler.`, 'Keep one. A subprocess can hold several steps.');
 
 const notMarked = ({ id }: FlowNode): Failure =>
-  invalidEvent(`"${id}" is used as a compensation handler, but is not marked as one.`, 'Set isForCompensation="true" on it.');
+  invalidEvent(
+    `"${id}" is used as a compensation handler, but is not marked as one.`,
+    'Set isForCompensation="true" on it.',
+  );
 
 const secondLinkTarget = ({ id }: FlowNode, name: string): Failure =>
   invalidEvent(`"${id}" is a second event that catches the link "${name}".`, 'Rename one of the links.');

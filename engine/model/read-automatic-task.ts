@@ -4,7 +4,7 @@ import type { Json } from '../json.js';
 import { checkParts } from './check-parts.js';
 import type { FlowNode } from './model.js';
 import { HANDLER_PARTS, readHandler } from './read-handler.js';
-import { readParameters } from './read-mappings.js';
+import { readParameters, setInputs } from './read-mappings.js';
 import { evaluating, type Job, placeOf, readCall, readJavaWork, readScriptWork, type Work } from './read-work.js';
 import type { Reading } from './reading.js';
 import { compile, type Setting } from './setting.js';
@@ -41,8 +41,12 @@ export function readImplementation(
   reading: Reading,
 ): Implementation | undefined {
   const { id } = node;
-  const zeebeResult = attribute(childNamed(xml, 'zeebe:script') ?? childNamed(xml, 'zeebe:calledDecision'), 'resultVariable');
-  const camundaResult = attribute(binding, 'camunda:resultVariable') ?? attribute(binding, 'camunda:resultVariableName');
+  const zeebeResult = attribute(
+    childNamed(xml, 'zeebe:script') ?? childNamed(xml, 'zeebe:calledDecision'),
+    'resultVariable',
+  );
+  const camundaResult =
+    attribute(binding, 'camunda:resultVariable') ?? attribute(binding, 'camunda:resultVariableName');
   const job: Job = { node, xml, binding, path: [id], setting: 'work', resultVariable: camundaResult ?? zeebeResult };
 
   const topic = attribute(binding, 'camunda:type') === 'external' ? attribute(binding, 'camunda:topic') : undefined;
@@ -51,7 +55,8 @@ export function readImplementation(
   const inline = attribute(xml, 'caseline:inline');
   const agrees = inline === undefined || isTrue(inline) || (isFalse(inline) && taskType);
   if (!agrees) reading.findings.error(id, badInline(id));
-  if (countBindings(binding) + Number(!!jobType && jobType !== topic) > 1) reading.findings.warn(id, severalBindings(id));
+  if (countBindings(binding) + Number(!!jobType && jobType !== topic) > 1)
+    reading.findings.warn(id, severalBindings(id));
 
   if (taskType && !isTrue(inline)) return { queued: readHandler(node, xml, { taskType }, reading) };
   const work = taskType
@@ -61,13 +66,16 @@ export function readImplementation(
 }
 
 function countBindings(xml: XmlElement): number {
-  const named = ['type', 'class', 'delegateExpression', 'expression'].filter((name) => attribute(xml, `camunda:${name}`));
+  const named = ['type', 'class', 'delegateExpression', 'expression'].filter((name) =>
+    attribute(xml, `camunda:${name}`),
+  );
   return named.length + Number(!!childNamed(xml, 'camunda:connector'));
 }
 
 function readCode(job: Job, reading: Reading): Work | undefined {
   const { xml } = job;
-  const decision = attribute(xml, 'camunda:decisionRef') ?? attribute(childNamed(xml, 'zeebe:calledDecision'), 'decisionId');
+  const decision =
+    attribute(xml, 'camunda:decisionRef') ?? attribute(childNamed(xml, 'zeebe:calledDecision'), 'decisionId');
   if (decision) return readCall(job, { taskType: decision }, reading);
 
   const scriptJob = { ...job, setting: 'script' };
@@ -75,7 +83,11 @@ function readCode(job: Job, reading: Reading): Work | undefined {
   if (feel) return evaluating(scriptJob, compile(placeOf(scriptJob), feel, compileFeel, reading));
   const [source, resource] = [childNamed(xml, 'script')?.text.trim(), attribute(xml, 'camunda:resource')];
   if (source === undefined && !resource) return undefined;
-  return readScriptWork(scriptJob, { language: attribute(xml, 'scriptFormat'), source: source ?? '', resource }, reading);
+  return readScriptWork(
+    scriptJob,
+    { language: attribute(xml, 'scriptFormat'), source: source ?? '', resource },
+    reading,
+  );
 }
 
 /** A connector has a scope of its own: its handler sees its inputs, and only its outputs get out. */
@@ -91,7 +103,7 @@ function readConnector(job: Job, reading: Reading): Work | undefined {
   return ({ run, token }) => {
     const scope = run.tokens.create(key, token, { variables: {} });
     const environment = run.environmentOf(scope);
-    for (const { name, value } of inputs) environment.setLocal(name, value(environment));
+    setInputs(inputs, environment);
     run.data.assignLocal(scope.id, call(environment));
     const result = outputs.map(({ name, value }): [string, Json] => [name, value(environment)]);
     run.tokens.remove(scope.id);
@@ -99,9 +111,26 @@ function readConnector(job: Job, reading: Reading): Work | undefined {
   };
 }
 
-export const noImplementation = (id: string): Failure => ({
+/** A task that names no work is queued under a name of its own, so that a draft can be tried. */
+export function readUnnamedWork(node: FlowNode, xml: XmlElement, reading: Reading): Implementation {
+  const taskType = `${reading.processId}.${node.id}`;
+  const isHalfNamed = attribute(xml, 'camunda:type') ?? childNamed(xml, 'camunda:connector');
+  if (isHalfNamed)
+    reading.findings.error(
+      node.id,
+      noTaskType(node.id, 'has a camunda:type or a connector, but no topic or connectorId'),
+    );
+  else
+    reading.findings.warn(
+      node.id,
+      noTaskType(node.id, `does not say what does its work, so it waits for a handler of "${taskType}"`),
+    );
+  return { queued: readHandler(node, xml, { taskType }, reading) };
+}
+
+const noTaskType = (id: string, fault: string): Failure => ({
   code: 'NO_TASK_TYPE',
-  message: `Task "${id}" does not say which handler or script does its work.`,
+  message: `Task "${id}" ${fault}.`,
   fix: 'Give it camunda:type="external" with a camunda:topic, or a zeebe:taskDefinition with a type.',
 });
 

@@ -14,7 +14,13 @@ export const CALL_PARTS = [
   ...['camunda:in', 'camunda:out', 'zeebe:calledElement'],
 ];
 
-const ZEEBE_PARTS = ['processId', 'bindingType', 'versionTag', 'propagateAllParentVariables', 'propagateAllChildVariables'];
+const ZEEBE_PARTS = [
+  'processId',
+  'bindingType',
+  'versionTag',
+  'propagateAllParentVariables',
+  'propagateAllChildVariables',
+];
 
 /** What a call activity calls, and which variables go each way. */
 export interface Callee {
@@ -27,12 +33,21 @@ export interface Callee {
 const ALL: Transfer = { isLocal: false, values: (from) => from.variables() };
 const OWN: Transfer = { isLocal: false, values: ({ run, token }) => run.data.ownedBy(token) };
 
-const named = (name: string): Transfer => ({ isLocal: false, values: (from) => ({ [name]: from.variable(name) ?? null }) });
+const named = (name: string): Transfer => ({
+  isLocal: false,
+  values: (from) => ({ [name]: from.variable(name) ?? null }),
+});
 
 export function readCallee(node: FlowNode, xml: XmlElement, reading: Reading): Callee {
   const { id } = node;
   const zeebe = childNamed(xml, 'zeebe:calledElement');
-  if (zeebe) checkParts(id, zeebe, ZEEBE_PARTS.map((name) => `@${name}`), reading.findings);
+  if (zeebe)
+    checkParts(
+      id,
+      zeebe,
+      ZEEBE_PARTS.map((name) => `@${name}`),
+      reading.findings,
+    );
   const propagates = (side: string) => !isFalse(attribute(zeebe, `propagateAll${side}Variables`));
   const [key] = childrenNamed(xml, 'camunda:in').flatMap((each) => attribute(each, 'businessKey') ?? []);
   return {
@@ -52,7 +67,12 @@ export function readCallee(node: FlowNode, xml: XmlElement, reading: Reading): C
   };
 }
 
-function readProcessRef(id: string, xml: XmlElement, zeebe: XmlElement | undefined, reading: Reading): Setting<ProcessRef> {
+function readProcessRef(
+  id: string,
+  xml: XmlElement,
+  zeebe: XmlElement | undefined,
+  reading: Reading,
+): Setting<ProcessRef> {
   const written = attribute(zeebe, 'processId') ?? attribute(xml, 'calledElement');
   if (!written) {
     reading.findings.error(id, nothingCalled(id));
@@ -80,7 +100,8 @@ function readVersion(
 ): Setting<ProcessRef['version']> {
   const place = { id, setting: 'called version' };
   if (binding === 'latest' || binding === 'deployment') return () => binding;
-  if (binding === 'version') return readSetting(place, attribute(xml, 'camunda:calledElementVersion') ?? '', WHOLE_NUMBER, reading);
+  if (binding === 'version')
+    return readSetting(place, attribute(xml, 'camunda:calledElementVersion') ?? '', WHOLE_NUMBER, reading);
   if (binding !== 'versionTag') {
     reading.findings.error(id, invalidSetting(place, 'its binding is not latest, deployment, version or versionTag'));
     return refusedSetting;

@@ -61,7 +61,12 @@ export function readFormalExpression(place: Place, xml: XmlElement, reading: Rea
     return readValueScript(place, script, [place.id], reading);
   }
   const isFeelFile = !script.language && FEEL.test(reading.expressionLanguage ?? '');
-  return compile(place, script.source, (source, compilation) => compileAsWritten(source, compilation, isFeelFile), reading);
+  return compile(
+    place,
+    script.source,
+    (source, compilation) => compileAsWritten(source, compilation, isFeelFile),
+    reading,
+  );
 }
 
 function compileAsWritten(source: string, compilation: Compilation, isFeelFile: boolean): Expression {

@@ -35,13 +35,22 @@ export const dataItemsOf = (xml: XmlElement, side: 'dataInput' | 'dataOutput'): 
 
 /** Data inputs and outputs are variables of the activity's own scope. Associations copy to and from them. */
 export function readDataAssociations(id: string, xml: XmlElement, reading: Reading): Mappings {
-  const read = (name: string) => childrenNamed(xml, name).flatMap((association) => readCopies(id, association, reading));
+  const read = (name: string) =>
+    childrenNamed(xml, name).flatMap((association) => readCopies(id, association, reading));
   const [inputs, outputs] = [read('dataInputAssociation'), read('dataOutputAssociation')];
   const declared = [...(outputs.length > 0 ? dataItemsOf(xml, 'dataOutput') : []), ...dataObjectsOf(xml, reading)];
   return {
     inputs: [
-      ...declared.map((name): Effect => (environment) => environment.setLocal(name, environment.variable(name) ?? null)),
-      ...inputs.map(({ name, value }): Effect => (environment) => environment.setLocal(name, value(environment))),
+      ...declared.map(
+        (name): Effect =>
+          (environment) =>
+            environment.setLocal(name, environment.variable(name) ?? null),
+      ),
+      ...inputs.map(
+        ({ name, value }): Effect =>
+          (environment) =>
+            environment.setLocal(name, value(environment)),
+      ),
     ],
     outputs: outputs.map(({ name, value }) => (environment) => {
       const result = value(environment);
@@ -74,7 +83,10 @@ function readCopies(id: string, xml: XmlElement, reading: Reading): { name: stri
     ...childrenNamed(xml, 'transformation').map((from) => ({ from, name: target })),
     ...childrenNamed(xml, 'assignment').map((assignment) => {
       const to = textOf(assignment, 'to');
-      return { from: childNamed(assignment, 'from'), name: dataNames.get(to) ?? (/^[\p{L}_][\p{L}\d_]*$/u.test(to ?? '') ? to : target) };
+      return {
+        from: childNamed(assignment, 'from'),
+        name: dataNames.get(to) ?? (/^[\p{L}_][\p{L}\d_]*$/u.test(to ?? '') ? to : target),
+      };
     }),
   ];
   if (computed.length === 0) {

@@ -12,10 +12,20 @@ type Effects = Pick<FlowNode, 'inputs' | 'onStart' | 'onComplete' | 'onInterrupt
 /** Puts an element's mappings and execution listeners in the order in which the engine of each dialect runs them. */
 export function readEffects(node: FlowNode, xml: XmlElement, reading: Reading): Effects {
   const listeners = readListeners(node, xml, { sort: 'execution', events: ['start', 'end'] }, reading);
-  const endIn = (isCamunda8: boolean) => effectsOn('end', listeners.filter((each) => each.isCamunda8 === isCamunda8));
+  const endIn = (isCamunda8: boolean) =>
+    effectsOn(
+      'end',
+      listeners.filter((each) => each.isCamunda8 === isCamunda8),
+    );
   const onStart = effectsOn('start', listeners);
   if (node.type === 'process') {
-    return { inputs: [], onStart, onComplete: effectsOn('end', listeners), onInterrupt: endIn(false), keepsResultLocal: false };
+    return {
+      inputs: [],
+      onStart,
+      onComplete: effectsOn('end', listeners),
+      onInterrupt: endIn(false),
+      keepsResultLocal: false,
+    };
   }
   const associations = readDataAssociations(node.id, xml, reading);
   const camunda7 = readInputOutput(node.id, xml, reading);

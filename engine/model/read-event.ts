@@ -20,7 +20,12 @@ interface Reader {
 }
 
 const READERS: Record<Kind, Reader> = {
-  message: { parts: ['@messageRef'], thrownParts: BINDING_PARTS, read: (id, xml, reading) => readNamed('message', id, xml, reading) },
+  message: {
+    parts: ['@messageRef'],
+    thrownParts: BINDING_PARTS,
+    // A handler sends the message, so its name does not matter.
+    read: (id, xml, reading, event) => (isThrow(event) ? SENT : readNamed('message', id, xml, reading)),
+  },
   signal: {
     parts: ['@signalRef'],
     thrownParts: ['@camunda:async', 'camunda:in'],
@@ -41,9 +46,15 @@ const READERS: Record<Kind, Reader> = {
   },
   link: {
     parts: ['source', 'target'],
-    read: (_id, xml, _reading, event) => ({ kind: 'link', name: attribute(xml, 'name') ?? attribute(event, 'name') ?? '' }),
+    read: (_id, xml, _reading, event) => ({
+      kind: 'link',
+      name: attribute(xml, 'name') ?? attribute(event, 'name') ?? '',
+    }),
   },
-  compensate: { parts: ['@activityRef', '@waitForCompletion'], read: (_id, xml) => ({ kind: 'compensate', activityId: reference(xml, 'activityRef') }) },
+  compensate: {
+    parts: ['@activityRef', '@waitForCompletion'],
+    read: (_id, xml) => ({ kind: 'compensate', activityId: reference(xml, 'activityRef') }),
+  },
   terminate: { parts: [], read: () => ({ kind: 'terminate' }) },
   cancel: { parts: [], read: () => ({ kind: 'cancel' }) },
 };
@@ -56,6 +67,10 @@ export const EVENT_PARTS = [
 
 /** Stands in for an event that was refused, so that it draws no further findings. */
 const REFUSED: EventDefinition = { kind: 'timer', timer: refusedSetting };
+
+const SENT: EventDefinition = { kind: 'message', source: '', name: () => '' };
+
+const isThrow = ({ name }: XmlElement): boolean => name === 'endEvent' || name === 'intermediateThrowEvent';
 
 /** Reads what an event catches or throws, which must be one of these kinds. */
 export function readEvent(
@@ -72,7 +87,7 @@ export function readEvent(
   }
   if (!definition) return { kind: 'none' };
   const { parts, thrownParts = [], read } = READERS[kind];
-  const isThrown = xml.name === 'endEvent' || xml.name === 'intermediateThrowEvent';
+  const isThrown = isThrow(xml);
   checkParts(id, definition, isThrown ? [...parts, ...thrownParts] : parts, reading.findings);
   const event = read(id, definition, reading, xml);
   if (!isThrown && 'code' in event && isExpression(event.code ?? '')) reading.findings.error(id, computedCode(id));
@@ -138,7 +153,9 @@ const severalDefinitions = (id: string): Failure =>
 
 const wrongKind = (id: string, kind: string, kinds: readonly string[]): Failure =>
   invalidEvent(
-    kind === 'none' ? `Event "${id}" does not say what it waits for.` : `"${id}" cannot be a ${kind} event in that place.`,
+    kind === 'none'
+      ? `Event "${id}" does not say what it waits for.`
+      : `"${id}" cannot be a ${kind} event in that place.`,
     `Make it one of these: ${kinds.join(', ')}.`,
   );
 

@@ -49,7 +49,12 @@ export function connect(flow: Flow): void {
   flow.target.incoming.push(flow);
 }
 
-function readCondition(id: string, xml: XmlElement | undefined, isDefault: boolean, reading: Reading): Flow['condition'] {
+function readCondition(
+  id: string,
+  xml: XmlElement | undefined,
+  isDefault: boolean,
+  reading: Reading,
+): Flow['condition'] {
   if (isDefault && xml?.text.trim()) reading.findings.warn(id, conditionOnDefault(id));
   const place = { id, setting: 'condition' };
   return xml && !isDefault ? typed(place, BOOLEAN, readFormalExpression(place, xml, reading)) : null;

@@ -20,7 +20,12 @@ export interface Handler extends Pick<AutomaticSpec, 'inline' | 'resultVariable'
 }
 
 /** How a handler is to be run: its type, and the settings that `xml` has for it. */
-export function readHandler(node: FlowNode, xml: XmlElement, handler: Handler, reading: Reading): Setting<AutomaticSpec> {
+export function readHandler(
+  node: FlowNode,
+  xml: XmlElement,
+  handler: Handler,
+  reading: Reading,
+): Setting<AutomaticSpec> {
   const { id, retry } = node;
   const { inline, resultVariable, isUncertain } = handler;
   const { needs } = reading;

@@ -55,7 +55,8 @@ export function readListeners(node: FlowNode, xml: XmlElement, site: ListenerSit
       return [];
     }
     const occasion: Occasion = { eventName: event, ...(flowId && { flowId }) };
-    const effect: Effect = (environment) => environment.run.data.assign(environment.token, work(environment.during(occasion)));
+    const effect: Effect = (environment) =>
+      environment.run.data.assign(environment.token, work(environment.during(occasion)));
     return { event, isCamunda8: listener.name.startsWith('zeebe:'), effect, xml: listener };
   });
 }

@@ -51,10 +51,14 @@ export function readLoop(
   };
   /** A bare name is that of a variable. */
   const valueOf = (setting: string, text: string): Expression =>
-    isExpression(text) ? compile({ id, setting }, text, compileEither, reading) : (scope) => scope.variable(text) ?? null;
+    isExpression(text)
+      ? compile({ id, setting }, text, compileEither, reading)
+      : (scope) => scope.variable(text) ?? null;
 
-  const collection = attribute(xml, 'camunda:collection') ?? attribute(zeebe, 'inputCollection') ?? dataRef('loopDataInputRef');
-  const itemName = attribute(xml, 'camunda:elementVariable') ?? attribute(zeebe, 'inputElement') ?? itemNamed('inputDataItem');
+  const collection =
+    attribute(xml, 'camunda:collection') ?? attribute(zeebe, 'inputCollection') ?? dataRef('loopDataInputRef');
+  const itemName =
+    attribute(xml, 'camunda:elementVariable') ?? attribute(zeebe, 'inputElement') ?? itemNamed('inputDataItem');
   const outputName = attribute(zeebe, 'outputCollection') ?? dataRef('loopDataOutputRef');
   const output = attribute(zeebe, 'outputElement') ?? itemNamed('outputDataItem');
   const cardinality = formal('loopCardinality', COUNT);

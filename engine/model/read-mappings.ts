@@ -31,13 +31,27 @@ interface Parameter {
 export function readInputOutput(id: string, xml: XmlElement, reading: Reading): Mappings & { onInterrupt: Effect[] } {
   const { inputs, outputs } = readParameters(id, xml, reading);
   return {
-    inputs: inputs.map(({ name, value }) => (environment) => environment.setLocal(name, value(environment))),
-    outputs: outputs.map(({ name, value }) => (environment) => environment.outer().set(name, value(environment))),
+    inputs: inputs.length > 0 ? [(environment) => setInputs(inputs, environment)] : [],
+    outputs: outputs.map(
+      ({ name, value }) =>
+        (environment) =>
+          environment.outer().set(name, value(environment)),
+    ),
     onInterrupt: outputs.map(({ name, valueIfKnown }) => (environment) => {
       const value = valueIfKnown(environment);
       if (value !== undefined) environment.outer().set(name, value);
     }),
   };
+}
+
+/** Each reads the variables outside, even one that an earlier input is to hide. Other earlier inputs are in sight. */
+export function setInputs(inputs: readonly Parameter[], environment: TokenEnvironment): void {
+  const hiding: [string, Json][] = [];
+  for (const { name, value } of inputs) {
+    if (environment.variable(name) === undefined) environment.setLocal(name, value(environment));
+    else hiding.push([name, value(environment)]);
+  }
+  for (const [name, value] of hiding) environment.setLocal(name, value);
 }
 
 export function readParameters(id: string, owner: XmlElement, reading: Reading): Record<keyof Mappings, Parameter[]> {

@@ -24,7 +24,13 @@ const ACTIVITY_PARTS = [...FLOW_NODE_PARTS, '@default', '@isForCompensation', LO
 export function readProcess(xml: XmlElement, file: FileReading): Model | undefined {
   const id = claimId(xml, file);
   if (id === undefined) return undefined;
-  const needs: Needs = { pools: new Map(), tasks: new Map(), inlineTasks: new Set(), functions: new Map(), processes: [] };
+  const needs: Needs = {
+    pools: new Map(),
+    tasks: new Map(),
+    inlineTasks: new Set(),
+    functions: new Map(),
+    processes: [],
+  };
   const reading: Reading = {
     ...file,
     processId: id,
@@ -36,7 +42,11 @@ export function readProcess(xml: XmlElement, file: FileReading): Model | undefin
   const { elements, findings } = reading;
   const errorCount = findings.errors.length;
 
-  const process = readElement(bareNode('process', { id, name: attribute(xml, 'name') ?? null }, undefined), xml, reading);
+  const process = readElement(
+    bareNode('process', { id, name: attribute(xml, 'name') ?? null }, undefined),
+    xml,
+    reading,
+  );
   readScope(process, xml, readAssociations(descendantsOf(xml)), reading);
   for (const element of elements.values()) {
     checkCatchers(element, findings);
@@ -51,7 +61,9 @@ export function readProcess(xml: XmlElement, file: FileReading): Model | undefin
     timeZone: readTimeZone(id, xml, reading),
     needs,
     starts: process.starts ?? [],
-    hasInclusiveJoins: [...elements.values()].some(({ type, incoming }) => type === 'inclusiveGateway' && incoming.length > 1),
+    hasInclusiveJoins: [...elements.values()].some(
+      ({ type, incoming }) => type === 'inclusiveGateway' && incoming.length > 1,
+    ),
     elements,
   };
 }
@@ -90,7 +102,11 @@ function readElement(node: FlowNode, xml: XmlElement, reading: Reading): FlowNod
     reading.findings.error(node.id, unsupportedElement(node.id, xml.name));
     return node;
   }
-  const common = ACTIVITIES.has(xml.name) ? ACTIVITY_PARTS : FLOW_NODES.has(xml.name) ? FLOW_NODE_PARTS : LISTENER_PARTS;
+  const common = ACTIVITIES.has(xml.name)
+    ? ACTIVITY_PARTS
+    : FLOW_NODES.has(xml.name)
+      ? FLOW_NODE_PARTS
+      : LISTENER_PARTS;
   checkParts(node.id, xml, [...(behaviour.reads ?? []), ...common], reading.findings);
   const element = behaviour.read({ ...node, ...readEffects(node, xml, reading) }, xml, reading);
   reading.elements.set(node.id, element);

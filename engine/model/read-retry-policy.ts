@@ -21,7 +21,11 @@ const RETRIES: SettingType<RetryPolicy> = {
   },
 };
 
-export function readRetryPolicy(id: string, xml: XmlElement, reading: Reading): Setting<RetryPolicy | null> | undefined {
+export function readRetryPolicy(
+  id: string,
+  xml: XmlElement,
+  reading: Reading,
+): Setting<RetryPolicy | null> | undefined {
   const cycle = textOf(xml, 'camunda:failedJobRetryTimeCycle');
   if (cycle) return readSetting({ id, setting: 'failedJobRetryTimeCycle' }, cycle, optional(RETRY_CYCLE), reading);
   const retries = attribute(childNamed(xml, 'zeebe:taskDefinition'), 'retries');

@@ -3,18 +3,20 @@ import { countsWeekdaysByNumber } from '../time/cron.js';
 import { isTimeZone } from '../time/zone.js';
 import type { EventDefinition } from './model.js';
 import type { FileReading, Reading } from './reading.js';
-import { invalidSetting, readSetting, refusedSetting } from './setting.js';
+import { failing, invalidSetting, readSetting } from './setting.js';
 import { cycleIn, DATE, DURATION } from './setting-types.js';
 import { attribute, textOf, type XmlElement } from './xml.js';
 
 export function readTimer(id: string, xml: XmlElement, reading: Reading, event: XmlElement): EventDefinition {
   const { findings, isCamunda8 } = reading;
   const types = { timeDate: DATE, timeDuration: DURATION, timeCycle: cycleIn(isCamunda8 ? 'spring' : 'quartz') };
-  const [schedule = refusedSetting, ...others] = Object.entries(types).flatMap(([setting, type]) => {
+  const [schedule, ...others] = Object.entries(types).flatMap(([setting, type]) => {
     const text = textOf(xml, setting);
     return text ? readSetting({ id, setting }, text, type, reading) : [];
   });
-  if (others.length > 0 || !Object.keys(types).some((name) => textOf(xml, name))) findings.error(id, notOneTime(id));
+  // A draft may leave a timer blank for now, and the rest of it runs.
+  if (!schedule || others.length > 0) findings[schedule ? 'error' : 'warn'](id, notOneTime(id));
+  if (!schedule) return { kind: 'timer', timer: failing(notOneTime(id)) };
   if (countsWeekdaysByNumber(textOf(xml, 'timeCycle') ?? '')) findings.warn(id, numberedWeekdays(id, isCamunda8));
   const ownZone = readTimeZone(id, event, reading);
   return {
@@ -32,7 +34,7 @@ export function readTimeZone(id: string, xml: XmlElement, { findings }: FileRead
 
 const notOneTime = (id: string): Failure => ({
   code: 'INVALID_EVENT',
-  message: `Timer "${id}" does not have exactly one of timeDate, timeDuration and timeCycle.`,
+  message: `Timer "${id}" does not have exactly one of timeDate, timeDuration and timeCycle, so it cannot be set.`,
   fix: 'Give it one, such as <timeDuration>PT15M</timeDuration>.',
 });
 

@@ -100,7 +100,10 @@ function readFields({ node: { id }, binding }: Job, reading: Reading): { name: s
     const name = attribute(field, 'name') ?? '';
     const source = attribute(field, 'expression') ?? textOf(field, 'camunda:expression');
     const text = field.attributes.get('stringValue') ?? childNamed(field, 'camunda:string')?.text.trim() ?? null;
-    return { name, value: source ? compile({ id, setting: `field ${name}` }, source, compileJuel, reading) : () => text };
+    return {
+      name,
+      value: source ? compile({ id, setting: `field ${name}` }, source, compileJuel, reading) : () => text,
+    };
   });
 }
 

@@ -32,8 +32,17 @@ export const refusedSetting = (): never => {
   throw new Error('A model that was refused is being run.');
 };
 
+export const failing = (failure: Failure) => (): never => {
+  throw new StretchFailed(failure);
+};
+
 /** A literal is checked now; an expression is compiled now, and its value checked each time. */
-export function readSetting<Value>(place: Place, text: string, type: SettingType<Value>, reading: Reading): Setting<Value> {
+export function readSetting<Value>(
+  place: Place,
+  text: string,
+  type: SettingType<Value>,
+  reading: Reading,
+): Setting<Value> {
   if (isExpression(text)) return typed(place, type, compile(place, text, compileEither, reading));
   const value = type.convert(text);
   if (value === undefined) reading.findings.error(place.id, invalidSetting(place, `${type.wanted} is needed`));
@@ -59,7 +68,11 @@ export function compile(
   });
 }
 
-export function withCompilation<Result>({ id }: Place, reading: Reading, work: (compilation: Compilation) => Result): Result {
+export function withCompilation<Result>(
+  { id }: Place,
+  reading: Reading,
+  work: (compilation: Compilation) => Result,
+): Result {
   const functions = new Set<string>();
   const result = work({ budget: reading.compileBudget, functions });
   for (const name of functions) if (!reading.needs.functions.has(name)) reading.needs.functions.set(name, id);

@@ -41,6 +41,11 @@ const ROWS: { names: RegExp; cause: string; fix: string }[] = [
     fix: 'Let the form that hands in the data apply them.',
   },
   {
+    names: /^resourceRef$/,
+    cause: 'A resource is no user or group.',
+    fix: 'Name them with camunda:assignee, camunda:candidateUsers or camunda:candidateGroups.',
+  },
+  {
     names: /^caseline:/,
     cause: 'Caseline has no such setting in that place.',
     fix: 'A process takes caseline:pool, lock and timeZone; an automatic task pool, lock, inline and timeout; a user task lock and expiry; a timer event timeZone.',
@@ -51,7 +56,7 @@ const OTHER = { cause: 'It has no meaning in that place.', fix: 'Check its spell
 
 /** Both Camundas pass over an extension that is out of place, and their modellers leave many behind. */
 export const isIgnorable = (part: string): boolean =>
-  /^@?(camunda|zeebe):/.test(part) && !/caseRef|variableMapping/.test(part);
+  /^@?(camunda|zeebe):|^resourceRef$/.test(part) && !/caseRef|variableMapping/.test(part);
 
 export const unsupportedElement = (id: string, name: string): Failure =>
   finding('UNSUPPORTED_ELEMENT', `"${id}" is an element of type ${name}.`, name);

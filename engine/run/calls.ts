@@ -30,7 +30,10 @@ export function callHandler({ run, token, occasion }: TokenEnvironment, parts: C
 
 export function callAt(run: Run, token: Token, spec: AutomaticSpec): Call {
   const compensation = run.tokens.lineOf(token).find((scope) => run.elementOf(scope).type === 'compensation');
-  const undoes = compensation && { elementId: run.elementOf(compensation).id, result: compensation.result ?? {} };
+  const undoes = compensation && {
+    elementId: run.elementOf(compensation).id,
+    variables: compensation.result ?? compensation.variables ?? {},
+  };
   const variables = run.data.seenBy(token);
   return { elementId: run.elementOf(token).id, spec, variables, arguments: [], fields: {}, ...(undoes && { undoes }) };
 }

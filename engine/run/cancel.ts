@@ -48,4 +48,5 @@ function withdraw(run: Run, token: Token): void {
   if (token.phase === 'task' || isMove(token.phase)) run.emit({ type: 'Withdrawn', tokenId: token.id });
 }
 
-const isUnderWay = (token: Token): boolean => isOnPath(token) && token.phase !== 'entering' && token.phase !== 'leaving';
+const isUnderWay = (token: Token): boolean =>
+  isOnPath(token) && token.phase !== 'entering' && token.phase !== 'leaving';

@@ -29,7 +29,8 @@ export function scopesToCompensate(run: Run, thrower: Token): Token[] {
  */
 export function compensate(run: Run, token: Token, scopes: readonly Token[], activityId?: string): void {
   const { elements } = run.modelOf(token);
-  const isMeant = ({ elementKey }: Completion) => activityId === undefined || elements.get(elementKey)?.id === activityId;
+  const isMeant = ({ elementKey }: Completion) =>
+    activityId === undefined || elements.get(elementKey)?.id === activityId;
   const completions = scopes.flatMap(({ id, completed }) => {
     if (completed) run.tokens.update(id, { completed: completed.filter((each) => !isMeant(each)) });
     return completed?.filter(isMeant) ?? [];

@@ -16,11 +16,13 @@ export function noticeChanges(run: Run): void {
   const watchers = conditions
     .map((subscription) => ({ subscription, scopes: scopesInSight(run, subscription) }))
     .sort((left, right) => left.scopes.length - right.scopes.length);
-  const firings = changes.splice(0).flatMap((change) =>
-    watchers
-      .filter(({ subscription, scopes }) => scopes.includes(change.scopeId) && watches(run, subscription, change))
-      .map(({ subscription }) => fire(run, subscription)),
-  );
+  const firings = changes
+    .splice(0)
+    .flatMap((change) =>
+      watchers
+        .filter(({ subscription, scopes }) => scopes.includes(change.scopeId) && watches(run, subscription, change))
+        .map(({ subscription }) => fire(run, subscription)),
+    );
   run.start(firings);
 }
 

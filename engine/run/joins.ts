@@ -36,7 +36,10 @@ function fireIfReady(run: Run, token: Token, gateway: FlowNode): boolean {
 /** BPMN's rule: the join waits for a token that can reach one of its empty flows, and none of its filled ones. */
 function isAwaited(run: Run, token: Token, gateway: FlowNode, isFilled: (flow: Flow) => boolean): boolean {
   const empty = gateway.incoming.filter((flow) => !isFilled(flow));
-  const [beforeEmpty, beforeFilled] = [upstreamOf(gateway, empty), upstreamOf(gateway, gateway.incoming.filter(isFilled))];
+  const [beforeEmpty, beforeFilled] = [
+    upstreamOf(gateway, empty),
+    upstreamOf(gateway, gateway.incoming.filter(isFilled)),
+  ];
   return run.tokens
     .childrenOf(run.tokens.get(token.scopeId))
     .filter(isOnPath)

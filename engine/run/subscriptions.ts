@@ -37,7 +37,11 @@ export const subscriptionsToSignal = (run: Run, name: string): Token[] =>
 export function fire(run: Run, subscription: Token, variables: Variables = {}): Token {
   const { id, elementKey, scopeId, expected: { trigger, effect, cycle } = {} } = subscription;
   const owner = run.tokens.get(scopeId);
-  const firing = run.tokens.create(elementKey, owner, { phase: 'firing', variables, expected: effect ? { effect } : {} });
+  const firing = run.tokens.create(elementKey, owner, {
+    phase: 'firing',
+    variables,
+    expected: effect ? { effect } : {},
+  });
   const goesOn = effect === 'accompanies';
   if (trigger?.kind === 'timer' || (trigger && !goesOn)) run.tokens.remove(id);
   // Each period has a token of its own, so a repeated command cannot fire the next one.
@@ -62,7 +66,8 @@ export function deliver(run: Run, owner: Token, element: Element, data: Variable
 
 /** What the token waited for has come. No event from outside can interrupt it now, but its own result still may. */
 export function endWait(run: Run, token: Token): void {
-  const isOwnCondition = ({ phase, expected }: Token) => phase === 'subscribed' && !expected?.trigger && expected?.effect;
+  const isOwnCondition = ({ phase, expected }: Token) =>
+    phase === 'subscribed' && !expected?.trigger && expected?.effect;
   discard(
     run,
     run.tokens.childrenOf(token).filter((child) => !isOwnCondition(child)),

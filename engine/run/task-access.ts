@@ -15,7 +15,8 @@ export function taskAccessOf(run: Run, token: Token): TaskAccess | undefined {
     },
     change(changes) {
       const { phase } = run.tokens.get(id);
-      if (phase !== 'working' && phase !== 'task') throw new ExpressionError('the task has ended, and cannot be changed');
+      if (phase !== 'working' && phase !== 'task')
+        throw new ExpressionError('the task has ended, and cannot be changed');
       checkChanges(changes);
       run.tokens.update(id, { task: { ...current(), ...changes } });
       if (phase === 'task') run.emit({ type: 'TaskChanged', tokenId: id, changes });

@@ -3,7 +3,7 @@ import { behaviourOf, type Element } from '../elements/index.js';
 import { StretchFailed } from '../failure.js';
 import type { Variables } from '../json.js';
 import { type Catcher, catcherAmong } from '../model/model.js';
-import type { Thrown, Token } from '../state.js';
+import { ROOT_ID, type Thrown, type Token } from '../state.js';
 import type { Run } from './run.js';
 import { deliver } from './subscriptions.js';
 
@@ -32,16 +32,15 @@ export function findCatcher(run: Run, from: Token, thrown: Thrown): Catch | unde
 /** An escalation that nothing catches passes. Anything else fails the stretch. */
 export function throwFrom(run: Run, thrower: Token, thrown: Thrown): void {
   const found = findCatcher(run, thrower, thrown);
-  if (!found && thrown.kind === 'escalation') return;
-  if (!found) throw new StretchFailed(notCaught(run.elementOf(thrower).id, thrown));
+  if (!found && thrown.kind !== 'escalation') throw new StretchFailed(notCaught(run.elementOf(thrower).id, thrown));
 
-  const line = run.tokens.lineOf(thrower);
-  for (const called of line.filter(({ id, call }) => call && id > found.host.id)) {
+  const reached = run.tokens.lineOf(thrower).filter(({ id }) => id >= (found?.host.id ?? ROOT_ID));
+  for (const called of reached.filter(({ call }) => call)) {
     const caller = run.tokens.get(called.scopeId);
     const element = run.elementOf(caller);
     behaviourOf(element).passedThrough?.(element, caller, run, called);
   }
-  deliver(run, found.host, found.catcher as Element, dataOf(found.catcher, thrown));
+  if (found) deliver(run, found.host, found.catcher as Element, dataOf(found.catcher, thrown));
 }
 
 function dataOf({ event }: Catcher, { code = '', message }: Thrown): Variables {

@@ -10,7 +10,8 @@ export function describe(simulation: Simulation, incidents: Incident[], dossier:
   const { state, context, world, events, tasks, buffered } = simulation;
   const passed = events.flatMap((event) => (event.type === 'ElementCompleted' ? event.elementId : []));
   const subscriptions = subscriptionsOf(state).map(
-    ({ elementId, trigger }) => `${elementId} (${trigger.kind} ${trigger.kind === 'timer' ? time(trigger.dueAt) : `"${trigger.name}"`})`,
+    ({ elementId, trigger }) =>
+      `${elementId} (${trigger.kind} ${trigger.kind === 'timer' ? time(trigger.dueAt) : `"${trigger.name}"`})`,
   );
   const others = state.process.tokens.flatMap(({ elementKey, phase, expected }) => {
     if (phase === 'join') return `${elementKey} (other tokens)`;
@@ -30,7 +31,8 @@ export function describe(simulation: Simulation, incidents: Incident[], dossier:
   ].join('\n');
 }
 
-const describeTask = ({ elementId, taskType }: OpenTask): string => `${elementId} (${taskType ? `task "${taskType}"` : 'user task'})`;
+const describeTask = ({ elementId, taskType }: OpenTask): string =>
+  `${elementId} (${taskType ? `task "${taskType}"` : 'user task'})`;
 
 const time = (instant: number): string => new Date(instant).toISOString();
 

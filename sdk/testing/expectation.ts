@@ -19,7 +19,9 @@ const show = (value: Json | undefined): string => JSON.stringify(value)?.slice(0
 /** A line for each way in which the case differs from what is expected. */
 export function differences(expected: Expectation, actual: Required<Expectation>): string[] {
   const differ = (what: string, wanted: Json | undefined, found: Json | undefined) =>
-    wanted === undefined || isSameJson(wanted, found ?? null) ? [] : [`${what}: expected ${show(wanted)}, but it is ${show(found)}`];
+    wanted === undefined || isSameJson(wanted, found ?? null)
+      ? []
+      : [`${what}: expected ${show(wanted)}, but it is ${show(found)}`];
   return [
     ...differ('status', expected.status, actual.status),
     ...differ('open', expected.open?.toSorted(), actual.open.toSorted()),

@@ -98,7 +98,12 @@ export class OpenTask {
       this.#inlineCall = this.#rehearsal?.next(result).value ?? undefined;
       return undefined;
     }
-    const refusal = this.simulation.apply({ type: 'CompleteTask', tokenId: this.created.tokenId, ...result, completedBy });
+    const refusal = this.simulation.apply({
+      type: 'CompleteTask',
+      tokenId: this.created.tokenId,
+      ...result,
+      completedBy,
+    });
     if (this.spec.kind === 'user') return refusal;
     this.incident = refusal && { elementId: this.elementId, ...refusal };
     return undefined;
@@ -110,7 +115,13 @@ export class OpenTask {
     const isCaught = this.#inlineCall?.catches(UNAVAILABLE) ?? catches(this.#at, { kind: 'error', ...unavailable });
     const error = errorForFailure(this.#at, message) ?? (isCaught && !isPermanent ? unavailable : undefined);
     if (error) this.end({ variables: {}, error });
-    else this.incident = { elementId: this.elementId, code: 'HANDLER_FAILED', message, fix: 'Mend the handler, then retry.' };
+    else
+      this.incident = {
+        elementId: this.elementId,
+        code: 'HANDLER_FAILED',
+        message,
+        fix: 'Mend the handler, then retry.',
+      };
   }
 
   /** As in production, all the handlers of an inline stretch are called again. */

@@ -26,7 +26,15 @@ const Expect = Type.Object(
 );
 
 const Step = Type.Object(
-  { ...actions, code: Text, dossier: Data, payload: Data, businessKey: Text, comment: Text, expect: Type.Optional(Expect) },
+  {
+    ...actions,
+    code: Text,
+    dossier: Data,
+    payload: Data,
+    businessKey: Text,
+    comment: Text,
+    expect: Type.Optional(Expect),
+  },
   exactly,
 );
 type Step = Static<typeof Step>;

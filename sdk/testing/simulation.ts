@@ -1,3 +1,4 @@
+import { variablesFrom } from '../../engine/handler-result.js';
 import {
   type Accepted,
   type CaseState,
@@ -15,7 +16,6 @@ import {
   type TokenId,
   type Variables,
 } from '../../engine/index.js';
-import { variablesFrom } from '../../engine/handler-result.js';
 import type { Config } from '../config.js';
 import { OpenTask } from './open-task.js';
 
@@ -129,12 +129,14 @@ export class Simulation {
     this.state = state;
     for (const event of events) {
       this.events.push(event);
-      if (event.type === 'ElementEntered') this.world.entered.get(event.processId ?? this.world.model.id)?.add(event.elementId);
+      if (event.type === 'ElementEntered')
+        this.world.entered.get(event.processId ?? this.world.model.id)?.add(event.elementId);
       else if (event.type === 'TaskCreated') this.tasks.set(event.tokenId, new OpenTask(this, event));
       else if (event.type === 'TaskChanged') this.tasks.get(event.tokenId)?.change(event.changes);
       else if (event.type === 'Withdrawn' || event.type === 'TaskExpired') this.#forget(event.tokenId);
       else if (event.type === 'Deferred') this.#queue.push({ type: 'Continue', tokenId: event.tokenId });
-      else if (event.type === 'Failed') this.failed.set(event.tokenId, { elementId: event.elementId, ...event.failure });
+      else if (event.type === 'Failed')
+        this.failed.set(event.tokenId, { elementId: event.elementId, ...event.failure });
     }
   }
 }

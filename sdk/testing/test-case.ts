@@ -68,8 +68,15 @@ export class TestCase<Dossier = Variables> {
     return this.#act(() => this.#taskAt(elementId).end({ variables: variablesFrom(dossier) }, by));
   }
 
-  throwError(elementId: string, code: string, dossier: Partial<Dossier> | Variables = {}, message?: string): Promise<this> {
-    return this.#act(() => this.#taskAt(elementId).end({ variables: variablesFrom(dossier), error: { code, message } }));
+  throwError(
+    elementId: string,
+    code: string,
+    dossier: Partial<Dossier> | Variables = {},
+    message?: string,
+  ): Promise<this> {
+    return this.#act(() =>
+      this.#taskAt(elementId).end({ variables: variablesFrom(dossier), error: { code, message } }),
+    );
   }
 
   /** An automatic task's attempts run out. It gets an incident, unless the model catches `caseline:unavailable`. */
@@ -120,7 +127,8 @@ export class TestCase<Dossier = Variables> {
     const { now, timeZone } = this.#simulation.context;
     const parsed = parseDuration(duration);
     const until = parsed ? addDuration(now, parsed, timeZone) : Number.NaN;
-    if (!(until >= now)) throw new Error(`"${duration}" is no ISO 8601 duration that leads forwards, such as P14D or PT30M.`);
+    if (!(until >= now))
+      throw new Error(`"${duration}" is no ISO 8601 duration that leads forwards, such as P14D or PT30M.`);
     await this.#simulation.runUntil(until);
     return this;
   }

@@ -1,5 +1,12 @@
 import { fileURLToPath } from 'node:url';
-import { DEFAULT_LIMITS, type Model, readModelFile, type StepContext, startOn, startsPlainly } from '../../engine/index.js';
+import {
+  DEFAULT_LIMITS,
+  type Model,
+  readModelFile,
+  type StepContext,
+  startOn,
+  startsPlainly,
+} from '../../engine/index.js';
 import type { Variables } from '../../engine/json.js';
 import { parseInstant } from '../../engine/time/instant.js';
 import { isTimeZone } from '../../engine/time/zone.js';
@@ -53,7 +60,12 @@ export async function testProject<Dossier = Variables>(options: TestOptions<Doss
     dossier: object = {},
     { businessKey, initiator, now = options.now ?? DEFAULT_NOW, tasks }: StartOptions<Dossier> = {},
   ): Promise<TestCase<Dossier>> {
-    const context = { ...shared, now: instantOf(now, timeZone), caseId: `case-${++started}`, businessKey: businessKey ?? null };
+    const context = {
+      ...shared,
+      now: instantOf(now, timeZone),
+      caseId: `case-${++started}`,
+      businessKey: businessKey ?? null,
+    };
     const { model, startId } = choose(context);
     const world: World = { model, context, entered, tasks: { ...options.tasks, ...tasks } as World['tasks'] };
     return new TestCase(await Simulation.start(world, { dossier, startId, initiator }));
@@ -72,7 +84,8 @@ export async function testProject<Dossier = Variables>(options: TestOptions<Doss
   function named(type: string): { model: Model } {
     const model = models.get(type);
     if (!model) throw new Error(`There is no process "${type}". The models have: ${[...models.keys()].join(', ')}.`);
-    if (!startsPlainly(model)) throw new Error(`"${type}" has several start events. Start it by a message or a signal.`);
+    if (!startsPlainly(model))
+      throw new Error(`"${type}" has several start events. Start it by a message or a signal.`);
     return { model };
   }
 
@@ -95,7 +108,8 @@ async function loadModels(folder: string, paths: string[]): Promise<Map<string, 
       models.set(model.id, model);
     }
   }
-  if (models.size === 0) throw new Error('There is no model to test. Name BPMN files, or folders of them, in "models".');
+  if (models.size === 0)
+    throw new Error('There is no model to test. Name BPMN files, or folders of them, in "models".');
   return models;
 }
 
@@ -107,6 +121,7 @@ const catalogOf = (models: Map<string, Model>): StepContext['catalog'] => ({
 
 function instantOf(time: string | Date, timeZone: string): number {
   const instant = typeof time === 'string' ? parseInstant(time, timeZone) : time.getTime();
-  if (instant === undefined || Number.isNaN(instant)) throw new Error(`"now" is no ISO 8601 time, such as ${DEFAULT_NOW}.`);
+  if (instant === undefined || Number.isNaN(instant))
+    throw new Error(`"now" is no ISO 8601 time, such as ${DEFAULT_NOW}.`);
   return instant;
 }

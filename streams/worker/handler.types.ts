@@ -23,8 +23,8 @@ export interface Task<Dossier = Variables> {
   fields: Variables;
   /** For a listener: its event, such as `start` or `create`. */
   event: string | null;
-  /** For a compensation handler: the activity that it undoes, and the result that this visit to it ended with. */
-  undoes: { elementId: string; result: Variables } | null;
+  /** For a compensation handler: the activity that it undoes, with the inputs and the result that it ended with. */
+  undoes: { elementId: string; variables: Variables } | null;
 }
 
 /**
