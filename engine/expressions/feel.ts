@@ -1,40 +1,38 @@
-import { evaluate, type FeelFunction } from 'feelin';
 import { isBpmnError } from '../handler-errors.js';
-import { type Compilation, type Environment, type Expression, ExpressionError } from './expression.js';
-import { bindFunction, isProjectFunction } from './feel/bind.js';
-import { DIALECT, surveyFeel } from './feel/survey.js';
+import { type Compilation, type Expression, ExpressionError } from './expression.js';
+import { Allowance } from './feel/allowance.js';
+import { bindFunction, type Evaluation, isProjectFunction } from './feel/bind.js';
+import { feelFunction } from './feel/feelin-functions.js';
+import { surveyFeel } from './feel/survey.js';
 import { feelToJson } from './feel/values.js';
 
 /** Compiling takes a budget too, because some inputs make the parser run away. */
 export function compileFeel(source: string, { budget, functions }: Compilation): Expression {
-  let current: Environment | undefined;
-  const { names, calls, canRunAway, compiled, warnings } = withOwnErrors('it is too complex to compile', () =>
-    budget.spend(() => prepare(source, () => current as Environment)),
+  let current: Evaluation | undefined;
+  const { names, calls, canRunAway, compiled } = withOwnErrors('it is too complex to compile', () =>
+    budget.spend(() => prepare(source, () => current as Evaluation)),
   );
   for (const name of calls) if (isProjectFunction(name)) functions.add(name);
 
   return (environment) => {
-    const run = () => feelToJson(compiled.invoke(names.map((name) => environment.variable(name) ?? null)));
-    current = environment;
+    const run = () => feelToJson(compiled(...names.map((name) => environment.variable(name) ?? null)));
+    current = { environment, allowance: new Allowance() };
     try {
       return withOwnErrors('it recursed too deeply, or met a value that it cannot handle', () =>
         canRunAway ? environment.budget.spend(run) : environment.budget.meter(run),
       );
     } finally {
       current = undefined;
-      // The compiled function appends to this list for as long as it lives.
-      warnings.length = 0;
     }
   };
 }
 
-/** feelin parses on every call. Evaluating a function definition once leaves a closure that does not. */
-function prepare(source: string, environment: () => Environment) {
+function prepare(source: string, current: () => Evaluation) {
   const { body, variables, aliases, canRunAway } = surveyFeel(source);
-  const functions = Object.fromEntries([...aliases].map(([name, alias]) => [alias, bindFunction(name, environment)]));
-  const { value, warnings } = evaluate(asFunction(body, [...variables]), functions, DIALECT);
+  const functions = Object.fromEntries([...aliases].map(([name, alias]) => [alias, bindFunction(name, current)]));
+  const compiled = feelFunction(asFunction(body, [...variables]), functions);
   const names = [...variables].map((name) => name.replaceAll('`', ''));
-  return { names, calls: [...aliases.keys()], canRunAway, compiled: value as FeelFunction, warnings };
+  return { names, calls: [...aliases.keys()], canRunAway, compiled };
 }
 
 /** A name in backticks cannot be a parameter's, but it can be the key of a context. */

@@ -44,6 +44,9 @@ test.each<[string, Json]>([
   ['index of([1, 2], 2)', [2]],
   ['string length(name) + number("1")', 6],
   ['for i in 1..count return i + i', [2, 4]],
+  ['[for i in 2..0 return i, for i in [1..3) return i, for i in other return i]', [[2, 1, 0], [1, 2], null]],
+  ['some line in lines satisfies line.price > 10 and (every n in [] satisfies false)', true],
+  ['insert before([1], 1, 0)', [0, 1]],
   ['if not(count in [1..3]) then "out" else "in"', 'in'],
 ])('%s', (source, value) => {
   expect(feel(source, dossier)).toEqual(value);
@@ -79,6 +82,9 @@ const doubling = (first: string, twice: (name: string) => string) =>
   `{a0: ${first}, ${Array.from({ length: 40 }, (_, n) => `a${n + 1}: ${twice(`a${n}`)}`).join(', ')}}.a40`;
 
 test.each([
+  ['for i in 1..1000000000 return i', /more than 128 MB/],
+  ['for i in 1..1000, j in 1..1000 return i', /more than 128 MB/],
+  ['{many: for i in 1..9000 return i, all: for i in many return reverse(many)}', /more than 128 MB/],
   ['count +', /not valid FEEL near character 8/],
   ['assert(name, false, name)', /^the condition of its "assert" does not hold$/],
   ['function(a) a', /where data is needed/],
@@ -92,12 +98,12 @@ test.each([
   expect(failureOf(() => feel(source, dossier))).toMatch(message);
 });
 
-test.each(['for i in 1..1000000000 return i', `matches("${'a'.repeat(60)}!", "^(a+)+$")`])(
-  '%s is stopped',
-  (source) => {
-    expect(failureOf(() => feel(source, {}, { limitMs: 30 }))).toBe('it was stopped at the time limit of 30 ms');
-  },
-);
+test.each([
+  '{f: function(n) if n = 0 then 0 else f(n - 1) + f(n - 1), r: f(60)}.r',
+  `matches("${'a'.repeat(60)}!", "^(a+)+$")`,
+])('%s is stopped', (source) => {
+  expect(failureOf(() => feel(source, {}, { limitMs: 30 }))).toBe('it was stopped at the time limit of 30 ms');
+});
 
 test.each([
   'process',

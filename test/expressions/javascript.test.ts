@@ -108,6 +108,7 @@ test.each([
   ['order.payer[name]', 'it threw TypeError on line 1'],
   ['S(name)', 'it gave Spin something that is not JSON'],
   ['execution.setVariable("a", 0 / 0)', 'it threw RangeError on line 1: a number is not finite'],
+  ['(async () => 1)()', 'its result is not data'],
   ['order.self = order', 'its result is not data'],
 ])('%s fails without giving a value away', (source, message) => {
   expect(failureOf(() => script(source, dossier()))).toBe(message);

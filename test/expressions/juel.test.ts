@@ -26,7 +26,7 @@ test.each<[string, Json]>([
   ['${tags} ${order.lines[0]}', '[red, green, red] {sku=a}'],
   ['${name.substring(4).toUpperCase()}', 'LOVELACE'],
   ["${name['length']()}", 12],
-  ['${name.hashCode()}', [...'Ada Lovelace'].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) | 0, 0)],
+  ["${'abc'.hashCode()}", 96354],
   ["${name.replace('a', '$&')}", 'Ad$& Lovel$&ce'],
   ["${name.replaceAll('(\\\\w+) (?<last>\\\\w+)', '${last}, $1')}", 'Lovelace, Ada'],
   ["${name.replaceFirst('(?i)A', '_')}", '_da Lovelace'],

@@ -3,6 +3,7 @@ import { boundedText, copyAsJson } from '../data.js';
 import { type Environment, ExpressionError } from '../expression.js';
 import { callFunction } from '../functions.js';
 import { isSearchable } from '../java/string-methods.js';
+import type { Allowance } from './allowance.js';
 import { CAMUNDA_FUNCTIONS } from './camunda-functions.js';
 import { feelinFunction } from './feelin-functions.js';
 import { OPERATORS } from './operators.js';
@@ -24,28 +25,38 @@ const GUARDS = new Map([
   ...['contains', 'substring before', 'substring after'].map((name) => [name, refuseLongSearch] as const),
 ]);
 
+/** They give what exists already, so they allocate nothing. */
+const SELECTORS = new Set(['get value', 'get or else', 'assert', 'in']);
+
+/** One run of an expression. */
+export interface Evaluation {
+  readonly environment: Environment;
+  readonly allowance: Allowance;
+}
+
 export const isProjectFunction = (name: string): boolean =>
   !OPERATORS.has(name) && !CAMUNDA_FUNCTIONS.has(name) && !feelinFunction(name);
 
-/** The function or operator of that name, for an expression that runs in `environment()`. */
-export function bindFunction(name: string, environment: () => Environment): FeelFunction {
-  const bound = findFunction(name, environment);
+/** The function or operator of that name, for whichever evaluation is `current`. */
+export function bindFunction(name: string, current: () => Evaluation): FeelFunction {
+  const bound = findFunction(name, current);
+  if (SELECTORS.has(name)) return bound;
   const guard = GUARDS.get(name);
-  if (!guard) return bound;
   return new FeelFunction((...values) => {
-    guard(values);
+    guard?.(values);
     const result = bound.invoke(values);
+    current().allowance.chargeValue(result);
     return typeof result === 'string' ? boundedText(result) : result;
   }, bound.parameterNames);
 }
 
-function findFunction(name: string, environment: () => Environment): FeelFunction {
+function findFunction(name: string, current: () => Evaluation): FeelFunction {
   const operator = OPERATORS.get(name);
-  if (operator) return new FeelFunction(operator, ['left', 'right']);
+  if (operator) return new FeelFunction((left, right) => operator(left, right, current().allowance), ['left', 'right']);
   const ours = CAMUNDA_FUNCTIONS.get(name);
-  if (ours) return new FeelFunction((...values) => ours.run(values, environment()) ?? null, ours.parameters);
+  if (ours) return new FeelFunction((...values) => ours.run(values, current().environment) ?? null, ours.parameters);
   return (
     feelinFunction(name) ??
-    new FeelFunction((...values) => callFunction(name, values.map(feelToJson), environment()), ['...values'])
+    new FeelFunction((...values) => callFunction(name, values.map(feelToJson), current().environment), ['...values'])
   );
 }

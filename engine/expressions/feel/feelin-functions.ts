@@ -1,5 +1,8 @@
 import { evaluate, FeelFunction } from 'feelin';
 
+/** It has strings of several lines, and names in backticks. */
+export const DIALECT = 'camunda';
+
 /** Undefined if feelin has no function of that name. */
 export function feelinFunction(name: string): FeelFunction | undefined {
   if (!/^[a-z ]+$/.test(name)) return undefined;
@@ -8,12 +11,10 @@ export function feelinFunction(name: string): FeelFunction | undefined {
   return new FeelFunction((...parameters) => value(...parameters), value.$args as string[]);
 }
 
-/** For reaching feelin's operators, and the functions whose names are part of its grammar. */
-export function feelFunction(definition: string): (...parameters: unknown[]) => unknown {
-  const { value, warnings } = evaluate(definition);
-  return (...parameters) => {
-    const result = (value as FeelFunction).invoke(parameters);
-    warnings.length = 0;
-    return result;
-  };
+/** feelin parses on every call. Evaluating a function definition once leaves a closure that does not. */
+export function feelFunction(definition: string, context = {}): (...parameters: unknown[]) => unknown {
+  const { value, warnings } = evaluate(definition, context, DIALECT);
+  // The function would add to this list for as long as it lives.
+  warnings.push = () => 0;
+  return (...parameters) => (value as FeelFunction).invoke(parameters);
 }

@@ -1,16 +1,15 @@
-import { checkSize } from '../data.js';
+import { isRange } from 'feelin';
+import type { Allowance } from './allowance.js';
 import { feelFunction } from './feelin-functions.js';
 import { fromZoned, zonedOf } from './values.js';
 
 const feelinAdd = feelFunction('function(a, b) a + b');
 const feelinSubtract = feelFunction('function(a, b) a - b');
 
-/** feelin lets a string double until memory is full. */
+/** As a function, its result is measured. Otherwise a string could double until memory is full. */
 function add(left: unknown, right: unknown): unknown {
   if (typeof left === 'number' && typeof right === 'number') return left + right;
-  if (typeof left !== 'string' || typeof right !== 'string') return feelinAdd(left, right);
-  checkSize(left.length + right.length);
-  return left + right;
+  return typeof left === 'string' && typeof right === 'string' ? left + right : feelinAdd(left, right);
 }
 
 /** feelin subtracts the readings of two clocks, whatever their zones. */
@@ -21,8 +20,27 @@ function subtract(left: unknown, right: unknown): unknown {
   return feelinSubtract(fromZoned(end.withTimeZone('UTC')), fromZoned(start.withTimeZone('UTC')));
 }
 
-/** In place of feelin's own. */
+function loopOver(list: unknown, _: unknown, allowance: Allowance): unknown {
+  if (isRange(list)) {
+    const numbers = loopBetween(list.start, list.end, allowance);
+    return numbers?.filter((number) => list.includes(number)) ?? null;
+  }
+  if (!Array.isArray(list)) return null;
+  allowance.chargeRounds(list.length);
+  return list;
+}
+
+function loopBetween(first: unknown, last: unknown, allowance: Allowance): number[] | null {
+  if (typeof first !== 'number' || typeof last !== 'number') return null;
+  const length = Math.floor(Math.abs(last - first)) + 1;
+  allowance.chargeRounds(length);
+  return Array.from({ length }, (_, round) => first + Math.sign(last - first) * round);
+}
+
+/** In place of feelin's own. `in` and `..` are those of a loop. */
 export const OPERATORS = new Map([
+  ['in', loopOver],
+  ['..', loopBetween],
   ['+', add],
   ['-', subtract],
 ]);

@@ -2,12 +2,10 @@ import { parseExpression } from 'feelin';
 import { ExpressionError } from '../expression.js';
 import { isProjectFunction } from './bind.js';
 import { CAMUNDA_FUNCTIONS } from './camunda-functions.js';
+import { DIALECT } from './feelin-functions.js';
 import { OPERATORS } from './operators.js';
 
 type Node = ReturnType<typeof parseExpression>['topNode'];
-
-/** It has strings of several lines, and names in backticks. */
-export const DIALECT = 'camunda';
 
 /** The parser needs these in advance, since some have keywords in them. */
 const KNOWN_NAMES = Object.fromEntries(
@@ -79,6 +77,10 @@ class Surveyor {
     const [first, second, third] = children;
     if (node.name === 'VariableName') this.variables.add(this.#text(node));
 
+    if (node.name === 'IterationContext' && first) {
+      if (third) return `${this.#alias('..')}(${this.print(first)}, ${this.print(third)})`;
+      return `${this.#alias('in')}(${this.print(first)})`;
+    }
     if (node.name === 'ArithmeticExpression' && first && second && third && OPERATORS.has(this.#text(second))) {
       // With a number, feelin's own operator is right, and quicker.
       if (first.name !== 'NumericLiteral' && third.name !== 'NumericLiteral') {

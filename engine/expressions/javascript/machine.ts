@@ -6,6 +6,7 @@ import {
   type QuickJSEmscriptenModule,
   type QuickJSSyncVariant,
 } from 'quickjs-emscripten-core';
+import { MemoryImage } from './memory-image.js';
 
 // TypeScript has these only among its types for browsers.
 declare const WebAssembly: {
@@ -41,7 +42,7 @@ class FixedMemory extends WebAssembly.Memory {
 export class Machine {
   readonly #memory: FixedMemory;
   readonly #module: QuickJSEmscriptenModule;
-  #image = new Uint8Array();
+  #image: MemoryImage | undefined;
 
   private constructor(
     readonly context: QuickJSContext,
@@ -74,14 +75,11 @@ export class Machine {
 
   /** Handles that were made before this stay valid for ever. */
   takeImage(): void {
-    const words = new Uint32Array(this.#memory.buffer);
-    let end = words.length;
-    while (words[end - 1] === 0) end--;
-    this.#image = new Uint8Array(this.#memory.buffer.slice(0, 4 * end));
+    this.#image = new MemoryImage(this.#memory.buffer);
   }
 
   fromImage<Result>(work: () => Result): Result {
-    new Uint8Array(this.#memory.buffer).set(this.#image);
+    this.#image?.restore();
     this.#memory.isFull = false;
     return this.#keepingStackPointer(work);
   }

@@ -16,7 +16,7 @@ export const SCRIPT_FILE = 'script';
 const STANDARD_NAME = /^(Type|Range|Reference|Syntax|URI|Eval|Internal|Aggregate)?Error$/;
 /** Messages of QuickJS and of the guest code that hold no value, other than a name in quotes. */
 const HARMLESS_MESSAGE =
-  /^(cannot (read|set) property '.*' of (null|undefined)|('.*' is )?not a (function|constructor)|circular reference|a number is not finite|a position is out of range|a Java class is not available)$/;
+  /^(cannot (read|set) property '.*' of (null|undefined)|('.*' is )?not a (function|constructor)|circular reference|a promise is not data|a number is not finite|a position is out of range|a Java class is not available)$/;
 
 export const outOfMemory = () => new ExpressionError('it ran out of memory');
 export const outOfStack = () => new ExpressionError('it recursed too deeply');

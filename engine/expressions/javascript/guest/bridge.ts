@@ -1,5 +1,5 @@
 /** Guest code: questions to the host, and the values that come back. `host` and `methodNames` are given to it. */
-export const BRIDGE = String.raw`
+export const BRIDGE = `
 const { parse, stringify } = JSON;
 
 function hide(target, members) {
@@ -10,6 +10,7 @@ function hide(target, members) {
 }
 
 function toData(key, value) {
+  if (value instanceof Promise) throw new TypeError('a promise is not data');
   if (value instanceof Set) return [...value];
   return value instanceof Map ? Object.fromEntries(value) : value;
 }

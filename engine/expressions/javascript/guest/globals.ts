@@ -1,5 +1,5 @@
 /** Guest code: the names that a script finds, apart from `Date`. */
-export const GLOBALS = String.raw`
+export const GLOBALS = `
 class BpmnError extends Error {
   constructor(errorCode, message) {
     super(message ?? undefined);
