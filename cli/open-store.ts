@@ -31,6 +31,8 @@ function policyOf({ settings, project }: Site): Policy {
       dossierBytes: settings.MAX_DOSSIER_BYTES,
       dossierDepth: settings.MAX_DOSSIER_DEPTH,
       stepsPerTransaction: settings.MAX_STEPS,
+      loopItems: settings.MAX_LOOP_ITEMS,
+      callDepth: settings.MAX_CALL_DEPTH,
       batchItems: settings.MAX_BATCH_ITEMS,
       backlog: settings.MAX_BACKLOG,
     },
@@ -39,6 +41,8 @@ function policyOf({ settings, project }: Site): Policy {
     workerLeaseMs: settings.WORKER_LEASE_MS,
     userLeaseMs: settings.USER_LEASE_MS,
     batchPageSize: settings.BATCH_PAGE_SIZE,
+    timeZone: project.timeZone,
+    functions: project.functions,
     pools: new Set(project.pools),
     poolByTaskType: new Map([...project.tasks].flatMap(([type, { pool }]) => (pool ? [[type, pool]] : []))),
   };

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
-import { readdir, readFile, stat } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { createJiti } from 'jiti';
 import Type from 'typebox';
 import Value from 'typebox/value';
 import { explain } from '../api/validation.js';
+import type { Functions } from '../engine/index.js';
+import { isTimeZone } from '../engine/time/zone.js';
 import { builtInPools } from '../schemas/topics.js';
+import { functionsOf } from '../sdk/functions.js';
 import type { Config, TaskConfig } from '../sdk/index.js';
 import * as sdk from '../sdk/index.js';
-import type { Upload } from '../store/deployments.js';
 import { UsageError } from './usage-error.js';
 
 export interface Project {
@@ -16,7 +17,10 @@ export interface Project {
   models: string[];
   pools: string[];
   tasks: Map<string, TaskConfig>;
-  example: Config['example'];
+  functions: Functions;
+  timeZone: string;
+  /** As the project wrote it. */
+  config: Config;
 }
 
 const configNames = ['caseline.config.ts', 'caseline.config.js'];
@@ -30,6 +34,10 @@ const ConfigShape = Type.Object(
     models: Type.Optional(Type.Array(Type.String())),
     pools: Type.Optional(Type.Array(Pool)),
     tasks: Type.Optional(Type.Object({})),
+    functions: Type.Optional(
+      Type.Record(Type.String(), Type.Union([Type.Function([], Type.Unknown()), Type.Object({})])),
+    ),
+    timeZone: Type.Optional(Type.Refine(Type.String(), isTimeZone, () => 'must be a time zone such as Europe/Berlin')),
     example: Type.Optional(Type.Object({ type: Type.String(), dossier: Type.Optional(Type.Object({})) })),
   },
   exactly,
@@ -63,7 +71,8 @@ export function projectOf(folder: string, file: string, config: Config): Project
     }
     tasks.set(type, task);
   }
-  return { folder, models: config.models ?? [], pools, tasks, example: config.example };
+  const { models = [], timeZone = 'UTC' } = config;
+  return { folder, models, pools, tasks, functions: functionsOf(config), timeZone, config };
 }
 
 async function importConfig(file: string): Promise<Config> {
@@ -75,19 +84,3 @@ async function importConfig(file: string): Promise<Config> {
   if (!module.default) throw new UsageError(`${file} has no default export. Write: export default defineConfig({ … })`);
   return module.default;
 }
-
-/** The given files, and the BPMN files in and below the given folders. */
-export async function readModelFiles(base: string, paths: string[]): Promise<Upload[]> {
-  const files = new Set<string>();
-  for (const path of paths.map((each) => resolve(base, each))) {
-    if (!existsSync(path)) throw new UsageError(`There is no model or folder ${path}.`);
-    if ((await stat(path)).isFile()) files.add(path);
-    else
-      for (const name of (await readdir(path, { recursive: true })).filter(isModelFile).sort())
-        files.add(join(path, name));
-  }
-  return Promise.all([...files].map(async (file) => ({ name: relative(base, file), bytes: await readFile(file) })));
-}
-
-/** Not hidden ones, such as the "._" twins that macOS leaves. */
-const isModelFile = (path: string): boolean => /\.bpmn(20\.xml)?$/i.test(path) && !/(^|[\\/])\./.test(path);

@@ -8,6 +8,8 @@ export interface StepRecord {
   elementId: null | string;
   /** Such as userTask. */
   elementType: null | string;
+  /** For an element of a called process. */
+  processId: null | string;
   taskId: null | string;
   incidentId: null | string;
   commandId: null | string;

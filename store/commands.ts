@@ -23,7 +23,12 @@ const Action = Type.Union([
     attempt: Type.Integer(),
     variables: Data,
     error: Type.Optional(Type.Object({ code: Type.String(), message: Type.Optional(Type.String()) })),
+    /** The id of its element, if that has a compensation handler. */
+    compensable: Type.Optional(Type.String()),
   }),
+  action('Escalate', { taskId: Id, code: Type.String(), variables: Data }),
+  /** Tells a user task's listeners of its assignee and its dates. */
+  action('RunTaskListeners', { taskId: Id }),
   /** Checks and completes a user task in one go, for a batch. */
   action('HandInTask', { taskId: Id, variables: Data, caller: Caller, item }),
   /** An automatic task's place among the parked commands. */
@@ -31,6 +36,7 @@ const Action = Type.Union([
   action('Continue', { tokenId: Type.Integer() }),
   action('FireTimer', { tokenId: Type.Integer() }),
   action('DeliverMessage', { name: Type.String(), variables: Data, expiresAt: Type.Number() }),
+  action('DeliverSignal', { name: Type.String(), variables: Data, expiresAt: Type.Number() }),
 
   // An operator's repairs
   action('RetryIncident', { incidentId: Id, item }),

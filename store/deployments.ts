@@ -1,10 +1,19 @@
 import { createHash } from 'node:crypto';
-import { decodeXml, type Finding, type Model, readModels, UnreadableFile } from '../engine/index.js';
+import {
+  type Finding,
+  type Model,
+  readModelFile,
+  type StepContext,
+  StretchFailed,
+  startTimersOf,
+} from '../engine/index.js';
+import { stepContextOf } from './cases/case-file.js';
 import type { Transaction } from './database/database.js';
 import { newId } from './ids.js';
 import { Refusal } from './refusal.js';
 import type { Request } from './requests.js';
-import type { Store } from './store.js';
+import { replaceStartTimers } from './start-timers.js';
+import type { Policy, Store } from './store.js';
 import type { DeploymentView } from './views/shapes.js';
 
 export interface Upload {
@@ -33,13 +42,14 @@ export async function deploy(
 
   for (const { name: file, bytes } of uploads) {
     if (bytes.length > policy.limits.modelBytes) throw tooLarge(file, policy.limits.modelBytes);
-    const { xml, models, ...found } = await read(bytes);
+    const { xml, models, ...found } = await readModelFile(bytes);
     const digest = createHash('sha256').update(xml).digest('hex');
     const faults = [...found.errors];
     for (const model of models) {
       const twin = candidates.get(model.id);
       if (twin) faults.push(definedTwice(model, twin.file));
-      faults.push(...model.pools.filter(({ pool }) => !topology.pools.has(pool)).map(unknownPool));
+      faults.push(...[...model.needs.pools].filter(([pool]) => !topology.pools.has(pool)).map(unknownPool));
+      faults.push(...faultsOfStartTimers(model, policy));
       candidates.set(model.id, { model, file, xml, digest });
     }
     for (const finding of faults) errors.push({ file, ...finding });
@@ -47,27 +57,16 @@ export async function deploy(
   }
   if (errors.length > 0) throw invalid(errors);
 
-  return { perform: async ({ tx }) => ({ ...(await addVersions(tx, [...candidates.values()], actor)), warnings }) };
-}
-
-async function read(
-  bytes: Uint8Array,
-): Promise<{ xml: string; models: Model[]; errors: Finding[]; warnings: Finding[] }> {
-  try {
-    // XML itself reads every line ending as a newline, so a checkout on Windows is no new version.
-    const xml = decodeXml(bytes).replace(/\r\n?/g, '\n');
-    return { xml, ...(await readModels(xml)) };
-  } catch (error) {
-    if (!(error instanceof UnreadableFile)) throw error;
-    const finding = { elementId: null, code: 'FILE_UNREADABLE', message: error.message, fix: 'Save it as UTF-8.' };
-    return { xml: '', models: [], errors: [finding], warnings: [] };
-  }
+  return {
+    perform: async ({ tx }) => ({ ...(await addVersions(tx, [...candidates.values()], actor, policy)), warnings }),
+  };
 }
 
 async function addVersions(
   tx: Transaction,
   candidates: Candidate[],
   actor: string,
+  policy: Policy,
 ): Promise<Omit<DeploymentView, 'warnings'>> {
   // Deployments take turns, so that version numbers have no gaps or twins. Readers are not held up.
   await tx.query('lock table caseline.case_types in exclusive mode');
@@ -77,22 +76,35 @@ async function addVersions(
     [candidates.map(({ model }) => model.id)],
   );
   const latest = new Map(rows.map((row) => [row.type, row]));
+  const changedTypes = typesThatChange(candidates, latest);
   const id = newId();
   const caseTypes: DeploymentView['caseTypes'] = [];
 
   for (const { model, file, xml, digest } of candidates) {
     const current = latest.get(model.id);
-    const changed = current?.digest !== digest;
+    const changed = changedTypes.has(model.id);
     const version = (current?.version ?? 0) + (changed ? 1 : 0);
     caseTypes.push({ type: model.id, version, name: model.name, changed });
     if (!changed) continue;
     await tx.query(
       `with file as (insert into caseline.model_files (digest, xml) values ($1, $2) on conflict do nothing)
        insert into caseline.case_types (digest, type, version, name, deployment_id, file_name, deployed_by, task_types,
-                                        deployed_at)
-       values ($1, $3, $4, $5, $6, $7, $8, $9::jsonb, now())`,
-      [digest, xml, model.id, version, model.name, id, file, actor, JSON.stringify(model.taskTypes)],
+                                        version_tag, deployed_at, position)
+       values ($1, $3, $4, $5, $6, $7, $8, $9::jsonb, $10, now(), (select count(*) + 1 from caseline.case_types))`,
+      [
+        digest,
+        xml,
+        model.id,
+        version,
+        model.name,
+        id,
+        file,
+        actor,
+        JSON.stringify(taskTypesOf(model)),
+        model.versionTag ?? null,
+      ],
     );
+    await replaceStartTimers(tx, model, contextBeforeCase(policy, tx.now));
   }
 
   const changed = caseTypes.some((caseType) => caseType.changed);
@@ -103,6 +115,39 @@ async function addVersions(
   return { id: changed || !newest ? id : newest, changed, caseTypes };
 }
 
+/** Those whose file is new, and those that are bound to call the version of one of them that they were deployed with. */
+function typesThatChange(candidates: Candidate[], latest: Map<string, { digest: string }>): Set<string> {
+  const models = candidates.map(({ model }) => model);
+  const changed = new Set(
+    candidates.filter(({ model, digest }) => latest.get(model.id)?.digest !== digest).map(({ model }) => model.id),
+  );
+  for (const type of changed) {
+    for (const { id, needs } of models) {
+      if (needs.processes.some((call) => call.version === 'deployment' && (call.id ?? type) === type)) changed.add(id);
+    }
+  }
+  return changed;
+}
+
+const taskTypesOf = ({ needs }: Model): string[] => [...new Set([...needs.tasks.keys(), ...needs.inlineTasks])];
+
+const contextBeforeCase = (policy: Policy, now: Date): StepContext =>
+  stepContextOf({ id: '', businessKey: null }, { find: () => undefined, get: noModel }, policy, now);
+
+const noModel = (): never => {
+  throw new Error('No process is called before a case has started.');
+};
+
+function faultsOfStartTimers(model: Model, policy: Policy): Finding[] {
+  try {
+    startTimersOf(model, contextBeforeCase(policy, new Date()));
+    return [];
+  } catch (error) {
+    if (!(error instanceof StretchFailed)) throw error;
+    return [{ ...error.failure, elementId: model.id, fix: 'Give the start event a time that needs no variables.' }];
+  }
+}
+
 const definedTwice = (model: Model, otherFile: string): Finding => ({
   elementId: model.id,
   code: 'PROCESS_DEFINED_TWICE',
@@ -110,7 +155,7 @@ const definedTwice = (model: Model, otherFile: string): Finding => ({
   fix: 'Give one of them another id, or leave one file out.',
 });
 
-const unknownPool = ({ pool, elementId }: Model['pools'][number]): Finding => ({
+const unknownPool = ([pool, elementId]: [string, string]): Finding => ({
   elementId,
   code: 'POOL_NOT_DECLARED',
   message: `"${elementId}" names the pool "${pool}", which the project does not declare.`,

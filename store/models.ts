@@ -1,4 +1,4 @@
-import { type Model, readModels } from '../engine/index.js';
+import { type Catalog, type Model, type ProcessRef, readModels } from '../engine/index.js';
 import type { Queries, Transaction } from './database/database.js';
 
 export interface ModelVersion {
@@ -6,37 +6,107 @@ export interface ModelVersion {
   version: number;
 }
 
-/** Deployed models, compiled once in each process. A version never changes, so nothing here goes stale. */
+interface Deployed extends ModelVersion {
+  versionTag: string | null;
+  deploymentId: string;
+}
+
+/** All that is deployed at one moment, newest first, and what each model can come to call then. */
+interface Deployments {
+  rows: Deployed[];
+  reach: Map<Model, Set<Model>>;
+}
+
+/** A case's model, with every other that it may call, ready for an engine that does no I/O. */
+export interface CaseModels {
+  model: Model;
+  all: ReadonlySet<Model>;
+  catalog: Catalog;
+}
+
+const keyOf = ({ type, version }: ModelVersion): string => `${version} ${type}`;
+
+/** Deployed models, compiled once in each process. A version never changes, so none goes stale. */
 export class Models {
   readonly #compiled = new Map<string, Model>();
-  readonly #latestIn = new WeakMap<Transaction, Map<string, number | null>>();
+  readonly #keys = new WeakMap<Model, string>();
+  readonly #seenBy = new WeakMap<Transaction, Deployments>();
+  #deployments: Deployments = { rows: [], reach: new Map() };
 
-  async get(db: Queries, { type, version }: ModelVersion): Promise<Model> {
-    const key = `${version} ${type}`;
-    const model = this.#compiled.get(key) ?? (await compile(db, { type, version }));
-    this.#compiled.set(key, model);
-    return model;
+  /** `called` are the keys of the called processes that are under way in the case. */
+  async forCase(tx: Transaction, version: ModelVersion, called: Iterable<string> = []): Promise<CaseModels> {
+    const model = await this.#load(tx, keyOf(version));
+    const deployments = model.needs.processes.length > 0 ? await this.#deploymentsIn(tx) : this.#deployments;
+    const all = new Set(await this.#reachOf(tx, model, deployments));
+    for (const key of called)
+      for (const each of await this.#reachOf(tx, await this.#load(tx, key), deployments)) all.add(each);
+    const catalog: Catalog = {
+      find: (process, caller) => this.#matching(deployments, process, caller).map(keyOf)[0],
+      get: (key) => this.#compiled.get(key) as Model,
+    };
+    return { model, all, catalog };
   }
 
-  /** Asked once in each transaction, so that a start never misses a deployment that was acknowledged before it. */
-  async latestVersion(tx: Transaction, type: string): Promise<number | null> {
-    const known = this.#latestIn.get(tx) ?? new Map<string, number | null>();
-    this.#latestIn.set(tx, known);
-    if (!known.has(type)) {
-      const [row] = await tx.query<{ version: number | null }>(
-        'select max(version) as version from caseline.case_types where type = $1',
-        [type],
-      );
-      known.set(type, row?.version ?? null);
+  async latestVersion(tx: Transaction, type: string): Promise<number | undefined> {
+    return (await this.#deploymentsIn(tx)).rows.find((row) => row.type === type)?.version;
+  }
+
+  /** Asked once in each transaction, so that it never misses a deployment that was acknowledged before it. */
+  async #deploymentsIn(tx: Transaction): Promise<Deployments> {
+    const seen = this.#seenBy.get(tx);
+    if (seen) return seen;
+    // Deployments take turns and are never removed, so they can be read on from the last one known.
+    const known = this.#deployments;
+    const added = await tx.query<Deployed>(
+      `select type, version, version_tag as "versionTag", deployment_id as "deploymentId"
+       from caseline.case_types where position > $1 order by position desc`,
+      [known.rows.length],
+    );
+    const deployments = added.length > 0 ? { rows: [...added, ...known.rows], reach: new Map() } : known;
+    if (deployments.rows.length > this.#deployments.rows.length) this.#deployments = deployments;
+    this.#seenBy.set(tx, deployments);
+    return deployments;
+  }
+
+  async #reachOf(db: Queries, model: Model, deployments: Deployments): Promise<Set<Model>> {
+    const known = deployments.reach.get(model);
+    if (known) return known;
+    const reach = new Set([model]);
+    for (const caller of reach) {
+      for (const wanted of caller.needs.processes) {
+        const rows = this.#matching(deployments, wanted, caller);
+        const firstOfEach = [...new Map(rows.toReversed().map((row) => [row.type, row])).values()];
+        for (const row of wanted.version ? firstOfEach : rows) reach.add(await this.#load(db, keyOf(row)));
+      }
     }
-    return known.get(type) ?? null;
+    deployments.reach.set(model, reach);
+    return reach;
+  }
+
+  /** The best first. What the reference leaves out matches anything. */
+  #matching({ rows }: Deployments, { id, version = 'latest' }: Partial<ProcessRef>, caller: Model): Deployed[] {
+    const ofType = (row: Deployed) => id === undefined || row.type === id;
+    if (version === 'latest') return rows.filter(ofType);
+    if (typeof version === 'number') return rows.filter((row) => ofType(row) && row.version === version);
+    if (version !== 'deployment') return rows.filter((row) => ofType(row) && row.versionTag === version.tag);
+    // A file that had not changed got no new version, so this is the latest as of the caller's deployment.
+    const own = rows.find((row) => keyOf(row) === this.#keys.get(caller));
+    return rows.slice(rows.findIndex((row) => row.deploymentId === own?.deploymentId)).filter(ofType);
+  }
+
+  async #load(db: Queries, key: string): Promise<Model> {
+    const model = this.#compiled.get(key) ?? (await compile(db, key));
+    this.#compiled.set(key, model);
+    this.#keys.set(model, key);
+    return model;
   }
 }
 
-async function compile(db: Queries, { type, version }: ModelVersion): Promise<Model> {
+async function compile(db: Queries, key: string): Promise<Model> {
+  const [version, type] = key.split(' ');
   const [file] = await db.query<{ xml: string }>(
     `select xml from caseline.case_types join caseline.model_files using (digest) where type = $1 and version = $2`,
-    [type, version],
+    [type, Number(version)],
   );
   const model = file && (await readModels(file.xml)).models.find(({ id }) => id === type);
   if (!model) throw new Error(`Version ${version} of case type "${type}" is missing, or this release cannot read it.`);

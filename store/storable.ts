@@ -38,8 +38,18 @@ export function checkStorable(value: unknown, path: string, maxDepth: number): v
   check(value);
 }
 
+/** Values are never changed in place. Each of a multi-instance's results would otherwise measure its whole collection. */
+const knownBytes = new WeakMap<object, number>();
+
+function bytesOf(value: unknown): number {
+  const known = knownBytes.get(value as object);
+  const bytes = known ?? Buffer.byteLength(JSON.stringify(value));
+  if (typeof value === 'object' && value !== null) knownBytes.set(value, bytes);
+  return bytes;
+}
+
 export function checkSize(data: object, what: string, { dossierBytes }: Limits): void {
-  const bytes = Buffer.byteLength(JSON.stringify(data));
+  const bytes = Object.entries(data).reduce((sum, [name, value]) => sum + bytesOf(name) + bytesOf(value) + 2, 1);
   if (bytes <= dossierBytes) return;
   throw new Refusal(
     'DATA_TOO_LARGE',

@@ -1,14 +1,12 @@
 import type { EventEmitter } from 'node:events';
+import type { Functions, StepLimits } from '../engine/index.js';
 import type { Codec } from '../schemas/codec.js';
 import type { Topology } from '../schemas/topics.js';
 import type { Database } from './database/database.js';
 import type { Models } from './models.js';
 
-export interface Limits {
+export interface Limits extends StepLimits {
   modelBytes: number;
-  dossierBytes: number;
-  dossierDepth: number;
-  stepsPerTransaction: number;
   batchItems: number;
   /** Queued tasks and results, beyond which no case is started. */
   backlog: number;
@@ -25,6 +23,8 @@ export interface Policy {
   /** How long a person may stay silent before their task opens again. */
   userLeaseMs: number;
   batchPageSize: number;
+  timeZone: string;
+  functions: Functions;
   pools: ReadonlySet<string>;
   /** The pool that the project names for a task type. The model's own choice goes first. */
   poolByTaskType: ReadonlyMap<string, string>;

@@ -3,7 +3,7 @@ import type { Store } from '../store/store.js';
 import { sendBatches } from './batch-sender.js';
 import { processCommands } from './case-processor.js';
 import type { OpenFeed } from './feed.js';
-import { schedule } from './scheduler.js';
+import { schedule, startOnTime } from './scheduler.js';
 import type { Service } from './service.js';
 
 /** The `processor` role. */
@@ -11,7 +11,12 @@ export function startProcessor(store: Store, openFeed: OpenFeed, log: Logger): S
   const stopping = new AbortController();
   const loop = { log, signal: stopping.signal };
   const feed = openFeed(store.topology.commands);
-  const running = Promise.all([processCommands(store, loop, feed), schedule(store, loop), sendBatches(store, loop)]);
+  const running = Promise.all([
+    processCommands(store, loop, feed),
+    schedule(store, loop),
+    startOnTime(store, loop),
+    sendBatches(store, loop),
+  ]);
 
   return {
     notReady: () => feed.notReady(),

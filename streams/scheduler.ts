@@ -1,9 +1,11 @@
 import { BatchLimit, isolateFaults } from '../store/batching.js';
 import { findDueCases, wakeCases } from '../store/due.js';
+import { findDueStartTimers, fireStartTimer } from '../store/start-timers.js';
 import type { Store } from '../store/store.js';
 import { type Loop, repeat } from './service.js';
 
 const intervalMs = 200;
+const startIntervalMs = 500;
 const shunForMs = 60_000;
 
 /** Acts on every lease, delay, timer and pause that has run out. */
@@ -22,5 +24,17 @@ export function schedule(store: Store, loop: Loop): Promise<void> {
     const caseIds = await findDueCases(store, size, [...shunned]);
     await isolateFaults(caseIds, (part) => limit.measure(part.length, () => wakeCases(store, part)), shun);
     return caseIds.length >= size ? 'more' : 'done';
+  });
+}
+
+/** Starts a case for each timer start event that is due. */
+export function startOnTime(store: Store, loop: Loop): Promise<void> {
+  return repeat(loop, startIntervalMs, async () => {
+    const failures: unknown[] = [];
+    // One that fails stays due, and must not keep the others waiting.
+    for (const timer of await findDueStartTimers(store))
+      await fireStartTimer(store, timer).catch((error) => failures.push(error));
+    if (failures.length > 0) throw failures[0];
+    return 'done';
   });
 }

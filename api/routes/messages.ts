@@ -1,5 +1,6 @@
 import Type from 'typebox';
-import { sendMessage } from '../../store/cases/triggers.js';
+import { DEFAULT_MESSAGE_TTL_MS } from '../../engine/index.js';
+import { send } from '../../store/cases/triggers.js';
 import { caseNotFound } from '../../store/refusal.js';
 import { Dossier } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
@@ -7,13 +8,27 @@ import { problems } from '../problems.js';
 import { Accepted, Exactly, idOf, Name, type Routes } from '../route-parts.js';
 import { forSignedIn as config } from '../sign-in.js';
 
-const anHour = 3600;
+const aYear = 366 * 24 * 3600;
 
-const send = {
-  operationId: 'sendMessage',
-  summary: 'Send a message to a case',
-  headers: deskHeaders.both,
-  body: Exactly({
+const routes = [
+  {
+    path: '/v1/messages',
+    type: 'DeliverMessage',
+    operationId: 'sendMessage',
+    summary: 'Send a message to a case',
+    ttl: DEFAULT_MESSAGE_TTL_MS / 1000,
+  },
+  {
+    path: '/v1/signals',
+    type: 'DeliverSignal',
+    operationId: 'sendSignal',
+    summary: 'Send a signal to all that waits for it in a case',
+    ttl: 0,
+  },
+] as const;
+
+const bodyWith = (ttl: number) =>
+  Exactly({
     name: Name,
     caseId: Type.String(),
     id: Type.Optional(Name),
@@ -21,18 +36,24 @@ const send = {
     ttl: Type.Optional(
       Type.Integer({
         minimum: 0,
-        maximum: 366 * 24 * anHour,
-        description: 'For how many seconds it is kept if the case does not wait for it yet. By default an hour.',
+        maximum: aYear,
+        description: `For how many seconds it is kept if the case does not wait for it yet. By default ${ttl}.`,
       }),
     ),
-  }),
-  response: { 202: Accepted, ...problems },
-};
+  });
 
 export const messageRoutes: Routes = async (app, { desk }) => {
-  app.post('/v1/messages', { schema: send, config }, ({ body, caller }, reply) => {
-    const { name, id, payload = {}, ttl = anHour } = body;
-    const caseId = idOf({ id: body.caseId }, caseNotFound);
-    return desk.accept(reply, sendMessage(caller.user, { caseId, name, id, payload, ttlMs: ttl * 1000 }));
-  });
+  for (const { path, type, ttl: defaultTtl, ...about } of routes) {
+    const schema = {
+      ...about,
+      headers: deskHeaders.both,
+      body: bodyWith(defaultTtl),
+      response: { 202: Accepted, ...problems },
+    };
+    app.post(path, { schema, config }, ({ body, caller }, reply) => {
+      const { name, id, payload = {}, ttl = defaultTtl } = body;
+      const caseId = idOf({ id: body.caseId }, caseNotFound);
+      return desk.accept(reply, send(caller.user, { type, caseId, name, id, payload, ttlMs: ttl * 1000 }));
+    });
+  }
 };

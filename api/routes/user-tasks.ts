@@ -3,6 +3,7 @@ import Type, { type TProperties, type TSchema } from 'typebox';
 import { taskNotFound } from '../../store/refusal.js';
 import { onCase, type Request } from '../../store/requests.js';
 import { userTaskOf } from '../../store/tasks/access.js';
+import { requestEscalation } from '../../store/tasks/escalations.js';
 import {
   type AtTask,
   assignTask,
@@ -83,6 +84,15 @@ const throwError = commandSchema('throwTaskError', 'End a user task with a BPMN 
   dossier,
 });
 
+const escalate = commandSchema(
+  'escalateTask',
+  'Raise an escalation from a user task, which stays open unless the model interrupts it',
+  {
+    code: Name,
+    dossier,
+  },
+);
+
 export const userTaskRoutes: Routes = async (app, { store: { db }, desk }) => {
   type Http = FastifyRequest<{ Params: { id: string } }>;
   async function atTask<Reply>({ params, caller }: Http, act: (at: AtTask) => Reply): Promise<Request<Reply>> {
@@ -127,5 +137,10 @@ export const userTaskRoutes: Routes = async (app, { store: { db }, desk }) => {
   app.post('/v1/tasks/:id/throw-error', { schema: throwError, config }, async (request, reply) => {
     const { dossier: variables = {}, ...error } = request.body;
     return desk.accept(reply, await atTask(request, (at) => handInTask(at, { variables, error })));
+  });
+
+  app.post('/v1/tasks/:id/escalate', { schema: escalate, config }, async (request, reply) => {
+    const { code, dossier: variables = {} } = request.body;
+    return desk.accept(reply, await atTask(request, (at) => requestEscalation(at, code, variables)));
   });
 };

@@ -1,6 +1,6 @@
+import { readModelFiles } from '../../sdk/model-files.js';
 import type { DeploymentView } from '../../store/views/shapes.js';
 import { callApi } from '../client.js';
-import { readModelFiles } from '../project.js';
 import { describeDeployment } from '../reports.js';
 import { UsageError } from '../usage-error.js';
 

@@ -1,3 +1,4 @@
+import { readModelFiles } from '../../sdk/model-files.js';
 import { admin } from '../../store/callers.js';
 import { deploy } from '../../store/deployments.js';
 import { answerRequests } from '../../store/requests.js';
@@ -8,7 +9,7 @@ import type { DataFolder } from '../data-folder.js';
 import { type Lifetime, withLifetime } from '../lifetime.js';
 import { terminalLog } from '../log.js';
 import { openStore } from '../open-store.js';
-import { loadProject, type Project, readModelFiles } from '../project.js';
+import { loadProject, type Project } from '../project.js';
 import { describeDeployment, welcome } from '../reports.js';
 import { roles, startRoles } from '../roles.js';
 import { readSettings } from '../settings/settings.js';
@@ -50,7 +51,7 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
     }
     while (!signal.aborted && (await running.notReady()).length > 0) await pause(100, signal);
     const [example] = deployment?.caseTypes.map(({ type }) => ({ type })) ?? [];
-    console.log(welcome({ url: running.url ?? '', token, start: project.example ?? example }));
+    console.log(welcome({ url: running.url ?? '', token, start: project.config.example ?? example }));
     const failure = await Promise.race([untilStopped(), ...(stack ? [stack.failed] : [])]);
     if (failure) throw failure;
   });

@@ -1,3 +1,4 @@
+import { DEFAULT_ATTEMPTS, DEFAULT_LIMITS } from '../../engine/defaults.js';
 import {
   fileContents,
   flag,
@@ -72,17 +73,19 @@ export const table = {
   WORKER_CONCURRENCY: setting(integer(1, 100_000), 100),
   WORKER_LEASE_MS: setting(integer(500), 10_000),
   DRAIN_MS: setting(integer(0), 30_000),
-  TASK_ATTEMPTS: setting(integer(1), 3),
+  TASK_ATTEMPTS: setting(integer(1), DEFAULT_ATTEMPTS),
   TASK_RETRY_DELAY_MS: setting(integer(1), 1000),
   TASK_TIMEOUT_MS: setting(integer(1), 15 * 60_000),
   USER_LEASE_MS: setting(integer(500), 15 * 60_000),
   BATCH_PAGE_SIZE: setting(integer(1, 10_000), 50),
 
-  MAX_MODEL_BYTES: setting(integer(KiB, 64 * MiB), 5 * MiB),
+  MAX_MODEL_BYTES: setting(integer(KiB, 64 * MiB), DEFAULT_LIMITS.modelBytes),
   // A task's result travels in one outbox row, and Kafka takes no more than 900 KiB of that.
-  MAX_DOSSIER_BYTES: setting(integer(KiB, 800 * KiB), 512 * KiB),
-  MAX_DOSSIER_DEPTH: setting(integer(1, 1000), 64),
-  MAX_STEPS: setting(integer(1), 10_000),
+  MAX_DOSSIER_BYTES: setting(integer(KiB, 800 * KiB), DEFAULT_LIMITS.dossierBytes),
+  MAX_DOSSIER_DEPTH: setting(integer(1, 1000), DEFAULT_LIMITS.dossierDepth),
+  MAX_STEPS: setting(integer(1), DEFAULT_LIMITS.stepsPerTransaction),
+  MAX_LOOP_ITEMS: setting(integer(1, 1_000_000), DEFAULT_LIMITS.loopItems),
+  MAX_CALL_DEPTH: setting(integer(1, 1000), DEFAULT_LIMITS.callDepth),
   MAX_BATCH_ITEMS: setting(integer(1), 1_000_000),
   MAX_BACKLOG: setting(integer(1), 100_000),
 

@@ -3,12 +3,14 @@ import type { Command } from '../commands.js';
 import { Refusal } from '../refusal.js';
 import { resumeTask } from '../tasks/claims.js';
 import { completeTask } from '../tasks/completion.js';
+import { escalate } from '../tasks/escalations.js';
+import { runTaskListeners } from '../tasks/listeners.js';
 import { handInForBatch } from '../tasks/user-tasks.js';
 import type { CaseFile } from './case-file.js';
 import { raiseIncident, type TracedFailure } from './incidents.js';
 import { isRepair, planRepair } from './repairs.js';
 import { adopt, CommandFailed, decide } from './run-engine.js';
-import { deliverMessage, fireTimer } from './triggers.js';
+import { deliver, fireTimer } from './triggers.js';
 
 /**
  * Runs a command whose turn has come. It ends in one of three ways: applied, refused because it no longer fits the
@@ -52,8 +54,15 @@ function act(file: CaseFile, command: Command): void {
     case 'FireTimer':
       fireTimer(file, command, action);
       break;
+    case 'Escalate':
+      escalate(file, command, action);
+      break;
+    case 'RunTaskListeners':
+      runTaskListeners(file, command, action);
+      break;
     case 'DeliverMessage':
-      deliverMessage(file, command, action);
+    case 'DeliverSignal':
+      deliver(file, command, action);
       break;
     default:
       planRepair(file, command, action)();

@@ -1,8 +1,9 @@
-import type { CaseState, Model, StepContext, TokenId } from '../../engine/index.js';
+import type { CaseState, Catalog, StepContext, TaskAt, TokenId } from '../../engine/index.js';
 import type { ItemResult } from '../batches/results.js';
 import type { Action, Cause, Command } from '../commands.js';
 import { newId } from '../ids.js';
 import type { ParkedRow } from '../lock/parked-rows.js';
+import type { CaseModels } from '../models.js';
 import type { Pause } from '../pauses.js';
 import type { Policy } from '../store.js';
 import type { TaskRow } from '../tasks/task-rows.js';
@@ -38,7 +39,7 @@ export class CaseFile {
   readonly tasks: Map<string, TaskRow>;
   readonly incidents: Map<string, IncidentRow>;
   readonly parked: Set<ParkedRow>;
-  readonly model: Model;
+  readonly models: CaseModels;
   readonly policy: Policy;
   readonly pauses: readonly Pause[];
   readonly blame: Blame | undefined;
@@ -59,14 +60,14 @@ export class CaseFile {
 
   constructor(
     { row, tasks, incidents, parked }: CaseContents,
-    model: Model,
+    models: CaseModels,
     { policy, pauses, blame, now }: Surroundings,
   ) {
     this.row = row;
     this.tasks = new Map(tasks.map((task) => [task.id, task]));
     this.incidents = new Map(incidents.map((incident) => [incident.id, incident]));
     this.parked = new Set(parked);
-    this.model = model;
+    this.models = models;
     this.policy = policy;
     this.pauses = pauses;
     this.blame = blame;
@@ -90,7 +91,12 @@ export class CaseFile {
   }
 
   get stepContext(): StepContext {
-    return stepContextOf(this.row, this.policy, this.now);
+    return stepContextOf(this.row, this.models.catalog, this.policy, this.now);
+  }
+
+  /** For asking the engine about an open task. */
+  at({ tokenId }: TaskRow): TaskAt {
+    return { model: this.models.model, state: this.state, context: this.stepContext, tokenId };
   }
 
   /** Adds to the history. A case's row is written, and its event published, only if it has new steps. */
@@ -140,11 +146,11 @@ export class CaseFile {
   }
 }
 
-export function stepContextOf(row: Pick<CaseRow, 'id' | 'businessKey'>, policy: Policy, now: Date): StepContext {
-  return {
-    now: now.getTime(),
-    caseId: row.id,
-    businessKey: row.businessKey,
-    maxSteps: policy.limits.stepsPerTransaction,
-  };
+export function stepContextOf(
+  { id, businessKey }: Pick<CaseRow, 'id' | 'businessKey'>,
+  catalog: Catalog,
+  { timeZone, functions, limits }: Policy,
+  now: Date,
+): StepContext {
+  return { now: now.getTime(), caseId: id, businessKey, timeZone, functions, catalog, limits };
 }

@@ -1,3 +1,4 @@
+import { modelKeysIn } from '../../engine/index.js';
 import { saveItemResults } from '../batches/results.js';
 import type { Transaction } from '../database/database.js';
 import { DatabaseUnavailable } from '../database/errors.js';
@@ -76,7 +77,8 @@ async function lockCases(
   for (const incident of incidents) contents.get(incident.caseId)?.incidents.push(incident);
   for (const entry of parked) contents.get(entry.command.caseId)?.parked.push(entry);
   for (const [id, content] of contents) {
-    files.set(id, new CaseFile(content, await models.get(tx, content.row), { policy, pauses, blame, now: tx.now }));
+    const caseModels = await models.forCase(tx, content.row, modelKeysIn(content.row));
+    files.set(id, new CaseFile(content, caseModels, { policy, pauses, blame, now: tx.now }));
   }
   return files;
 }

@@ -7,13 +7,13 @@ export type StepType =
   | `Case${'Started' | 'Completed' | 'Cancelled' | 'Paused' | 'Resumed' | 'Unlocked'}`
   | `Element${'Entered' | 'Completed' | 'Cancelled' | 'Deferred'}`
   | `Task${'Created' | 'Completed' | 'Errored' | 'Expired' | 'Cancelled' | 'Failed' | 'Reopened'}`
-  | `Task${'Started' | 'Released' | 'Assigned' | 'Delegated' | 'Rescheduled'}`
+  | `Task${'Started' | 'Released' | 'Assigned' | 'Delegated' | 'Rescheduled' | 'Changed' | 'Escalated'}`
   | `Result${'Refused' | 'Supplied'}`
   | `Command${'Parked' | 'Refused' | 'Discarded'}`
   | `Incident${'Raised' | 'Resolved'}`
   | `Pause${'Applied' | 'Lifted'}`
   | 'TimerFired'
-  | 'MessageReceived'
+  | `${'Message' | 'Signal'}Received`
   | 'DossierEdited';
 
 /** Steps are published to every reader of the case events, so they hold no dossier values and no error texts. */
@@ -22,6 +22,8 @@ export interface HistoryStep {
   actor: string;
   elementId?: string;
   elementType?: string;
+  /** For an element of a called process. */
+  processId?: string;
   taskId?: string;
   incidentId?: string;
   commandId?: string;
@@ -60,6 +62,7 @@ export function caseEventOf({ row, now, changes, tasks }: CaseFile): CaseEventRe
       actor: step.actor,
       elementId: step.elementId ?? null,
       elementType: step.elementType ?? null,
+      processId: step.processId ?? null,
       taskId: step.taskId ?? null,
       incidentId: step.incidentId ?? null,
       commandId: step.commandId ?? null,

@@ -3,6 +3,7 @@ import type { Action, ActionOf, Cause, Command } from '../commands.js';
 import { holdersOf } from '../lock/holders.js';
 import { Refusal } from '../refusal.js';
 import { onCase, type Receipt, type Request, receiptOf } from '../requests.js';
+import { firstCallOf } from '../tasks/claims.js';
 import { applyCompletion, checkResult } from '../tasks/completion.js';
 import { offerTask, reopenTask, unfinishedTask } from '../tasks/lifecycle.js';
 import { isAutomatic } from '../tasks/task-rows.js';
@@ -10,7 +11,7 @@ import { runCommand } from './actions.js';
 import type { CaseFile } from './case-file.js';
 import { resolveIncidents } from './incidents.js';
 import { adopt, decide, requireActive } from './run-engine.js';
-import { subscriptionFor } from './triggers.js';
+import { subscriptionsFor } from './triggers.js';
 
 /** Checks a repair against the case, and returns what carries it out. Until that is called, nothing has changed. */
 type Plan<Name extends Action['type']> = (file: CaseFile, cause: Cause, action: ActionOf<Name>) => () => void;
@@ -46,7 +47,9 @@ const supplyResult: Plan<'SupplyResult'> = (file, cause, { taskId, variables }) 
   const task = unfinishedTask(file, taskId);
   checkResult(file, variables);
   const elementId = task.lastFailure?.elementId ?? task.elementId;
-  if (file.model.elements.get(elementId)?.type !== file.model.elements.get(task.elementId)?.type) {
+  const isInline = isAutomatic(task) && task.spec.inline;
+  const callId = task.lastFailure?.elementId ? task.lastFailure.callId : isInline && firstCallOf(file, task)?.callId;
+  if (isInline && !callId) {
     throw new Refusal(
       'REQUEST_INVALID',
       `What failed is "${elementId}", which has no result.`,
@@ -55,10 +58,10 @@ const supplyResult: Plan<'SupplyResult'> = (file, cause, { taskId, variables }) 
   }
   return () => {
     file.record(cause, { type: 'ResultSupplied', elementId, taskId });
-    if (!isAutomatic(task) || !task.spec.inline) return applyCompletion(file, cause, task, { variables });
+    if (!callId) return applyCompletion(file, cause, task, { variables });
     // The handlers before it were rolled back with it, so the whole stretch runs again, less this handler.
     resolveIncidents(file, cause, (incident) => incident.taskId === taskId);
-    offerTask(file, task, { failures: 0, lapses: 0, supplied: { ...task.supplied, [elementId]: variables } });
+    offerTask(file, task, { failures: 0, lapses: 0, supplied: { ...task.supplied, [callId]: variables } });
   };
 };
 
@@ -91,7 +94,7 @@ const discardCommand: Plan<'DiscardCommand'> = (file, cause, { commandId }) => {
 };
 
 function isNeeded(file: CaseFile, { action }: Command): boolean {
-  if (action.type === 'FireTimer') return subscriptionFor(file, action)?.attachedTo === undefined;
+  if (action.type === 'FireTimer') return subscriptionsFor(file, action)[0]?.attachedTo === undefined;
   return action.type === 'Continue' || action.type === 'ResumeTask';
 }
 
@@ -140,7 +143,8 @@ export const isRepair = (action: Action): action is Repair => action.type in pla
 
 export function planRepair(file: CaseFile, cause: Cause, repair: Repair): () => void {
   const carryOut = (plans[repair.type] as Plan<Repair['type']>)(file, cause, repair);
-  requireActive(file);
+  // An incident may outlive its case, and a retry then only closes it.
+  if (repair.type !== 'RetryIncident') requireActive(file);
   return carryOut;
 }
 

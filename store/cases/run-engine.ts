@@ -3,6 +3,7 @@ import type { Cause } from '../commands.js';
 import { Refusal } from '../refusal.js';
 import { checkSize } from '../storable.js';
 import { createTask, endTask } from '../tasks/lifecycle.js';
+import { takeListenersChanges } from '../tasks/listeners.js';
 import type { CaseFile } from './case-file.js';
 import { raiseIncident, resolveIncidents, type TracedFailure } from './incidents.js';
 
@@ -28,7 +29,7 @@ export function decide(file: CaseFile, command: EngineCommand): Accepted {
   requireActive(file);
   let outcome: ReturnType<typeof step>;
   try {
-    outcome = step(file.model, file.state, command, file.stepContext);
+    outcome = step(file.models.model, file.state, command, file.stepContext);
     if (outcome.kind === 'accepted' && outcome.state.dossier !== file.row.dossier) {
       checkSize(outcome.state.dossier, 'The dossier', file.policy.limits);
     }
@@ -52,32 +53,35 @@ export function adopt(file: CaseFile, { actor, lane }: Cause, { state, events }:
   for (const event of events) react(file, cause, event);
 }
 
-const endings = { interrupted: 'cancelled', cancelled: 'cancelled', error: 'errored', expired: 'expired' } as const;
-
 function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
   switch (event.type) {
     case 'ElementEntered':
     case 'ElementCompleted':
+    case 'ElementCancelled':
       file.record(cause, event);
       break;
-    case 'ElementCancelled': {
-      const { tokenId, elementId, elementType, reason } = event;
-      const task = file.taskAt(tokenId);
-      if (task) endTask(file, cause, task, endings[reason]);
+    case 'TaskExpired':
+    case 'Withdrawn': {
+      const task = file.taskAt(event.tokenId);
+      if (task) endTask(file, cause, task, event.type === 'TaskExpired' ? 'expired' : 'cancelled');
       resolveIncidents(
         file,
         cause,
-        ({ command }) => command?.action.type === 'Continue' && command.action.tokenId === tokenId,
+        ({ command }) => command?.action.type === 'Continue' && command.action.tokenId === event.tokenId,
       );
-      file.record(cause, { type: 'ElementCancelled', elementId, elementType });
       break;
     }
     case 'CaseCompleted':
     case 'CaseCancelled':
-      resolveIncidents(file, cause, () => true);
+      resolveIncidents(file, cause, ({ command }) => command !== null);
       file.row.pausedBy = null;
       file.record(cause, event);
       break;
+    case 'TaskChanged': {
+      const task = file.taskAt(event.tokenId);
+      if (task) takeListenersChanges(file, cause, task, event.changes);
+      break;
+    }
     case 'TaskCreated':
       createTask(file, cause, event);
       break;

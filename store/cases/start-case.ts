@@ -1,7 +1,7 @@
-import { startCase as startInEngine, type Variables } from '../../engine/index.js';
+import { startCase as startInEngine, startsPlainly, type Variables } from '../../engine/index.js';
 import type { Cause } from '../commands.js';
 import { newId } from '../ids.js';
-import { caseTypeNotFound } from '../refusal.js';
+import { caseTypeNotFound, Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
 import { checkSize } from '../storable.js';
 import { summaryOf } from '../views/cases.js';
@@ -21,15 +21,19 @@ export interface NewCase {
 export function startCase(
   cause: Cause,
   { type, businessKey = null, dossier = {}, metadata = {} }: NewCase,
+  startId?: string,
 ): Request<CaseSummary> {
   async function perform({ store: { models, policy }, tx, files }: CaseTransaction): Promise<CaseSummary> {
     checkSize(dossier, 'The dossier', policy.limits);
     const version = await models.latestVersion(tx, type);
-    if (version === null) throw caseTypeNotFound(type);
-    const model = await models.get(tx, { type, version });
+    if (version === undefined) throw caseTypeNotFound(type);
+    const caseModels = await models.forCase(tx, { type, version });
+    const { model, catalog } = caseModels;
+    if (!startId && !startsPlainly(model)) throw noPlainStart(type);
 
     const id = newId();
-    const started = startInEngine(model, dossier, stepContextOf({ id, businessKey }, policy, tx.now));
+    const context = stepContextOf({ id, businessKey }, catalog, policy, tx.now);
+    const started = startInEngine(model, { dossier, startId, initiator: cause.actor }, context);
     const row: CaseRow = {
       id,
       type,
@@ -45,7 +49,7 @@ export function startCase(
       updatedAt: tx.now,
     };
     // Pauses matter only to the commands and claims that follow.
-    const file = new CaseFile({ row, tasks: [], incidents: [], parked: [] }, model, {
+    const file = new CaseFile({ row, tasks: [], incidents: [], parked: [] }, caseModels, {
       policy,
       pauses: [],
       now: tx.now,
@@ -57,3 +61,10 @@ export function startCase(
   }
   return { perform };
 }
+
+const noPlainStart = (type: string): Refusal =>
+  new Refusal(
+    'REQUEST_INVALID',
+    `Case type "${type}" has several start events, and each waits for a message or a signal.`,
+    'Give the model a start event with no trigger.',
+  );

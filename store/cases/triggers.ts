@@ -10,16 +10,20 @@ import { adopt, decide, requireActive } from './run-engine.js';
 /** Every transaction on a case reads what is parked there. */
 const [mostParked, mostParkedBytes] = [1000, 4 * 1024 * 1024];
 
-export interface Message {
+export type Delivery = ActionOf<'DeliverMessage' | 'DeliverSignal'>;
+
+/** A message reaches the oldest subscription of its name, and a signal all of them. */
+export interface Sending {
+  type: Delivery['type'];
   caseId: string;
   name: string;
-  /** A second message with this name and id is dropped. */
+  /** A second one with this name and id is dropped. */
   id?: string;
   payload: Variables;
   ttlMs: number;
 }
 
-export function sendMessage(actor: string, { caseId, name, id, payload, ttlMs }: Message): Request<Receipt> {
+export function send(actor: string, { type, caseId, name, id, payload, ttlMs }: Sending): Request<Receipt> {
   return onCase(caseId, (file) => {
     requireActive(file);
     checkResult(file, payload);
@@ -27,42 +31,51 @@ export function sendMessage(actor: string, { caseId, name, id, payload, ttlMs }:
       throw new Refusal(
         'TOO_MANY_PARKED',
         `${file.parked.size} commands already wait in case ${caseId}, which is as many or as much data as may.`,
-        'Read the case to see what they wait for, and send the message again later.',
+        'Read the case to see what they wait for, and send this again later.',
       );
     }
-    const action = { type: 'DeliverMessage', name, variables: payload, expiresAt: file.inMs(ttlMs).getTime() } as const;
-    const commandId = id === undefined ? undefined : idFrom(caseId, name, id);
+    const action = { type, name, variables: payload, expiresAt: file.inMs(ttlMs).getTime() };
+    const commandId = id === undefined ? undefined : idFrom(caseId, type, name, id);
     return receiptOf(file.enqueue({ actor, lane: 'normal' }, action, commandId));
   });
 }
 
-/** The subscription that this action would answer now. Of several for one message, the oldest. */
-export function subscriptionFor(file: CaseFile, action: Action): Subscription | undefined {
-  if (action.type !== 'FireTimer' && action.type !== 'DeliverMessage') return undefined;
-  return subscriptionsOf(file.state).find(({ tokenId, trigger }) =>
-    action.type === 'FireTimer'
-      ? tokenId === action.tokenId
-      : trigger.kind === 'message' && trigger.name === action.name,
+/** The subscriptions that this action would answer now. */
+export function subscriptionsFor(file: CaseFile, action: Action): Subscription[] {
+  if (action.type === 'FireTimer')
+    return subscriptionsOf(file.state).filter(({ tokenId }) => tokenId === action.tokenId);
+  if (action.type !== 'DeliverMessage' && action.type !== 'DeliverSignal') return [];
+  const kind = action.type === 'DeliverMessage' ? 'message' : 'signal';
+  const named = subscriptionsOf(file.state).filter(
+    ({ trigger }) => trigger.kind === kind && trigger.name === action.name,
   );
+  return kind === 'message' ? named.slice(0, 1) : named;
 }
 
 export function fireTimer(file: CaseFile, cause: Cause, action: ActionOf<'FireTimer'>): void {
   const outcome = decide(file, { type: 'Trigger', tokenId: action.tokenId });
-  file.record(cause, { type: 'TimerFired', elementId: subscriptionFor(file, action)?.elementId });
+  file.record(cause, { type: 'TimerFired', elementId: subscriptionsFor(file, action)[0]?.elementId });
   adopt(file, cause, outcome);
 }
 
-export function deliverMessage(file: CaseFile, cause: Cause, action: ActionOf<'DeliverMessage'>): void {
+export function deliver(file: CaseFile, cause: Cause, action: Delivery): void {
   requireActive(file);
-  const subscription = subscriptionFor(file, action);
-  if (!subscription) {
+  const { name, variables } = action;
+  const subscriptions = subscriptionsFor(file, action);
+  if (!subscriptions[0]) {
     throw new Refusal(
       'MESSAGE_NOT_AWAITED',
-      `Nothing came to wait for "${action.name}" in time.`,
+      `Nothing came to wait for "${name}" in time.`,
       'Send it again, with a new id.',
     );
   }
-  const outcome = decide(file, { type: 'Trigger', tokenId: subscription.tokenId, variables: action.variables });
-  file.record(cause, { type: 'MessageReceived', elementId: subscription.elementId });
+  const isSignal = action.type === 'DeliverSignal';
+  const { tokenId } = subscriptions[0];
+  const outcome = decide(
+    file,
+    isSignal ? { type: 'Signal', name, variables } : { type: 'Trigger', tokenId, variables },
+  );
+  for (const { elementId } of subscriptions)
+    file.record(cause, { type: isSignal ? 'SignalReceived' : 'MessageReceived', elementId });
   adopt(file, cause, outcome);
 }

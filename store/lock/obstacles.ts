@@ -1,9 +1,10 @@
+import { isUndoneLater } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
-import { subscriptionFor } from '../cases/triggers.js';
-import type { Action, ActionOf } from '../commands.js';
+import { type Delivery, subscriptionsFor } from '../cases/triggers.js';
+import type { Action } from '../commands.js';
 import type { Pause } from '../pauses.js';
 import { isAutomatic, type TaskRow } from '../tasks/task-rows.js';
-import { holdersOf, rivalOf } from './holders.js';
+import { blockerOf, rivalOf } from './holders.js';
 import type { ParkedRow } from './parked-rows.js';
 
 export interface Obstacle {
@@ -25,11 +26,15 @@ export function obstacleTo(file: CaseFile, action: Action): Obstacle | undefined
       return task && standstill(file);
     case 'HandInTask':
       return task?.status === 'open' ? (standstill(file) ?? lockedIf(rivalOf(file, task))) : undefined;
+    case 'Escalate':
+    case 'RunTaskListeners':
+      return task && (standstill(file) ?? lockedIf(rivalOf(file, task)));
     case 'Continue':
-      return standstill(file) ?? lockedIf(holdersOf(file)[0]);
+      return standstill(file) ?? lockedIf(blockerOf(file, action.tokenId));
     case 'FireTimer':
-      return subscriptionFor(file, action) && (standstill(file) ?? lockAgainstEvent(file, action));
+      return subscriptionsFor(file, action)[0] && (standstill(file) ?? lockAgainstEvent(file, action));
     case 'DeliverMessage':
+    case 'DeliverSignal':
       return notAwaited(file, action) ?? standstill(file) ?? lockAgainstEvent(file, action);
     default:
       return undefined;
@@ -38,7 +43,9 @@ export function obstacleTo(file: CaseFile, action: Action): Obstacle | undefined
 
 /** What keeps a person or a worker from taking this task. */
 export function obstacleToWork(file: CaseFile, task: TaskRow): Obstacle | undefined {
-  return pauseOverCase(file) ?? pauseOverTask(file, task) ?? lockedIf(rivalOf(file, task));
+  return (
+    pauseOverCase(file) ?? pauseOverTask(file, task) ?? laterCompensation(file, task) ?? lockedIf(rivalOf(file, task))
+  );
 }
 
 /** Holds up even the holder's own result. */
@@ -53,24 +60,28 @@ function pauseOverCase({ row, pauses }: CaseFile): Obstacle | undefined {
   return pause && { reason: 'CASE_TYPE_PAUSED', pause };
 }
 
-function pauseOverTask({ pauses, model }: CaseFile, task: TaskRow): Obstacle | undefined {
+function pauseOverTask({ pauses, models }: CaseFile, task: TaskRow): Obstacle | undefined {
   if (!isAutomatic(task)) return undefined;
-  // Which inline tasks a stretch will call shows only as it runs, so a pause of any in the model holds it.
-  const taskTypes = task.spec.inline ? model.inlineTaskTypes : [task.spec.taskType];
-  const pause = pauses.find(({ scope, name }) => scope === 'task-type' && taskTypes.includes(name));
+  // Which inline tasks a stretch will call shows only as it runs, so a pause of any in its models holds it.
+  const { inline, taskType } = task.spec;
+  const mayCall = (name: string) =>
+    name === taskType || (inline && [...models.all].some(({ needs }) => needs.inlineTasks.has(name)));
+  const pause = pauses.find(({ scope, name }) => scope === 'task-type' && mayCall(name));
   return pause && { reason: 'TASK_TYPE_PAUSED', pause };
 }
 
-/** An event passes the automatic task that it is attached to, but never a person, nor a result that was accepted. */
-function lockAgainstEvent(file: CaseFile, action: Action): Obstacle | undefined {
-  const target = file.taskAt(subscriptionFor(file, action)?.attachedTo);
-  const isProtected = target?.status === 'completing' || (target?.status === 'started' && !isAutomatic(target));
-  return lockedIf(isProtected ? target : holdersOf(file).find((holder) => holder !== target));
-}
+const lockAgainstEvent = (file: CaseFile, action: Action): Obstacle | undefined =>
+  subscriptionsFor(file, action).some(({ tokenId }) => blockerOf(file, tokenId))
+    ? { reason: 'CASE_LOCKED' }
+    : undefined;
 
-function notAwaited(file: CaseFile, action: ActionOf<'DeliverMessage'>): Obstacle | undefined {
+/** A model's compensation handlers start together. Workers get them one by one, the latest activity's first. */
+const laterCompensation = (file: CaseFile, task: TaskRow): Obstacle | undefined =>
+  isAutomatic(task) && isUndoneLater(file.state, task.tokenId) ? { reason: 'BEHIND_COMPENSATION' } : undefined;
+
+function notAwaited(file: CaseFile, action: Delivery): Obstacle | undefined {
   const until = new Date(action.expiresAt);
-  return until > file.now && !subscriptionFor(file, action) ? { reason: 'NOT_AWAITED', until } : undefined;
+  return until > file.now && subscriptionsFor(file, action).length === 0 ? { reason: 'NOT_AWAITED', until } : undefined;
 }
 
 const lockedIf = (holder: TaskRow | undefined): Obstacle | undefined => holder && { reason: 'CASE_LOCKED' };

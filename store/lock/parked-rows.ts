@@ -6,10 +6,12 @@ export const parkingReasons = [
   'CASE_LOCKED',
   /** An earlier command failed, and is kept in an incident. */
   'BEHIND_INCIDENT',
+  /** A compensation handler, behind that of an activity which completed later. */
+  'BEHIND_COMPENSATION',
   'CASE_PAUSED',
   'CASE_TYPE_PAUSED',
   'TASK_TYPE_PAUSED',
-  /** A message that the case does not wait for yet. */
+  /** A message or a signal that the case does not wait for yet. */
   'NOT_AWAITED',
 ] as const;
 

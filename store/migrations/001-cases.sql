@@ -6,9 +6,11 @@ create table caseline.model_files (
 );
 
 create table caseline.case_types (
+  position integer not null unique, -- In the order of deployment, from 1 and without gaps.
   type text not null,
   version integer not null,
   name text,
+  version_tag text,
   task_types jsonb not null,
   deployment_id uuid not null,
   file_name text not null,
@@ -16,6 +18,15 @@ create table caseline.case_types (
   deployed_by text not null,
   deployed_at timestamptz not null,
   primary key (type, version)
+);
+
+-- The timer start events of each type's latest version. One that is used up has no due time.
+create table caseline.start_timers (
+  type text not null,
+  start_id text not null,
+  due_at timestamptz,
+  cycle jsonb,
+  primary key (type, start_id)
 );
 
 -- Cases. The tables under a case have no foreign key to it: they are written only under its row lock,

@@ -1,4 +1,12 @@
-import { type InlineCall, rehearse, type TaskResult, type Variables, variablesOf } from '../../engine/index.js';
+import {
+  type Call,
+  callOf,
+  type InlineCall,
+  rehearse,
+  type TaskResult,
+  traitsOf,
+  type Variables,
+} from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
@@ -8,7 +16,7 @@ import { park } from '../lock/parking.js';
 import type { Store } from '../store.js';
 import { offerTask } from './lifecycle.js';
 import { attemptsLeft, causeOf } from './retries.js';
-import { type AutomaticTask, isAutomatic, type TaskStatus } from './task-rows.js';
+import { type AutomaticTask, isAutomatic, type TaskRow, type TaskStatus } from './task-rows.js';
 
 export interface TaskRef {
   caseId: string;
@@ -25,9 +33,9 @@ export interface Attempt {
   caseId: string;
   taskId: string;
   attempt: number;
+  /** The id of its element, if that has a compensation handler. */
+  compensable?: string;
 }
-
-export type Call = Omit<InlineCall, 'catches'>;
 
 /** A task that one worker now has, with the data that it had at that moment. */
 export interface Claim extends Attempt, TaskRef {
@@ -55,7 +63,7 @@ export function claimTasks(store: Store, worker: string, bids: Bid[]): Promise<C
       const task = file?.tasks.get(taskId);
       if (!file || !task || !isAutomatic(task) || !claimable.includes(task.status)) return [];
       const obstacle = obstacleToWork(file, task);
-      const needsNoHandler = Object.hasOwn(task.supplied ?? {}, task.elementId);
+      const needsNoHandler = task.supplied && Object.hasOwn(task.supplied, firstCallOf(file, task)?.callId ?? '');
       if (!obstacle && (!setAside || needsNoHandler)) return claim(file, task, worker);
 
       // A lock that it has only for its turn is given up. One that it has through a retry is kept.
@@ -72,20 +80,35 @@ function claim(file: CaseFile, task: AutomaticTask, holder: string): Claim {
   file.putTask(task, { status: 'started', attempt: task.attempt + 1, holder, wakeAt, ...withLock(file, task) });
   const { id: taskId, attempt, lane, spec } = task;
   const { id: caseId, type: caseType, businessKey } = file.row;
-  return { caseId, taskId, taskType: spec.taskType, attempt, lane, caseType, businessKey, work: workOf(file, task) };
+  const compensable = !spec.inline && traitsOf(file.at(task)).isCompensable ? task.elementId : undefined;
+  return {
+    caseId,
+    taskId,
+    taskType: spec.taskType,
+    attempt,
+    compensable,
+    lane,
+    caseType,
+    businessKey,
+    work: workOf(file, task),
+  };
 }
 
 function workOf(file: CaseFile, task: AutomaticTask): Claim['work'] {
-  const { elementId, tokenId, supplied } = task;
-  const { taskType, inline, headers = {}, timeoutMs } = task.spec;
-  if (!inline)
-    return { call: { elementId, taskType, headers, timeoutMs, variables: variablesOf(file.state, tokenId) } };
+  if (!task.spec.inline) return { call: callOf(file.at(task), task.spec) };
   return {
-    rehearsal: rehearse(file.model, file.state, tokenId, file.stepContext),
-    supplied: supplied ?? {},
+    rehearsal: rehearsalOf(file, task),
+    supplied: task.supplied ?? {},
     isLastAttempt: attemptsLeft(file, task) <= 1,
   };
 }
+
+/** The handler that an inline task would call first. */
+export const firstCallOf = (file: CaseFile, task: TaskRow): InlineCall | undefined =>
+  rehearsalOf(file, task).next().value ?? undefined;
+
+const rehearsalOf = (file: CaseFile, { tokenId }: TaskRow) =>
+  rehearse(file.models.model, file.state, tokenId, file.stepContext);
 
 /**
  * The turn of a task that had to wait. It takes the lock before it is sent again, so that what arrived after it stays

@@ -1,9 +1,10 @@
-import { catchesError, type TaskResult, type Variables } from '../../engine/index.js';
+import { catches, type TaskResult, type Variables } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { adopt, decide } from '../cases/run-engine.js';
 import type { ActionOf, Cause, Command } from '../commands.js';
 import { Refusal } from '../refusal.js';
 import { checkSize } from '../storable.js';
+import { reportLateWork } from './late-work.js';
 import { endTask } from './lifecycle.js';
 import type { TaskRow } from './task-rows.js';
 
@@ -15,16 +16,21 @@ export function checkResult(file: CaseFile, variables: Variables): void {
 
 export function checkCompletion(file: CaseFile, task: TaskRow, { variables, error }: TaskResult): void {
   checkResult(file, variables);
-  if (!error || catchesError(file.model, file.state, task.tokenId, error.code)) return;
+  if (!error || catches(file.at(task), { kind: 'error', code: error.code })) return;
   throw new Refusal(
     'ERROR_NOT_CAUGHT',
     `Nothing catches the BPMN error "${error.code}" of task "${task.elementId}".${error.message ? ` It says: ${error.message}` : ''}`,
-    'Use a code that an error boundary event of the task catches.',
+    'Use a code that an error boundary event or event subprocess catches.',
   );
 }
 
 /** Accepts a task's result. From here on no lease and no event can take the task away from this attempt. */
-export function handIn(file: CaseFile, cause: Cause, task: TaskRow, result: TaskResult): Command {
+export function handIn(
+  file: CaseFile,
+  cause: Cause,
+  task: TaskRow,
+  result: TaskResult & { compensable?: string },
+): Command {
   file.putTask(task, { status: 'completing', wakeAt: null });
   return file.enqueue(cause, { type: 'CompleteTask', taskId: task.id, attempt: task.attempt, ...result });
 }
@@ -34,10 +40,17 @@ export function completeTask(file: CaseFile, cause: Cause, action: ActionOf<'Com
   const task = file.tasks.get(taskId);
   if (task?.status === 'completing' && task.attempt === attempt) applyCompletion(file, cause, task, action);
   else file.record(cause, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
+  if (!task && action.compensable) reportLateWork(file, taskId, action.compensable);
 }
 
 export function applyCompletion(file: CaseFile, cause: Cause, task: TaskRow, { variables, error }: TaskResult): void {
-  const outcome = decide(file, { type: 'CompleteTask', tokenId: task.tokenId, variables, error });
+  const outcome = decide(file, {
+    type: 'CompleteTask',
+    tokenId: task.tokenId,
+    variables,
+    error,
+    completedBy: cause.actor,
+  });
   endTask(file, cause, task, error ? 'errored' : 'completed');
   adopt(file, cause, outcome);
 }

@@ -42,7 +42,7 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
   offerTask(file, task);
 }
 
-const dateOf = (instant: number | undefined): Date | null => (instant === undefined ? null : new Date(instant));
+export const dateOf = (instant: number | null = null): Date | null => (instant === null ? null : new Date(instant));
 
 const poolOf = ({ policy }: CaseFile, { pool, taskType }: AutomaticTask['spec']): string =>
   pool ?? policy.poolByTaskType.get(taskType) ?? defaultPool;

@@ -9,6 +9,7 @@ import type { Callback } from './callback.types.js';
 import { runCallbacks } from './callbacks.js';
 import type { Attempt } from './claims.js';
 import { checkCompletion, handIn } from './completion.js';
+import { reportLateWork, wasCancelled } from './late-work.js';
 import { endTask, offerTask } from './lifecycle.js';
 import { causeOf, failTask } from './retries.js';
 import { type AutomaticTask, isAutomatic, type TaskFailure } from './task-rows.js';
@@ -40,16 +41,18 @@ export function recordResults(store: Store, results: Result[]): Promise<Result[]
   const caseIds = results.map((result) => result.caseId);
   return changeCases(store, caseIds, async ({ tx, files }) => {
     const deadline = performance.now() + callbacksForMs;
-    for (const [index, { caseId, taskId, attempt, outcome }] of results.entries()) {
+    for (const [index, { caseId, taskId, attempt, compensable, outcome }] of results.entries()) {
       if (index > 0 && hasCallbacks(outcome) && performance.now() > deadline) return results.slice(index);
       const file = files.get(caseId);
       const task = file?.tasks.get(taskId);
       if (file && task && isAutomatic(task) && task.status === 'started' && task.attempt === attempt) {
-        const setback = outcome.kind === 'completed' ? await accept(tx, file, task, outcome) : outcome;
+        const setback = outcome.kind === 'completed' ? await accept(tx, file, task, outcome, compensable) : outcome;
         if (setback?.kind === 'failed') failTask(file, task, setback.failure, setback.permanent);
         else if (setback) offerTask(file, task, task.failures + task.lapses > 0 ? {} : { lockedAt: null });
       } else {
         file?.record(bySystem, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
+        const succeeded = compensable && outcome.kind === 'completed' && !(outcome.result as TaskResult).error;
+        if (file && succeeded && (await wasCancelled(tx, taskId))) reportLateWork(file, taskId, compensable);
       }
     }
     return [];
@@ -66,20 +69,26 @@ async function accept(
   file: CaseFile,
   task: AutomaticTask,
   { result, callbacks }: Completed,
+  compensable: string | undefined,
 ): Promise<Setback | undefined> {
-  const plan = planAcceptance(file, task, result);
+  const plan = planAcceptance(file, task, result, compensable);
   if (typeof plan !== 'function') return plan;
   const failure = callbacks.length > 0 && (await runCallbacks(tx, callbacks));
   if (failure) return { kind: 'failed', failure, permanent: false };
   plan();
 }
 
-function planAcceptance(file: CaseFile, task: AutomaticTask, result: Completed['result']): Setback | (() => void) {
+function planAcceptance(
+  file: CaseFile,
+  task: AutomaticTask,
+  result: Completed['result'],
+  compensable: string | undefined,
+): Setback | (() => void) {
   const cause = causeOf(task);
   try {
     if (!Array.isArray(result)) {
       checkCompletion(file, task, result);
-      return () => handIn(file, cause, task, result);
+      return () => handIn(file, cause, task, { ...result, ...(!result.error && { compensable }) });
     }
     // A stretch is replayed here, not by a processor. By then the case could take another way, and the handlers would
     // run again after their callbacks had been committed.
@@ -103,6 +112,7 @@ function setbackIn({ events }: Accepted, { tokenId }: AutomaticTask): Setback | 
     if (event.type === 'Failed' && event.tokenId === tokenId) {
       return { kind: 'failed', failure: { ...event.failure, elementId: event.elementId }, permanent: true };
     }
-    if (event.type === 'TaskCreated' && event.tokenId === tokenId) return { kind: 'returned' };
+    const isInline = event.type === 'TaskCreated' && event.spec.kind === 'automatic' && event.spec.inline;
+    if (isInline && event.tokenId === tokenId) return { kind: 'returned' };
   }
 }

@@ -1,4 +1,4 @@
-import { catchesError } from '../../engine/index.js';
+import { catches, errorForFailure, UNAVAILABLE } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { raiseIncident, storableFailure } from '../cases/incidents.js';
 import { automaticUser, type Cause } from '../commands.js';
@@ -10,9 +10,6 @@ const backOffFactor = 4;
 const longestBackOffMs = 15 * 60_000;
 const lapsesBeforeIncident = 5;
 
-/** Thrown in place of an incident when a task's attempts run out, if the model catches this very code. */
-export const unavailable = 'caseline:unavailable';
-
 export const causeOf = ({ lane }: TaskRow): Cause => ({ actor: automaticUser, lane });
 
 export const attemptsLeft = ({ policy }: CaseFile, { spec, failures }: AutomaticTask): number =>
@@ -21,7 +18,9 @@ export const attemptsLeft = ({ policy }: CaseFile, { spec, failures }: Automatic
 /** The task keeps the case's lock, through its retries and its incident. */
 export function failTask(file: CaseFile, task: AutomaticTask, failure: TaskFailure, permanent: boolean): void {
   note(file, task, failure, { failures: task.failures + 1 });
-  if (permanent) giveUp(file, task, failure);
+  const error = errorForFailure(file.at(task), storableFailure(failure).message);
+  if (error) handIn(file, causeOf(task), task, { variables: {}, error });
+  else if (permanent) giveUp(file, task, failure);
   else if (attemptsLeft(file, task) <= 0) runOut(file, task, failure);
   else file.putTask(task, { status: 'retrying', holder: null, wakeAt: file.inMs(delayMs(file, task)) });
 }
@@ -39,15 +38,15 @@ export function lapseLease(file: CaseFile, task: AutomaticTask): void {
 }
 
 function note(file: CaseFile, task: AutomaticTask, failure: TaskFailure, count: Partial<AutomaticTask>): void {
-  const { code, elementId = task.elementId } = failure;
-  file.putTask(task, { ...count, lastFailure: { ...storableFailure(failure), elementId } });
-  file.record(causeOf(task), { type: 'TaskFailed', elementId, taskId: task.id, code });
+  const { code, elementId, callId } = failure;
+  file.putTask(task, { ...count, lastFailure: { ...storableFailure(failure), elementId, callId } });
+  file.record(causeOf(task), { type: 'TaskFailed', elementId: elementId ?? task.elementId, taskId: task.id, code });
 }
 
 function runOut(file: CaseFile, task: AutomaticTask, failure: TaskFailure): void {
   // For an inline task the worker decides this, since the stretch goes on after the error.
-  const isCaught = !task.spec.inline && catchesError(file.model, file.state, task.tokenId, unavailable);
-  const error = { code: unavailable, message: storableFailure(failure).message };
+  const isCaught = !task.spec.inline && catches(file.at(task), { kind: 'error', code: UNAVAILABLE });
+  const error = { code: UNAVAILABLE, message: storableFailure(failure).message };
   if (isCaught) handIn(file, causeOf(task), task, { variables: {}, error });
   else giveUp(file, task, failure);
 }

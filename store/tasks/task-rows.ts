@@ -30,8 +30,8 @@ export const taskStatuses = [
 ] as const;
 export type TaskStatus = (typeof taskStatuses)[number];
 
-/** An inline task spans several elements, so its failure names one. */
-export type TaskFailure = TracedFailure & { elementId?: string };
+/** An inline task spans several elements, so its failure names one and, if a handler failed, that call. */
+export type TaskFailure = TracedFailure & { elementId?: string; callId?: string };
 
 export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   id: string;
@@ -53,7 +53,7 @@ export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   /** When the scheduler must look at it: the end of its lease, its delay or its turn. */
   wakeAt: Date | null;
   lastFailure: TaskFailure | null;
-  /** For an inline task: the results that an operator gave in place of handlers, by element id. */
+  /** For an inline task: the results that an operator gave in place of handlers, by call id. */
   supplied: Record<string, Variables> | null;
   assignee: string | null;
   /** Who delegated it, and can take it back. */
@@ -106,6 +106,7 @@ export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<voi
        "lastFailure" jsonb, supplied jsonb, assignee text, owner text, "dueAt" timestamptz, "followUpAt" timestamptz,
        draft jsonb, "lostLeases" jsonb, "createdAt" timestamptz, "endedAt" timestamptz)
      on conflict (id) do update set
+       name = excluded.name, spec = excluded.spec,
        lane = excluded.lane, status = excluded.status, attempt = excluded.attempt, failures = excluded.failures,
        lapses = excluded.lapses, holder = excluded.holder, locked_at = excluded.locked_at, wake_at = excluded.wake_at,
        last_failure = excluded.last_failure, supplied = excluded.supplied, assignee = excluded.assignee,

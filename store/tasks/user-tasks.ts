@@ -2,9 +2,8 @@ import { type TaskResult, type Variables, variablesOf } from '../../engine/index
 import type { Caller } from '../callers.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { HistoryStep } from '../cases/history.js';
-import { subscriptionFor } from '../cases/triggers.js';
 import { type ActionOf, automaticUser, type Cause } from '../commands.js';
-import { withLock } from '../lock/holders.js';
+import { hasEventParked, withLock } from '../lock/holders.js';
 import { Refusal } from '../refusal.js';
 import { type Receipt, receiptOf } from '../requests.js';
 import { checkSize } from '../storable.js';
@@ -21,6 +20,7 @@ import {
 } from './access.js';
 import { applyCompletion, checkCompletion, handIn } from './completion.js';
 import { offerTask } from './lifecycle.js';
+import { tellListeners } from './listeners.js';
 import { checkNotStale, lostLeasesWithout, noteLostLease } from './lost-leases.js';
 import type { TaskRow, UserTask } from './task-rows.js';
 
@@ -43,10 +43,11 @@ export function startTask(at: AtTask, draft?: Variables): TaskWithData {
 
 export function renewLease(at: AtTask): TaskWithData {
   checkHeldBy(at.caller, at.task);
-  if (isOverdue(at)) {
+  // Renewing would put that event off for ever.
+  if (hasEventParked(at.file, at.task)) {
     throw new Refusal(
       'LEASE_NOT_RENEWABLE',
-      `A timer or message for task "${at.task.elementId}" waits for the lease to end, at ${at.task.wakeAt?.toISOString()}.`,
+      `A timer, message or signal for task "${at.task.elementId}" waits for the lease to end, at ${at.task.wakeAt?.toISOString()}.`,
       'Hand the task in before then.',
     );
   }
@@ -58,7 +59,7 @@ export function renewLease(at: AtTask): TaskWithData {
 export function saveDraft(at: AtTask, draft: Variables): TaskView {
   checkHeldBy(at.caller, at.task);
   keepDraft(at, draft);
-  if (!isOverdue(at)) extendLease(at);
+  if (!hasEventParked(at.file, at.task)) extendLease(at);
   return taskViewOf(at.task);
 }
 
@@ -114,6 +115,7 @@ export function rescheduleTask(at: AtTask, dates: Partial<Pick<TaskRow, 'dueAt' 
   checkMayManage(at.caller, at.task);
   at.file.putTask(at.task, dates);
   record(at, { type: 'TaskRescheduled' });
+  tellListeners(at.file, at.caller.user, at.task);
   return taskViewOf(at.task);
 }
 
@@ -139,6 +141,7 @@ function passOn(at: AtTask, type: HistoryStep['type'], people: Pick<TaskRow, 'as
   if (task.holder !== people.assignee) checkNotStarted(task);
   file.putTask(task, people);
   record(at, { type, assignee: people.assignee ?? undefined });
+  tellListeners(file, caller.user, task);
   return taskViewOf(task);
 }
 
@@ -149,11 +152,6 @@ function release(file: CaseFile, task: TaskRow, actor: string, code?: string): v
 
 function extendLease({ file, task }: AtTask): void {
   file.putTask(task, { wakeAt: file.inMs(file.policy.userLeaseMs) });
-}
-
-/** Whether an event of this very task is parked behind it. Renewing would put that off for ever. */
-function isOverdue({ file, task }: AtTask): boolean {
-  return [...file.parked].some(({ command }) => subscriptionFor(file, command.action)?.attachedTo === task.tokenId);
 }
 
 function record({ file, task, caller }: AtTask, step: Pick<HistoryStep, 'type' | 'assignee'>): void {

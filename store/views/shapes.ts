@@ -61,7 +61,9 @@ export const TaskView = Type.Object({
   lane: Type.Enum(['normal', 'bulk']),
   attempt: Type.Integer(),
   retryAt: Nullable(Time),
-  lastFailure: Nullable(Type.Object({ ...failureFields, elementId: Type.Optional(Type.String()) })),
+  lastFailure: Nullable(
+    Type.Object({ ...failureFields, elementId: Type.Optional(Type.String({ description: 'In an inline task.' })) }),
+  ),
   createdAt: Time,
   endedAt: Nullable(Time),
 });
@@ -109,12 +111,12 @@ const Parked = Type.Object({
   reason: Type.Enum([...parkingReasons]),
   since: Time,
   taskId: Type.Optional(Id),
-  name: Type.Optional(Type.String({ description: 'Of a message.' })),
+  name: Type.Optional(Type.String({ description: 'Of a message or a signal.' })),
 });
 
 const Awaited = Type.Union([
   Type.Object({ elementId: Type.String(), kind: Type.Literal('timer'), dueAt: Time }),
-  Type.Object({ elementId: Type.String(), kind: Type.Literal('message'), name: Type.String() }),
+  Type.Object({ elementId: Type.String(), kind: Type.Enum(['message', 'signal']), name: Type.String() }),
 ]);
 
 export const CaseView = Type.Object({
@@ -122,7 +124,7 @@ export const CaseView = Type.Object({
   dossier: Dossier,
   tasks: Type.Array(TaskView, { description: 'The tasks that still need work.' }),
   incidents: Type.Array(IncidentView, { description: 'The open incidents.' }),
-  subscriptions: Type.Array(Awaited, { description: 'The timers and messages that it waits for.' }),
+  subscriptions: Type.Array(Awaited, { description: 'The timers, messages and signals that it waits for.' }),
   lock: Nullable(Lock),
   parked: Type.Array(Parked, { description: 'What waits, in the order of arrival.' }),
   pausedBy: Nullable(Type.String()),
@@ -139,6 +141,7 @@ export const HistoryEntry = Type.Object({
       actor: Type.String(),
       elementId: Type.Optional(Type.String()),
       elementType: Type.Optional(Type.String()),
+      processId: Type.Optional(Type.String({ description: 'For an element of a called process.' })),
       taskId: Type.Optional(Id),
       incidentId: Type.Optional(Id),
       commandId: Type.Optional(Id),

@@ -1,18 +1,24 @@
 import { inspect } from 'node:util';
 import { callbackKey } from '../../engine/handler-callback.js';
 import { isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
-import type { BpmnErrorData, TaskResult, Variables } from '../../engine/index.js';
+import { variablesFrom } from '../../engine/handler-result.js';
+import type { BpmnErrorData, TaskResult } from '../../engine/index.js';
 import { checkStorable, storableText } from '../../store/storable.js';
 import type { Limits } from '../../store/store.js';
 import type { Completed, Failed } from '../../store/tasks/results.js';
 import type { Task, TaskHandler } from './handler.types.js';
 
+/** How a handler's result is to be taken. */
+interface Terms {
+  limits: Limits;
+  resultVariable?: string;
+}
+
 /** Never throws, and never takes longer than `timeoutMs`: whatever the handler does is an outcome. */
 export async function callHandler(
   handler: TaskHandler,
   task: Task,
-  timeoutMs: number,
-  limits: Limits,
+  { timeoutMs, ...terms }: Terms & { timeoutMs: number },
 ): Promise<Completed<TaskResult> | Failed> {
   const abort = new AbortController();
   const passOn = (): void => abort.abort(task.signal.reason);
@@ -28,7 +34,7 @@ export async function callHandler(
         end({ kind: 'failed', failure: { code: 'HANDLER_TIMED_OUT', message, fix }, permanent: false });
         abort.abort(new Error(message));
       }
-      outcomeOf(handler, { ...task, signal: abort.signal }, limits).then(end);
+      outcomeOf(handler, { ...task, signal: abort.signal }, terms).then(end);
     });
   } finally {
     clearTimeout(timer);
@@ -36,13 +42,13 @@ export async function callHandler(
   }
 }
 
-async function outcomeOf(handler: TaskHandler, task: Task, limits: Limits): Promise<Completed<TaskResult> | Failed> {
+async function outcomeOf(handler: TaskHandler, task: Task, terms: Terms): Promise<Completed<TaskResult> | Failed> {
   try {
-    return completed(task, await handler(task), undefined, limits);
+    return completed(task, await handler(task), undefined, terms);
   } catch (error) {
     if (isBpmnError(error)) {
       const bpmnError = { code: storableText(`${error.code}`, 255), message: storableText(error.message, 2000) };
-      return completed(task, error.variables, bpmnError, limits);
+      return completed(task, error.variables, bpmnError, { limits: terms.limits });
     }
     const { message, stack } = error instanceof Error ? error : { message: inspect(error), stack: undefined };
     const fix = `Mend the handler of "${task.taskType}" or what it depends on, then retry the incident.`;
@@ -55,40 +61,16 @@ function completed(
   task: Task,
   returned: unknown,
   error: BpmnErrorData | undefined,
-  limits: Limits,
+  { limits, resultVariable }: Terms,
 ): Completed<TaskResult> | Failed {
   try {
     const callback = Object(returned)[callbackKey];
-    const result = { variables: toVariables(returned, limits), error };
+    const result = { variables: variablesFrom(returned, resultVariable), error };
+    checkStorable(result.variables, 'result', limits.dossierDepth);
     return { kind: 'completed', result, callbacks: callback ? [callback] : [] };
   } catch (fault) {
     const message = `The result of "${task.taskType}" cannot be stored: ${(fault as Error).message}`;
     const fix = 'Return an object of plain JSON values, or nothing, then retry the incident.';
     return { kind: 'failed', failure: { code: 'RESULT_NOT_STORABLE', message, fix }, permanent: true };
   }
-}
-
-function toVariables(returned: unknown, limits: Limits): Variables {
-  const variables = JSON.parse(JSON.stringify(returned ?? {}, refuseLoss));
-  if (typeof variables !== 'object' || variables === null || Array.isArray(variables)) {
-    throw new Error('it is not an object with the fields to set.');
-  }
-  checkStorable(variables, 'result', limits.dossierDepth);
-  return variables;
-}
-
-/** JSON.stringify would turn these into `null`, `{}` or nothing, without a word. */
-function refuseLoss(key: string, value: unknown): unknown {
-  const lost =
-    (typeof value === 'number' && !Number.isFinite(value)) ||
-    typeof value === 'bigint' ||
-    typeof value === 'function' ||
-    value instanceof Map ||
-    value instanceof Set ||
-    value instanceof Promise;
-  if (lost)
-    throw new Error(
-      `"${key}" is ${typeof value === 'number' ? value : `a ${value.constructor.name}`}, which JSON cannot hold.`,
-    );
-  return value;
 }

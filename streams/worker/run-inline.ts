@@ -1,10 +1,9 @@
-import type { InlineResult, TaskResult } from '../../engine/index.js';
+import { type Call, type InlineResult, type TaskResult, UNAVAILABLE } from '../../engine/index.js';
 import { idFrom } from '../../store/ids.js';
 import { storableText } from '../../store/storable.js';
 import type { Callback } from '../../store/tasks/callback.types.js';
-import type { Call, InlineWork } from '../../store/tasks/claims.js';
+import type { InlineWork } from '../../store/tasks/claims.js';
 import type { Outcome } from '../../store/tasks/results.js';
-import { unavailable } from '../../store/tasks/retries.js';
 
 /**
  * Runs the engine from one save point to the next, and calls the handler of each inline task on the way.
@@ -21,20 +20,20 @@ export async function runInline(
 
   for (let next = rehearsal.next(); !next.done; ) {
     const call = next.value;
-    const { elementId } = call;
-    const visit = (visits.get(elementId) ?? 0) + 1;
-    visits.set(elementId, visit);
+    const { elementId, callId } = call;
+    const visit = (visits.get(callId) ?? 0) + 1;
+    visits.set(callId, visit);
 
-    const variables = Object.hasOwn(supplied, elementId) && supplied[elementId];
-    let outcome = variables ? endedWith({ variables }) : await perform(call, idFrom(taskId, elementId, visit));
-    if (outcome.kind === 'failed' && !outcome.permanent && isLastAttempt && call.catches(unavailable)) {
+    const variables = Object.hasOwn(supplied, callId) && supplied[callId];
+    let outcome = variables ? endedWith({ variables }) : await perform(call, idFrom(taskId, callId, visit));
+    if (outcome.kind === 'failed' && !outcome.permanent && isLastAttempt && call.catches(UNAVAILABLE)) {
       const message = storableText(outcome.failure.message, 2000);
-      outcome = endedWith({ variables: {}, error: { code: unavailable, message } });
+      outcome = endedWith({ variables: {}, error: { code: UNAVAILABLE, message } });
     }
     if (outcome.kind === 'returned') return outcome;
-    if (outcome.kind === 'failed') return { ...outcome, failure: { ...outcome.failure, elementId } };
+    if (outcome.kind === 'failed') return { ...outcome, failure: { ...outcome.failure, elementId, callId } };
 
-    results.push({ elementId, ...outcome.result });
+    results.push({ callId, ...outcome.result });
     callbacks.push(...outcome.callbacks);
     next = rehearsal.next(outcome.result);
   }

@@ -1,7 +1,8 @@
-import type { TaskResult } from '../../engine/index.js';
+import { givenTo } from '../../engine/handler-result.js';
+import type { Call, TaskResult } from '../../engine/index.js';
 import { GroupCommit } from '../../store/batching.js';
 import type { Store } from '../../store/store.js';
-import { type Call, type Claim, renewLeases } from '../../store/tasks/claims.js';
+import { type Claim, renewLeases } from '../../store/tasks/claims.js';
 import { type Failed, hasCallbacks, type Outcome, type Result, recordResults } from '../../store/tasks/results.js';
 import { type Loop, repeat, waitOutOutages } from '../service.js';
 import { callHandler } from './call-handler.js';
@@ -80,7 +81,7 @@ export class Runner {
     const abort = new AbortController();
     const perform = (call: Call, key: string): Promise<Outcome<TaskResult>> => {
       const start = () => this.#call(claim, call, key, abort.signal);
-      return this.#capacity.byType.get(call.taskType)?.use(abort.signal, start) ?? start();
+      return this.#capacity.byType.get(call.spec.taskType)?.use(abort.signal, start) ?? start();
     };
     return new Promise((end, fail) => {
       this.#runs.set(claim, { abort, end });
@@ -90,18 +91,16 @@ export class Runner {
 
   async #call(claim: Claim, call: Call, key: string, signal: AbortSignal): Promise<Outcome<TaskResult>> {
     const { caseId, caseType, businessKey, attempt } = claim;
-    const { elementId, taskType, headers } = call;
+    const { taskType, resultVariable } = call.spec;
     const served = this.#options.served.get(taskType);
     if (signal.aborted) return { kind: 'returned' };
     if (!served) return noHandler(taskType);
-    // Copies, because a handler may change what it is given.
-    const given = structuredClone({ dossier: call.variables, headers });
-    const task = { ...given, key, attempt, signal, caseId, caseType, businessKey, taskType, elementId };
-    const timeoutMs = call.timeoutMs ?? served.timeoutMs ?? this.#options.timeoutMs;
-    return callHandler(served.handler, task, timeoutMs, this.#store.policy.limits);
+    const task = { ...givenTo(call), key, attempt, signal, caseId, caseType, businessKey };
+    const timeoutMs = call.spec.timeoutMs ?? served.timeoutMs ?? this.#options.timeoutMs;
+    return callHandler(served.handler, task, { timeoutMs, resultVariable, limits: this.#store.policy.limits });
   }
 
-  async #report({ caseId, taskId, taskType, attempt }: Claim, outcome: Outcome): Promise<void> {
+  async #report({ caseId, taskId, taskType, attempt, compensable }: Claim, outcome: Outcome): Promise<void> {
     // The error's text may hold case data or a secret. It goes to the task, which is behind sign-in.
     if (outcome.kind === 'failed') {
       const { code, elementId } = outcome.failure;
@@ -112,7 +111,7 @@ export class Runner {
       );
     }
     const queue = this.#results[hasCallbacks(outcome) ? 'withCallbacks' : 'plain'];
-    while (!(await queue.add({ caseId, taskId, attempt, outcome })));
+    while (!(await queue.add({ caseId, taskId, attempt, compensable, outcome })));
   }
 }
 
