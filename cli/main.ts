@@ -1,15 +1,6 @@
 import { Command, Option } from 'commander';
-import { addBatchCommands } from './commands/batch.js';
-import { deploy } from './commands/deploy.js';
-import { dev } from './commands/dev.js';
-import { addKeyCommands } from './commands/key.js';
-import { addOperatorCommands } from './commands/operate.js';
-import { serve } from './commands/serve.js';
-import { setup } from './commands/setup.js';
 import { describeError } from './reports.js';
-import { roles } from './roles.js';
 import { unknownSettings } from './settings/settings.js';
-import { printedParts } from './setup/print.js';
 
 const project = new Option('--project <folder>', 'the folder with caseline.config.ts').default('.');
 
@@ -20,42 +11,27 @@ const program = new Command('caseline')
   .showHelpAfterError('Add --help for usage.');
 
 program
-  .command('dev')
-  .description('run a project on this machine: set up, deploy its models and serve')
+  .command('check')
+  .description('find what is wrong with models, and list the handlers and functions that they need')
+  .argument('[files...]', "BPMN files, or folders of them (default: the project's models)")
   .addOption(project)
-  .addOption(
-    new Option('--stack <stack>', 'kafka starts the real servers').choices(['embedded', 'kafka']).default('embedded'),
-  )
-  .action(dev);
+  .option('--json', 'print one JSON line for each file')
+  .action(async (paths, options) => (await import('./commands/check.js')).check(paths, options));
 
 program
-  .command('setup')
-  .description("make a namespace's tables, topics, schemas, slot and connector; safe to repeat")
+  .command('test')
+  .description('run scenarios on the engine in memory, with a fake clock')
+  .argument('<scenarios...>', 'JSON files, or folders of them')
   .addOption(project)
-  .addOption(
-    new Option('--print [part]', 'change nothing, and print what an administrator must apply').choices(
-      Object.keys(printedParts),
-    ),
-  )
-  .action(setup);
+  .option('--handlers', "call the project's real handlers")
+  .option('--coverage', 'list the elements that no scenario entered')
+  .option('--json', 'print one JSON line for each file')
+  .action(async (paths, options) => (await import('./commands/test.js')).test(paths, options));
 
-program
-  .command('serve')
-  .description('run one process of a namespace that is set up')
-  .addOption(project)
-  .option('--roles <list>', `some of ${roles.join(',')} (default: all)`)
-  .option('--pools <list>', 'the pools whose tasks this worker takes (default: all)')
-  .action(serve);
-
-program
-  .command('deploy')
-  .description('deploy models to a running Caseline, all or none')
-  .argument('<files...>', 'BPMN files, or folders of them')
-  .action(deploy);
-
-addOperatorCommands(program);
-addBatchCommands(program);
-addKeyCommands(program);
+// The other commands load the database, Kafka and HTTP, which takes far longer than a check does.
+if (!program.commands.some((command) => command.name() === process.argv[2])) {
+  (await import('./server-commands.js')).addServerCommands(program, project);
+}
 
 for (const name of unknownSettings(process.env))
   console.error(`Warning: ${name} is no setting of Caseline's, and is ignored.`);

@@ -3,8 +3,11 @@ import type { BatchView, CaseView, DeploymentView } from '../store/views/shapes.
 
 type Finding = DeploymentView['warnings'][number];
 
-const describeFinding = ({ file, elementId, message, fix }: Finding): string =>
-  `${file}${elementId ? `#${elementId}` : ''}: ${message} ${fix}`;
+/** Users' text must not steer the terminal. */
+export const printable = (line: string): string => line.replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ');
+
+export const describeFinding = ({ file, elementId, message, fix }: Finding): string =>
+  printable(`${file}${elementId ? `#${elementId}` : ''}: ${message} ${fix}`);
 
 export function describeDeployment({ caseTypes, warnings }: DeploymentView): string {
   return [
@@ -31,9 +34,6 @@ export function welcome({ url, token, start }: { url: string; token: string; sta
     : `Deploy a model:\n\n  ${curl} --data-binary @model.bpmn ${url}/v1/deployments`;
   return `\nCaseline is ready at ${url}\nToken: ${token}\n\n${tryIt}\n`;
 }
-
-/** Users' text must not steer the terminal. */
-const printable = (line: string): string => line.replace(/\p{Cc}/gu, ' ');
 
 export function describeCase({
   id,

@@ -1,5 +1,8 @@
+import type { Model } from '../../engine/index.js';
 import type { Json, Variables } from '../../engine/json.js';
 import { isSameJson, ownValue } from '../../engine/json-values.js';
+import { clip } from './describe.js';
+import { didYouMean } from './nearest-name.js';
 
 /** Only what is given is checked. */
 export interface Expectation<Dossier = Variables> {
@@ -14,7 +17,7 @@ export interface Expectation<Dossier = Variables> {
   passed?: Record<string, number>;
 }
 
-const show = (value: Json | undefined): string => JSON.stringify(value)?.slice(0, 500) ?? 'not set';
+const show = (value: Json | undefined): string => clip(JSON.stringify(value) ?? 'not set');
 
 /** A line for each way in which the case differs from what is expected. */
 export function differences(expected: Expectation, actual: Required<Expectation>): string[] {
@@ -22,7 +25,9 @@ export function differences(expected: Expectation, actual: Required<Expectation>
     wanted === undefined || isSameJson(wanted, found ?? null)
       ? []
       : [`${what}: expected ${show(wanted)}, but it is ${show(found)}`];
+  const unknownKeys = Object.keys(expected).filter((key) => !Object.hasOwn(actual, key));
   return [
+    ...unknownKeys.map((key) => `"${key}" cannot be expected. There are: ${Object.keys(actual).join(', ')}.`),
     ...differ('status', expected.status, actual.status),
     ...differ('open', expected.open?.toSorted(), actual.open.toSorted()),
     ...differ('incidents', expected.incidents?.toSorted(), actual.incidents.toSorted()),
@@ -33,4 +38,13 @@ export function differences(expected: Expectation, actual: Required<Expectation>
       differ(`passed.${id}`, times, ownValue(actual.passed, id) ?? 0),
     ),
   ];
+}
+
+/** A misspelt id has always been passed 0 times, so an expectation of that could never fail. */
+export function unknownElements(ids: string[], models: ReadonlyMap<string, Model>): string[] {
+  const all = [...models.values()];
+  const known = () => all.flatMap(({ elements }) => [...elements.values()].map(({ id }) => id));
+  return ids
+    .filter((id) => !all.some(({ elements }) => elements.has(id)))
+    .map((id) => `passed.${id}: no model has this element.${didYouMean(id, known())}`);
 }

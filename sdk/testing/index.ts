@@ -1,4 +1,5 @@
 export type { Coverage } from './coverage.js';
 export type { Expectation } from './expectation.js';
-export type { TestCase } from './test-case.js';
+export type { TestCase, TestTask } from './test-case.js';
 export { type StartOptions, type TestOptions, type TestProject, testProject } from './test-project.js';
+export type { Incident } from './world.js';

@@ -1,5 +1,3 @@
-import { isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
-import { givenTo, variablesFrom } from '../../engine/handler-result.js';
 import {
   type Accepted,
   type Call,
@@ -21,8 +19,10 @@ import {
   type Variables,
   variablesOf,
 } from '../../engine/index.js';
-import type { TaskHandler } from '../../streams/worker/handler.types.js';
-import type { Incident, Simulation } from './simulation.js';
+import type { TaskConfig } from '../config.js';
+import { callHandler, type FailedAttempt } from './call-handler.js';
+import type { Simulation } from './simulation.js';
+import { type Incident, idFrom } from './world.js';
 
 type Created = Extract<EngineEvent, { type: 'TaskCreated' }>;
 
@@ -30,7 +30,10 @@ type Created = Extract<EngineEvent, { type: 'TaskCreated' }>;
 export class OpenTask {
   spec: TaskSpec;
   incident: Incident | undefined;
+  /** When its next attempt is due, after a delay that the model sets. */
+  retryAt: number | undefined;
   #attempt = 1;
+  #failures = 0;
   /** For an inline task: the results so far, and the call after them. */
   #results: InlineResult[] = [];
   #rehearsal: Generator<InlineCall, void, TaskResult> | undefined;
@@ -63,36 +66,39 @@ export class OpenTask {
   }
 
   get canRun(): boolean {
-    if (this.spec.kind === 'automatic' && this.spec.inline && !this.#inlineCall) return true;
-    return !this.incident && !!this.#handler && !isUndoneLater(this.simulation.state, this.created.tokenId);
+    if (this.spec.kind === 'user' || this.incident || this.retryAt !== undefined) return false;
+    if (this.spec.inline && !this.#inlineCall) return true;
+    return !!this.#config && !isUndoneLater(this.simulation.state, this.created.tokenId);
+  }
+
+  get hasHandler(): boolean {
+    return !!this.#config;
   }
 
   change(changes: Partial<TaskFields>): void {
     Object.assign(this, { spec: { ...this.spec, ...changes } });
   }
 
-  /** Calls its handler once. Attempts follow each other at once, without moving the clock. */
+  /** Calls its handler once. */
   async run(): Promise<void> {
-    const [call, handler] = [this.#call, this.#handler];
-    if (!call || !handler) return this.#replay();
-    const { caseId, businessKey } = this.simulation.context;
-    const key = `${caseId}/${this.created.tokenId}/${this.#results.length}`;
-    const about = { key, caseId, businessKey, caseType: this.simulation.world.model.id, attempt: this.#attempt };
-    let result: TaskResult;
-    try {
-      const returned = await handler({ ...givenTo(call), ...about, signal: new AbortController().signal });
-      result = { variables: variablesFrom(returned, call.spec.resultVariable) };
-    } catch (error) {
-      if (!isBpmnError(error)) return this.#failAttempt(error);
-      result = { variables: variablesFrom(error.variables), error: { code: error.code, message: error.message } };
-    }
-    this.end(result);
+    const [call, config] = [this.#call, this.#config];
+    if (!call || !config) return this.#replay();
+    const { context, world, thrown, watchdog } = this.simulation;
+    const { caseId, businessKey } = context;
+    watchdog.count(call.elementId, 'called its handler');
+    const key = idFrom(caseId, this.created.tokenId, this.#results.length);
+    const about = { key, caseId, businessKey, caseType: world.model.id, attempt: this.#attempt };
+    const outcome = await callHandler(config, call, about, context.limits);
+    if (!('failure' in outcome)) return void this.end(outcome);
+    if ('cause' in outcome) thrown.note(`handler "${call.spec.taskType}"`, outcome.cause);
+    this.#failAttempt(outcome);
   }
 
   /** Returns why not, if a person may not end their task in this way. */
   end(result: TaskResult, completedBy?: string): Failure | undefined {
     const call = this.#inlineCall;
     this.incident = undefined;
+    this.retryAt = undefined;
     if (call) {
       this.#results.push({ callId: call.callId, ...result });
       this.#inlineCall = this.#rehearsal?.next(result).value ?? undefined;
@@ -110,33 +116,37 @@ export class OpenTask {
   }
 
   /** Its attempts have run out. */
-  fail(message: string, isPermanent = false): void {
-    const unavailable = { code: UNAVAILABLE, message };
+  giveUp({ failure, isPermanent, cause }: FailedAttempt): void {
+    const unavailable = { code: UNAVAILABLE, message: failure.message };
     const isCaught = this.#inlineCall?.catches(UNAVAILABLE) ?? catches(this.#at, { kind: 'error', ...unavailable });
-    const error = errorForFailure(this.#at, message) ?? (isCaught && !isPermanent ? unavailable : undefined);
+    const error = errorForFailure(this.#at, failure.message) ?? (isCaught && !isPermanent ? unavailable : undefined);
+    this.retryAt = undefined;
     if (error) this.end({ variables: {}, error });
-    else
-      this.incident = {
-        elementId: this.elementId,
-        code: 'HANDLER_FAILED',
-        message,
-        fix: 'Mend the handler, then retry.',
-      };
+    else this.incident = { elementId: this.elementId, ...failure, ...(cause !== undefined && { cause }) };
+  }
+
+  /** Ends its incident, and gives it fresh attempts. */
+  retry(): void {
+    this.incident = undefined;
+    this.#failures = 0;
+    this.beginAttempt();
   }
 
   /** As in production, all the handlers of an inline stretch are called again. */
-  retry(): void {
-    this.incident = undefined;
+  beginAttempt(): void {
+    this.retryAt = undefined;
     this.#attempt++;
     this.#restart();
   }
 
-  #failAttempt(error: unknown): void {
-    const message = error instanceof Error ? error.message : String(error);
-    const attempts = (this.spec.kind === 'automatic' && this.spec.retry?.attempts) || DEFAULT_ATTEMPTS;
-    const isLast = isPermanentFailure(error) || this.#attempt % attempts === 0 || errorForFailure(this.#at, message);
-    if (isLast) this.fail(message, isPermanentFailure(error));
-    else this.retry();
+  /** The default back-off is skipped: it is a setting of the servers, and no part of the model under test. */
+  #failAttempt(failed: FailedAttempt): void {
+    const { attempts = DEFAULT_ATTEMPTS, delaysMs = [] } = (this.spec.kind === 'automatic' && this.spec.retry) || {};
+    const delayMs = delaysMs[this.#failures++] ?? delaysMs.at(-1);
+    const isLast = failed.isPermanent || this.#failures >= attempts;
+    if (isLast || errorForFailure(this.#at, failed.failure.message)) this.giveUp(failed);
+    else if (delayMs) this.retryAt = this.simulation.context.now + delayMs;
+    else this.beginAttempt();
   }
 
   #restart(): void {
@@ -158,10 +168,9 @@ export class OpenTask {
     return spec.kind === 'automatic' && !spec.inline ? callOf(this.#at, spec) : this.#inlineCall;
   }
 
-  get #handler(): TaskHandler | undefined {
-    const { tasks } = this.simulation.world;
-    const task = this.taskType !== undefined && Object.hasOwn(tasks, this.taskType) ? tasks[this.taskType] : undefined;
-    return typeof task === 'object' ? task.handler : task;
+  get #config(): TaskConfig | undefined {
+    const { taskType } = this;
+    return taskType === undefined ? undefined : this.simulation.world.tasks.get(taskType);
   }
 
   get #at(): TaskAt {

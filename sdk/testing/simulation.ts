@@ -1,4 +1,3 @@
-import { variablesFrom } from '../../engine/handler-result.js';
 import {
   type Accepted,
   type CaseState,
@@ -7,6 +6,7 @@ import {
   type EngineEvent,
   type Failure,
   type Model,
+  NEVER,
   type Start,
   type StepContext,
   type Subscription,
@@ -16,24 +16,10 @@ import {
   type TokenId,
   type Variables,
 } from '../../engine/index.js';
-import type { Config } from '../config.js';
 import { OpenTask } from './open-task.js';
-
-/** What one case runs in. */
-export interface World {
-  readonly model: Model;
-  readonly context: StepContext;
-  readonly tasks: Partial<NonNullable<Config['tasks']>>;
-  /** The ids of the elements that any case has entered, by process. */
-  readonly entered: Map<string, Set<string>>;
-}
-
-export interface Incident extends Failure {
-  readonly elementId: string;
-}
-
-/** In production a case that never comes to rest just goes on. A test must end. */
-const MAX_STEPS_TO_REST = 200_000;
+import { ThrownErrors } from './thrown-errors.js';
+import { Watchdog } from './watchdog.js';
+import type { Incident, World } from './world.js';
 
 /** Does for one case what the store and the workers do, in memory and without the case lock. */
 export class Simulation {
@@ -42,20 +28,21 @@ export class Simulation {
   readonly tasks = new Map<TokenId, OpenTask>();
   /** Stretches that have failed. As in production, timers and messages wait behind them. */
   readonly failed = new Map<TokenId, Incident>();
-  readonly events: EngineEvent[] = [];
+  /** The elements that have completed, in order. */
+  readonly passed: string[] = [];
+  readonly thrown = new ThrownErrors();
+  watchdog: Watchdog;
   /** Messages that the case does not wait for yet. */
   buffered: { name: string; variables: Variables; expiresAt: number }[] = [];
   readonly #queue: EngineCommand[] = [];
 
-  private constructor(readonly world: World) {
-    this.context = world.context;
+  constructor(readonly world: World) {
+    this.context = { ...world.context, functions: this.thrown.watching(world.context.functions) };
+    this.watchdog = new Watchdog(world.context.limits);
   }
 
-  static async start(world: World, start: Omit<Start, 'dossier'> & { dossier: object }): Promise<Simulation> {
-    const simulation = new Simulation(world);
-    simulation.#adopt(startCase(world.model, { ...start, dossier: variablesFrom(start.dossier) }, world.context));
-    await simulation.runUntil(world.context.now);
-    return simulation;
+  start(start: Start): void {
+    this.#adopt(startCase(this.world.model, start, this.context));
   }
 
   /** Applies a command at once. Returns why not, if it does not fit the case. */
@@ -77,10 +64,15 @@ export class Simulation {
 
   /** Runs all that can run. The clock moves from one due timer to the next, so a cycle fires for every period. */
   async runUntil(until: number): Promise<void> {
-    for (let steps = 0; await this.#runOne(until); steps++) {
-      if (steps > MAX_STEPS_TO_REST) throw new Error(`The case has not come to rest after ${MAX_STEPS_TO_REST} steps.`);
+    try {
+      do {
+        this.thrown.rethrowFailedAssertion();
+        this.watchdog.watch(this.state);
+      } while (await this.#runOne(until));
+      this.#setClock(until);
+    } finally {
+      this.watchdog = new Watchdog(this.context.limits);
     }
-    this.#setClock(until);
   }
 
   async #runOne(until: number): Promise<boolean> {
@@ -91,10 +83,10 @@ export class Simulation {
       return true;
     }
     for (const task of this.tasks.values()) if (task.canRun) return task.run().then(() => true);
-    const timer = this.#nextTimer();
-    if (!timer || timer.dueAt > until) return false;
-    this.#setClock(timer.dueAt);
-    this.apply({ type: 'Trigger', tokenId: timer.tokenId });
+    const alarm = this.#nextAlarm();
+    if (alarm.dueAt > until || alarm.dueAt === NEVER) return false;
+    this.#setClock(alarm.dueAt);
+    alarm.ring();
     return true;
   }
 
@@ -109,10 +101,25 @@ export class Simulation {
     return undefined;
   }
 
-  #nextTimer(): { tokenId: TokenId; dueAt: number } | undefined {
-    return subscriptionsOf(this.state)
-      .flatMap(({ tokenId, trigger }) => (trigger.kind === 'timer' ? { tokenId, dueAt: trigger.dueAt } : []))
-      .sort((left, right) => left.dueAt - right.dueAt)[0];
+  /** The earliest timer or retry. Of those that are due together, the oldest timer. */
+  #nextAlarm(): { dueAt: number; ring(): void } {
+    let next = { dueAt: NEVER, ring() {} };
+    for (const subscription of subscriptionsOf(this.state)) {
+      const { trigger } = subscription;
+      if (trigger.kind === 'timer' && trigger.dueAt < next.dueAt) {
+        next = { dueAt: trigger.dueAt, ring: () => this.#fire(subscription) };
+      }
+    }
+    for (const task of this.tasks.values()) {
+      const { retryAt = NEVER } = task;
+      if (retryAt < next.dueAt) next = { dueAt: retryAt, ring: () => task.beginAttempt() };
+    }
+    return next;
+  }
+
+  #fire({ elementId, tokenId }: Subscription): void {
+    this.watchdog.count(elementId, 'fired');
+    this.apply({ type: 'Trigger', tokenId });
   }
 
   #setClock(now: number): void {
@@ -128,9 +135,8 @@ export class Simulation {
   #adopt({ state, events }: Accepted): void {
     this.state = state;
     for (const event of events) {
-      this.events.push(event);
-      if (event.type === 'ElementEntered')
-        this.world.entered.get(event.processId ?? this.world.model.id)?.add(event.elementId);
+      if (isPassage(event)) this.passed.push(event.elementId);
+      else if (event.type === 'ElementEntered') this.#enter(event);
       else if (event.type === 'TaskCreated') this.tasks.set(event.tokenId, new OpenTask(this, event));
       else if (event.type === 'TaskChanged') this.tasks.get(event.tokenId)?.change(event.changes);
       else if (event.type === 'Withdrawn' || event.type === 'TaskExpired') this.#forget(event.tokenId);
@@ -139,4 +145,14 @@ export class Simulation {
         this.failed.set(event.tokenId, { elementId: event.elementId, ...event.failure });
     }
   }
+
+  #enter({ processId, elementId }: { processId?: string; elementId: string }): void {
+    const { model, models, coverage } = this.world;
+    coverage.enter(models.get(processId ?? model.id) as Model, elementId);
+    this.watchdog.count(elementId, 'was entered');
+  }
 }
+
+/** A multi-instance counts once for each instance, and not once more for itself. */
+export const isPassage = (event: EngineEvent): event is EngineEvent & { type: 'ElementCompleted' } =>
+  event.type === 'ElementCompleted' && event.elementType !== 'multiInstanceBody';

@@ -1,12 +1,16 @@
 import { AssertionError } from 'node:assert';
-import { variablesFrom } from '../../engine/handler-result.js';
-import type { Failure } from '../../engine/index.js';
+import type { Failure, Start } from '../../engine/index.js';
 import type { Variables } from '../../engine/json.js';
 import { addDuration, parseDuration } from '../../engine/time/duration.js';
+import { handlerFailed } from './call-handler.js';
 import { describe } from './describe.js';
-import { differences, type Expectation } from './expectation.js';
+import { differences, type Expectation, unknownElements } from './expectation.js';
+import { givenData } from './given-data.js';
+import { didYouMean } from './nearest-name.js';
 import type { OpenTask } from './open-task.js';
-import type { Incident, Simulation } from './simulation.js';
+import { isPassage, Simulation } from './simulation.js';
+import { NeverRests } from './watchdog.js';
+import type { Incident, World } from './world.js';
 
 export interface TestTask {
   elementId: string;
@@ -19,13 +23,21 @@ export interface TestTask {
   candidateGroups: string[];
 }
 
+const NOT_AWAITED = 'The action before this has not ended. Put "await" before it.';
+
 /** One case in memory. Each action names the element of the oldest such open task, and runs the case until it waits. */
 export class TestCase<Dossier = Variables> {
   readonly #simulation: Simulation;
+  #isRunning = false;
 
-  /** @internal */
-  constructor(simulation: Simulation) {
-    this.#simulation = simulation;
+  private constructor(world: World) {
+    this.#simulation = new Simulation(world);
+  }
+
+  /** Not for tests, which get only the type of this class. They start cases through their project. */
+  static start<Dossier>(world: World, start: Start): Promise<TestCase<Dossier>> {
+    const subject = new TestCase<Dossier>(world);
+    return subject.#act(() => subject.#simulation.start(start));
   }
 
   get status(): 'active' | 'completed' | 'cancelled' {
@@ -52,9 +64,8 @@ export class TestCase<Dossier = Variables> {
 
   /** The ids of the elements that have completed, in order. A multi-instance shows once for each instance. */
   get passed(): string[] {
-    return [...this.#simulation.events, ...(this.#progress?.events ?? [])].flatMap((event) =>
-      event.type === 'ElementCompleted' && event.elementType !== 'multiInstanceBody' ? event.elementId : [],
-    );
+    const pending = this.#progress?.events.filter(isPassage) ?? [];
+    return [...this.#simulation.passed, ...pending.map(({ elementId }) => elementId)];
   }
 
   task(elementId: string): TestTask {
@@ -65,7 +76,7 @@ export class TestCase<Dossier = Variables> {
 
   /** `by` is who hands in a user task, which its listeners see as its assignee. */
   complete(elementId: string, dossier: Partial<Dossier> | Variables = {}, by?: string): Promise<this> {
-    return this.#act(() => this.#taskAt(elementId).end({ variables: variablesFrom(dossier) }, by));
+    return this.#act(() => this.#taskAt(elementId).end({ variables: this.#data(dossier) }, by));
   }
 
   throwError(
@@ -74,9 +85,7 @@ export class TestCase<Dossier = Variables> {
     dossier: Partial<Dossier> | Variables = {},
     message?: string,
   ): Promise<this> {
-    return this.#act(() =>
-      this.#taskAt(elementId).end({ variables: variablesFrom(dossier), error: { code, message } }),
-    );
+    return this.#act(() => this.#taskAt(elementId).end({ variables: this.#data(dossier), error: { code, message } }));
   }
 
   /** An automatic task's attempts run out. It gets an incident, unless the model catches `caseline:unavailable`. */
@@ -84,29 +93,29 @@ export class TestCase<Dossier = Variables> {
     return this.#act(() => {
       const task = this.#taskAt(elementId);
       if (!task.taskType) throw this.#failure(`"${elementId}" is a user task, and only an automatic task can fail.`);
-      task.fail(message);
+      task.giveUp({ failure: handlerFailed(message), isPermanent: false });
     });
   }
 
   escalate(elementId: string, code: string, dossier: Partial<Dossier> | Variables = {}): Promise<this> {
     return this.#act(() => {
       const { tokenId } = this.#taskAt(elementId).created;
-      return this.#simulation.apply({ type: 'Escalate', tokenId, code, variables: variablesFrom(dossier) });
+      return this.#simulation.apply({ type: 'Escalate', tokenId, code, variables: this.#data(dossier) });
     });
   }
 
   /** If the case does not wait for it yet, it is kept for an hour. */
   message(name: string, payload: Partial<Dossier> | Variables = {}): Promise<this> {
-    return this.#act(() => this.#simulation.sendMessage(name, variablesFrom(payload)));
+    return this.#act(() => this.#simulation.sendMessage(name, this.#data(payload)));
   }
 
   signal(name: string, payload: Partial<Dossier> | Variables = {}): Promise<this> {
-    return this.#act(() => this.#simulation.enqueue({ type: 'Signal', name, variables: variablesFrom(payload) }));
+    return this.#act(() => this.#simulation.enqueue({ type: 'Signal', name, variables: this.#data(payload) }));
   }
 
   /** Edits the dossier, as an operator does. */
-  set(dossier: Partial<Dossier>): Promise<this> {
-    return this.#act(() => this.#simulation.apply({ type: 'SetVariables', variables: variablesFrom(dossier) }));
+  set(dossier: Partial<Dossier> | Variables): Promise<this> {
+    return this.#act(() => this.#simulation.apply({ type: 'SetVariables', variables: this.#data(dossier) }));
   }
 
   /** Retries every incident. */
@@ -129,35 +138,52 @@ export class TestCase<Dossier = Variables> {
     const until = parsed ? addDuration(now, parsed, timeZone) : Number.NaN;
     if (!(until >= now))
       throw new Error(`"${duration}" is no ISO 8601 duration that leads forwards, such as P14D or PT30M.`);
-    await this.#simulation.runUntil(until);
-    return this;
+    return this.#act(() => undefined, until);
   }
 
   /** Throws an `AssertionError` that shows where the case stands. */
   expect(expected: Expectation<Dossier>): this {
     const counts = new Map<string, number>();
     for (const id of this.passed) counts.set(id, (counts.get(id) ?? 0) + 1);
-    const found = differences(expected as Expectation, {
+    const actual = {
       status: this.status,
       open: this.open,
       dossier: this.dossier as Variables,
       incidents: this.incidents.map(({ elementId }) => elementId),
       passed: Object.fromEntries(counts),
-    });
+    };
+    const found = [
+      ...unknownElements(Object.keys(expected.passed ?? {}), this.#simulation.world.models),
+      ...differences(expected as Expectation, actual),
+    ];
+    if (found.length > 0 && this.#isRunning) found.push(NOT_AWAITED);
     if (found.length > 0) throw this.#failure(found.join('\n'), this.expect);
     return this;
   }
 
   /** Where the case stands. */
   toString(): string {
-    return describe(this.#simulation, this.incidents, this.dossier);
+    return describe(this.#simulation, this);
   }
 
-  async #act(action: () => Failure | undefined | void): Promise<this> {
-    const refusal = action();
-    if (refusal) throw this.#failure(refusal.message);
-    await this.#simulation.runUntil(this.#simulation.context.now);
-    return this;
+  /** An action returns why not, if the case refuses it. */
+  async #act(action: () => unknown, until = this.#simulation.context.now): Promise<this> {
+    if (this.#isRunning) throw new Error(NOT_AWAITED);
+    this.#isRunning = true;
+    try {
+      const refusal = action() as Failure | undefined;
+      if (refusal) throw this.#failure(refusal.message);
+      await this.#simulation.runUntil(until);
+      return this;
+    } catch (error) {
+      throw error instanceof NeverRests ? this.#failure(error.message) : error;
+    } finally {
+      this.#isRunning = false;
+    }
+  }
+
+  #data(given: object): Variables {
+    return givenData(given, this.#simulation.context.limits);
   }
 
   get #tasks(): OpenTask[] {
@@ -165,12 +191,13 @@ export class TestCase<Dossier = Variables> {
   }
 
   get #progress() {
-    return this.#tasks.map(({ progress }) => progress).find((progress) => progress);
+    for (const { progress } of this.#simulation.tasks.values()) if (progress) return progress;
+    return undefined;
   }
 
   #taskAt(elementId: string): OpenTask {
     const task = this.#tasks.find((each) => each.elementId === elementId);
-    if (!task) throw this.#failure(`No task is open at "${elementId}".`);
+    if (!task) throw this.#failure(`No task is open at "${elementId}".${didYouMean(elementId, new Set(this.open))}`);
     return task;
   }
 

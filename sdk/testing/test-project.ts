@@ -2,27 +2,35 @@ import { fileURLToPath } from 'node:url';
 import {
   DEFAULT_LIMITS,
   type Model,
-  readModelFile,
   type StepContext,
+  type StepLimits,
   startOn,
   startsPlainly,
 } from '../../engine/index.js';
 import type { Variables } from '../../engine/json.js';
 import { parseInstant } from '../../engine/time/instant.js';
 import { isTimeZone } from '../../engine/time/zone.js';
-import type { Config } from '../config.js';
+import type { TaskHandler } from '../../streams/worker/handler.types.js';
+import type { Config, TaskConfig } from '../config.js';
 import { functionsOf } from '../functions.js';
-import { readModelFiles } from '../model-files.js';
-import { type Coverage, coverageOf } from './coverage.js';
-import { Simulation, type World } from './simulation.js';
+import { type Coverage, CoverageLog } from './coverage.js';
+import { givenData } from './given-data.js';
+import { ModelShelf } from './model-shelf.js';
 import { TestCase } from './test-case.js';
+import { idFrom } from './world.js';
+
+/** By task type. `undefined` leaves that task to the test. */
+type Handlers<Dossier> = Record<string, TaskHandler<Dossier> | TaskConfig<Dossier> | undefined>;
 
 /** A project's config fits here as it is. A task with no handler stays open until the test ends it. */
-export interface TestOptions<Dossier = Variables> extends Config<Dossier> {
+export interface TestOptions<Dossier = Variables> extends Omit<Config<Dossier>, 'tasks'> {
+  tasks?: Handlers<Dossier>;
   /** What `models` are relative to. By default the working directory. */
   folder?: string | URL;
   /** Where the clock of each case starts. By default 2026-01-05T09:00:00Z. */
   now?: string | Date;
+  /** For a project whose servers do not run with the default limits. */
+  limits?: Partial<StepLimits>;
 }
 
 export interface StartOptions<Dossier = Variables> {
@@ -30,8 +38,8 @@ export interface StartOptions<Dossier = Variables> {
   /** For `camunda:initiator`. */
   initiator?: string;
   now?: string | Date;
-  /** Handlers for this case alone, in place of the project's. `undefined` leaves that task to the test. */
-  tasks?: { [taskType: string]: NonNullable<Config<Dossier>['tasks']>[string] | undefined };
+  /** Handlers for this case alone, in place of the project's for the same task types. */
+  tasks?: Handlers<Dossier>;
 }
 
 export interface TestProject<Dossier = Variables> {
@@ -48,11 +56,21 @@ const DEFAULT_NOW = '2026-01-05T09:00:00Z';
 
 /** Reads the models once. Their cases then run on the production engine, in memory. */
 export async function testProject<Dossier = Variables>(options: TestOptions<Dossier>): Promise<TestProject<Dossier>> {
-  const { folder = '.', timeZone = 'UTC' } = options;
+  const { folder = '.', models = [] } = options;
+  const loaded = await new ModelShelf().load(folder instanceof URL ? fileURLToPath(folder) : folder, models);
+  return projectOver(loaded, options, new CoverageLog());
+}
+
+export function projectOver<Dossier>(
+  models: ReadonlyMap<string, Model>,
+  options: TestOptions<Dossier>,
+  coverage: CoverageLog,
+): TestProject<Dossier> {
+  const { timeZone = 'UTC' } = options;
   if (!isTimeZone(timeZone)) throw new Error(`"${timeZone}" is no time zone. Name one such as Europe/Berlin.`);
-  const models = await loadModels(folder instanceof URL ? fileURLToPath(folder) : folder, options.models ?? []);
-  const entered = new Map([...models.keys()].map((id) => [id, new Set<string>()]));
-  const shared = { timeZone, functions: functionsOf(options), limits: DEFAULT_LIMITS, catalog: catalogOf(models) };
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const shared = { timeZone, limits, functions: functionsOf(options), catalog: catalogOf(models) };
+  for (const model of models.values()) coverage.include(model);
   let started = 0;
 
   async function begin(
@@ -63,12 +81,12 @@ export async function testProject<Dossier = Variables>(options: TestOptions<Doss
     const context = {
       ...shared,
       now: instantOf(now, timeZone),
-      caseId: `case-${++started}`,
+      caseId: idFrom('case', ++started),
       businessKey: businessKey ?? null,
     };
     const { model, startId } = choose(context);
-    const world: World = { model, context, entered, tasks: { ...options.tasks, ...tasks } as World['tasks'] };
-    return new TestCase(await Simulation.start(world, { dossier, startId, initiator }));
+    const world = { model, models, context, coverage, tasks: configsOf({ ...options.tasks, ...tasks }) };
+    return TestCase.start(world, { dossier: givenData(dossier, limits), startId, initiator });
   }
 
   function triggeredBy(kind: 'message' | 'signal', name: string) {
@@ -77,7 +95,7 @@ export async function testProject<Dossier = Variables>(options: TestOptions<Doss
         const startId = startOn(model, kind, name, context);
         if (startId) return { model, startId };
       }
-      throw new Error(`No start event waits for the ${kind} "${name}".`);
+      throw new Error(`No start event waits for the ${kind} "${name}". Check its name in the model.`);
     };
   }
 
@@ -93,28 +111,25 @@ export async function testProject<Dossier = Variables>(options: TestOptions<Doss
     start: (type, ...rest) => begin(() => named(type), ...rest),
     startByMessage: (name, ...rest) => begin(triggeredBy('message', name), ...rest),
     startBySignal: (name, ...rest) => begin(triggeredBy('signal', name), ...rest),
-    coverage: () => [...models.values()].map((model) => coverageOf(model, entered.get(model.id) ?? new Set())),
+    coverage: () => coverage.report(),
   };
 }
 
-async function loadModels(folder: string, paths: string[]): Promise<Map<string, Model>> {
-  const models = new Map<string, Model>();
-  for (const { name, bytes } of await readModelFiles(folder, paths)) {
-    const file = await readModelFile(bytes);
-    const faults = file.errors.map(({ message, fix }) => `${name}: ${message} ${fix}`);
-    if (faults.length > 0) throw new Error(faults.join('\n'));
-    for (const model of file.models) {
-      if (models.has(model.id)) throw new Error(`${name}: Process "${model.id}" is also defined in another file.`);
-      models.set(model.id, model);
+function configsOf<Dossier>(handlers: Handlers<Dossier>): Map<string, TaskConfig> {
+  const configs = new Map<string, TaskConfig>();
+  for (const [taskType, given] of Object.entries(handlers as Handlers<Variables>)) {
+    if (given === undefined) continue;
+    const config = typeof given === 'function' ? { handler: given } : given;
+    if (typeof config?.handler !== 'function') {
+      throw new Error(`The handler of "${taskType}" is no function. Write a mock like this: () => ({ paid: true }).`);
     }
+    configs.set(taskType, config);
   }
-  if (models.size === 0)
-    throw new Error('There is no model to test. Name BPMN files, or folders of them, in "models".');
-  return models;
+  return configs;
 }
 
 /** A test has one version of each process, and it answers for any. */
-const catalogOf = (models: Map<string, Model>): StepContext['catalog'] => ({
+const catalogOf = (models: ReadonlyMap<string, Model>): StepContext['catalog'] => ({
   find: ({ id }) => models.get(id)?.id,
   get: (id) => models.get(id) as Model,
 });

@@ -1,0 +1,100 @@
+import { isAbsolute, join, relative, resolve } from 'node:path';
+import { type Failure, type Finding, type Model, readModelFile } from '../../engine/index.js';
+import type { Project } from '../project.js';
+import { Calls } from './calls.js';
+import { findFiles } from './find-files.js';
+import { readBytes } from './read-bytes.js';
+import { missingFunctions, missingHandlers, missingProcesses, undeclaredPools } from './unmet-needs.js';
+
+export interface Verdict {
+  file: string;
+  ok: boolean;
+  errors: (Finding & { file: string })[];
+  warnings: (Finding & { file: string })[];
+  needs: { tasks: string[]; functions: string[] };
+}
+
+interface ReadFile {
+  file: string;
+  models: Model[];
+  errors: Finding[];
+  warnings: Finding[];
+}
+
+const MODEL_FILE = /\.bpmn(20\.xml)?$/i;
+
+/** With no paths it checks the project's models. With paths those only count as callers and callees. */
+export async function checkModels(paths: string[], project: Project | undefined, maxBytes: number): Promise<Verdict[]> {
+  const own = await findFiles(project ? modelPathsOf(project) : [], MODEL_FILE);
+  const asked = paths.length > 0 ? await findFiles(paths, MODEL_FILE) : own;
+  const askedPaths = new Set(asked.map((file) => resolve(file)));
+  const files: ReadFile[] = [];
+  for (const file of [...asked, ...own.filter((each) => !askedPaths.has(resolve(each)))]) {
+    files.push(await read(file, maxBytes));
+  }
+
+  const calls = new Calls(files.flatMap(({ models }) => models));
+  const checked = files.slice(0, asked.length);
+  // A project's models are deployed together. Other files may be versions of one process, to be deployed in turn.
+  for (const [twin, finding] of twinsAmong(checked)) (asked === own ? twin.errors : twin.warnings).push(finding);
+  return checked.map((file) => verdictOn(file, calls, project));
+}
+
+const modelPathsOf = ({ folder, models }: Project): string[] =>
+  models.map((path) => (isAbsolute(path) ? path : relative('.', join(folder, path)) || '.'));
+
+async function read(file: string, maxBytes: number): Promise<ReadFile> {
+  const refused = (failure: Failure) => ({ file, models: [], errors: [{ elementId: null, ...failure }], warnings: [] });
+  const fixForSize = 'Split the model, or raise CASELINE_MAX_MODEL_BYTES.';
+  const bytes = await readBytes(file, { extension: '.bpmn', maxBytes, fixForSize });
+  if ('code' in bytes) return refused(bytes);
+  return readModelFile(bytes).then(
+    ({ models, errors, warnings }) => ({ file, models, errors, warnings }),
+    (error: Error) => refused(readerFailed(error)),
+  );
+}
+
+function* twinsAmong(files: ReadFile[]): Generator<[ReadFile, Finding]> {
+  const homes = new Map<string, string>();
+  for (const each of files) {
+    for (const { id } of each.models) {
+      const home = homes.get(id);
+      if (home === undefined) homes.set(id, each.file);
+      else yield [each, definedTwice(id, home)];
+    }
+  }
+}
+
+function verdictOn({ file, models, ...found }: ReadFile, calls: Calls, project: Project | undefined): Verdict {
+  const against = (check: (model: Model, project: Project) => Finding[]) =>
+    project ? models.flatMap((model) => check(model, project)) : [];
+  const errors = [...found.errors, ...against(undeclaredPools)];
+  const warnings = [
+    ...found.warnings.filter((warning) => !models.some((model) => calls.answer(warning, model))),
+    ...against(missingHandlers),
+    ...against(missingFunctions),
+    ...models.flatMap((model) => missingProcesses(model, calls.processIds)),
+  ];
+  const names = (kind: 'tasks' | 'functions') =>
+    [...new Set(models.flatMap(({ needs }) => [...needs[kind].keys()]))].sort();
+  return {
+    file,
+    ok: errors.length === 0,
+    errors: errors.map((finding) => ({ file, ...finding })),
+    warnings: warnings.map((finding) => ({ file, ...finding })),
+    needs: { tasks: names('tasks'), functions: names('functions') },
+  };
+}
+
+const definedTwice = (id: string, otherFile: string): Finding => ({
+  elementId: id,
+  code: 'PROCESS_DEFINED_TWICE',
+  message: `Process "${id}" is also defined in ${otherFile}, so the two cannot be deployed together.`,
+  fix: 'Give one of them another id, or leave one file out.',
+});
+
+const readerFailed = ({ message }: Error): Failure => ({
+  code: 'INTERNAL_ERROR',
+  message: `Caseline failed while reading this file: ${message}.`,
+  fix: 'Report it as a bug, with the file.',
+});

@@ -1,0 +1,43 @@
+import type { Finding, Model } from '../../engine/index.js';
+import { didYouMean } from '../../sdk/testing/nearest-name.js';
+import type { Project } from '../project.js';
+
+type Known = Pick<ReadonlySet<string>, 'has' | 'keys'>;
+
+const lacking = (needed: ReadonlyMap<string, string>, known: Known) => [...needed].filter(([name]) => !known.has(name));
+
+export const missingHandlers = ({ needs }: Model, { tasks }: Project): Finding[] =>
+  lacking(needs.tasks, tasks).map(([type, elementId]) => ({
+    elementId,
+    code: 'NO_HANDLER',
+    message: `The project has no handler for the task type "${type}".${didYouMean(type, tasks.keys())}`,
+    fix: 'Correct the name, or add it to "tasks" in caseline.config.ts, unless another worker serves it.',
+  }));
+
+export const missingFunctions = ({ needs }: Model, { functions }: Project): Finding[] =>
+  lacking(needs.functions, functions).map(([name, elementId]) => ({
+    elementId,
+    code: 'NO_FUNCTION',
+    message: `The project has no function "${name}".${didYouMean(name, functions.keys())}`,
+    fix: 'Correct the name, or add it to "functions" in caseline.config.ts.',
+  }));
+
+export const undeclaredPools = ({ needs }: Model, { pools }: Project): Finding[] =>
+  lacking(needs.pools, new Set(pools)).map(([pool, elementId]) => ({
+    elementId,
+    code: 'POOL_NOT_DECLARED',
+    message: `"${elementId}" names the pool "${pool}", which the project does not declare.${didYouMean(pool, pools)}`,
+    fix: 'Correct the name, or add it to "pools" in caseline.config.ts.',
+  }));
+
+export const missingProcesses = ({ needs }: Model, known: ReadonlySet<string>): Finding[] =>
+  needs.processes.flatMap(({ id, elementId }) =>
+    id === undefined || known.has(id)
+      ? []
+      : {
+          elementId,
+          code: 'PROCESS_NOT_FOUND',
+          message: `"${elementId}" calls the process "${id}", which is in no valid model here.${didYouMean(id, known)}`,
+          fix: 'Correct the id, or check that model along with this one. It must be deployed before a case calls it.',
+        },
+  );

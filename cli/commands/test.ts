@@ -1,0 +1,66 @@
+import { dirname } from 'node:path';
+import { type Coverage, CoverageLog } from '../../sdk/testing/coverage.js';
+import { ModelShelf } from '../../sdk/testing/model-shelf.js';
+import { runSteps } from '../../sdk/testing/scenario.js';
+import { projectOver, type TestOptions } from '../../sdk/testing/test-project.js';
+import { findFiles } from '../check/find-files.js';
+import { loadProjectIfAny } from '../check/optional-project.js';
+import { counted, openOutput, printableLines } from '../check/output.js';
+import { readScenario } from '../check/read-scenario.js';
+import { printable } from '../reports.js';
+import { readSettings } from '../settings/settings.js';
+import { UsageError } from '../usage-error.js';
+
+interface Options {
+  project: string;
+  json?: true;
+  coverage?: true;
+  handlers?: true;
+}
+
+export async function test(paths: string[], options: Options): Promise<void> {
+  const print = openOutput(options.json);
+  const shared = await testOptionsOf(options);
+  const [shelf, coverage] = [new ModelShelf(), new CoverageLog()];
+
+  async function run(file: string): Promise<void> {
+    const { models, steps, now, timeZone = shared.timeZone } = await readScenario(file);
+    await runSteps(projectOver(await shelf.load(dirname(file), models), { ...shared, now, timeZone }, coverage), steps);
+  }
+
+  const files = await findFiles(paths, /\.json$/i);
+  let failed = 0;
+  for (const file of files) {
+    try {
+      await run(file);
+      print({ file, ok: true }, `ok   ${printable(file)}`);
+    } catch (error) {
+      const { message } = error as Error;
+      print({ file, ok: false, message }, `FAIL ${printable(file)}\n${message.replace(/^(?=.)/gm, '     ')}`);
+      failed++;
+    }
+  }
+  if (options.coverage) console.log(printableLines(`\n${coverage.report().map(describeCoverage).join('\n')}`));
+  if (!options.json) console.log(`\n${counted(files.length, 'scenario')}, ${failed} failed`);
+  if (failed > 0) process.exitCode = 1;
+}
+
+async function testOptionsOf({ project: folder, handlers }: Options): Promise<TestOptions> {
+  const settings = readSettings(process.env);
+  const project = await loadProjectIfAny(folder);
+  if (handlers && !project)
+    throw new UsageError('--handlers needs a caseline.config.ts. Name its folder with --project.');
+  const { functions, timeZone, tasks } = project?.config ?? {};
+  const limits = {
+    stepsPerTransaction: settings.MAX_STEPS,
+    loopItems: settings.MAX_LOOP_ITEMS,
+    callDepth: settings.MAX_CALL_DEPTH,
+    dossierBytes: settings.MAX_DOSSIER_BYTES,
+    dossierDepth: settings.MAX_DOSSIER_DEPTH,
+  };
+  return { functions, timeZone, limits, ...(handlers && { tasks }) };
+}
+
+/** Rounded down, so that 100% means all. */
+const describeCoverage = ({ process, ratio, missed }: Coverage): string =>
+  `${`${Math.floor(ratio * 100)}%`.padEnd(5)}${process}${missed.length > 0 ? `, never entered: ${missed.join(', ')}` : ''}`;

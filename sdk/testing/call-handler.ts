@@ -1,0 +1,66 @@
+import { inspect } from 'node:util';
+import { isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
+import { givenTo, variablesFrom } from '../../engine/handler-result.js';
+import type { Call, Failure, StepLimits, TaskResult } from '../../engine/index.js';
+import type { Task } from '../../streams/worker/handler.types.js';
+import type { TaskConfig } from '../config.js';
+import { withinLimits } from './given-data.js';
+
+/** In real time. Production's quarter of an hour would look like a test that hangs. */
+const DEFAULT_TIMEOUT_MS = 30_000;
+
+export interface FailedAttempt {
+  failure: Failure;
+  isPermanent: boolean;
+  cause?: unknown;
+}
+
+type Outcome = TaskResult | FailedAttempt;
+type About = Pick<Task, 'key' | 'attempt' | 'caseId' | 'caseType' | 'businessKey'>;
+
+/** Whatever the handler does is an outcome, as on a worker. */
+export function callHandler(config: TaskConfig, call: Call, about: About, limits: StepLimits): Promise<Outcome> {
+  const timeoutMs = call.spec.timeoutMs ?? config.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  const abort = new AbortController();
+  return new Promise((end) => {
+    const timer = setTimeout(() => {
+      const message = `The handler of "${call.spec.taskType}" did not end within ${timeoutMs} ms.`;
+      const fix = 'Mend what it waits for, or raise its time limit.';
+      end({ failure: { code: 'HANDLER_TIMED_OUT', message, fix }, isPermanent: false });
+      abort.abort(new Error(message));
+    }, timeoutMs);
+    outcomeOf(config, call, { ...givenTo(call), ...about, signal: abort.signal }, limits).then((outcome) => {
+      clearTimeout(timer);
+      end(outcome);
+    });
+  });
+}
+
+export const handlerFailed = (message: string): Failure => ({
+  code: 'HANDLER_FAILED',
+  message,
+  fix: 'Mend the handler or what it depends on, then retry.',
+});
+
+async function outcomeOf({ handler }: TaskConfig, { spec }: Call, task: Task, limits: StepLimits): Promise<Outcome> {
+  try {
+    return resultOf(task, await handler(task), limits, spec.resultVariable);
+  } catch (cause) {
+    if (isBpmnError(cause)) {
+      const result = resultOf(task, cause.variables, limits);
+      return 'failure' in result ? result : { ...result, error: { code: `${cause.code}`, message: cause.message } };
+    }
+    const message = cause instanceof Error ? cause.message : inspect(cause);
+    return { failure: handlerFailed(message), isPermanent: isPermanentFailure(cause), cause };
+  }
+}
+
+function resultOf({ taskType }: Task, returned: unknown, limits: StepLimits, resultVariable?: string): Outcome {
+  try {
+    return { variables: withinLimits(variablesFrom(returned, resultVariable), limits) };
+  } catch (fault) {
+    const message = `The result of "${taskType}" cannot be stored: ${(fault as Error).message}`;
+    const fix = 'Return an object of plain JSON values, or nothing.';
+    return { failure: { code: 'RESULT_NOT_STORABLE', message, fix }, isPermanent: true };
+  }
+}

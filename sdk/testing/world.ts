@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+import type { Failure, Model, StepContext } from '../../engine/index.js';
+import type { TaskConfig } from '../config.js';
+import type { CoverageLog } from './coverage.js';
+
+/** What one case runs in. */
+export interface World {
+  readonly model: Model;
+  /** Every model of the project, by the id of its process. */
+  readonly models: ReadonlyMap<string, Model>;
+  readonly context: StepContext;
+  readonly tasks: ReadonlyMap<string, TaskConfig>;
+  readonly coverage: CoverageLog;
+}
+
+export interface Incident extends Failure {
+  readonly elementId: string;
+  /** What the handler threw. */
+  readonly cause?: unknown;
+}
+
+/** Shaped like production's ids, but the same in every run of a test. */
+export const idFrom = (...parts: (string | number)[]): string =>
+  createHash('sha256')
+    .update(parts.join('/'))
+    .digest('hex')
+    .replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
