@@ -8,11 +8,13 @@ import { withLifetime } from '../cli/lifetime.js';
 import { startStack } from '../cli/stack/index.js';
 import { Namespace } from '../test/support/namespace.js';
 import { measureBulk } from './bulk.js';
+import { measureMultiInstance } from './multi-instance.js';
 import { medianAndRange } from './statistics.js';
 import { measureThreeSteps } from './three-steps.js';
 
 const workloads = {
   'three-steps': measureThreeSteps,
+  'multi-instance': measureMultiInstance,
   'bulk-500': (ns) => measureBulk(ns, 500),
   'bulk-50000': (ns) => measureBulk(ns, 50_000),
 };

@@ -1,3 +1,5 @@
 import { defineConfig } from 'caseline';
 
-export default defineConfig({ tasks: { step: () => {} } });
+export default defineConfig({
+  tasks: { step: () => {}, double: ({ dossier }) => ({ twice: 2 * dossier.item.amount }) },
+});

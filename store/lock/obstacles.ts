@@ -4,7 +4,7 @@ import { type Delivery, subscriptionsFor } from '../cases/triggers.js';
 import type { Action } from '../commands.js';
 import type { Pause } from '../pauses.js';
 import { isAutomatic, type TaskRow } from '../tasks/task-rows.js';
-import { blockerOf, rivalOf } from './holders.js';
+import { blockerOf, holdersOf, rivalOf } from './holders.js';
 import type { ParkedRow } from './parked-rows.js';
 
 export interface Obstacle {
@@ -70,10 +70,11 @@ function pauseOverTask({ pauses, models }: CaseFile, task: TaskRow): Obstacle | 
   return pause && { reason: 'TASK_TYPE_PAUSED', pause };
 }
 
-const lockAgainstEvent = (file: CaseFile, action: Action): Obstacle | undefined =>
-  subscriptionsFor(file, action).some(({ tokenId }) => blockerOf(file, tokenId))
-    ? { reason: 'CASE_LOCKED' }
-    : undefined;
+/** An event that nothing waits for waits for the holder, whose result may lead to its subscription. */
+function lockAgainstEvent(file: CaseFile, action: Action): Obstacle | undefined {
+  const blockers = subscriptionsFor(file, action).map(({ tokenId }) => blockerOf(file, tokenId));
+  return lockedIf((blockers.length > 0 ? blockers : holdersOf(file)).find((task) => task));
+}
 
 /** A model's compensation handlers start together. Workers get them one by one, the latest activity's first. */
 const laterCompensation = (file: CaseFile, task: TaskRow): Obstacle | undefined =>

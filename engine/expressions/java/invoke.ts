@@ -1,3 +1,5 @@
+import type { Variables } from '../../json.js';
+import { ownValue } from '../../json-values.js';
 import { ExpressionError } from '../expression.js';
 import type { Call } from './call.js';
 import { DATE_METHODS, DateTime } from './date-time.js';
@@ -38,7 +40,14 @@ function invokeByType(receiver: NonNullable<Value>, call: Call): Value | undefin
   if (typeof receiver === 'boolean') return call.on(receiver, BOOLEAN_METHODS);
   if (receiver instanceof WholeDouble) return call.on(receiver.value, NUMBER_METHODS);
   if (receiver instanceof JavaObject) return receiver.invoke(call);
-  return Array.isArray(receiver) ? call.on(receiver, LIST_METHODS) : call.on(receiver, MAP_METHODS);
+  return Array.isArray(receiver) ? call.on(receiver, LIST_METHODS) : invokeOnObject(receiver, call);
+}
+
+/** What was a Java object in Camunda is JSON here, so its getters read its fields. */
+function invokeOnObject(object: Variables, call: Call): Value | undefined {
+  const [, initial, rest] = /^(?:get|is)(\p{Lu})(.*)$/u.exec(call.name) ?? [];
+  const field = initial && !call.has(0) ? ownValue(object, initial.toLowerCase() + rest) : undefined;
+  return field === undefined || MAP_METHODS.has(call.name) ? call.on(object, MAP_METHODS) : field;
 }
 
 /** A date that was stored is a string. It is a date again in a call that makes no sense for a string. */

@@ -1,0 +1,161 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { extensions, model, NON_INTERRUPTING } from '../engine/model-builder.js';
+import { taskAt, taskPath, waiting } from '../support/api.js';
+import { startEmbedded } from '../support/embedded.js';
+import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
+import { until } from '../support/until.js';
+
+const script = scriptedHandlers({ work: {}, audit: {} });
+const { api, store, stop } = await startEmbedded({ tasks: script.tasks, timeZone: 'Asia/Tokyo' });
+afterAll(stop);
+
+const openIn = ({ tasks }) => tasks.map(({ elementId }) => elementId);
+
+test('a signal reaches all that waits for it in the case, and is not kept', async () => {
+  const waits = model('alarm').userTask('first').parallel('fork').catchEvent('a', { signal: 'go' }).userTask('x');
+  await api.deploy(waits.from('fork').catchEvent('b', { signal: 'go' }).userTask('y'));
+  const found = await api.run('alarm');
+  const signal = (payload) => api.post('/v1/signals', { caseId: found.id, name: 'go', payload }, waiting);
+
+  await signal({ level: 1 });
+  expect((await api.complete(found, 'first')).subscriptions).toEqual([
+    { elementId: 'a', kind: 'signal', name: 'go' },
+    { elementId: 'b', kind: 'signal', name: 'go' },
+  ]);
+
+  expect(await signal({ level: 2 })).toMatchObject({
+    tasks: [{ elementId: 'x' }, { elementId: 'y' }],
+    dossier: { level: 2 },
+  });
+});
+
+describe('a person who escalates', async () => {
+  const review = model('claim').userTask('review');
+  review.boundary('help', 'review', { escalation: 'HELP' }, NON_INTERRUPTING).userTask('advise');
+  await api.deploy(review.boundary('fraud', 'review', { escalation: 'FRAUD' }).userTask('investigate'));
+  const escalate = (found, code: string, dossier = {}) =>
+    api.post(taskPath(found, 'review', 'escalate'), { code, dossier }, waiting);
+
+  test('keeps the task and the lock, unless the model interrupts it', async () => {
+    const found = await api.run('claim');
+    await api.post(taskPath(found, 'review', 'start'));
+
+    expect(await escalate(found, 'HELP', { question: 'Why?' })).toMatchObject({
+      tasks: [{ elementId: 'review', status: 'started' }, { elementId: 'advise' }],
+      lock: { elementId: 'review' },
+      dossier: { question: 'Why?' },
+    });
+    expect(await escalate(found, 'FRAUD')).toMatchObject({
+      tasks: [{ elementId: 'advise' }, { elementId: 'investigate' }],
+      lock: null,
+    });
+    expect(await api.story(found, /Escalated/)).toEqual(['TaskEscalated review admin', 'TaskEscalated review admin']);
+  });
+
+  test("is told if nothing catches it, or if the task is another's", async () => {
+    const found = await api.run('claim');
+    const path = taskPath(found, 'review', 'escalate');
+    expect(await api.verdict(path, { code: 'OTHER' })).toBe('422 ESCALATION_NOT_CAUGHT');
+
+    await (await api.as('clerk')).post(taskPath(found, 'review', 'start'));
+    expect(await api.verdict(path, { code: 'HELP' })).toBe('409 TASK_STARTED');
+  });
+});
+
+describe('listeners', () => {
+  const on = (event: string, expression: string, inside = '') =>
+    `<camunda:taskListener event="${event}" expression="\${${expression}}">${inside}</camunda:taskListener>`;
+
+  test('of a user task change it, and hear who it is assigned to and who hands it in', async () => {
+    const listeners = [
+      on('create', "task.addCandidateGroup('legal')"),
+      on('assignment', "task.setName('For '.concat(task.assignee))"),
+      on('complete', "execution.setVariable('signedBy', task.assignee)"),
+    ];
+    await api.deploy(
+      model('contract')
+        .userTask('sign', {}, extensions(listeners.join('')))
+        .end(),
+    );
+    const found = await api.run('contract');
+    expect(taskAt(found, 'sign').candidateGroups).toEqual(['legal']);
+
+    await api.post(taskPath(found, 'sign', 'assign'), { assignee: 'clerk' });
+    expect(await api.get(`/v1/tasks/${found.tasks[0].id}`)).toMatchObject({ assignee: 'clerk', name: 'For clerk' });
+
+    expect((await (await api.as('clerk')).complete(found, 'sign')).dossier).toEqual({ signedBy: 'clerk' });
+  });
+
+  test('with a timer can give the task to someone else', async () => {
+    const soon = '<timerEventDefinition><timeDuration>PT0.1S</timeDuration></timerEventDefinition>';
+    await api.deploy(model('slow').userTask('sign', {}, extensions(on('timeout', "task.setAssignee('lead')", soon))));
+
+    const { id } = await api.run('slow');
+    await api.caseWhen(id, ({ tasks }) => tasks[0].assignee === 'lead');
+    expect(await api.story({ id }, /TaskChanged/)).toEqual(['TaskChanged sign automatic-user']);
+  });
+
+  test('that are handlers run in a worker, and an operator can stand in for one of them', async () => {
+    const audit = (event: string) => `<camunda:executionListener event="${event}" class="audit"/>`;
+    await api.deploy(
+      model('audited')
+        .inlineTask('work', {}, extensions(audit('start') + audit('end')))
+        .userTask('next'),
+    );
+    script.does.work = () => ({ done: true });
+    script.does.audit = ({ event }) => (event === 'end' ? failing() : { begun: true });
+
+    const { incidents } = await api.run('audited');
+    script.calls.length = 0;
+    const found = await api.post(`/v1/tasks/${incidents[0].taskId}/supply`, { dossier: { ended: true } }, waiting);
+
+    expect([found.dossier, openIn(found)]).toEqual([{ begun: true, done: true, ended: true }, ['next']]);
+    expect(script.calls.map(({ taskType, event }) => [taskType, event])).toEqual([
+      ['audit', 'start'],
+      ['work', null],
+    ]);
+  });
+});
+
+test("a model's rule turns a handler's failure into a BPMN error at once", async () => {
+  const rule = `<camunda:errorEventDefinition errorRef="GONE" expression="\${externalTask.getErrorMessage().contains('order')}"/>`;
+  await api.deploy(
+    model('ruled')
+      .serviceTask('work', {}, extensions(rule))
+      .boundary('gone', 'work', { error: 'GONE' })
+      .userTask('sort'),
+  );
+  script.does.work = failing;
+
+  expect([openIn(await api.run('ruled')), script.calls.length]).toEqual([['sort'], 1]);
+});
+
+describe('a timer start event', () => {
+  const startingOn = (id: string, cycle: string) => ({
+    xml: () =>
+      model(id)
+        .end()
+        .xml()
+        .replace('</startEvent>', `<timerEventDefinition><timeCycle>${cycle}</timeCycle></timerEventDefinition>$&`),
+  });
+  const timersOf = (type: string) =>
+    store.db.query('select due_at as "dueAt" from caseline.start_timers where type = $1', [type]);
+
+  test('starts a case for each of its times', async () => {
+    await api.deploy(startingOn('twice', 'R2/PT1.5S'));
+    await until(async () => (await timersOf('twice'))[0].dueAt === null);
+    expect((await api.get('/v1/cases?type=twice')).items).toHaveLength(2);
+  });
+
+  test("is in the project's time zone, and ends with its version", async () => {
+    await api.deploy(startingOn('nightly', '0 0 3 1 1 ? 2090'));
+    expect(await timersOf('nightly')).toEqual([{ dueAt: new Date('2089-12-31T18:00:00Z') }]);
+
+    await api.deploy(model('nightly').end());
+    expect(await timersOf('nightly')).toEqual([]);
+  });
+
+  test('whose time needs a variable is refused', async () => {
+    expect(await api.verdict('/v1/deployments', startingOn('vague', '${often}').xml())).toBe('422 MODEL_INVALID');
+  });
+});

@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import { afterAll, describe, expect, test } from 'vitest';
+import { model } from '../engine/model-builder.js';
+import { taskPath, waiting } from '../support/api.js';
+import { startEmbedded } from '../support/embedded.js';
+import { scriptedHandlers } from '../support/scripted-handlers.js';
+import { until } from '../support/until.js';
+
+const script = scriptedHandlers({ work: {}, undo: { pool: 'interactive' }, undoLater: {} });
+const { api, stop } = await startEmbedded({ tasks: script.tasks }, { CASELINE_WORKER_LEASE_MS: '1500' });
+afterAll(stop);
+
+const forEach = (more = '') =>
+  `<multiInstanceLoopCharacteristics><extensionElements><zeebe:loopCharacteristics inputCollection="= items" inputElement="item" outputCollection="results" outputElement="= result"/></extensionElements>${more}</multiInstanceLoopCharacteristics>`;
+const start = ({ id }) => api.verdict(`/v1/tasks/${id}/start`);
+const handIn = ({ id }, dossier = {}) => api.post(`/v1/tasks/${id}/complete`, { dossier }, waiting);
+const untilAborted = ({ signal }) => once(signal, 'abort').then(() => ({ late: true }));
+
+describe('the instances of a multi-instance', async () => {
+  const votes = model('poll').parallel('fork').userTask('vote', {}, forEach()).from('fork').userTask('other');
+  await api.deploy(votes.boundary('closed', 'vote', { message: 'close' }).userTask('count'));
+
+  test('hold the lock together, against any other task, and their results are collected by index', async () => {
+    const { tasks } = await api.run('poll', { items: ['a', 'b'] });
+    const [other, first, second] = tasks;
+
+    expect([await start(first), await start(second), await start(other)]).toEqual(['200', '200', '409 CASE_LOCKED']);
+    await handIn(second, { result: 'no' });
+    expect(await start(other)).toBe('409 CASE_LOCKED');
+
+    expect(await handIn(first, { result: 'yes' })).toMatchObject({ lock: null, dossier: { results: ['yes', 'no'] } });
+  });
+
+  test('stop joining once an event for all of them waits behind a person', async () => {
+    const found = await api.run('poll', { items: ['a', 'b'] });
+    const [, first, second] = found.tasks;
+    await start(first);
+    await api.message(found, 'close');
+
+    expect([await start(second), await api.verdict(`/v1/tasks/${first.id}/renew`)]).toEqual([
+      '409 CASE_LOCKED',
+      '409 LEASE_NOT_RENEWABLE',
+    ]);
+    expect((await handIn(first)).tasks).toMatchObject([{ elementId: 'other' }, { elementId: 'count' }]);
+  });
+
+  test('run their handlers at the same time', async () => {
+    await api.deploy(model('fan').serviceTask('work', {}, forEach()).end());
+    script.does.work = ({ dossier }) =>
+      until(() => script.calls.length === 3).then(() => ({ result: 2 * dossier.item }));
+
+    expect((await api.run('fan', { items: [1, 2, 3] })).dossier).toEqual({ items: [1, 2, 3], results: [2, 4, 6] });
+  });
+});
+
+describe('an event on a scope around an automatic holder', async () => {
+  const nested = model('nested').subProcess('stage', (inside) => inside.serviceTask('work').undoneBy('undo', 'work'));
+  nested.boundary('halted', 'stage', { message: 'halt' }).end();
+  await api.deploy(nested.eventSubprocess('noted', { message: 'note' }, (inside) => inside.userTask('read'), false));
+
+  test('passes the lock only if it interrupts, and work that succeeded all the same is an incident', async () => {
+    script.does.work = untilAborted;
+    const found = await api.start('nested');
+    await until(() => script.calls.length === 1);
+
+    await api.post('/v1/messages', { caseId: found.id, name: 'note' });
+    await api.caseWhen(found.id, ({ parked }) => parked[0]?.reason === 'CASE_LOCKED');
+    await api.message(found, 'halt');
+
+    const { incidents, ...rest } = await api.caseWhen(found.id, ({ incidents }) => incidents.length > 0);
+    expect(rest).toMatchObject({ status: 'completed', dossier: {}, parked: [] });
+    expect(incidents).toMatchObject([
+      { code: 'CANCELLED_TASK_SUCCEEDED', elementId: 'work', taskId: script.calls[0].key },
+    ]);
+    expect((await api.post(`/v1/incidents/${incidents[0].id}/retry`, {}, waiting)).incidents).toEqual([]);
+  });
+});
+
+test('an automatic compensation waits for that of a later activity, even without the lock', async () => {
+  const undoneBy = (topic: string) => ['serviceTask', { 'camunda:type': 'external', 'camunda:topic': topic }] as const;
+  const saga = model('saga', { 'caseline:lock': 'none' })
+    .serviceTask('work')
+    .undoneBy('undo', 'work', ...undoneBy('undo'));
+  await api.deploy(
+    saga.userTask('approve').undoneBy('retract', 'approve').throwEvent('back', { compensate: null }).end(),
+  );
+  script.does.work = () => ({ ticket: 7 });
+
+  const found = await api.complete(await api.run('saga'), 'approve', { ticket: 8 });
+  expect([found.parked, script.called()]).toMatchObject([[{ reason: 'BEHIND_COMPENSATION' }], ['work']]);
+
+  expect((await api.post(taskPath(found, 'retract', 'complete'), {}, waiting)).status).toBe('completed');
+  expect(script.calls[1]).toMatchObject({
+    dossier: { ticket: 8 },
+    undoes: { elementId: 'work', variables: { ticket: 7 } },
+  });
+});
