@@ -10,8 +10,8 @@ export interface ProcessState {
   readonly nextTokenId: TokenId;
   /** Sorted by id. */
   readonly tokens: readonly Token[];
-  /** How often in a row the case has gone to the back of its queue, with nothing else happening to it. */
-  readonly laps?: number;
+  /** While the case is in its queue: the steps taken since it last waited, by the token that they count for. */
+  readonly steps?: Readonly<Record<TokenId, number>>;
 }
 
 /**
@@ -31,12 +31,16 @@ export interface Token {
   /** Seen by this token and those inside it. They hide outer variables of the same name. */
   readonly variables?: Variables;
 
+  /** It stands at a save point, and the case has gone to the back of its queue for it. */
+  readonly isDeferred?: boolean;
   /** On a subscription, and on its firing. Both lie inside the token that listens. */
   readonly expected?: Expected;
   /** On a token that is `throwing`, inside the one that throws. */
   readonly thrown?: Thrown;
   /** On a process that was started by a trigger. */
   readonly startId?: string;
+  /** On an event subprocess whose start event picks from the data that came with the trigger. */
+  readonly payload?: Variables;
   /** On a called process. It sees none of the variables around it. */
   readonly call?: { readonly businessKey: string | null; readonly depth: number };
   /** On the body of a multi-instance. */
@@ -72,6 +76,8 @@ export interface Thrown {
   readonly kind: 'error' | 'escalation' | 'cancel';
   readonly code?: string;
   readonly message?: string;
+  /** What a handler gave with its error. */
+  readonly variables?: Variables;
 }
 
 export interface Loop {

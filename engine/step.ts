@@ -3,7 +3,7 @@ import type { Model } from './model/model.js';
 import { admit } from './run/admit.js';
 import { drive } from './run/drive.js';
 import { Run } from './run/run.js';
-import { lineOf, ROOT_ID, type Token } from './state.js';
+import { ROOT_ID, type Token } from './state.js';
 
 /** Never refuses: if the first stretch fails, the case stands at the save point before its start event. */
 export function startCase(model: Model, { dossier, startId, initiator }: Start, context: StepContext): Accepted {
@@ -22,16 +22,11 @@ export function step(model: Model, state: CaseState, command: EngineCommand, con
   const run = new Run(model, state, context);
   const rejection = admit(run, command);
   if (rejection) return { kind: 'rejected', rejection };
-  if (isLap(state, command)) run.laps = (state.process.laps ?? 0) + 1;
   if (command.type !== 'Continue') drive(run);
   // The case has changed since the rehearsal, so that its results no longer fit.
   else if (!drive(run, command.results)) return step(model, state, { ...command, results: [] }, context);
   return run.result();
 }
-
-/** A multi-instance may go through the queue once for each of its items, and has a limit of its own. */
-const isLap = ({ process }: CaseState, command: EngineCommand): boolean =>
-  command.type === 'Continue' && !command.results && !lineOf(process.tokens, command.tokenId).some(({ loop }) => loop);
 
 const caseNotActive = ({ status }: CaseState): Failure => ({
   code: 'CASE_NOT_ACTIVE',

@@ -36,7 +36,8 @@ const automaticTask = <Type extends string>(type: Type, parts: string[]): BpmnBe
   reads: [...AUTOMATIC_PARTS, ...parts, 'camunda:errorEventDefinition'],
   read(node, xml, reading) {
     const implementation = readImplementation(node, xml, xml, reading) ?? readUnnamedWork(node, xml, reading);
-    return { ...node, type, implementation, errorRules: readErrorRules(node.id, xml, reading) };
+    const errorRules = 'queued' in implementation ? readErrorRules(node.id, xml, reading) : [];
+    return { ...node, type, implementation, errorRules };
   },
   hears: ({ implementation }) => ('queued' in implementation ? OUTSIDE_EVENTS : []),
 

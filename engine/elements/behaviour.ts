@@ -4,7 +4,7 @@ import type { Reading } from '../model/reading.js';
 import type { XmlElement } from '../model/xml.js';
 import type { Run } from '../run/run.js';
 import type { TokenParts } from '../run/tokens.js';
-import type { Token } from '../state.js';
+import type { Thrown, Token } from '../state.js';
 
 /** What is particular to one kind of element in a case. Any of it may fail the stretch. */
 export interface Behaviour<E extends FlowNode> {
@@ -19,7 +19,7 @@ export interface Behaviour<E extends FlowNode> {
   /** A token directly inside has ended with no successor. By default, the scope completes when it is empty. */
   pathEnded?(element: E, scope: Token, run: Run, ended: Token): void;
   /** An error or an escalation has reached the top of the process that this element has called. */
-  passedThrough?(element: E, caller: Token, run: Run, called: Token): void;
+  passedThrough?(element: E, caller: Token, run: Run, called: Token, thrown: Thrown): void;
   /** The move of a token that is `repeating`. */
   repeat?(element: E, token: Token, run: Run): void;
 

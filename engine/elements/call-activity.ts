@@ -36,7 +36,11 @@ export const callActivity: BpmnBehaviour<CallActivity> = {
     run.proceed(token, 'completing');
   },
 
-  passedThrough: takeBack,
+  /** Camunda 7 maps the variables back as on completion. Camunda 8 passes on only what came with the error. */
+  passedThrough(element, token, run, called, { variables = {} }) {
+    if (element.isCamunda8) run.data.assign(token, variables);
+    else takeBack(element, token, run, called);
+  },
 };
 
 function takeBack({ returned }: CallActivity, token: Token, run: Run, called: Token): void {

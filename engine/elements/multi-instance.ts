@@ -1,7 +1,7 @@
 import type { Failure } from '../contract.js';
 import type { Expression } from '../expressions/expression.js';
 import { StretchFailed } from '../failure.js';
-import type { Json, Variables } from '../json.js';
+import type { Json } from '../json.js';
 import { measure } from '../measure.js';
 import type { FlowNode } from '../model/model.js';
 import type { Setting } from '../model/setting.js';
@@ -9,6 +9,7 @@ import { interrupt, othersIn } from '../run/cancel.js';
 import type { Run } from '../run/run.js';
 import type { Loop, Token } from '../state.js';
 import type { Behaviour } from './behaviour.js';
+import { progressOf, seenOnCompletion, variablesOfInstance } from './multi-instance-variables.js';
 
 export interface MultiInstanceBody extends FlowNode<'multiInstanceBody'> {
   readonly activity: FlowNode;
@@ -48,7 +49,7 @@ export const multiInstanceBody: Behaviour<MultiInstanceBody> = {
       ...(body.output && { outputs: new Array(total).fill(null) }),
     };
     run.tokens.update(token.id, { loop, phase: 'children' });
-    run.data.assignLocal(token.id, totalsOf(body, loop));
+    if (!body.isCamunda8) run.data.assignLocal(token.id, { nrOfInstances: total, ...progressOf(body, loop) });
     if (total === 0) finish(body, token, run);
     else startMore(body, token, run);
   },
@@ -79,9 +80,10 @@ export const multiInstanceBody: Behaviour<MultiInstanceBody> = {
     const outputs = body.output && before.outputs?.with(instance.index as number, body.output.value(environment));
     const loop = { ...before, completed: before.completed + 1, ...(outputs && { outputs }) };
     run.tokens.update(token.id, { loop });
-    const { nrOfInstances, numberOfInstances, ...changed } = totalsOf(body, loop);
-    run.data.assignLocal(token.id, changed);
-    if (loop.completed === loop.total || body.completionCondition?.(environment)) finish(body, token, run);
+    if (!body.isCamunda8) run.data.assignLocal(token.id, progressOf(body, loop));
+    const isDone = () =>
+      body.completionCondition?.(run.environmentOf({ ...instance, variables: seenOnCompletion(body, loop, instance) }));
+    if (loop.completed === loop.total || isDone()) finish(body, token, run);
     else startMore(body, token, run);
   },
 };
@@ -107,31 +109,6 @@ function windowOf({ isSequential, activity }: MultiInstanceBody, token: Token, r
   // Each called process may get its own copy of every variable.
   const copies = (8 * run.context.limits.dossierBytes) / measure(run.data.seenBy(token)).bytes;
   return Math.min(WAITING_WINDOW, Math.ceil(copies));
-}
-
-/** An instance that waits for its window counts as active, so that a completion condition does not depend on windows. */
-function totalsOf({ isCamunda8, isSequential }: MultiInstanceBody, { total, completed }: Loop): Variables {
-  const active = isSequential ? 1 : total - completed;
-  return isCamunda8
-    ? {
-        numberOfInstances: total,
-        numberOfCompletedInstances: completed,
-        numberOfActiveInstances: isSequential ? 0 : active,
-        numberOfTerminatedInstances: 0,
-      }
-    : { nrOfInstances: total, nrOfCompletedInstances: completed, nrOfActiveInstances: active };
-}
-
-function variablesOfInstance(
-  { isCamunda8, itemName, output }: MultiInstanceBody,
-  { items }: Loop,
-  index: number,
-): Variables {
-  return {
-    ...(output?.variable && { [output.variable]: null }),
-    loopCounter: isCamunda8 ? index + 1 : index,
-    ...(itemName && { [itemName]: items?.[index] ?? null }),
-  };
 }
 
 const tooManyItems = (id: string, total: number, limit: number): Failure => ({

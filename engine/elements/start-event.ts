@@ -1,3 +1,4 @@
+import { warnOfUnused } from '../model/check-parts.js';
 import type { Catcher, FlowNode } from '../model/model.js';
 import { EVENT_PARTS, readEvent } from '../model/read-event.js';
 import { attribute, isFalse } from '../model/xml.js';
@@ -11,20 +12,25 @@ export interface StartEvent extends Catcher<'startEvent'> {
 
 export const startEvent: BpmnBehaviour<StartEvent> = {
   reads: [...EVENT_PARTS, '@camunda:initiator'],
-  read: (node, xml, reading) => ({
-    ...node,
-    type: 'startEvent',
-    event: readEvent(node.id, xml, kindsIn(node.parent), reading),
-    interrupts: !isFalse(attribute(xml, 'isInterrupting')),
-    initiatorVariable: attribute(xml, 'camunda:initiator'),
-  }),
+  read(node, xml, reading) {
+    if (node.parent?.type !== 'process') {
+      warnOfUnused(node.id, xml, ['@camunda:initiator'], 'only a case has an initiator', reading.findings);
+    }
+    return {
+      ...node,
+      type: 'startEvent',
+      event: readEvent(node.id, xml, kindsIn(node.parent), reading),
+      interrupts: !isFalse(attribute(xml, 'isInterrupting')),
+      initiatorVariable: attribute(xml, 'camunda:initiator'),
+    };
+  },
   check: checkInterrupts,
 
   /** Starts its event subprocess. One that interrupts ends all else in the scope, the other subscriptions included. */
-  triggered({ id, parent, interrupts }, scope, run, parts) {
+  triggered({ id, parent, interrupts }, scope, run, { variables: payload }) {
     if (interrupts) interrupt(run, othersIn(run, scope));
     if (interrupts || scope.phase === 'completing') run.wait(scope, 'children');
-    run.start([run.tokens.create((parent as FlowNode).key, scope, { ...parts, startId: id })]);
+    run.start([run.tokens.create((parent as FlowNode).key, scope, { startId: id, ...(payload && { payload }) })]);
   },
 
   enter: passThrough,

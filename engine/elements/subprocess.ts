@@ -23,7 +23,7 @@ export const transaction = scope('transaction');
 
 export function beginAt(startId: string, scope: Token, run: Run): void {
   run.wait(scope, 'children');
-  run.start([run.tokens.create(startId, scope)]);
+  run.start([run.tokens.create(startId, scope, scope.payload && { variables: scope.payload })]);
 }
 
 const notOneStart = (id: string): Failure => ({

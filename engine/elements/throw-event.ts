@@ -1,12 +1,13 @@
 import type { Failure } from '../contract.js';
-import { catcherAmong, type EventDefinition, type FlowNode } from '../model/model.js';
+import { warnOfUnused } from '../model/check-parts.js';
+import { checkThrown } from '../model/check-thrown.js';
+import type { EventDefinition, FlowNode } from '../model/model.js';
 import { AUTOMATIC_PARTS, readImplementation } from '../model/read-automatic-task.js';
-import { definitionsOf, EVENT_PARTS, invalidEvent, readEvent } from '../model/read-event.js';
+import { definitionsOf, EVENT_PARTS, readEvent } from '../model/read-event.js';
 import { readThrown } from '../model/read-thrown.js';
 import { gather, readTransfers } from '../model/read-transfers.js';
 import type { Reading } from '../model/reading.js';
-import { isExpression } from '../model/setting.js';
-import { attribute, isTrue, type XmlElement } from '../model/xml.js';
+import { attribute, childNamed, isFalse, isTrue, type XmlElement } from '../model/xml.js';
 import { interrupt, othersIn } from '../run/cancel.js';
 import { compensate, scopesToCompensate } from '../run/compensation.js';
 import type { Run } from '../run/run.js';
@@ -37,7 +38,7 @@ const throwEvent = <Type extends string>(
       event.kind === 'error' ? readThrown(node.id, event, reading) : event.kind === 'cancel' && (() => CANCEL);
     return { ...node, type, event, act: readAct(node, event, xml, definition, reading), ...(endsWith && { endsWith }) };
   },
-  check,
+  check: checkThrown,
   enter: ({ act }, token, run) => act(token, run),
 });
 
@@ -58,6 +59,10 @@ function readAct(
   reading: Reading,
 ): Act {
   const { id } = node;
+  if (event.kind !== 'message') {
+    const parts = ['zeebe:taskDefinition', '@caseline:inline'];
+    warnOfUnused(id, xml, parts, 'only an event that throws a message has a handler', reading.findings);
+  }
   switch (event.kind) {
     case 'message': {
       const implementation = readImplementation(node, xml, definition, reading);
@@ -66,10 +71,12 @@ function readAct(
     }
     case 'signal': {
       const transfers = readTransfers(id, definition, 'in', reading);
+      // Camunda 8 sends what the input mappings give.
+      const sendsInputs = childNamed(xml, 'zeebe:ioMapping') !== undefined;
       const isAsync = isTrue(attribute(definition, 'camunda:async'));
       return (token, run) => {
         const environment = run.environmentOf(token);
-        const payload = gather(transfers, environment);
+        const payload = { ...(sendsInputs && run.data.ownedBy(token)), ...gather(transfers, environment) };
         const firings = subscriptionsToSignal(run, event.name(environment)).map((each) => fire(run, each, payload));
         goOn(token, run);
         if (isAsync) for (const firing of firings) run.stopAtSavePoint(firing, 'firing');
@@ -84,6 +91,9 @@ function readAct(
       };
     }
     case 'compensate':
+      if (isFalse(attribute(definition, 'waitForCompletion'))) {
+        warnOfUnused(id, definition, ['@waitForCompletion'], 'a compensation is always waited for', reading.findings);
+      }
       return (token, run) => compensate(run, token, scopesToCompensate(run, token), event.activityId);
     case 'cancel':
       return (token, run) => {
@@ -100,49 +110,8 @@ function readAct(
   }
 }
 
-function check({ id, event, parent }: ThrowEvent, { elements, findings }: Reading): void {
-  const scopes: FlowNode[] = [];
-  for (let scope = parent; scope; scope = scope.parent) scopes.push(scope);
-  const isCaught = (thrown: Thrown) => scopes.some(({ catchers }) => catcherAmong(catchers, thrown));
-
-  if (event.kind === 'cancel') {
-    if (parent?.type !== 'transaction') findings.error(id, outsideTransaction(id));
-    else if (!isCaught(CANCEL)) findings.warn(id, cancelNotCaught(id));
-  } else if (event.kind === 'error' && event.code && !isExpression(event.code)) {
-    if (!isCaught({ kind: 'error', code: event.code })) findings.warn(id, errorNotCaught(id, event.code));
-  } else if (event.kind === 'compensate' && event.activityId) {
-    const activity = elements.get(`${event.activityId} body`) ?? elements.get(event.activityId);
-    const inReach = scopes.slice(0, scopes.findIndex(({ isEventSubprocess }) => !isEventSubprocess) + 1);
-    if (!inReach.includes(activity?.parent as FlowNode)) findings.error(id, outOfReach(id, event.activityId));
-  }
-}
-
 const sendsNothing = (id: string): Failure => ({
   code: 'NO_TASK_TYPE',
   message: `Message event "${id}" names no handler, so it sends nothing.`,
   fix: 'Give its event definition camunda:type="external" with a camunda:topic, or the event a zeebe:taskDefinition.',
 });
-
-const outsideTransaction = (id: string): Failure =>
-  invalidEvent(
-    `Cancel end event "${id}" is not directly inside a transaction.`,
-    'Move it there, or use a terminate end event.',
-  );
-
-const cancelNotCaught = (id: string): Failure => ({
-  code: 'CANCEL_NOT_CAUGHT',
-  message: `The transaction that "${id}" cancels has no cancel boundary event, so the case would get an incident.`,
-  fix: 'Attach a cancel boundary event to the transaction.',
-});
-
-const errorNotCaught = (id: string, code: string): Failure => ({
-  code: 'ERROR_NOT_CAUGHT',
-  message: `Nothing in this process catches the error "${code}" of "${id}". Unless a caller does, the case gets an incident.`,
-  fix: 'Add an error boundary event or event subprocess, or use a plain end event.',
-});
-
-const outOfReach = (id: string, activityId: string): Failure =>
-  invalidEvent(
-    `"${id}" compensates "${activityId}", which is no activity in its scope.`,
-    'Name an activity beside the event or, from an event subprocess, beside that.',
-  );

@@ -63,6 +63,7 @@ export const userTask: BpmnBehaviour<UserTask> = {
     }
     discard(run, run.tokens.childrenOf(token));
     abandon(run, token);
+    run.emit({ type: 'Withdrawn', tokenId: token.id });
     run.stopAtSavePoint(run.tokens.renew(token), 'leaving', task.after);
   },
 };

@@ -1,6 +1,6 @@
 import type { Failure } from '../contract.js';
 import type { Findings } from './findings.js';
-import { ignoredPart, isIgnorable, unsupportedPart } from './unsupported.js';
+import { ignoredPart, isIgnorable, unsupportedPart, unusedPart } from './unsupported.js';
 import { FLOW_NODES, isInert, REPEATABLE, SCOPES } from './vocabulary.js';
 import { attribute, contentOf, type XmlElement } from './xml.js';
 
@@ -26,6 +26,29 @@ export function checkParts(id: string, xml: XmlElement, reads: readonly string[]
     else findings.error(id, unsupportedPart(id, part));
   }
 }
+
+/** The same for one of Camunda's extensions, whose attributes have no prefix. Camunda passes over unknown ones. */
+export function checkExtension(id: string, xml: XmlElement, reads: readonly string[], findings: Findings): void {
+  for (const part of partsOf(xml)) {
+    if (!reads.includes(part) && !isInert(part, xml)) findings.warn(id, ignoredPart(id, part));
+  }
+}
+
+/** For parts that the element reads in general, but that have no effect as it is set up. */
+export function warnOfUnused(
+  id: string,
+  xml: XmlElement,
+  unused: readonly string[],
+  cause: string,
+  findings: Findings,
+) {
+  for (const part of partsOf(xml)) if (unused.includes(part)) findings.warn(id, unusedPart(id, part, cause));
+}
+
+const partsOf = (xml: XmlElement): string[] => [
+  ...[...xml.attributes.keys()].filter((name) => attribute(xml, name)).map((name) => `@${name}`),
+  ...contentOf(xml).map(({ name }) => name),
+];
 
 /** Refuses our own settings where nothing looks for them, such as `caseline:pool` on a lane. */
 export function refuseStraySettings(xml: XmlElement, findings: Findings, ownerId: string | null = null): void {

@@ -11,12 +11,17 @@ const MAX_FINDINGS = 1000;
 export class Findings {
   readonly errors: Finding[] = [];
   readonly warnings: Finding[] = [];
+  readonly #warned = new Set<string>();
 
   error(elementId: string | null, failure: Failure): void {
     add(this.errors, { elementId, ...failure });
   }
 
+  /** Each of an element's handlers reads its settings, but one warning is enough. */
   warn(elementId: string | null, failure: Failure): void {
+    const key = `${elementId} ${failure.message}`;
+    if (this.#warned.has(key)) return;
+    this.#warned.add(key);
     add(this.warnings, { elementId, ...failure });
   }
 }

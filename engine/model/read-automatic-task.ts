@@ -1,14 +1,13 @@
 import type { AutomaticSpec, Failure } from '../contract.js';
 import { compileFeel } from '../expressions/feel.js';
-import type { Json } from '../json.js';
-import { checkParts } from './check-parts.js';
+import { checkExtension, warnOfUnused } from './check-parts.js';
 import type { FlowNode } from './model.js';
+import { readConnector } from './read-connector.js';
 import { HANDLER_PARTS, readHandler } from './read-handler.js';
-import { readParameters, setInputs } from './read-mappings.js';
 import { evaluating, type Job, placeOf, readCall, readJavaWork, readScriptWork, type Work } from './read-work.js';
 import type { Reading } from './reading.js';
 import { compile, type Setting } from './setting.js';
-import { attribute, childNamed, isFalse, isTrue, textOf, type XmlElement } from './xml.js';
+import { attribute, childNamed, isFalse, isTrue, type XmlElement } from './xml.js';
 
 /** A queued task is a request and a reply. Inline work is done within the stretch. */
 export type Implementation = { readonly queued: Setting<AutomaticSpec> } | { readonly inline: Work };
@@ -27,11 +26,18 @@ export const AUTOMATIC_PARTS = [...HANDLER_PARTS, '@caseline:inline', 'zeebe:tas
 
 export const SCRIPT_PARTS = [...RESULT_PARTS, '@scriptFormat', 'script', '@camunda:resource', 'zeebe:script'];
 
-export const DECISION_PARTS = [
-  ...['', 'Binding', 'Version', 'VersionTag'].map((suffix) => `@camunda:decisionRef${suffix}`),
+const DECISION_OPTIONS = [
+  ...['Binding', 'Version', 'VersionTag'].map((suffix) => `@camunda:decisionRef${suffix}`),
   '@camunda:mapDecisionResult',
-  'zeebe:calledDecision',
 ];
+
+export const DECISION_PARTS = ['@camunda:decisionRef', ...DECISION_OPTIONS, 'zeebe:calledDecision'];
+
+const ZEEBE_PARTS = {
+  'zeebe:taskDefinition': ['@type', '@retries'],
+  'zeebe:script': ['@expression', '@resultVariable'],
+  'zeebe:calledDecision': ['@decisionId', '@resultVariable'],
+};
 
 /** Which handler or code does an element's work, in Camunda 7's spelling or Camunda 8's. Undefined if it names none. */
 export function readImplementation(
@@ -55,8 +61,10 @@ export function readImplementation(
   const inline = attribute(xml, 'caseline:inline');
   const agrees = inline === undefined || isTrue(inline) || (isFalse(inline) && taskType);
   if (!agrees) reading.findings.error(id, badInline(id));
-  if (countBindings(binding) + Number(!!jobType && jobType !== topic) > 1)
+  if (countBindings(xml, binding) + Number(!!jobType && jobType !== topic) > 1) {
     reading.findings.warn(id, severalBindings(id));
+  }
+  checkUnused(job, !!taskType && !isTrue(inline), reading);
 
   if (taskType && !isTrue(inline)) return { queued: readHandler(node, xml, { taskType }, reading) };
   const work = taskType
@@ -65,11 +73,28 @@ export function readImplementation(
   return work && { inline: work };
 }
 
-function countBindings(xml: XmlElement): number {
-  const named = ['type', 'class', 'delegateExpression', 'expression'].filter((name) =>
-    attribute(xml, `camunda:${name}`),
-  );
-  return named.length + Number(!!childNamed(xml, 'camunda:connector'));
+function countBindings(xml: XmlElement, binding: XmlElement): number {
+  return [
+    ...['type', 'class', 'delegateExpression', 'expression'].map((name) => attribute(binding, `camunda:${name}`)),
+    childNamed(binding, 'camunda:connector'),
+    attribute(xml, 'camunda:decisionRef') ?? childNamed(xml, 'zeebe:calledDecision'),
+    childNamed(xml, 'zeebe:script'),
+    childNamed(xml, 'script')?.text.trim() || attribute(xml, 'camunda:resource'),
+  ].filter(Boolean).length;
+}
+
+function checkUnused({ node: { id }, xml, binding }: Job, isQueued: boolean, { findings }: Reading): void {
+  const warn = (parts: string[], cause: string) => warnOfUnused(id, binding, parts, cause, findings);
+  if (isQueued) warn([...RESULT_PARTS, 'camunda:field'], 'a queued task gets and gives only variables');
+  else warn(['camunda:errorEventDefinition'], 'only a queued task has such rules');
+  if (childNamed(binding, 'camunda:connector')) warn(RESULT_PARTS, 'a connector gives its result by output parameters');
+  if (attribute(binding, 'camunda:type') !== 'external') warn(['@camunda:topic'], 'camunda:type is not "external"');
+  warn(DECISION_OPTIONS, 'a handler stands in for the decision');
+
+  for (const [name, parts] of Object.entries(ZEEBE_PARTS)) {
+    const extension = childNamed(xml, name);
+    if (extension) checkExtension(id, extension, parts, findings);
+  }
 }
 
 function readCode(job: Job, reading: Reading): Work | undefined {
@@ -88,27 +113,6 @@ function readCode(job: Job, reading: Reading): Work | undefined {
     { language: attribute(xml, 'scriptFormat'), source: source ?? '', resource },
     reading,
   );
-}
-
-/** A connector has a scope of its own: its handler sees its inputs, and only its outputs get out. */
-function readConnector(job: Job, reading: Reading): Work | undefined {
-  const { id, key } = job.node;
-  const connector = childNamed(job.binding, 'camunda:connector');
-  const taskType = connector && textOf(connector, 'camunda:connectorId');
-  if (!connector || !taskType) return undefined;
-  checkParts(id, connector, ['camunda:connectorId', 'camunda:inputOutput'], reading.findings);
-  const { inputs, outputs } = readParameters(id, connector, reading);
-  const call = readCall({ ...job, resultVariable: undefined }, { taskType }, reading);
-
-  return ({ run, token }) => {
-    const scope = run.tokens.create(key, token, { variables: {} });
-    const environment = run.environmentOf(scope);
-    setInputs(inputs, environment);
-    run.data.assignLocal(scope.id, call(environment));
-    const result = outputs.map(({ name, value }): [string, Json] => [name, value(environment)]);
-    run.tokens.remove(scope.id);
-    return Object.fromEntries(result);
-  };
 }
 
 /** A task that names no work is queued under a name of its own, so that a draft can be tried. */
@@ -136,7 +140,7 @@ const noTaskType = (id: string, fault: string): Failure => ({
 
 const severalBindings = (id: string): Failure => ({
   code: 'SETTING_IGNORED',
-  message: `"${id}" names its work in several ways. Only the first of these counts: topic, task definition, connector, class, delegateExpression, expression.`,
+  message: `"${id}" names its work in several ways. Only the first of these counts: topic, task definition, connector, class, delegateExpression, expression, decision, script.`,
   fix: 'Remove the others.',
 });
 

@@ -25,6 +25,7 @@ const ZEEBE_PARTS = [
 /** What a call activity calls, and which variables go each way. */
 export interface Callee {
   readonly process: Setting<ProcessRef>;
+  readonly isCamunda8: boolean;
   readonly businessKey: Setting<string | null> | undefined;
   readonly given: readonly Transfer[];
   readonly returned: readonly Transfer[];
@@ -52,6 +53,7 @@ export function readCallee(node: FlowNode, xml: XmlElement, reading: Reading): C
   const [key] = childrenNamed(xml, 'camunda:in').flatMap((each) => attribute(each, 'businessKey') ?? []);
   return {
     process: readProcessRef(id, xml, zeebe, reading),
+    isCamunda8: zeebe !== undefined,
     businessKey: key ? readSetting({ id, setting: 'businessKey' }, key, optional(TEXT), reading) : undefined,
     given: [
       ...(zeebe ? [propagates('Parent') ? ALL : OWN] : []),

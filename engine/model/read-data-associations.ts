@@ -1,8 +1,8 @@
 import type { Failure } from '../contract.js';
 import type { Expression } from '../expressions/expression.js';
+import type { Mappings } from './mappings.js';
 import type { Effect } from './model.js';
 import { readFormalExpression } from './read-code.js';
-import type { Mappings } from './read-mappings.js';
 import type { Reading } from './reading.js';
 import { guarded } from './setting.js';
 import { attribute, childNamed, childrenNamed, descendantsOf, reference, textOf, type XmlElement } from './xml.js';

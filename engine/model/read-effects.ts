@@ -1,29 +1,30 @@
 import type { FlowNode } from './model.js';
 import { DATA_ASSOCIATION_PARTS, readDataAssociations } from './read-data-associations.js';
-import { effectsOn, LISTENER_PARTS, readListeners } from './read-listeners.js';
-import { MAPPING_PARTS, readInputOutput, readIoMapping } from './read-mappings.js';
+import { readInputOutput } from './read-input-output.js';
+import { readIoMapping } from './read-io-mapping.js';
+import { BEFORE_ALL, effectsOn, LISTENER_PARTS, readListeners } from './read-listeners.js';
 import type { Reading } from './reading.js';
 import type { XmlElement } from './xml.js';
 
-export const EFFECT_PARTS = [...MAPPING_PARTS, ...DATA_ASSOCIATION_PARTS, ...LISTENER_PARTS];
+export const EFFECT_PARTS = ['camunda:inputOutput', 'zeebe:ioMapping', ...DATA_ASSOCIATION_PARTS, ...LISTENER_PARTS];
 
 type Effects = Pick<FlowNode, 'inputs' | 'onStart' | 'onComplete' | 'onInterrupt' | 'keepsResultLocal'>;
 
 /** Puts an element's mappings and execution listeners in the order in which the engine of each dialect runs them. */
 export function readEffects(node: FlowNode, xml: XmlElement, reading: Reading): Effects {
-  const listeners = readListeners(node, xml, { sort: 'execution', events: ['start', 'end'] }, reading);
-  const endIn = (isCamunda8: boolean) =>
-    effectsOn(
-      'end',
-      listeners.filter((each) => each.isCamunda8 === isCamunda8),
-    );
-  const onStart = effectsOn('start', listeners);
+  const isInstance = node.parent?.type === 'multiInstanceBody';
+  const site = { sort: 'execution', events: ['start', 'end'], passedOver: isInstance ? [BEFORE_ALL] : [] } as const;
+  const listeners = readListeners(node, xml, site, reading);
+  const listeners7 = listeners.filter(({ isCamunda8 }) => !isCamunda8);
+  const listeners8 = listeners.filter(({ isCamunda8 }) => isCamunda8);
+  const [start7, end7] = [effectsOn('start', listeners7), effectsOn('end', listeners7)];
+  const [start8, end8] = [effectsOn('start', listeners8), effectsOn('end', listeners8)];
   if (node.type === 'process') {
     return {
-      inputs: [],
-      onStart,
-      onComplete: effectsOn('end', listeners),
-      onInterrupt: endIn(false),
+      inputs: start8,
+      onStart: start7,
+      onComplete: [...end7, ...end8],
+      onInterrupt: end7,
       keepsResultLocal: false,
     };
   }
@@ -31,10 +32,10 @@ export function readEffects(node: FlowNode, xml: XmlElement, reading: Reading): 
   const camunda7 = readInputOutput(node.id, xml, reading);
   const camunda8 = readIoMapping(node.id, xml, reading);
   return {
-    inputs: [...associations.inputs, ...camunda7.inputs, ...camunda8.inputs],
-    onStart,
-    onComplete: [...endIn(false), ...associations.outputs, ...camunda7.outputs, ...camunda8.outputs, ...endIn(true)],
-    onInterrupt: [...endIn(false), ...camunda7.onInterrupt],
+    inputs: [...associations.inputs, ...camunda7.inputs, ...camunda8.inputs, ...start8],
+    onStart: start7,
+    onComplete: [...end7, ...associations.outputs, ...camunda7.outputs, ...camunda8.outputs, ...end8],
+    onInterrupt: [...end7, ...camunda7.onInterrupt],
     keepsResultLocal: camunda8.outputs.length > 0,
   };
 }

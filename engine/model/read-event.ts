@@ -3,10 +3,9 @@ import { checkParts } from './check-parts.js';
 import type { CodedEvent, ConditionalEvent, EventDefinition, NamedEvent } from './model.js';
 import { BINDING_PARTS } from './read-automatic-task.js';
 import { readFormalExpression } from './read-code.js';
-import { unlessUnknown } from './read-mappings.js';
 import { readTimer } from './read-timer.js';
 import type { Reading } from './reading.js';
-import { isExpression, readSetting, refusedSetting, typed } from './setting.js';
+import { isExpression, readSetting, refusedSetting, typed, unlessUnknown } from './setting.js';
 import { BOOLEAN, NAME } from './setting-types.js';
 import { attribute, childNamed, reference, type XmlElement } from './xml.js';
 

@@ -13,7 +13,7 @@ export const HANDLER_PARTS = [...TASK_OPTION_PARTS, '@caseline:pool', '@caseline
 /** Node's timers overflow a little beyond this, and then fire at once. */
 const MAX_TIMEOUT_DAYS = 24;
 
-export interface Handler extends Pick<AutomaticSpec, 'inline' | 'resultVariable'> {
+export interface Handler extends Pick<AutomaticSpec, 'inline' | 'resultVariable' | 'headers'> {
   readonly taskType: string;
   /** The model may not mean a handler at all, so `check` does not ask for one. */
   readonly isUncertain?: boolean;
@@ -36,7 +36,7 @@ export function readHandler(
   }
   const pool = readPool(id, xml, reading) ?? reading.defaults.pool;
   const timeoutMs = readTimeout(id, xml, reading.findings);
-  const headers = readHeaders(xml);
+  const headers = { ...readHeaders(xml), ...handler.headers };
   const settings = {
     ...readTaskOptions(node, xml, reading),
     ...(inline && { inline }),
@@ -59,7 +59,7 @@ function readTimeout(id: string, xml: XmlElement, findings: Findings): number | 
   return timeoutMs;
 }
 
-function readHeaders(xml: XmlElement): Record<string, string> {
+export function readHeaders(xml: XmlElement): Record<string, string> {
   const entries = (childNamed(xml, 'zeebe:taskHeaders')?.children ?? []).flatMap((header): [string, string][] => {
     const key = attribute(header, 'key');
     return key === undefined ? [] : [[key, header.attributes.get('value') ?? '']];

@@ -2,9 +2,10 @@ import type { Failure } from '../contract.js';
 import type { MultiInstanceBody } from '../elements/multi-instance.js';
 import type { Expression } from '../expressions/expression.js';
 import type { Json } from '../json.js';
-import { checkParts } from './check-parts.js';
+import { checkExtension, checkParts } from './check-parts.js';
 import { bareNode, type FlowNode } from './model.js';
 import { readFormalExpression } from './read-code.js';
+import { BEFORE_ALL, effectsOn, readListeners } from './read-listeners.js';
 import { readSavePoints, SAVE_POINT_PARTS } from './read-save-points.js';
 import type { Reading } from './reading.js';
 import { compile, compileEither, guarded, isExpression, type Setting, type SettingType, typed } from './setting.js';
@@ -19,6 +20,8 @@ const PARTS = [
   ...['loopDataInputRef', 'inputDataItem', 'loopDataOutputRef', 'outputDataItem'],
   ...['@camunda:collection', '@camunda:elementVariable', 'zeebe:loopCharacteristics'],
 ];
+
+const ZEEBE_PARTS = ['@inputCollection', '@inputElement', '@outputCollection', '@outputElement'];
 
 const LIST: SettingType<Json[]> = { wanted: 'a list', convert: (value) => (Array.isArray(value) ? value : undefined) };
 
@@ -36,6 +39,7 @@ const COUNT: SettingType<number> = {
  */
 export function readLoop(
   node: FlowNode,
+  activityXml: XmlElement,
   xml: XmlElement,
   readActivity: (node: FlowNode) => FlowNode,
   reading: Reading,
@@ -43,6 +47,8 @@ export function readLoop(
   const { id, before, after, retry, isBulk, isForCompensation } = node;
   checkParts(id, xml, PARTS, reading.findings);
   const zeebe = childNamed(xml, 'zeebe:loopCharacteristics');
+  if (zeebe) checkExtension(id, zeebe, ZEEBE_PARTS, reading.findings);
+  const site = { sort: 'execution', events: [BEFORE_ALL], passedOver: ['start', 'end'] } as const;
   const itemNamed = (name: string) => attribute(childNamed(xml, name), 'name');
   const dataRef = (name: string) => reading.dataNames.get(textOf(xml, name)) ?? textOf(xml, name);
   const formal = <Value>(setting: string, type: SettingType<Value>): Setting<Value> | undefined => {
@@ -50,7 +56,7 @@ export function readLoop(
     return part ? typed({ id, setting }, type, readFormalExpression({ id, setting }, part, reading)) : undefined;
   };
   /** A bare name is that of a variable. */
-  const valueOf = (setting: string, text: string): Expression =>
+  const readValue = (setting: string, text: string): Expression =>
     isExpression(text)
       ? compile({ id, setting }, text, compileEither, reading)
       : (scope) => scope.variable(text) ?? null;
@@ -68,17 +74,20 @@ export function readLoop(
   const body: Omit<MultiInstanceBody, 'activity'> = {
     ...bareNode('multiInstanceBody', node, node.parent, 'body'),
     ...{ before, after, retry, isBulk, isForCompensation },
+    inputs: effectsOn(BEFORE_ALL, readListeners(node, activityXml, site, reading)),
     isSequential: isTrue(attribute(xml, 'isSequential')),
     isCamunda8: zeebe !== undefined,
     cardinality,
-    collection: collection ? typed({ id, setting: 'collection' }, LIST, valueOf('collection', collection)) : undefined,
+    collection: collection
+      ? typed({ id, setting: 'collection' }, LIST, readValue('collection', collection))
+      : undefined,
     itemName,
     completionCondition: formal('completionCondition', BOOLEAN),
     output:
       outputName && output
         ? {
             name: outputName,
-            value: guarded({ id, setting: 'outputElement' }, valueOf('outputElement', output)),
+            value: guarded({ id, setting: 'outputElement' }, readValue('outputElement', output)),
             variable: /^=?\s*([\p{L}_][\p{L}\d_]*)(\.[\p{L}\d_.]+)?$/u.exec(output)?.[1],
           }
         : undefined,

@@ -2,7 +2,8 @@ import { behaviourNamed, behaviourOf } from '../elements/index.js';
 import { checkParts } from './check-parts.js';
 import { checkPaths } from './check-paths.js';
 import { checkCatchers, checkConnections } from './check-structure.js';
-import { type Associations, compensationOf, connectEvents, readAssociations } from './connect-events.js';
+import { type Associations, compensationOf, readAssociations } from './connect-compensation.js';
+import { connectEvents } from './connect-events.js';
 import { bareNode, type FlowNode, type Model, type Needs } from './model.js';
 import { readDataNames } from './read-data-associations.js';
 import { EFFECT_PARTS, readEffects } from './read-effects.js';
@@ -81,7 +82,7 @@ function readScope(scope: FlowNode, scopeXml: XmlElement, associations: Associat
     };
     const read = (each: FlowNode) => readElement(each, xml, reading);
     const loop = ACTIVITIES.has(xml.name) ? childNamed(xml, LOOP) : undefined;
-    const outer = loop ? readLoop(node, loop, read, reading) : read(node);
+    const outer = loop ? readLoop(node, xml, loop, read, reading) : read(node);
     contents.push({ xml, node: outer });
 
     const element = reading.elements.get(id);

@@ -40,6 +40,6 @@ const notOneTime = (id: string): Failure => ({
 
 const numberedWeekdays = (id: string, isCamunda8: boolean): Failure => ({
   code: 'WEEKDAY_BY_NUMBER',
-  message: `The cron of "${id}" numbers its weekdays. Here 1 is ${isCamunda8 ? 'Monday, as in Camunda 8' : 'Sunday, as in Camunda 7'}.`,
+  message: `The cron of "${id}" numbers its weekdays. Here 1 is ${isCamunda8 ? 'Monday, as in Camunda 8' : 'Sunday, as in Camunda 7 up to 7.23'}.`,
   fix: 'Write MON to SUN, which mean the same everywhere.',
 });

@@ -1,5 +1,11 @@
 import type { Failure } from '../contract.js';
-import { type Compilation, type Environment, type Expression, ExpressionError } from '../expressions/expression.js';
+import {
+  type Compilation,
+  type Environment,
+  type Expression,
+  ExpressionError,
+  UnknownVariable,
+} from '../expressions/expression.js';
 import { compileFeel } from '../expressions/feel.js';
 import { compileJuel } from '../expressions/juel/compile.js';
 import { StretchFailed } from '../failure.js';
@@ -100,6 +106,17 @@ export function guarded<E extends Environment, Value>(place: Place, evaluate: (e
     }
   };
 }
+
+export const unlessUnknown =
+  <Otherwise>(expression: Expression, otherwise: Otherwise) =>
+  (environment: Parameters<Expression>[0]): Json | Otherwise => {
+    try {
+      return expression(environment);
+    } catch (error) {
+      if (error instanceof UnknownVariable) return otherwise;
+      throw error;
+    }
+  };
 
 export const typed = <Value>(place: Place, type: SettingType<Value>, expression: Expression): Setting<Value> =>
   guarded(place, (environment: Environment) => {

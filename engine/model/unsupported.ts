@@ -67,6 +67,12 @@ export const unsupportedPart = (id: string, part: string): Failure =>
 export const ignoredPart = (id: string, part: string): Failure =>
   finding('SETTING_IGNORED', `The ${nameOf(part)} of "${id}" is ignored.`, nameOf(part));
 
+export const unusedPart = (id: string, part: string, cause: string): Failure => ({
+  code: 'SETTING_IGNORED',
+  message: `The ${nameOf(part)} of "${id}" is ignored, because ${cause}.`,
+  fix: 'Remove it, or let the handler do what it asks for.',
+});
+
 const nameOf = (part: string): string => part.replace(/^@/, '');
 
 function finding(code: string, fact: string, name: string): Failure {

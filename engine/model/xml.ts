@@ -21,8 +21,19 @@ export const reference = (xml: XmlElement, name: string): string | undefined => 
 export const contentOf = (xml: XmlElement): XmlElement[] =>
   xml.children.flatMap((child) => (child.name === 'extensionElements' ? child.children : child));
 
-export const childrenNamed = (xml: XmlElement | undefined, name: string): XmlElement[] =>
-  xml ? contentOf(xml).filter((child) => child.name === name) : [];
+/** Each listener of an element looks up that element's settings, which must not mean a search of all its children. */
+const indexes = new WeakMap<XmlElement, Map<string, XmlElement[]>>();
+
+export function childrenNamed(xml: XmlElement | undefined, name: string): readonly XmlElement[] {
+  if (!xml?.children.length) return [];
+  let index = indexes.get(xml);
+  if (!index) {
+    index = new Map();
+    for (const child of contentOf(xml)) if (!index.get(child.name)?.push(child)) index.set(child.name, [child]);
+    indexes.set(xml, index);
+  }
+  return index.get(name) ?? [];
+}
 
 /** The element and all inside it. */
 export const descendantsOf = (xml: XmlElement): XmlElement[] => [xml, ...xml.children.flatMap(descendantsOf)];
@@ -31,5 +42,4 @@ export const descendantsOf = (xml: XmlElement): XmlElement[] => [xml, ...xml.chi
 export const textOf = (xml: XmlElement, name: string): string | undefined =>
   childNamed(xml, name)?.text.trim() || undefined;
 
-export const childNamed = (xml: XmlElement, name: string): XmlElement | undefined =>
-  contentOf(xml).find((child) => child.name === name);
+export const childNamed = (xml: XmlElement, name: string): XmlElement | undefined => childrenNamed(xml, name)[0];

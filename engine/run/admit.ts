@@ -4,7 +4,7 @@ import { storeResult } from './calls.js';
 import { discard } from './cancel.js';
 import type { Run } from './run.js';
 import { endWait, fire, subscriptionsToSignal } from './subscriptions.js';
-import { findCatcher, notCaught } from './throwing.js';
+import { findCatcher, notCaught, thrownError } from './throwing.js';
 
 type Command<Type> = Extract<EngineCommand, { type: Type }>;
 
@@ -57,7 +57,7 @@ function completeTask(run: Run, token: Token, { variables, error, completedBy }:
   run.data.assign(token, variables);
   endWait(run, token);
   run.wait(token, 'children');
-  return throwFrom(run, token, { kind: 'error', code: error.code, ...(error.message && { message: error.message }) });
+  return throwFrom(run, token, thrownError({ ...error, variables }));
 }
 
 function escalate(run: Run, token: Token, { code, variables }: Command<'Escalate'>) {
@@ -85,6 +85,10 @@ function changeTask(run: Run, token: Token, { changes }: Command<'ChangeTask'>) 
 function resume(run: Run, tokenId: TokenId): Failure | undefined {
   const token = run.tokens.find(tokenId);
   if (!token || !isMove(token.phase)) return notAtSavePoint(tokenId);
+  if (token.isDeferred) {
+    run.tokens.update(token.id, { isDeferred: false });
+    run.steps.resume();
+  }
   run.proceed(token, token.phase);
   return undefined;
 }

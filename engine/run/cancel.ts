@@ -2,7 +2,7 @@ import { StretchFailed } from '../failure.js';
 import { isBpmnError } from '../handler-errors.js';
 import { isMove, isOnPath, type Token } from '../state.js';
 import type { Run } from './run.js';
-import { notCaught } from './throwing.js';
+import { notCaught, thrownError } from './throwing.js';
 
 /**
  * Removes these tokens and all inside them, from the inside out. As in Camunda 7, their end listeners and output
@@ -31,7 +31,7 @@ export function abandon(run: Run, token: Token): void {
     for (const effect of element.onInterrupt) effect(run.environmentOf(token));
   } catch (error) {
     if (!isBpmnError(error)) throw error;
-    throw new StretchFailed(notCaught(element.id, { kind: 'error', code: error.code }));
+    throw new StretchFailed(notCaught(element.id, thrownError(error)));
   }
   run.report('ElementCancelled', token, element);
 }

@@ -1,8 +1,6 @@
-import type { Failure, StepLimits, TokenId } from '../contract.js';
-import { StretchFailed } from '../failure.js';
+import type { TokenId } from '../contract.js';
 import type { Json, Variables } from '../json.js';
 import { isSameJson, ownValue } from '../json-values.js';
-import { measure } from '../measure.js';
 import { ROOT_ID, type Token } from '../state.js';
 import type { Tokens } from './tokens.js';
 
@@ -89,15 +87,3 @@ export function overlay(base: Variables, changes: Variables): Variables {
   // Spreading defines keys. Assigning them would call the `__proto__` setter.
   return isUnchanged ? base : { ...base, ...changes };
 }
-
-/** A loop that doubles a value would otherwise fill the memory long before it runs out of steps. */
-export function checkValue(name: string, value: Json, limits: StepLimits): void {
-  const { bytes, depth } = measure(value);
-  if (bytes > limits.dossierBytes || depth >= limits.dossierDepth) throw new StretchFailed(tooLarge(name, limits));
-}
-
-const tooLarge = (name: string, { dossierBytes, dossierDepth }: StepLimits): Failure => ({
-  code: 'DATA_TOO_LARGE',
-  message: `The value for "${name.slice(0, 255)}" is over the limit of ${dossierBytes} bytes or ${dossierDepth} levels.`,
-  fix: 'Keep large data elsewhere, and a reference to it in the case. The limits are CASELINE_MAX_DOSSIER_BYTES and CASELINE_MAX_DOSSIER_DEPTH.',
-});

@@ -13,7 +13,11 @@ export function drive(run: Run, results: readonly InlineResult[] = []): boolean 
   run.stopAll();
   for (let given = results; run.savePoints.length > 0; given = []) {
     const token = run.tokens.find(run.savePoints.shift());
-    if (token && isMove(token.phase) && !runStretch(run, token, given)) return false;
+    if (!token || !isMove(token.phase)) continue;
+    // The transaction is full. What is left goes to the back of the queue, so that other cases get their turn.
+    if (run.tokens.created() > run.steps.limit) {
+      run.stopAtSavePoint(token, token.phase, { defers: true, isBulk: run.elementOf(token).isBulk });
+    } else if (!runStretch(run, token, given)) return false;
   }
   return true;
 }
@@ -36,6 +40,6 @@ function runStretch(run: Run, origin: Token, results: readonly InlineResult[]): 
   } else if (halt.value) {
     undo();
     run.emit({ type: 'Failed', tokenId: origin.id, ...halt.value });
-  }
+  } else run.steps.keepStretch();
   return true;
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Environment, Site, TaskAccess } from '../expressions/expression.js';
 import type { Json, Variables } from '../json.js';
 import type { Token } from '../state.js';
-import { checkValue } from './data.js';
+import { checkValue } from './limits.js';
 import type { Run } from './run.js';
 import { taskAccessOf } from './task-access.js';
 
@@ -60,9 +60,10 @@ export class TokenEnvironment implements Environment {
     return new TokenEnvironment(this.run, this.token, occasion);
   }
 
-  /** That of the scope around the token. */
+  /** That of the scope around the token, within its process. */
   outer(): TokenEnvironment {
-    return new TokenEnvironment(this.run, this.run.tokens.find(this.token.scopeId) ?? this.token);
+    const { run, token } = this;
+    return new TokenEnvironment(run, (!token.call && run.tokens.find(token.scopeId)) || token);
   }
 
   variable(name: string): Json | undefined {

@@ -35,17 +35,16 @@ function fireIfReady(run: Run, token: Token, gateway: FlowNode): boolean {
 
 /** BPMN's rule: the join waits for a token that can reach one of its empty flows, and none of its filled ones. */
 function isAwaited(run: Run, token: Token, gateway: FlowNode, isFilled: (flow: Flow) => boolean): boolean {
+  const isAtJoin = ({ elementKey }: Token) => elementKey === gateway.key;
+  const others = run.tokens.childrenOf(run.tokens.get(token.scopeId)).filter(isOnPath);
   const empty = gateway.incoming.filter((flow) => !isFilled(flow));
-  const [beforeEmpty, beforeFilled] = [
-    upstreamOf(gateway, empty),
-    upstreamOf(gateway, gateway.incoming.filter(isFilled)),
-  ];
-  return run.tokens
-    .childrenOf(run.tokens.get(token.scopeId))
-    .filter(isOnPath)
-    .some(({ elementKey, phase, flowId }) =>
-      elementKey === gateway.key
-        ? (phase === 'entering' || phase === 'working') && empty.some(({ id }) => id === flowId)
-        : beforeEmpty.has(elementKey) && !beforeFilled.has(elementKey),
-    );
+  const isArriving = ({ phase, flowId }: Token) =>
+    (phase === 'entering' || phase === 'working') && empty.some(({ id }) => id === flowId);
+  if (others.filter(isAtJoin).some(isArriving)) return true;
+  // Searching the model takes time that grows with it, and the last token to arrive does not need that.
+  const elsewhere = others.filter((other) => !isAtJoin(other));
+  if (elsewhere.length === 0) return false;
+  const beforeEmpty = upstreamOf(gateway, empty);
+  const beforeFilled = upstreamOf(gateway, gateway.incoming.filter(isFilled));
+  return elsewhere.some(({ elementKey }) => beforeEmpty.has(elementKey) && !beforeFilled.has(elementKey));
 }

@@ -1,4 +1,4 @@
-import type { Failure } from '../contract.js';
+import type { Failure, StepLimits } from '../contract.js';
 import { StretchFailed } from '../failure.js';
 import type { Json } from '../json.js';
 import { measure } from '../measure.js';
@@ -8,23 +8,23 @@ import type { Run } from './run.js';
 /** Scopes, called processes and compensation each keep data. Together they may keep this many dossiers' worth. */
 const DOSSIERS_IN_STATE = 32;
 
-/** A lap through the queue takes far longer than a move, so fewer of them make an endless loop. */
-const STEPS_PER_LAP = 10;
-
 export function checkSteps(run: Run, token: Token): void {
-  const limit = run.context.limits.stepsPerTransaction;
-  if (run.tokens.created() + run.laps * STEPS_PER_LAP <= limit) return;
-  run.laps = 0;
-  throw new StretchFailed(endlessLoop(run.elementOf(token).id, limit));
+  if (run.steps.isOverLimit) throw new StretchFailed(endlessLoop(run.elementOf(token).id, run.steps.limit));
 }
 
-export function checkStateSize({ tokens, context }: Run): void {
+/** A loop that doubles a value would otherwise fill the memory long before it runs out of steps. */
+export function checkValue(name: string, value: Json, limits: StepLimits): void {
+  const { bytes, depth } = measure(value);
+  if (bytes > limits.dossierBytes || depth >= limits.dossierDepth) throw new StretchFailed(valueTooLarge(name, limits));
+}
+
+export function checkStateSize({ tokens, data, context }: Run): void {
   const limit = DOSSIERS_IN_STATE * context.limits.dossierBytes;
-  let bytes = 0;
+  let bytes = measure(data.dossier).bytes;
   for (const { variables, completed, loop } of tokens.all) {
     if (variables) bytes += measure(variables).bytes;
     if (completed) bytes += measure(completed as unknown as Json).bytes;
-    if (loop?.items) bytes += measure(loop.items as Json).bytes;
+    if (loop) bytes += measure(loop as unknown as Json).bytes;
   }
   if (bytes > limit) throw new StretchFailed(stateTooLarge(limit));
 }
@@ -37,6 +37,12 @@ const endlessLoop = (elementId: string, limit: number): Failure => ({
 
 const stateTooLarge = (limit: number): Failure => ({
   code: 'DATA_TOO_LARGE',
-  message: `The variables of the case's scopes and called processes together are over the limit of ${limit} bytes.`,
+  message: `The variables of the case, its scopes and its called processes together are over the limit of ${limit} bytes.`,
   fix: `Map only the variables that each needs. The limit is ${DOSSIERS_IN_STATE} times CASELINE_MAX_DOSSIER_BYTES.`,
+});
+
+const valueTooLarge = (name: string, { dossierBytes, dossierDepth }: StepLimits): Failure => ({
+  code: 'DATA_TOO_LARGE',
+  message: `The value for "${name.slice(0, 255)}" is over the limit of ${dossierBytes} bytes or ${dossierDepth} levels.`,
+  fix: 'Keep large data elsewhere, and a reference to it in the case. The limits are CASELINE_MAX_DOSSIER_BYTES and CASELINE_MAX_DOSSIER_DEPTH.',
 });

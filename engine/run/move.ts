@@ -6,7 +6,7 @@ import { discard } from './cancel.js';
 import { recordCompletion } from './compensation.js';
 import type { Run } from './run.js';
 import { listen, takeEvent } from './subscriptions.js';
-import { throwFrom } from './throwing.js';
+import { throwFrom, thrownError } from './throwing.js';
 
 /** Takes a token through one phase of its element. What all elements do alike on the way in and out happens here. */
 export function move(run: Run, token: Token): void {
@@ -14,10 +14,8 @@ export function move(run: Run, token: Token): void {
     moves[token.phase as Move](run, token, run.elementOf(token));
   } catch (error) {
     if (!isBpmnError(error)) throw error;
-    // A handler, a script or a function has thrown it. If the token has ended by now, its scope answers for it.
-    const thrower = run.tokens.find(token.id) ?? run.tokens.find(token.scopeId) ?? token;
-    run.data.assign(thrower, error.variables);
-    throwFrom(run, thrower, { kind: 'error', code: error.code, ...(error.message && { message: error.message }) });
+    run.data.assign(token, error.variables);
+    throwFrom(run, token, thrownError(error));
   }
 }
 

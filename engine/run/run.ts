@@ -6,6 +6,7 @@ import { isMove, type Move, type Token, type Wait } from '../state.js';
 import { Answers } from './answers.js';
 import { Data } from './data.js';
 import { TokenEnvironment } from './environment.js';
+import { StepCount } from './step-count.js';
 import { Tokens } from './tokens.js';
 
 const EXPRESSION_LIMIT_MS = 1000;
@@ -14,6 +15,7 @@ const EXPRESSION_LIMIT_MS = 1000;
 export class Run {
   readonly tokens: Tokens;
   readonly data: Data;
+  readonly steps: StepCount;
   readonly answers = new Answers();
   readonly budget = new TimeBudget(EXPRESSION_LIMIT_MS);
   /** The tokens that stand at a save point and go on in this step, in order. Each begins a stretch. */
@@ -24,7 +26,6 @@ export class Run {
   origin: Token | undefined;
   /** How many random numbers the current stretch has drawn. */
   draws = 0;
-  laps = 0;
   /** The tokens yet to move in this stretch. A stack, so that one runs on until it waits before the next moves. */
   readonly #agenda: TokenId[] = [];
   readonly #events: EngineEvent[] = [];
@@ -37,6 +38,7 @@ export class Run {
   ) {
     this.tokens = new Tokens(state.process);
     this.data = new Data(this.tokens, state.dossier);
+    this.steps = new StepCount(this.tokens, context.limits.stepsPerTransaction, state.process.steps);
     this.#status = state.status;
   }
 
@@ -90,6 +92,7 @@ export class Run {
       this.savePoints.push(token.id);
       return;
     }
+    this.tokens.update(token.id, { isDeferred: true });
     const elementId = this.elementOf(token).id;
     this.emit({ type: 'Deferred', tokenId: token.id, elementId, ...(savePoint.isBulk && { bulk: true }) });
   }
@@ -144,7 +147,7 @@ export class Run {
   }
 
   result(): Accepted {
-    const process = { ...this.tokens.toState(), ...(this.laps > 0 && { laps: this.laps }) };
+    const process = { ...this.tokens.toState(), ...this.steps.toState() };
     const state = { status: this.#status, dossier: this.data.dossier, process };
     return { kind: 'accepted', state, events: this.#events };
   }

@@ -1,5 +1,6 @@
 import type { Failure, TaskResult } from '../contract.js';
 import { StretchFailed } from '../failure.js';
+import { isBpmnError } from '../handler-errors.js';
 import type { Token } from '../state.js';
 import { AnswerNeeded } from './answers.js';
 import { noticeChanges } from './conditions.js';
@@ -7,6 +8,7 @@ import { settleJoins } from './joins.js';
 import { checkStateSize, checkSteps } from './limits.js';
 import { move } from './move.js';
 import type { Run } from './run.js';
+import { notCaught, thrownError } from './throwing.js';
 
 export interface Fault {
   readonly elementId: string;
@@ -21,6 +23,8 @@ export interface Fault {
 export function* stretch(run: Run, origin: Token): Generator<AnswerNeeded, Fault | undefined, TaskResult> {
   run.origin = origin;
   run.draws = 0;
+  run.unsettled.clear();
+  run.steps.beginStretch(origin);
   run.answers.beginMove();
   for (let token: Token | undefined = origin; token; ) {
     const undoMove = run.checkpoint();
@@ -33,7 +37,10 @@ export function* stretch(run: Run, origin: Token): Generator<AnswerNeeded, Fault
       if (!next) checkStateSize(run);
       token = next;
     } catch (stop) {
-      if (stop instanceof StretchFailed) return { elementId: run.elementOf(token as Token).id, failure: stop.failure };
+      const elementId = run.elementOf(token as Token).id;
+      if (stop instanceof StretchFailed) return { elementId, failure: stop.failure };
+      // It was thrown while another error was on its way, so no place is left to catch it.
+      if (isBpmnError(stop)) return { elementId, failure: notCaught(elementId, thrownError(stop)) };
       if (!(stop instanceof AnswerNeeded)) throw stop;
       const answer = yield stop;
       undoMove();

@@ -1,4 +1,4 @@
-import type { Failure } from '../contract.js';
+import type { BpmnErrorData, Failure } from '../contract.js';
 import { behaviourOf, type Element } from '../elements/index.js';
 import { StretchFailed } from '../failure.js';
 import type { Variables } from '../json.js';
@@ -13,6 +13,13 @@ export interface Catch {
   readonly host: Token;
 }
 
+export const thrownError = ({ code, message, variables }: BpmnErrorData & { variables: Variables }): Thrown => ({
+  kind: 'error',
+  code,
+  variables,
+  ...(message && { message }),
+});
+
 /** The nearest catcher from the token outwards, through call activities too. */
 export function findCatcher(run: Run, from: Token, thrown: Thrown): Catch | undefined {
   let inner: Token | undefined;
@@ -22,7 +29,8 @@ export function findCatcher(run: Run, from: Token, thrown: Thrown): Catch | unde
     const eligible = run
       .elementOf(host)
       .catchers.filter(({ type, parent }) => type !== 'startEvent' || (inner && parent?.key !== cameFrom));
-    const catcher = catcherAmong(eligible, thrown);
+    // A listener on a flow throws after its token has ended.
+    const catcher = run.tokens.find(host.id) && catcherAmong(eligible, thrown);
     if (catcher) return { catcher, host };
     inner = host;
   }
@@ -38,7 +46,7 @@ export function throwFrom(run: Run, thrower: Token, thrown: Thrown): void {
   for (const called of reached.filter(({ call }) => call)) {
     const caller = run.tokens.get(called.scopeId);
     const element = run.elementOf(caller);
-    behaviourOf(element).passedThrough?.(element, caller, run, called);
+    behaviourOf(element).passedThrough?.(element, caller, run, called, thrown);
   }
   if (found) deliver(run, found.host, found.catcher as Element, dataOf(found.catcher, thrown));
 }

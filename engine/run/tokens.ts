@@ -49,8 +49,9 @@ export class Tokens {
     return this.find(token.id) ?? token;
   }
 
-  lineOf({ id }: Token): Token[] {
-    return lineOf(this.#sorted, id);
+  /** A token that has just ended is still first in its line. */
+  lineOf(token: Token): Token[] {
+    return [this.latest(token), ...lineOf(this.#sorted, token.scopeId)];
   }
 
   hasPathsIn({ id }: Token): boolean {

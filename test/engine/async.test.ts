@@ -81,13 +81,17 @@ test('Cancel ends every token, wherever it stands', async () => {
   builder.from('fork').catchEvent('paid', { message: 'paid' });
   builder.from('fork').task('later', { ...ASYNC_BEFORE, ...NOT_EXCLUSIVE });
   const claim = await start(builder, { amount: 5 });
+  const [later, review] = claim.waits.map(({ tokenId }) => tokenId);
   // When
   const outcome = claim.send({ type: 'Cancel' });
   // Then
   expect(outcome).toMatchObject({
     state: { status: 'cancelled', dossier: { amount: 5 }, process: { tokens: [] } },
     events: [
-      ...['later', 'paid', 'review'].map((elementId) => ({ type: 'ElementCancelled', elementId, reason: 'cancelled' })),
+      { type: 'Withdrawn', tokenId: later },
+      { type: 'ElementCancelled', elementId: 'paid' },
+      { type: 'ElementCancelled', elementId: 'review' },
+      { type: 'Withdrawn', tokenId: review },
       { type: 'CaseCancelled' },
     ],
   });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { BpmnError, isBpmnError, PermanentFailure } from '../../engine/handler-errors.js';
-import { catchesError } from '../../engine/index.js';
+import { catches } from '../../engine/index.js';
 import { model } from './model-builder.js';
 import { start } from './test-case.js';
 
@@ -20,7 +20,7 @@ test('a boundary that names the code comes before a catch-all', async () => {
   expect(order.open).toEqual(['remind']);
   expect(order.passed).toEqual(['start', 'no-funds']);
   expect(order.state.dossier).toEqual({ balance: 3 });
-  expect(order.eventsOf('ElementCancelled')).toMatchObject([{ elementId: 'pay', reason: 'error' }]);
+  expect(order.eventsOf('ElementCancelled')).toMatchObject([{ elementId: 'pay' }]);
 });
 
 test('a catch-all stores the code and the message', async () => {
@@ -36,8 +36,11 @@ test('a catch-all stores the code and the message', async () => {
 test("a catch-all leaves Caseline's own codes alone, and the task stays open", async () => {
   // Given
   const order = await start(payment());
-  const catches = (code: string) => catchesError(order.model, order.state, order.tokenAt('pay'), code);
-  expect([catches('OTHER'), catches('caseline:unavailable')]).toEqual([true, false]);
+  const task = { model: order.model, state: order.state, context: order.context, tokenId: order.tokenAt('pay') };
+  expect(['OTHER', 'caseline:unavailable'].map((code) => catches(task, { kind: 'error', code }))).toEqual([
+    true,
+    false,
+  ]);
   // When
   const outcome = order.throwError('pay', 'caseline:unavailable');
   // Then

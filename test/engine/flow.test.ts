@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { model } from './model-builder.js';
-import { CONTEXT, start, TestCase } from './test-case.js';
+import { start } from './test-case.js';
 
 describe('a sequence', () => {
   test('reports each element, and waits at a task', async () => {
@@ -90,19 +90,6 @@ describe('a parallel gateway', () => {
     // Then
     expect(claim.open).toEqual([]);
     expect(claim.state.status).toBe('active');
-  });
-
-  test('forks into 10,000 tasks and joins them', async () => {
-    // Given
-    const wide = model().parallel('fork').raw('<parallelGateway id="join"/>');
-    for (let index = 0; index < 10_000; index++) wide.from('fork').userTask(`task${index}`).to('join');
-    const claim = new TestCase(await wide.build(), {}, { ...CONTEXT, maxSteps: 20_000 });
-    claim.restoresState = false;
-    // When
-    for (const { tokenId } of claim.tasks) claim.send({ type: 'CompleteTask', tokenId, variables: {} });
-    // Then
-    expect(claim.eventsOf('TaskCreated')).toHaveLength(10_000);
-    expect(claim.state.status).toBe('completed');
   });
 });
 

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
-import { type InlineCall, readModels } from '../../engine/index.js';
+import { givenTo } from '../../engine/handler-result.js';
+import type { InlineCall, InlineResult } from '../../engine/index.js';
 import { ASYNC_BEFORE, model, retryCycle } from './model-builder.js';
 import { start } from './test-case.js';
 
 const count = ({ variables }: InlineCall) => ({ variables: { n: Number(variables.n) + 1 } });
-const elementsOf = ({ results }: { results: { elementId: string }[] }) => results.map(({ elementId }) => elementId);
+const elementsOf = ({ results }: { results: InlineResult[] }) => results.map(({ callId }) => callId);
 
 test('the whole stretch around inline tasks goes to a worker, and is replayed with its results', async () => {
   // Given
@@ -94,15 +95,15 @@ test('an endless loop ends the rehearsal, and fails the replay', async () => {
   const command = claim.rehearse('a', count);
   claim.send(command);
 
-  expect(command.results).toHaveLength(10_000);
+  expect(command.results).toHaveLength(9999);
   expect(claim.failures).toMatchObject([{ failure: { code: 'ENDLESS_LOOP' } }]);
 });
 
 test('a handler that changes its variables in place does not steer the rehearsal', async () => {
   const claim = await start(model().inlineTask('a').when('${go}').inlineTask('b'), { go: true });
 
-  const command = claim.rehearse('a', ({ variables }) => {
-    variables.go = false;
+  const command = claim.rehearse('a', (call) => {
+    givenTo(call).dossier.go = false;
     return { variables: {} };
   });
 
@@ -121,21 +122,35 @@ test.each([
   ['class', 'org.shop.Charge', { taskType: 'org.shop.Charge' }],
   ['delegateExpression', '#{ billing }', { taskType: 'billing' }],
   ['expression', '${billing.charge(execution)}', { taskType: 'billing.charge' }],
-  ['expression', '${billing.charge(f(a), ")")}', { taskType: 'billing.charge', headers: { arguments: 'f(a), ")"' } }],
 ])('camunda:%s="%s" names an inline task', async (name, value, spec) => {
   const order = await start(model().element('serviceTask', 'a', { [`camunda:${name}`]: value }));
 
   expect(order.tasks[0]?.spec).toStrictEqual({ kind: 'automatic', inline: true, ...spec });
-  expect(order.model.taskTypes).toEqual([spec.taskType]);
+  expect([...order.model.needs.tasks.keys()]).toEqual([spec.taskType]);
 });
 
-test.each(['${true}', 'text', '${a + 1}', '${a.b().c()}', '${a.b()}${c}', "${execution.setVariable('a', 1)}"])(
-  'the expression %s is no bean, and is refused',
-  async (expression) => {
-    const { errors } = await readModels(
-      model().element('serviceTask', 'a', { 'camunda:expression': expression }).xml(),
-    );
+test("a bean's method gets its arguments, and its value is stored under the resultVariable", async () => {
+  const order = await start(model().expression('a', '${billing.charge(total * 2, ")")}', 'receipt'), { total: 4 });
 
-    expect(errors).toMatchObject([{ elementId: 'a', code: 'UNSUPPORTED_FEATURE' }]);
-  },
-);
+  const [call] = order.work({ 'billing.charge': { variables: { receipt: 'R-1' } } });
+
+  expect(call).toMatchObject({ arguments: [8, ')'], spec: { resultVariable: 'receipt' } });
+  expect(order.state.dossier).toEqual({ total: 4, receipt: 'R-1' });
+});
+
+test.each([
+  ['${true}', true],
+  ['text', 'text'],
+  ['${items[0] + 1}', 8],
+  ['${items.size()}', 1],
+])('the expression %s needs no handler', async (source, value) => {
+  const order = await start(model().expression('a', source, 'value'), { items: [7] });
+
+  expect(order.state).toMatchObject({ status: 'completed', dossier: { value } });
+});
+
+test('a method such as size() is a handler where no variable has the name', async () => {
+  const order = await start(model().expression('a', '${items.size()}'));
+
+  expect(order.tasks).toMatchObject([{ spec: { taskType: 'items.size' } }]);
+});

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { decodeXml, readModels, UnreadableFile } from '../../engine/index.js';
-import { extensions, model, readModel } from './model-builder.js';
+import { extensions, model, multiInstance, readModel } from './model-builder.js';
 import { start, TestCase } from './test-case.js';
 
 const errorsOf = async (xml: string) => (await readModels(xml)).errors.map((error) => [error.elementId, error.code]);
@@ -34,28 +34,26 @@ describe('a file is refused', () => {
     ['given a DOCTYPE', `<!DOCTYPE a [<!ENTITY b "c">]>${valid}`, null, 'DOCTYPE_REFUSED'],
     ['not executable', valid.replace('"true"', '"false"'), 'process', 'NO_EXECUTABLE_PROCESS'],
     ['without a start', valid.replaceAll('startEvent', 'task'), 'process', 'NO_START_EVENT'],
-    ['given two starts', model().raw('<startEvent id="b"/>').xml(), 'b', 'SEVERAL_START_EVENTS'],
+    ['given two starts', model().raw('<startEvent id="b"/>').xml(), 'b', 'INVALID_EVENT'],
     ['given an id twice', model().task('a').task('a').xml(), 'a', 'DUPLICATE_ID'],
     ['missing an id', model().raw('<task/>').xml(), null, 'INVALID_ID'],
     ['given a flow to nowhere', model().to('nowhere').xml(), 'flow1', 'INVALID_FLOW'],
     ['given a flow from an end', model().end().task('a').xml(), 'end', 'INVALID_FLOW'],
     ['given a foreign default', model().exclusive('a', { default: 'flow1' }).xml(), 'a', 'INVALID_FLOW'],
-    ['missing a task type', model().element('serviceTask', 'a').xml(), 'a', 'NO_TASK_TYPE'],
-    ['computing a topic', model().serviceTask('a', { 'camunda:topic': '${t}' }).xml(), 'a', 'INVALID_SETTING'],
+    ['missing a topic', model().serviceTask('a', { 'camunda:topic': '' }).xml(), 'a', 'NO_TASK_TYPE'],
   ])('when it is %s', async (_name, xml, elementId, code) => {
     expect(await errorsOf(xml)).toEqual([[elementId, code]]);
   });
 
   test('with every unsupported thing named in one pass', async () => {
     const xml = model()
-      .element('subProcess', 'sub', {}, '<scriptTask id="script"/>')
+      .element('adHocSubProcess', 'free')
+      .subProcess('sub', (inside) => inside.element('complexGateway', 'complex'))
       .userTask('heard', {}, extensions('<camunda:taskListener/>'))
       .element('intermediateCatchEvent', 'signal', {}, '<signalEventDefinition/>')
       .serviceTask('misspelt', { 'caseline:pol': 'x' })
       .serviceTask('mapped', {}, extensions('<zeebe:ioMapping><zeebe:input/></zeebe:ioMapping>'))
-      .element('serviceTask', 'java', { 'camunda:expression': '${a.b()}', 'camunda:resultVariable': 'c' })
-      .element('task', 'loop', {}, '<multiInstanceLoopCharacteristics/>')
-      .element('endEvent', 'terminate', {}, '<terminateEventDefinition/>')
+      .element('task', 'loop', {}, '<standardLoopCharacteristics/>')
       .raw('<laneSet><lane id="lane" caseline:pool="x"/></laneSet>')
       .xml();
 
@@ -63,14 +61,14 @@ describe('a file is refused', () => {
 
     expect(models).toEqual([]);
     expect(errors.map(({ elementId }) => elementId).join(' ')).toBe(
-      'lane sub script heard signal misspelt mapped java loop terminate',
+      'lane free complex heard signal misspelt mapped loop',
     );
   });
 
   test.each(['http://activiti.org/bpmn', 'http://operaton.org/schema/1.0/bpmn'])('alike under %s', async (uri) => {
-    const xml = model().userTask('a', { 'xmlns:other': uri, 'other:initiator': 'ann' }).xml();
+    const xml = model().userTask('a', { 'xmlns:other': uri, 'other:dueDate': 'soon' }).xml();
 
-    expect(await errorsOf(xml)).toEqual([['a', 'UNSUPPORTED_FEATURE']]);
+    expect(await errorsOf(xml)).toEqual([['a', 'INVALID_SETTING']]);
   });
 });
 
@@ -89,6 +87,22 @@ describe('a file is accepted', () => {
     const xml = model().userTask('Prüfung').xml().replace('targetRef="', '$&tns:');
 
     expect(new TestCase(await readModel(xml)).open).toEqual(['Prüfung']);
+  });
+
+  test('with other prefixes, and with non-ASCII ids in every kind of reference', async () => {
+    // Given
+    const builder = model('审批').userTask('预订', {}, multiInstance({ 'camunda:collection': 'größen' }));
+    builder.undoneBy('取消', '预订').throwEvent('отмена', { compensate: '预订' });
+    const xml = builder
+      .xml()
+      .replace(/<(\/?)(?=\w+[ />])/g, '<$1b:')
+      .replace('xmlns=', 'xmlns:b=')
+      .replace(/camunda(?=[:=])/g, 'zeebe7');
+    const booking = new TestCase(await readModel(xml), { größen: [1] });
+    // When
+    booking.complete('预订');
+    // Then
+    expect(booking.open).toEqual(['取消']);
   });
 
   test('with flows that have no id', async () => {
@@ -134,7 +148,7 @@ describe('a service task', () => {
     expect((await start(withCycle(cycle))).tasks[0]?.spec).toMatchObject({ retry });
   });
 
-  test.each(['R/PT5M', 'P1M', 'PT', '${cycle}'])('refuses the retry cycle %s', async (cycle) => {
+  test.each(['R/PT5M', 'P1M', 'PT'])('refuses the retry cycle %s', async (cycle) => {
     expect(await errorsOf(withCycle(cycle).xml())).toEqual([['a', 'INVALID_SETTING']]);
   });
 
@@ -147,10 +161,7 @@ describe('a service task', () => {
     );
 
     expect(order.tasks).toMatchObject([{ spec: { pool: 'shop' } }, { spec: { pool: 'office' } }]);
-    expect(order.model.taskTypes).toEqual(['pack', 'print']);
-    expect(order.model.pools).toEqual([
-      { pool: 'shop', elementId: 'order' },
-      { pool: 'office', elementId: 'print' },
-    ]);
+    expect([...order.model.needs.tasks.keys()]).toEqual(['pack', 'print']);
+    expect(Object.fromEntries(order.model.needs.pools)).toEqual({ shop: 'order', office: 'print' });
   });
 });

@@ -70,7 +70,7 @@ test.each([
   const claim = await start(builder);
 
   expect(claim.events).toMatchObject([{ type: 'Failed', failure: { code: 'ENDLESS_LOOP' } }]);
-  expect(claim.state.process.tokens).toHaveLength(2);
+  expect(claim.state.process.tokens).toHaveLength(1);
 });
 
 test('a late result cannot complete a later visit to the same task', async () => {

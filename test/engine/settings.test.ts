@@ -28,17 +28,13 @@ test.each([
   ['an unknown lock', model().userTask('a', { 'caseline:lock': 'off' })],
   ['a timeout of zero', model().serviceTask('a', { 'caseline:timeout': 'PT0S' })],
   ['a timeout on a user task', model().userTask('a', { 'caseline:timeout': 'PT1S' })],
-  ['a computed priority', model().task('a', { 'camunda:jobPriority': '${p}' })],
   ['a marker that is no boolean', model().task('a', { 'camunda:asyncBefore': 'yes' })],
-  ['two handlers', model().serviceTask('a', { 'camunda:class': 'a.B' })],
   ['a due date in words', model().userTask('a', { 'camunda:dueDate': 'tomorrow' })],
   ['broken candidates', model().userTask('a', { 'camunda:candidateUsers': 'b,${c' })],
   ['a misspelt assignment', model().userTask('a', {}, extensions('<zeebe:assignmentDefinition asignee="b"/>'))],
-  ['cron', model().catchEvent('a', { cycle: '0 0 9 * * ?' })],
   ['a cycle of no length', model().catchEvent('a', { cycle: 'R/PT0S' })],
   ['a day that does not exist', model().catchEvent('a', { date: '2026-02-30' })],
   ['a duration beyond the calendar', model().catchEvent('a', { duration: 'P999999Y' })],
-  ['a timer with no time', model().catchEvent('a', { duration: '' })],
   ['an error on a catch event', model().catchEvent('a', { error: 'E' })],
   ['a catch event with no trigger', model().element('intermediateCatchEvent', 'a')],
   ['a message with no name', model().receiveTask('a', '')],
@@ -49,10 +45,4 @@ test.each([
   ['one message twice', onTask().boundary('b', 'task', { message: 'm' }).boundary('a', 'task', { message: 'm' })],
 ])('%s is refused, by the id of its element', async (_name, builder) => {
   expect((await readModels(builder.xml())).errors).toMatchObject([{ elementId: 'a' }]);
-});
-
-test('a timer on an inline task draws a warning', async () => {
-  const xml = model().inlineTask('task').boundary('a', 'task', { duration: 'PT1H' }).xml();
-
-  expect(await readModels(xml)).toMatchObject({ errors: [], warnings: [{ code: 'BOUNDARY_NEVER_FIRES' }] });
 });

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import {
   type CaseState,
+  DEFAULT_LIMITS,
   type EngineCommand,
   type EngineEvent,
   type InlineCall,
@@ -13,15 +14,25 @@ import {
   step,
   subscriptionsOf,
   type TaskResult,
+  type TokenId,
   type Variables,
+  variablesOf,
 } from '../../engine/index.js';
 import type { ModelBuilder } from './model-builder.js';
+
+export const catalogOf = (models: Model[]): StepContext['catalog'] => ({
+  find: (wanted) => models.find(({ id }) => id === wanted.id)?.id,
+  get: (key) => models.find(({ id }) => id === key) as Model,
+});
 
 export const CONTEXT: StepContext = {
   now: Date.parse('2026-01-05T09:00:00Z'),
   caseId: 'case-1',
   businessKey: null,
-  maxSteps: 10_000,
+  timeZone: 'UTC',
+  functions: new Map(),
+  catalog: catalogOf([]),
+  limits: DEFAULT_LIMITS,
 };
 
 export const MINUTE = 60_000;
@@ -35,28 +46,45 @@ export function restore<T>(value: T): T {
   });
 }
 
-export const start = async (builder: ModelBuilder, dossier: Variables = {}) =>
-  new TestCase(await builder.build(), dossier);
+export interface Surroundings extends Partial<StepContext> {
+  /** The processes that it may call, besides itself. */
+  called?: ModelBuilder[];
+}
 
-/** One case, which knows its tasks as the store does: from the events alone. It is restored before each step. */
+export async function start(builder: ModelBuilder, dossier: Variables = {}, surroundings: Surroundings = {}) {
+  const { called = [], ...context } = surroundings;
+  const models = await Promise.all([builder, ...called].map((each) => each.build()));
+  return new TestCase(models[0] as Model, dossier, { ...CONTEXT, catalog: catalogOf(models), ...context });
+}
+
+type EventOf<Type extends EngineEvent['type']> = EngineEvent & { type: Type };
+
+type Handle = (call: InlineCall) => TaskResult;
+
+/** One case, which knows what it waits for as the store does: from the events alone. It is restored before each step. */
 export class TestCase {
   state: CaseState;
   restoresState = true;
   readonly events: EngineEvent[] = [];
-  readonly #tasks = new Map<number, EngineEvent & { type: 'TaskCreated' }>();
+  readonly #waits = new Map<TokenId, EventOf<'TaskCreated' | 'Deferred' | 'Failed'>>();
 
   constructor(
     readonly model: Model,
     dossier: Variables = {},
     public context = CONTEXT,
   ) {
-    const { state, events } = startCase(model, dossier, context);
+    const { state, events } = startCase(model, { dossier }, context);
     this.state = state;
     this.#record(events);
   }
 
+  /** The open tasks, the deferred save points and the failures that have not been retried. */
+  get waits() {
+    return [...this.#waits.values()];
+  }
+
   get tasks() {
-    return [...this.#tasks.values()];
+    return this.waits.filter((wait) => wait.type === 'TaskCreated');
   }
 
   get subscriptions() {
@@ -71,18 +99,27 @@ export class TestCase {
     return this.eventsOf('Failed');
   }
 
+  /** Each as `element: CODE`. */
+  get incidents(): string[] {
+    return this.waits.flatMap((wait) => (wait.type === 'Failed' ? `${wait.elementId}: ${wait.failure.code}` : []));
+  }
+
   get passed(): string[] {
-    return this.events.flatMap((event) => (event.type === 'ElementCompleted' ? event.elementId : []));
+    return this.eventsOf('ElementCompleted').map(({ elementId }) => elementId);
   }
 
   eventsOf<Type extends EngineEvent['type']>(type: Type) {
-    return this.events.filter((event): event is EngineEvent & { type: Type } => event.type === type);
+    return this.events.filter((event): event is EventOf<Type> => event.type === type);
   }
 
-  tokenAt(elementId: string): number {
+  tokenAt(elementId: string): TokenId {
     const task = this.tasks.find((task) => task.elementId === elementId);
-    if (!task) throw new Error(`"${elementId}" is not open. Open: ${this.open.join(', ') || 'nothing'}.`);
-    return task.tokenId;
+    if (task) return task.tokenId;
+    throw new Error(`"${elementId}" is not open. The case has: ${[...this.open, ...this.incidents].join(', ')}.`);
+  }
+
+  seenBy(elementId: string): Variables {
+    return variablesOf(this.state, this.tokenAt(elementId));
   }
 
   complete(elementId: string, variables: Variables = {}): Step {
@@ -93,17 +130,38 @@ export class TestCase {
     return this.send({ type: 'CompleteTask', tokenId: this.tokenAt(elementId), variables, error: { code } });
   }
 
-  /** Does a worker's part of the inline task that is open at this element, and gives the command that reports it. */
-  rehearse(elementId: string, handle: (call: InlineCall) => TaskResult = () => ({ variables: {} })) {
-    const tokenId = this.tokenAt(elementId);
+  /** Does a worker's part of an inline task, given by its element or its token, and gives the command that reports it. */
+  rehearse(task: string | TokenId, handle: Handle = () => ({ variables: {} })) {
+    const tokenId = typeof task === 'string' ? this.tokenAt(task) : task;
     const results: InlineResult[] = [];
-    const calls = rehearse(this.model, restore(this.state), tokenId, this.context);
+    const calls = rehearse(this.model, this.#load(), tokenId, this.context);
     for (let call = calls.next(); !call.done; ) {
       const result = handle(call.value);
-      results.push({ elementId: call.value.elementId, ...result });
+      results.push({ callId: call.value.callId, ...result });
       call = calls.next(result);
     }
     return { type: 'Continue', tokenId, results } as const;
+  }
+
+  /** Runs inline tasks until none is open, with each result by task type. Returns the calls that were made. */
+  work(results: Record<string, TaskResult> = {}): InlineCall[] {
+    const calls: InlineCall[] = [];
+    const next = () => this.tasks.find(({ spec }) => 'inline' in spec);
+    const handle: Handle = (call) => {
+      calls.push(call);
+      return results[call.spec.taskType] ?? { variables: {} };
+    };
+    for (let task = next(); task; task = next()) this.send(this.rehearse(task.tokenId, handle));
+    return calls;
+  }
+
+  /** Lets the case come back from its queue until it waits for something else. Returns how often it went there. */
+  drainQueue(): number {
+    for (let laps = 0; ; laps++) {
+      const deferred = this.waits.find(({ type }) => type === 'Deferred');
+      if (!deferred) return laps;
+      this.send({ type: 'Continue', tokenId: deferred.tokenId });
+    }
   }
 
   deliver(name: string, variables: Variables = {}): Step {
@@ -143,22 +201,26 @@ export class TestCase {
   }
 
   send(command: EngineCommand): Step {
-    const state = this.restoresState ? restore(this.state) : this.state;
-    if (this.restoresState) expect(state).toStrictEqual(this.state);
-    const outcome = step(this.model, state, command, this.context);
+    const outcome = step(this.model, this.#load(), command, this.context);
     if (outcome.kind === 'accepted') {
       this.state = outcome.state;
-      if ('tokenId' in command) this.#tasks.delete(command.tokenId);
+      if (command.type === 'CompleteTask' || command.type === 'Continue') this.#waits.delete(command.tokenId);
       this.#record(outcome.events);
     }
     return outcome;
   }
 
+  #load(): CaseState {
+    return this.restoresState ? restore(this.state) : this.state;
+  }
+
   #record(events: EngineEvent[]): void {
     for (const event of events) {
       this.events.push(event);
-      if (event.type === 'TaskCreated') this.#tasks.set(event.tokenId, event);
-      if (event.type === 'ElementCancelled') this.#tasks.delete(event.tokenId);
+      if (event.type === 'Withdrawn') this.#waits.delete(event.tokenId);
+      if (event.type !== 'TaskCreated' && event.type !== 'Deferred' && event.type !== 'Failed') continue;
+      if (this.#waits.has(event.tokenId)) throw new Error(`Token ${event.tokenId} is to wait for two things at once.`);
+      this.#waits.set(event.tokenId, event);
     }
   }
 }

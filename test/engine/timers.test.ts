@@ -46,8 +46,9 @@ test('an interrupting timer ends the task and its other subscriptions, even if w
   // When
   claim.advance(HOUR);
   // Then
-  expect(claim.events.slice(-2)).toMatchObject([
-    { type: 'ElementCancelled', tokenId, elementId: 'review', elementType: 'userTask', reason: 'interrupted' },
+  expect(claim.events.slice(-3)).toMatchObject([
+    { type: 'ElementCancelled', elementId: 'review', elementType: 'userTask' },
+    { type: 'Withdrawn', tokenId },
     { type: 'Failed', elementId: 'late' },
   ]);
   expect(claim.subscriptions).toEqual([]);

@@ -91,7 +91,7 @@ test('an expired task leaves by its ordinary flows, past a catch-all, without co
   // When
   claim.advance(HOUR);
   // Then
-  expect(claim.eventsOf('ElementCancelled')).toMatchObject([{ tokenId, reason: 'expired' }]);
+  expect(claim.eventsOf('TaskExpired')).toMatchObject([{ tokenId }]);
   expect(claim.passed).toEqual(['start']);
   expect(claim.open).toEqual(['next']);
 });
@@ -101,6 +101,6 @@ test('a boundary for caseline:expired takes over', async () => {
 
   claim.advance(HOUR);
 
-  expect(claim.eventsOf('ElementCancelled')).toMatchObject([{ elementId: 'review', reason: 'expired' }]);
+  expect(claim.eventsOf('ElementCancelled')).toMatchObject([{ elementId: 'review' }]);
   expect(claim.open).toEqual(['chase']);
 });

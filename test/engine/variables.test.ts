@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { variablesOf } from '../../engine/index.js';
-import { model } from './model-builder.js';
+import { extensions, inputOutput, model } from './model-builder.js';
 import { start } from './test-case.js';
 
 test('a result replaces the variables that it names, and null is a value', async () => {
@@ -33,13 +32,12 @@ test('__proto__ and constructor are ordinary names', async () => {
 
 test("a scope's variables hide the dossier's, and take the results that name them", async () => {
   // Given
-  const claim = await start(model().userTask('a').when('= item = "new"').userTask('b'), { item: 'dossier', sum: 1 });
-  const { process } = claim.state;
-  const tokens = process.tokens.map((token, index) => (index ? token : { ...token, variables: { item: 'old' } }));
-  claim.state = { ...claim.state, process: { ...process, tokens } };
+  const mapping = extensions(inputOutput({ item: 'old' }));
+  const builder = model().subProcess('sub', (inside) => inside.userTask('a').userTask('b'), {}, mapping);
+  const claim = await start(builder, { item: 'dossier', sum: 1 });
   // When
   claim.complete('a', { item: 'new', sum: 2 });
   // Then
-  expect(variablesOf(claim.state, claim.tokenAt('b'))).toEqual({ item: 'new', sum: 2 });
+  expect(claim.seenBy('b')).toEqual({ item: 'new', sum: 2 });
   expect(claim.state.dossier).toEqual({ item: 'dossier', sum: 2 });
 });

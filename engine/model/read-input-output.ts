@@ -1,24 +1,15 @@
-import type { Failure } from '../contract.js';
-import { type Expression, UnknownVariable } from '../expressions/expression.js';
-import { compileFeel } from '../expressions/feel.js';
+import type { Expression } from '../expressions/expression.js';
 import { compileJuel } from '../expressions/juel/compile.js';
 import type { Json } from '../json.js';
-import { isObject, ownValue } from '../json-values.js';
 import type { TokenEnvironment } from '../run/environment.js';
 import { checkParts } from './check-parts.js';
+import { type Mappings, noTarget } from './mappings.js';
 import type { Effect } from './model.js';
 import { readValueScript, scriptIn } from './read-code.js';
 import type { Reading } from './reading.js';
-import { compile, guarded, type Place, typed } from './setting.js';
+import { compile, guarded, type Place, typed, unlessUnknown } from './setting.js';
 import { TEXT } from './setting-types.js';
 import { attribute, childNamed, childrenNamed, type XmlElement } from './xml.js';
-
-export const MAPPING_PARTS = ['camunda:inputOutput', 'zeebe:ioMapping'];
-
-export interface Mappings {
-  readonly inputs: Effect[];
-  readonly outputs: Effect[];
-}
 
 interface Parameter {
   readonly name: string;
@@ -68,17 +59,6 @@ export function readParameters(id: string, owner: XmlElement, reading: Reading):
   return { inputs: read('input'), outputs: read('output') };
 }
 
-export const unlessUnknown =
-  <Otherwise>(expression: Expression, otherwise: Otherwise) =>
-  (environment: Parameters<Expression>[0]): Json | Otherwise => {
-    try {
-      return expression(environment);
-    } catch (error) {
-      if (error instanceof UnknownVariable) return otherwise;
-      throw error;
-    }
-  };
-
 /** The content of a parameter, of a list's value or of a map's entry. */
 function readValue(place: Place, name: string, xml: XmlElement, reading: Reading): Expression {
   const [part] = xml.children;
@@ -100,40 +80,3 @@ function readPart(place: Place, name: string, xml: XmlElement, reading: Reading)
   });
   return (environment) => Object.fromEntries(entries.map(({ key, value }) => [key(environment), value(environment)]));
 }
-
-/** Camunda 8's. A target such as `order.total` sets one field: of a new local object, or of the variable outside. */
-export function readIoMapping(id: string, owner: XmlElement, reading: Reading): Mappings {
-  const xml = childNamed(owner, 'zeebe:ioMapping');
-  if (xml) checkParts(id, xml, ['zeebe:input', 'zeebe:output'], reading.findings);
-  const read = (side: string) =>
-    childrenNamed(xml, `zeebe:${side}`).map((mapping) => {
-      const target = attribute(mapping, 'target') ?? '';
-      const [name = '', ...path] = target.split('.', 64);
-      if (!name) reading.findings.error(id, noTarget(id));
-      const place = { id, setting: `${side} "${target}"` };
-      const source = mapping.attributes.get('source') ?? null;
-      const feel = /^\s*=(.*)$/s.exec(source ?? '')?.[1];
-      return { name, path, value: feel ? guarded(place, compile(place, feel, compileFeel, reading)) : () => source };
-    });
-  return {
-    inputs: read('input').map(({ name, path, value }) => (environment) => {
-      environment.setLocal(name, withField(ownValue(environment.localVariables(), name), path, value(environment)));
-    }),
-    outputs: read('output').map(({ name, path, value }) => (environment) => {
-      const outer = environment.outer();
-      outer.set(name, withField(outer.variable(name), path, value(environment)));
-    }),
-  };
-}
-
-function withField(base: Json | undefined, [key, ...rest]: string[], value: Json): Json {
-  if (key === undefined) return value;
-  const object = isObject(base) ? base : {};
-  return { ...object, [key]: withField(ownValue(object, key), rest, value) };
-}
-
-const noTarget = (id: string): Failure => ({
-  code: 'INVALID_SETTING',
-  message: `A mapping of "${id}" does not name the variable that it sets.`,
-  fix: 'Give it a name or a target, or remove it.',
-});

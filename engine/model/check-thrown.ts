@@ -1,0 +1,49 @@
+import type { Failure } from '../contract.js';
+import type { ThrowEvent } from '../elements/throw-event.js';
+import type { Thrown } from '../state.js';
+import { catcherAmong, type FlowNode } from './model.js';
+import { invalidEvent } from './read-event.js';
+import type { Reading } from './reading.js';
+import { isExpression } from './setting.js';
+
+/** Whether what an event throws has somewhere to go. */
+export function checkThrown({ id, event, parent }: ThrowEvent, { elements, findings }: Reading): void {
+  const scopes: FlowNode[] = [];
+  for (let scope = parent; scope; scope = scope.parent) scopes.push(scope);
+  const isCaught = (thrown: Thrown) => scopes.some(({ catchers }) => catcherAmong(catchers, thrown));
+
+  if (event.kind === 'cancel') {
+    if (parent?.type !== 'transaction') findings.error(id, outsideTransaction(id));
+    else if (!isCaught({ kind: 'cancel' })) findings.warn(id, cancelNotCaught(id));
+  } else if (event.kind === 'error' && event.code && !isExpression(event.code)) {
+    if (!isCaught({ kind: 'error', code: event.code })) findings.warn(id, errorNotCaught(id, event.code));
+  } else if (event.kind === 'compensate' && event.activityId) {
+    const activity = elements.get(`${event.activityId} body`) ?? elements.get(event.activityId);
+    const inReach = scopes.slice(0, scopes.findIndex(({ isEventSubprocess }) => !isEventSubprocess) + 1);
+    if (!inReach.includes(activity?.parent as FlowNode)) findings.error(id, outOfReach(id, event.activityId));
+  }
+}
+
+const outsideTransaction = (id: string): Failure =>
+  invalidEvent(
+    `Cancel end event "${id}" is not directly inside a transaction.`,
+    'Move it there, or use a terminate end event.',
+  );
+
+const cancelNotCaught = (id: string): Failure => ({
+  code: 'CANCEL_NOT_CAUGHT',
+  message: `The transaction that "${id}" cancels has no cancel boundary event, so the case would get an incident.`,
+  fix: 'Attach a cancel boundary event to the transaction.',
+});
+
+const errorNotCaught = (id: string, code: string): Failure => ({
+  code: 'ERROR_NOT_CAUGHT',
+  message: `Nothing in this process catches the error "${code}" of "${id}". Unless a caller does, the case gets an incident.`,
+  fix: 'Add an error boundary event or event subprocess, or use a plain end event.',
+});
+
+const outOfReach = (id: string, activityId: string): Failure =>
+  invalidEvent(
+    `"${id}" compensates "${activityId}", which is no activity in its scope.`,
+    'Name an activity beside the event or, from an event subprocess, beside that.',
+  );
