@@ -75,9 +75,9 @@ function changeTask(run: Run, token: Token, { changes }: Command<'ChangeTask'>) 
   if (!token.task) return undefined;
   run.tokens.update(token.id, { task: { ...token.task, ...changes } });
   const isAssigned = changes.assignee !== undefined && changes.assignee !== token.task.assignee;
-  const listeners = run
-    .elementOf(token)
-    .catchers.filter(({ event }) => event.kind === 'update' || (event.kind === 'assignment' && isAssigned));
+  const { catchers } = run.elementOf(token);
+  const kinds = isAssigned ? ['update', 'assignment'] : ['update'];
+  const listeners = kinds.flatMap((kind) => catchers.filter(({ event }) => event.kind === kind));
   run.start(listeners.map(({ key }) => run.tokens.create(key, token, { phase: 'firing' })));
   return undefined;
 }

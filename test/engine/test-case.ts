@@ -59,6 +59,8 @@ export async function start(builder: ModelBuilder, dossier: Variables = {}, surr
 
 type EventOf<Type extends EngineEvent['type']> = EngineEvent & { type: Type };
 
+const MAX_LAPS = 2000;
+
 type Handle = (call: InlineCall) => TaskResult;
 
 /** One case, which knows what it waits for as the store does: from the events alone. It is restored before each step. */
@@ -160,6 +162,7 @@ export class TestCase {
     for (let laps = 0; ; laps++) {
       const deferred = this.waits.find(({ type }) => type === 'Deferred');
       if (!deferred) return laps;
+      if (laps === MAX_LAPS) throw new Error('The case keeps going through its queue.');
       this.send({ type: 'Continue', tokenId: deferred.tokenId });
     }
   }
