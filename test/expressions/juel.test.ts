@@ -19,6 +19,7 @@ const dossier = () => ({
 
 test.each<[string, Json]>([
   ['plain text', 'plain text'],
+  ['${order.getId()}', 4],
   ['', ''],
   ['#{count} of ${14 / 2}${nothing}', '7 of 7.0'],
   ["${flag == true && count == '7'}", true],
