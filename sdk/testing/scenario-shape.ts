@@ -31,7 +31,7 @@ const expectation = {
     open: ids,
     dossier: data,
     incidents: ids,
-    passed: { type: 'object', additionalProperties: { type: 'integer', minimum: 0 } },
+    passed: { type: 'object', patternProperties: { '^.*$': { type: 'integer', minimum: 0 } } },
   },
 } as const;
 

@@ -135,7 +135,7 @@ const catalogOf = (models: ReadonlyMap<string, Model>): StepContext['catalog'] =
 });
 
 function instantOf(time: string | Date, timeZone: string): number {
-  const instant = typeof time === 'string' ? parseInstant(time, timeZone) : time.getTime();
+  const instant = typeof time === 'string' ? parseInstant(time.replace(' ', 'T'), timeZone) : time.getTime();
   if (instant === undefined || Number.isNaN(instant))
     throw new Error(`"now" is no ISO 8601 time, such as ${DEFAULT_NOW}.`);
   return instant;

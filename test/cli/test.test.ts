@@ -25,6 +25,7 @@ const declined = [start, { throwError: 'charge', code: 'DECLINED', expect: { ope
 test('one bad scenario gets its cause, and does not stop the others', async () => {
   const bad: Record<string, [content: string | Buffer, message: string]> = {
     comma: ['{\n"models": [],\n}', 'at line 3'],
+    count: [scenario([{ ...start, expect: { passed: { start: '1' } } }]), 'passed.start must be integer. docs'],
     empty: ['', 'The file is empty.'],
     endless: [scenario([...declined, { advance: 'P1Y' }]), 'Step 3 (advance P1Y): The case does not come to rest'],
     key: [scenario([{ ...start, expcet: {} }]), 'scenario.steps.0 may not have "expcet"'],
@@ -44,7 +45,7 @@ test('one bad scenario gets its cause, and does not stop the others', async () =
     ...Object.fromEntries(Object.entries(bad).map(([name, [content]]) => [`${name}.json`, content])),
     'order.bpmn': order,
     'broken.bpmn': bpmn('order', '<complexGateway id="vote"/>'),
-    'z-with-bom.json': `\ufeff${scenario(paid)}`,
+    'z-with-bom.json': `\ufeff${scenario(paid, { now: '2026-03-01 09:00:00Z' })}`,
   });
 
   const { code, lines } = await run([folder]);
