@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { createJiti } from 'jiti';
 import Type from 'typebox';
 import Value from 'typebox/value';
@@ -10,6 +10,7 @@ import { builtInPools } from '../schemas/topics.js';
 import { functionsOf } from '../sdk/functions.js';
 import type { Config, TaskConfig } from '../sdk/index.js';
 import * as sdk from '../sdk/index.js';
+import { configFileIn } from './config-file.js';
 import { UsageError } from './usage-error.js';
 
 export interface Project {
@@ -22,8 +23,6 @@ export interface Project {
   /** As the project wrote it. */
   config: Config;
 }
-
-const configNames = ['caseline.config.ts', 'caseline.config.js'];
 
 // A pool's name becomes part of a topic's.
 const Pool = Type.String({ pattern: '^[a-zA-Z0-9][\\w-]{0,99}$' });
@@ -51,7 +50,7 @@ const TaskShape = Type.Object(
 export async function loadProject(path: string): Promise<Project> {
   const folder = resolve(path);
   if (!existsSync(folder)) throw new UsageError(`There is no folder ${folder}. Check --project.`);
-  const file = configNames.map((name) => join(folder, name)).find(existsSync);
+  const file = configFileIn(folder);
   return projectOf(folder, file ?? folder, file ? await importConfig(file) : {});
 }
 

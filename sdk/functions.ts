@@ -1,4 +1,4 @@
-import type { Functions } from '../engine/index.js';
+import type { Functions, Json } from '../engine/index.js';
 import type { Config } from './config.js';
 
 /** By `name` or `bean.method`. A bean may be an instance of a class, and its methods keep their `this`. */
@@ -8,7 +8,7 @@ export function functionsOf({ functions = {} }: Pick<Config, 'functions'>): Func
       ? [[name, given] as const]
       : methodsOf(given).map((method) => [`${name}.${method}`, Reflect.get(given, method).bind(given)] as const),
   );
-  return new Map(entries) as Functions;
+  return new Map(entries as [string, (...parameters: Json[]) => unknown][]);
 }
 
 function methodsOf(bean: object): string[] {

@@ -1,19 +1,21 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
+import { findFiles } from './find-files.js';
+
+export const MODEL_FILE = /\.bpmn(20\.xml)?$/i;
 
 /** The given files, and the BPMN files in and below the given folders. */
 export async function readModelFiles(base: string, paths: string[]): Promise<{ name: string; bytes: Uint8Array }[]> {
-  const files = new Set<string>();
-  for (const path of paths.map((each) => resolve(base, each))) {
-    if (!existsSync(path)) throw new Error(`There is no model or folder ${path}.`);
-    if ((await stat(path)).isFile()) files.add(path);
-    else
-      for (const name of (await readdir(path, { recursive: true })).filter(isModelFile).sort())
-        files.add(join(path, name));
+  const models = [];
+  for (const file of await findFiles(
+    paths.map((path) => resolve(base, path)),
+    MODEL_FILE,
+  )) {
+    if (!existsSync(file)) throw new Error(`There is no model or folder ${file}.`);
+    if ((await stat(file)).isFile()) models.push({ name: relative(base, file), bytes: await readFile(file) });
+    // A folder with no models is no fault. One that cannot be listed throws here.
+    else await readdir(file);
   }
-  return Promise.all([...files].map(async (file) => ({ name: relative(base, file), bytes: await readFile(file) })));
+  return models;
 }
-
-/** Not hidden ones, such as the "._" twins that macOS leaves. */
-const isModelFile = (path: string): boolean => /\.bpmn(20\.xml)?$/i.test(path) && !/(^|[\\/])\./.test(path);

@@ -1,8 +1,9 @@
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { type Failure, type Finding, type Model, readModelFile } from '../../engine/index.js';
+import { findFiles } from '../../sdk/find-files.js';
+import { MODEL_FILE } from '../../sdk/model-files.js';
 import type { Project } from '../project.js';
 import { Calls } from './calls.js';
-import { findFiles } from './find-files.js';
 import { readBytes } from './read-bytes.js';
 import { missingFunctions, missingHandlers, missingProcesses, undeclaredPools } from './unmet-needs.js';
 
@@ -20,8 +21,6 @@ interface ReadFile {
   errors: Finding[];
   warnings: Finding[];
 }
-
-const MODEL_FILE = /\.bpmn(20\.xml)?$/i;
 
 /** With no paths it checks the project's models. With paths those only count as callers and callees. */
 export async function checkModels(paths: string[], project: Project | undefined, maxBytes: number): Promise<Verdict[]> {

@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { configFileIn } from '../config-file.js';
 import type { Project } from '../project.js';
 import { UsageError } from '../usage-error.js';
 
 /** Loading a config takes a compiler and a validator, which those who have none should not wait for. */
 export async function loadProjectIfAny(folder: string): Promise<Project | undefined> {
-  if (['caseline.config.ts', 'caseline.config.js'].some((name) => existsSync(join(folder, name)))) {
+  if (configFileIn(folder)) {
     return (await import('../project.js')).loadProject(folder);
   }
   if (folder !== '.') throw new UsageError(`There is no caseline.config.ts in ${folder}. Check --project.`);

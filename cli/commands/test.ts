@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
+import { findFiles } from '../../sdk/find-files.js';
 import { type Coverage, CoverageLog } from '../../sdk/testing/coverage.js';
 import { ModelShelf } from '../../sdk/testing/model-shelf.js';
 import { runSteps } from '../../sdk/testing/scenario.js';
 import { projectOver, type TestOptions } from '../../sdk/testing/test-project.js';
-import { findFiles } from '../check/find-files.js';
 import { loadProjectIfAny } from '../check/optional-project.js';
 import { counted, openOutput, printableLines } from '../check/output.js';
 import { readScenario } from '../check/read-scenario.js';
