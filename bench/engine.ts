@@ -1,5 +1,9 @@
-import { DEFAULT_LIMITS, type Model, type StepContext, startCase, step } from '../engine/index.js';
+import { DEFAULT_LIMITS, type Model, type StepContext } from '../engine/index.js';
 import { model } from '../test/engine/model-builder.js';
+
+// The build, which is what runs in production. Loaded from source, every call between modules goes through a proxy.
+const built = new URL('../dist/engine/index.js', import.meta.url);
+const { readModels, startCase, step }: typeof import('../engine/index.js') = await import(built.href);
 
 const WARM_UP_MS = 1000;
 const MEASURE_MS = 2000;
@@ -32,7 +36,7 @@ export async function measureEngine(): Promise<Record<string, number>> {
 }
 
 /** Each stage has a condition, a fork and a join, and a queued task whose result changes the dossier. */
-function claimModel(condition: string): Promise<Model> {
+async function claimModel(condition: string): Promise<Model> {
   const builder = model('claim');
   for (let stage = 0; stage < STAGES; stage++) {
     const id = (name: string) => `${name}${stage}`;
@@ -43,7 +47,7 @@ function claimModel(condition: string): Promise<Model> {
     builder.from(id('choose')).when(condition).parallel(id('fork')).task(id('note')).parallel(id('join'));
     builder.from(id('fork')).serviceTask(id('check')).to(id('join'));
   }
-  return builder.end().build();
+  return (await readModels(builder.end().xml())).models[0] as Model;
 }
 
 function elementsPerSecond(claim: Model, forMs: number): number {

@@ -96,9 +96,8 @@ export interface Loop {
 /** What is kept of an activity for its compensation. It becomes a token again. */
 export type Completion = Pick<Token, 'elementKey' | 'variables' | 'completed' | 'result'>;
 
-const WAITS: ReadonlySet<string> = new Set<Wait>(['task', 'event', 'join', 'children', 'subscribed']);
-
-export const isMove = (phase: Token['phase']): phase is Move => !WAITS.has(phase);
+export const isMove = (phase: Token['phase']): phase is Move =>
+  phase !== 'task' && phase !== 'event' && phase !== 'join' && phase !== 'children' && phase !== 'subscribed';
 
 /** Whether the token is on a path through the model, as subscriptions and errands are not. */
 export const isOnPath = ({ phase }: Token): boolean =>

@@ -1,7 +1,7 @@
 import type { Failure } from '../contract.js';
 import type { ThrowEvent } from '../elements/throw-event.js';
 import type { Thrown } from '../state.js';
-import { catcherAmong, type FlowNode } from './model.js';
+import { type Catcher, catcherAmong, type FlowNode } from './model.js';
 import { invalidEvent } from './read-event.js';
 import type { Reading } from './reading.js';
 import { isExpression } from './setting.js';
@@ -10,7 +10,7 @@ import { isExpression } from './setting.js';
 export function checkThrown({ id, event, parent }: ThrowEvent, { elements, findings }: Reading): void {
   const scopes: FlowNode[] = [];
   for (let scope = parent; scope; scope = scope.parent) scopes.push(scope);
-  const isCaught = (thrown: Thrown) => scopes.some(({ catchers }) => catcherAmong(catchers, thrown));
+  const isCaught = (thrown: Thrown) => scopes.some((scope) => catcherAmong(candidatesIn(scope, thrown), thrown));
 
   if (event.kind === 'cancel') {
     if (parent?.type !== 'transaction') findings.error(id, outsideTransaction(id));
@@ -22,6 +22,16 @@ export function checkThrown({ id, event, parent }: ThrowEvent, { elements, findi
     const inReach = scopes.slice(0, scopes.findIndex(({ isEventSubprocess }) => !isEventSubprocess) + 1);
     if (!inReach.includes(activity?.parent as FlowNode)) findings.error(id, outOfReach(id, event.activityId));
   }
+}
+
+/** By kind and code, so that many end events need not each search many catchers. */
+const indexes = new WeakMap<FlowNode, Map<string, Catcher>>();
+
+function candidatesIn(scope: FlowNode, { kind, code = '' }: Thrown): Catcher[] {
+  const keyOf = ({ event }: Catcher) => `${event.kind} ${('code' in event && event.code) || ''}`;
+  const index = indexes.get(scope) ?? new Map(scope.catchers.map((catcher) => [keyOf(catcher), catcher]));
+  indexes.set(scope, index);
+  return [`${kind} ${code}`, `${kind} `].flatMap((key) => index.get(key) ?? []);
 }
 
 const outsideTransaction = (id: string): Failure =>

@@ -10,3 +10,23 @@ export function upstreamOf(join: FlowNode, flows: readonly Flow[]): Set<string> 
   }
   return new Set([...nodes].map(({ key }) => key));
 }
+
+const inReach = new WeakMap<FlowNode, Map<FlowNode, Flow[]>>();
+
+/** The flows into a join that a token at this node can come to, without passing the join. Each is searched once. */
+export function flowsInReach(from: FlowNode, join: FlowNode): Flow[] {
+  const byNode = inReach.get(join) ?? new Map<FlowNode, Flow[]>();
+  const known = byNode.get(from);
+  if (known) return known;
+  const flows: Flow[] = [];
+  const nodes = new Set([from]);
+  for (const { outgoing, catchers } of nodes) {
+    for (const flow of outgoing) {
+      if (flow.target.key === join.key) flows.push(flow);
+      else nodes.add(flow.target);
+    }
+    for (const catcher of catchers) if (catcher.attachedTo) nodes.add(catcher);
+  }
+  inReach.set(join, byNode.set(from, flows));
+  return flows;
+}

@@ -75,11 +75,11 @@ function readScope(scope: FlowNode, scopeXml: XmlElement, associations: Associat
   for (const xml of scopeXml.children.filter(({ name }) => FLOW_NODES.has(name))) {
     const id = claimId(xml, reading);
     if (id === undefined) continue;
-    const node = {
-      ...bareNode(xml.name, { id, name: attribute(xml, 'name') ?? null }, scope),
-      ...readSavePoints(id, xml, reading),
-      isForCompensation: isTrue(attribute(xml, 'isForCompensation')),
-    };
+    const node = Object.assign(
+      bareNode(xml.name, { id, name: attribute(xml, 'name') ?? null }, scope),
+      readSavePoints(id, xml, reading),
+      { isForCompensation: isTrue(attribute(xml, 'isForCompensation')) },
+    );
     const read = (each: FlowNode) => readElement(each, xml, reading);
     const loop = ACTIVITIES.has(xml.name) ? childNamed(xml, LOOP) : undefined;
     const outer = loop ? readLoop(node, xml, loop, read, reading) : read(node);
@@ -109,7 +109,9 @@ function readElement(node: FlowNode, xml: XmlElement, reading: Reading): FlowNod
       ? FLOW_NODE_PARTS
       : LISTENER_PARTS;
   checkParts(node.id, xml, [...(behaviour.reads ?? []), ...common], reading.findings);
-  const element = behaviour.read({ ...node, ...readEffects(node, xml, reading) }, xml, reading);
+  const read = behaviour.read(Object.assign({}, node, readEffects(node, xml, reading)), xml, reading);
+  // Copied so that elements of one kind share a hidden class in V8, which those built by spreading do not.
+  const element = Object.assign({}, read);
   reading.elements.set(node.id, element);
   return element;
 }

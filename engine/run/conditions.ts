@@ -13,6 +13,10 @@ export function noticeChanges(run: Run): void {
   const { changes } = run.data;
   if (changes.length === 0) return;
   const conditions = run.tokens.all.filter(({ phase, expected }) => phase === 'subscribed' && !expected?.trigger);
+  if (conditions.length === 0) {
+    changes.length = 0;
+    return;
+  }
   const watchers = conditions
     .map((subscription) => ({ subscription, scopes: scopesInSight(run, subscription) }))
     .sort((left, right) => left.scopes.length - right.scopes.length);

@@ -40,12 +40,11 @@ export class Data {
 
   /** Sets each variable in the nearest scope that has it, else in the root of the token's process. */
   assign(token: Token, values: Variables): void {
-    const byOwner = new Map<TokenId, [string, Json][]>();
-    for (const entry of Object.entries(values)) {
-      const { id } = this.#ownerOf(token, entry[0]);
-      if (!byOwner.get(id)?.push(entry)) byOwner.set(id, [entry]);
+    const owners = Object.keys(values).map((name) => this.#ownerOf(token, name).id);
+    for (const id of new Set(owners)) {
+      const isOwned = (_: unknown, index: number) => owners[index] === id;
+      this.assignLocal(id, owners.every(isOwned) ? values : Object.fromEntries(Object.entries(values).filter(isOwned)));
     }
-    for (const [id, entries] of byOwner) this.assignLocal(id, Object.fromEntries(entries));
   }
 
   assignLocal(scopeId: TokenId, values: Variables): void {

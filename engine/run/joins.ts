@@ -1,5 +1,5 @@
-import type { Flow, FlowNode } from '../model/model.js';
-import { upstreamOf } from '../model/paths.js';
+import type { FlowNode } from '../model/model.js';
+import { flowsInReach } from '../model/paths.js';
 import { isOnPath, type Token } from '../state.js';
 import type { Run } from './run.js';
 
@@ -23,10 +23,9 @@ export function settleJoins(run: Run): Token | undefined {
 function fireIfReady(run: Run, token: Token, gateway: FlowNode): boolean {
   const waiting = run.tokens.arrivals.beside(token);
   const isInclusive = gateway.type === 'inclusiveGateway';
-  if (!isInclusive && waiting.length < gateway.incoming.length) return false;
+  if (waiting.length < gateway.incoming.length && (!isInclusive || isAwaited(run, token, gateway))) return false;
   const byFlow = new Map(waiting.map((each) => [each.flowId, each])).set(token.flowId, token);
-  const isFilled = ({ id }: Flow) => byFlow.has(id);
-  if (byFlow.size < gateway.incoming.length && (!isInclusive || isAwaited(run, token, gateway, isFilled))) return false;
+  if (byFlow.size < gateway.incoming.length && (!isInclusive || isAwaited(run, token, gateway))) return false;
   // Latest first, which is the cheapest order to remove them in.
   for (const { id } of [...byFlow.values()].reverse()) if (id !== token.id) run.tokens.remove(id);
   run.proceed(token, 'completing');
@@ -34,17 +33,14 @@ function fireIfReady(run: Run, token: Token, gateway: FlowNode): boolean {
 }
 
 /** BPMN's rule: the join waits for a token that can reach one of its empty flows, and none of its filled ones. */
-function isAwaited(run: Run, token: Token, gateway: FlowNode, isFilled: (flow: Flow) => boolean): boolean {
-  const isAtJoin = ({ elementKey }: Token) => elementKey === gateway.key;
-  const others = run.tokens.childrenOf(run.tokens.get(token.scopeId)).filter(isOnPath);
-  const empty = gateway.incoming.filter((flow) => !isFilled(flow));
-  const isArriving = ({ phase, flowId }: Token) =>
-    (phase === 'entering' || phase === 'working') && empty.some(({ id }) => id === flowId);
-  if (others.filter(isAtJoin).some(isArriving)) return true;
-  // Searching the model takes time that grows with it, and the last token to arrive does not need that.
-  const elsewhere = others.filter((other) => !isAtJoin(other));
-  if (elsewhere.length === 0) return false;
-  const beforeEmpty = upstreamOf(gateway, empty);
-  const beforeFilled = upstreamOf(gateway, gateway.incoming.filter(isFilled));
-  return elsewhere.some(({ elementKey }) => beforeEmpty.has(elementKey) && !beforeFilled.has(elementKey));
+function isAwaited(run: Run, token: Token, gateway: FlowNode): boolean {
+  const waiting = run.tokens.arrivals.beside(token);
+  const isFilled = (id: string | undefined) => waiting.some(({ flowId }) => flowId === id);
+  return run.tokens.all.some((other) => {
+    const { scopeId, elementKey, phase, flowId } = other;
+    if (scopeId !== token.scopeId || !isOnPath(other)) return false;
+    if (elementKey === gateway.key) return (phase === 'entering' || phase === 'working') && !isFilled(flowId);
+    const flows = flowsInReach(run.elementOf(other), gateway);
+    return flows.length > 0 && !flows.some(({ id }) => isFilled(id));
+  });
 }

@@ -1,6 +1,6 @@
 import type { Failure, StepLimits } from '../contract.js';
 import { StretchFailed } from '../failure.js';
-import type { Json } from '../json.js';
+import type { Json, Variables } from '../json.js';
 import { measure } from '../measure.js';
 import type { Token } from '../state.js';
 import type { Run } from './run.js';
@@ -18,9 +18,10 @@ export function checkValue(name: string, value: Json, limits: StepLimits): void 
   if (bytes > limits.dossierBytes || depth >= limits.dossierDepth) throw new StretchFailed(valueTooLarge(name, limits));
 }
 
-export function checkStateSize({ tokens, data, context }: Run): void {
+/** What a command brought into the dossier was checked on its way in, so the dossier counts only if it has changed. */
+export function checkStateSize({ tokens, data, context }: Run, dossierBefore: Variables): void {
   const limit = DOSSIERS_IN_STATE * context.limits.dossierBytes;
-  let bytes = measure(data.dossier).bytes;
+  let bytes = data.dossier === dossierBefore ? 0 : measure(data.dossier).bytes;
   for (const { variables, completed, loop } of tokens.all) {
     if (variables) bytes += measure(variables).bytes;
     if (completed) bytes += measure(completed as unknown as Json).bytes;

@@ -75,7 +75,8 @@ const moves: Record<Move, (run: Run, token: Token, element: Element) => void> = 
 
 /** Ends the visit as completed, and returns the token, which has yet to leave. */
 export function complete(run: Run, token: Token, element: Element): Token {
-  if (run.tokens.all.at(-1)?.id !== token.id) discard(run, run.tokens.childrenOf(token));
+  const isListening = element.catchers.length > 0 || token.phase === 'event';
+  if (isListening) discard(run, run.tokens.childrenOf(token));
   let completed = run.tokens.update(token.id, { phase: 'leaving' });
   if (element.onComplete.length > 0) {
     const environment = run.environmentOf(completed);

@@ -147,7 +147,7 @@ export class Run {
   }
 
   result(): Accepted {
-    const process = { ...this.tokens.toState(), ...this.steps.toState() };
+    const process = Object.assign(this.tokens.toState(), this.steps.toState());
     const state = { status: this.#status, dossier: this.data.dossier, process };
     return { kind: 'accepted', state, events: this.#events };
   }

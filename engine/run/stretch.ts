@@ -21,6 +21,7 @@ export interface Fault {
  * Undoing it is left to the caller.
  */
 export function* stretch(run: Run, origin: Token): Generator<AnswerNeeded, Fault | undefined, TaskResult> {
+  const { dossier } = run.data;
   run.origin = origin;
   run.draws = 0;
   run.unsettled.clear();
@@ -34,7 +35,7 @@ export function* stretch(run: Run, origin: Token): Generator<AnswerNeeded, Fault
       checkSteps(run, token);
       run.answers.beginMove();
       const next: Token | undefined = isEvent(origin) ? undefined : (run.nextToMove() ?? settleJoins(run));
-      if (!next) checkStateSize(run);
+      if (!next) checkStateSize(run, dossier);
       token = next;
     } catch (stop) {
       const elementId = run.elementOf(token as Token).id;

@@ -86,14 +86,15 @@ export class Tokens {
 
   /** Goes on under a new id, so that a late command for an earlier save point of this visit cannot pass the next. */
   renew({ id }: Token): Token {
-    const token = { ...this.get(id), id: this.#nextId++ };
+    const token = Object.assign({}, this.get(id), { id: this.#nextId++ });
     this.remove(id);
     this.#change(token.id, token);
     return token;
   }
 
   update(id: TokenId, changes: TokenParts): Token {
-    const token = { ...this.get(id), ...changes };
+    // Spreading gives each copy a hidden class of its own in V8, which slows every later read of a token.
+    const token = Object.assign({}, this.get(id), changes);
     this.#change(id, token);
     return token;
   }

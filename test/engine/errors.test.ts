@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { BpmnError, isBpmnError, PermanentFailure } from '../../engine/handler-errors.js';
 import { catches } from '../../engine/index.js';
-import { model } from './model-builder.js';
+import { model, NON_INTERRUPTING } from './model-builder.js';
 import { start } from './test-case.js';
 
 const payment = () =>
@@ -70,4 +70,16 @@ test('a BpmnError is told from anything else that a handler may throw', () => {
   const thrown = [new BpmnError('NO'), new PermanentFailure('no'), { code: 'NO' }, null];
 
   expect(thrown.map(isBpmnError)).toEqual([true, false, false, false]);
+});
+
+test.each([
+  ['URGENT', 'named'],
+  ['OTHER', 'any'],
+])('a person raises the escalation %s, which goes to "%s" and leaves the task open', async (code, catcher) => {
+  const builder = model().userTask('review').boundary('any', 'review', { escalation: null }, NON_INTERRUPTING);
+  const claim = await start(builder.boundary('named', 'review', { escalation: 'URGENT' }, NON_INTERRUPTING));
+
+  claim.send({ type: 'Escalate', tokenId: claim.tokenAt('review'), code, variables: { why: 'fraud' } });
+
+  expect([claim.passed, claim.open, claim.state.dossier]).toEqual([['start', catcher], ['review'], { why: 'fraud' }]);
 });

@@ -119,3 +119,14 @@ describe('flows that leave a task', () => {
     expect(claim.open).toEqual(['file', 'file']);
   });
 });
+
+test('an inclusive join waits for a token that only a boundary event could bring, until that token ends', async () => {
+  // Given
+  const builder = model().parallel('fork').element('inclusiveGateway', 'join').userTask('after');
+  const claim = await start(builder.from('fork').userTask('a').boundary('late', 'a', { duration: 'PT1H' }).to('join'));
+  expect(claim.open).toEqual(['a']);
+  // When
+  claim.complete('a');
+  // Then
+  expect(claim.open).toEqual(['after']);
+});

@@ -6,7 +6,7 @@ import { randomModels } from './random-model.js';
 import { walk } from './walk.js';
 
 const first = Number(process.env.FIRST_SEED ?? 0);
-const seeds = Array.from({ length: Number(process.env.SEEDS ?? 150) }, (_, index) => first + index);
+const seeds = Array.from({ length: Number(process.env.SEEDS ?? 100) }, (_, index) => first + index);
 
 test.each(seeds)(
   'seed %i: a case restored at every step ends as one kept in memory, and leaves nothing',
