@@ -2,6 +2,7 @@ import type { TokenId } from '../contract.js';
 import type { Json, Variables } from '../json.js';
 import { isSameJson, ownValue } from '../json-values.js';
 import { ROOT_ID, type Token } from '../state.js';
+import { Draft } from './draft.js';
 import type { Tokens } from './tokens.js';
 
 const NONE: Variables = Object.freeze({});
@@ -18,18 +19,22 @@ export class Data {
   /** Since the last move. */
   readonly changes: Change[] = [];
 
+  readonly dossier: Draft;
+
   constructor(
     readonly tokens: Tokens,
-    public dossier: Variables,
-  ) {}
+    dossier: Variables,
+  ) {
+    this.dossier = new Draft(dossier);
+  }
 
   /** A token that has just ended can still be read. */
   ownedBy(token: Token): Variables {
-    return token.id === ROOT_ID ? this.dossier : (this.tokens.latest(token).variables ?? NONE);
+    return token.id === ROOT_ID ? this.dossier.snapshot() : (this.tokens.latest(token).variables ?? NONE);
   }
 
   read(token: Token, name: string): Json | undefined {
-    return ownValue(this.ownedBy(this.#ownerOf(token, name)), name);
+    return this.#valueIn(this.#ownerOf(token, name), name);
   }
 
   /** All that the token sees, inner variables over outer ones. */
@@ -50,24 +55,26 @@ export class Data {
   assignLocal(scopeId: TokenId, values: Variables): void {
     const scope = this.tokens.find(scopeId);
     if (!scope) return;
-    const own = this.ownedBy(scope);
     for (const name of Object.keys(values)) {
-      this.changes.push({ scopeId, name, kind: Object.hasOwn(own, name) ? 'update' : 'create' });
+      this.changes.push({ scopeId, name, kind: this.#valueIn(scope, name) === undefined ? 'create' : 'update' });
+      if (scopeId === ROOT_ID) this.dossier.set(name, values[name]);
     }
-    this.#replace(scope, overlay(own, values));
+    if (scopeId !== ROOT_ID) this.tokens.update(scopeId, { variables: overlay(this.ownedBy(scope), values) });
   }
 
   remove(token: Token, name: string): void {
     const owner = this.#ownerOf(token, name);
-    const { [name]: _, ...others } = this.ownedBy(owner);
-    if (!Object.hasOwn(this.ownedBy(owner), name) || !this.tokens.find(owner.id)) return;
+    if (this.#valueIn(owner, name) === undefined || !this.tokens.find(owner.id)) return;
     this.changes.push({ scopeId: owner.id, name, kind: 'delete' });
-    this.#replace(owner, others);
+    if (owner.id === ROOT_ID) this.dossier.set(name, undefined);
+    else {
+      const { [name]: _, ...variables } = this.ownedBy(owner);
+      this.tokens.update(owner.id, { variables });
+    }
   }
 
-  #replace({ id }: Token, variables: Variables): void {
-    if (id === ROOT_ID) this.dossier = variables;
-    else this.tokens.update(id, { variables });
+  #valueIn(scope: Token, name: string): Json | undefined {
+    return scope.id === ROOT_ID ? this.dossier.get(name) : ownValue(this.ownedBy(scope), name);
   }
 
   #ownerOf(token: Token, name: string): Token {
@@ -81,7 +88,7 @@ export class Data {
 }
 
 /** Returns `base` itself if nothing changes, which lets a caller skip writing it. */
-export function overlay(base: Variables, changes: Variables): Variables {
+function overlay(base: Variables, changes: Variables): Variables {
   const isUnchanged = Object.keys(changes).every((name) => isSameJson(ownValue(base, name), changes[name]));
   // Spreading defines keys. Assigning them would call the `__proto__` setter.
   return isUnchanged ? base : { ...base, ...changes };

@@ -21,7 +21,8 @@ export function checkValue(name: string, value: Json, limits: StepLimits): void 
 /** What a command brought into the dossier was checked on its way in, so the dossier counts only if it has changed. */
 export function checkStateSize({ tokens, data, context }: Run, dossierBefore: Variables): void {
   const limit = DOSSIERS_IN_STATE * context.limits.dossierBytes;
-  let bytes = data.dossier === dossierBefore ? 0 : measure(data.dossier).bytes;
+  const dossier = data.dossier.snapshot();
+  let bytes = dossier === dossierBefore ? 0 : measure(dossier).bytes;
   for (const { variables, completed, loop } of tokens.all) {
     if (variables) bytes += measure(variables).bytes;
     if (completed) bytes += measure(completed as unknown as Json).bytes;

@@ -129,7 +129,7 @@ export class Run {
   checkpoint(): () => void {
     const { draws, data, tokens, savePoints } = this;
     const status = this.#status;
-    const { dossier } = data;
+    const dossierCount = data.dossier.changeCount;
     const { changeCount } = tokens;
     const eventCount = this.#events.length;
     const agendaCount = this.#agenda.length;
@@ -137,7 +137,7 @@ export class Run {
     return () => {
       this.draws = draws;
       this.#status = status;
-      data.dossier = dossier;
+      data.dossier.rollBack(dossierCount);
       data.changes.length = 0;
       tokens.rollBack(changeCount);
       this.#events.length = eventCount;
@@ -148,7 +148,7 @@ export class Run {
 
   result(): Accepted {
     const process = Object.assign(this.tokens.toState(), this.steps.toState());
-    const state = { status: this.#status, dossier: this.data.dossier, process };
+    const state = { status: this.#status, dossier: this.data.dossier.snapshot(), process };
     return { kind: 'accepted', state, events: this.#events };
   }
 }

@@ -21,7 +21,7 @@ export interface Fault {
  * Undoing it is left to the caller.
  */
 export function* stretch(run: Run, origin: Token): Generator<AnswerNeeded, Fault | undefined, TaskResult> {
-  const { dossier } = run.data;
+  const dossier = run.data.dossier.snapshot();
   run.origin = origin;
   run.draws = 0;
   run.unsettled.clear();

@@ -41,3 +41,16 @@ test("a scope's variables hide the dossier's, and take the results that name the
   expect(claim.seenBy('b')).toEqual({ item: 'new', sum: 2 });
   expect(claim.state.dossier).toEqual({ item: 'dossier', sum: 2 });
 });
+
+test('what was set, changed and removed in a stretch that fails is put back, and what was taken whole stays as it was', async () => {
+  // Given
+  const builder = model().expression('a', '${2}', 'n').expression('b', '${execution.getVariables()}', 'earlier');
+  builder.expression('c', '${3}', 'n').expression('d', "${execution.removeVariable('old')}").when('${ready}').end();
+  const claim = await start(builder, { n: 1, old: true });
+  expect(claim.state.dossier).toEqual({ n: 1, old: true });
+  // When
+  claim.editDossier({ ready: true });
+  claim.retry();
+  // Then
+  expect(claim.state.dossier).toEqual({ n: 3, ready: true, earlier: { n: 2, old: true, ready: true } });
+});

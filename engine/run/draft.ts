@@ -1,0 +1,58 @@
+import type { Json, Variables } from '../json.js';
+import { isSameJson, ownValue } from '../json-values.js';
+
+type Entry = { readonly whole: Variables } | { readonly name: string; readonly value: Json | undefined };
+
+/**
+ * The dossier during one step. It is copied once and then changed in place, until someone takes it as a whole.
+ * A copy for each change would keep a loop over a wide dossier busy for minutes.
+ */
+export class Draft {
+  /** What was there before each change. */
+  readonly #journal: Entry[] = [];
+  #variables: Variables;
+  #isShared = true;
+
+  constructor(variables: Variables) {
+    this.#variables = variables;
+  }
+
+  /** What it gives never changes. It is the same object for as long as no variable does. */
+  snapshot(): Variables {
+    this.#isShared = true;
+    return this.#variables;
+  }
+
+  get(name: string): Json | undefined {
+    return ownValue(this.#variables, name);
+  }
+
+  /** Undefined removes the variable. */
+  set(name: string, value: Json | undefined): void {
+    const before = this.get(name);
+    if (isSameJson(before, value)) return;
+    if (this.#isShared) this.#journal.push({ whole: this.#variables });
+    this.#journal.push({ name, value: before });
+    this.#write(name, value);
+  }
+
+  /** A point to roll back to. */
+  get changeCount(): number {
+    return this.#journal.length;
+  }
+
+  rollBack(changeCount: number): void {
+    for (const entry of this.#journal.splice(changeCount).reverse()) {
+      if ('name' in entry) this.#write(entry.name, entry.value);
+      else [this.#variables, this.#isShared] = [entry.whole, true];
+    }
+  }
+
+  #write(name: string, value: Json | undefined): void {
+    if (this.#isShared) [this.#variables, this.#isShared] = [{ ...this.#variables }, false];
+    if (value === undefined) delete this.#variables[name];
+    else if (Object.hasOwn(this.#variables, name)) this.#variables[name] = value;
+    // Assigning a new key could call the `__proto__` setter.
+    else Object.defineProperty(this.#variables, name, { value, enumerable: true, writable: true, configurable: true });
+  }
+}
