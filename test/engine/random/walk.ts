@@ -10,6 +10,7 @@ import { CODES, SIGNALS } from './random-parts.js';
 const STORMY_STEPS = 40;
 /** A model may start work faster than it ends it. Its case is cancelled. */
 const MAX_STEPS = 300;
+const MAX_TOKENS = 300;
 const LIMITS = { ...DEFAULT_LIMITS, stepsPerTransaction: 300 };
 
 /** Takes one case down a random path to its end, and checks it after each step. */
@@ -66,7 +67,7 @@ export function walk(models: Model[], seed: number, restoresState: boolean): Tes
     faults = new Dice(faultSeed);
     const { waits } = subject;
     const events = subject.subscriptions.filter(({ attachedTo }) => isStormy || attachedTo === undefined);
-    if (steps === MAX_STEPS) subject.send({ type: 'Cancel' });
+    if (steps === MAX_STEPS || subject.state.process.tokens.length > MAX_TOKENS) subject.send({ type: 'Cancel' });
     else if (events.length > 0 && dice.oneIn(waits.length > 0 ? 3 : 1) && !dice.oneIn(8)) trigger(dice.pick(events));
     else if (waits.length > 0 && !dice.oneIn(12)) serve(dice.pick(waits));
     // A condition may be waiting for a variable in a called process, which no dossier edit reaches.
