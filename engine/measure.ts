@@ -6,22 +6,28 @@ export interface Size {
   readonly depth: number;
 }
 
-/** Values are never changed in place. So a part is measured once, however many values share it. */
+/** Values are never changed in place. So a large part is measured once, however many values share it. */
 const known = new WeakMap<object, Size>();
+const WORTH_KEEPING_BYTES = 256;
 
 export function measure(value: Json): Size {
-  if (typeof value === 'string') return { bytes: value.length + 2, depth: 0 };
-  if (typeof value !== 'object' || value === null) return { bytes: 1, depth: 0 };
-  let size = known.get(value);
-  if (!size) {
-    let bytes = Array.isArray(value) ? 1 : Object.keys(value).reduce((sum, key) => sum + key.length + 3, 1);
-    let depth = 0;
-    for (const part of Object.values(value).map(measure)) {
-      bytes += part.bytes + 1;
-      depth = Math.max(depth, part.depth);
+  if (typeof value !== 'object' || value === null) return { bytes: bytesOfScalar(value), depth: 0 };
+  const kept = known.get(value);
+  if (kept) return kept;
+  let bytes = 1;
+  let depth = 0;
+  if (!Array.isArray(value)) for (const key in value) bytes += key.length + 3;
+  for (const part of Array.isArray(value) ? value : Object.values(value)) {
+    if (typeof part !== 'object' || part === null) bytes += bytesOfScalar(part) + 1;
+    else {
+      const size = measure(part);
+      bytes += size.bytes + 1;
+      depth = Math.max(depth, size.depth);
     }
-    size = { bytes, depth: depth + 1 };
-    known.set(value, size);
   }
+  const size = { bytes, depth: depth + 1 };
+  if (bytes > WORTH_KEEPING_BYTES) known.set(value, size);
   return size;
 }
+
+const bytesOfScalar = (value: Json): number => (typeof value === 'string' ? value.length + 2 : 1);

@@ -86,8 +86,11 @@ export interface Loop {
   readonly window: number;
   readonly started: number;
   readonly completed: number;
-  /** The collection as it was when the loop began. */
-  readonly items?: readonly Json[];
+  /**
+   * The items yet to start, as they were when the loop began: a line of JSON for each. Every transaction on the case reads
+   * and writes them, and one text costs far less there than thousands of values.
+   */
+  readonly items?: string;
   readonly outputs?: readonly Json[];
   /** The last token that was sent to start instances. */
   readonly starterId?: TokenId;
@@ -105,6 +108,8 @@ export const isOnPath = ({ phase }: Token): boolean =>
 
 /** Where the token with this id is, or would be inserted. */
 export function positionOf(tokens: readonly Token[], id: TokenId): number {
+  // Most work is on the youngest.
+  if (tokens[tokens.length - 1]?.id === id) return tokens.length - 1;
   let low = 0;
   let high = tokens.length;
   while (low < high) {

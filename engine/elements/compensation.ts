@@ -1,5 +1,5 @@
 import type { Compensation } from '../model/model.js';
-import { compensate } from '../run/compensation.js';
+import { compensate, undoNext } from '../run/compensation.js';
 import type { Run } from '../run/run.js';
 import type { Token } from '../state.js';
 import type { Behaviour } from './behaviour.js';
@@ -14,6 +14,11 @@ export const compensation: Behaviour<Compensation> = {
     if (!handler.isEventSubprocess) stepOutside(token, run);
     run.wait(token, 'children');
     run.start([run.tokens.create(handler.key, token)]);
+  },
+
+  pathEnded({ handler }, token, run) {
+    if (handler) run.proceed(token, 'completing');
+    else undoNext(run, token);
   },
 };
 

@@ -25,12 +25,12 @@ export function seenOnCompletion(body: MultiInstanceBody, loop: Loop, instance: 
 
 export function variablesOfInstance(
   { isCamunda8, itemName, output }: MultiInstanceBody,
-  { items }: Loop,
   index: number,
+  item: Json,
 ): Variables {
   return {
     ...(output?.variable && { [output.variable]: null }),
     loopCounter: isCamunda8 ? index + 1 : index,
-    ...(itemName && { [itemName]: items?.[index] ?? null }),
+    ...(itemName && { [itemName]: item }),
   };
 }

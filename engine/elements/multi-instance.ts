@@ -6,6 +6,7 @@ import { measure } from '../measure.js';
 import type { FlowNode } from '../model/model.js';
 import type { Setting } from '../model/setting.js';
 import { interrupt, othersIn } from '../run/cancel.js';
+import { checkValue } from '../run/limits.js';
 import type { Run } from '../run/run.js';
 import type { Loop, Token } from '../state.js';
 import type { Behaviour } from './behaviour.js';
@@ -31,7 +32,7 @@ const AUTOMATIC_WINDOW = 100;
 /** People and events may take months, and each instance should have its turn meanwhile. */
 const WAITING_WINDOW = 1000;
 /** The share of a transaction's steps that one loop takes before it lets other cases go first. */
-const SHARE_OF_STEPS = 0.25;
+const SHARE_OF_STEPS = 0.05;
 
 export const multiInstanceBody: Behaviour<MultiInstanceBody> = {
   enter(body, token, run) {
@@ -40,12 +41,13 @@ export const multiInstanceBody: Behaviour<MultiInstanceBody> = {
     const total = body.cardinality?.(environment) ?? items?.length ?? 0;
     const { loopItems } = run.context.limits;
     if (total > loopItems) throw new StretchFailed(tooManyItems(body.id, total, loopItems));
+    if (items) checkValue(`${body.id}'s collection`, items, run.context.limits);
     const loop: Loop = {
       total,
       window: windowOf(body, token, run),
       started: 0,
       completed: 0,
-      ...(items && body.itemName && { items }),
+      ...(items && body.itemName && { items: items.map((item) => `${JSON.stringify(item)}\n`).join('') }),
       ...(body.output && { outputs: new Array(total).fill(null) }),
     };
     run.tokens.update(token.id, { loop, phase: 'children' });
@@ -66,10 +68,13 @@ export const multiInstanceBody: Behaviour<MultiInstanceBody> = {
       run.stopAtSavePoint(renewed, 'repeating', { defers: true, isBulk: body.isBulk });
     } else {
       const index = loop.started;
-      run.tokens.update(token.id, { loop: { ...loop, started: index + 1 } });
+      const end = (loop.items?.indexOf('\n') ?? -1) + 1;
+      const item: Json = end > 0 ? JSON.parse(loop.items?.slice(0, end) ?? '') : null;
+      const items = loop.items?.slice(end);
+      run.tokens.update(token.id, { loop: { ...loop, started: index + 1, ...(end > 0 && { items }) } });
       run.proceed(starter, 'repeating');
       run.start([
-        run.tokens.create(body.activity.key, token, { index, variables: variablesOfInstance(body, loop, index) }),
+        run.tokens.create(body.activity.key, token, { index, variables: variablesOfInstance(body, index, item) }),
       ]);
     }
   },

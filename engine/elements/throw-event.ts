@@ -9,7 +9,7 @@ import { gather, readTransfers } from '../model/read-transfers.js';
 import type { Reading } from '../model/reading.js';
 import { attribute, childNamed, isFalse, isTrue, type XmlElement } from '../model/xml.js';
 import { interrupt, othersIn } from '../run/cancel.js';
-import { compensate, scopesToCompensate } from '../run/compensation.js';
+import { compensate, scopesToCompensate, undoNext } from '../run/compensation.js';
 import type { Run } from '../run/run.js';
 import { fire, subscriptionsToSignal } from '../run/subscriptions.js';
 import { throwFrom } from '../run/throwing.js';
@@ -40,6 +40,8 @@ const throwEvent = <Type extends string>(
   },
   check: checkThrown,
   enter: ({ act }, token, run) => act(token, run),
+  // Only compensation starts paths inside an event.
+  pathEnded: (_event, token, run) => undoNext(run, token),
 });
 
 export const endEvent = throwEvent('endEvent', [...ANYWHERE, 'error', 'terminate', 'cancel']);

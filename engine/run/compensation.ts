@@ -2,6 +2,9 @@ import type { Compensation } from '../model/model.js';
 import type { Completion, Token } from '../state.js';
 import type { Run } from './run.js';
 
+/** Every transaction on a case reads all that is under way in it, and workers get these one at a time anyway. */
+const WINDOW = 100;
+
 /** Keeps, in the scope around it, what is needed to undo an activity that has just completed. */
 export function recordCompletion(run: Run, token: Token, { key, handler }: Compensation): void {
   const { variables, completed, result } = token;
@@ -35,10 +38,15 @@ export function compensate(run: Run, token: Token, scopes: readonly Token[], act
     if (completed) run.tokens.update(id, { completed: completed.filter((each) => !isMeant(each)) });
     return completed?.filter(isMeant) ?? [];
   });
-  if (completions.length === 0) {
-    run.proceed(token, 'completing');
-    return;
-  }
-  run.wait(token, 'children');
-  run.start(completions.reverse().map(({ elementKey, ...parts }) => run.tokens.create(elementKey, token, parts)));
+  undoNext(run, run.tokens.update(token.id, { completed: completions, phase: 'children' }));
+}
+
+/** Once all that the token has started to undo has ended, it starts on the next window, or completes. */
+export function undoNext(run: Run, token: Token): void {
+  if (run.tokens.hasPathsIn(token)) return;
+  const { completed = [] } = token;
+  const next = completed.slice(-WINDOW).reverse();
+  run.tokens.update(token.id, { completed: completed.slice(0, -WINDOW) });
+  if (next.length === 0) run.proceed(token, 'completing');
+  else run.start(next.map(({ elementKey, ...parts }) => run.tokens.create(elementKey, token, parts)));
 }

@@ -6,7 +6,7 @@ import type { Run } from './run.js';
 /** Waits at a join, which fires on one token from each flow. A second token on one flow waits for the next round. */
 export function join(run: Run, token: Token, gateway: FlowNode): void {
   if (gateway.incoming.length <= 1) run.proceed(token, 'completing');
-  else fireIfReady(run, run.tokens.update(token.id, { phase: 'join' }), gateway);
+  else fireIfReady(run, run.tokens.setPhase(token.id, 'join'), gateway);
 }
 
 /** An inclusive join may be waiting for a token that has since taken another way, or died. Returns the next to move. */

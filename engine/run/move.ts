@@ -23,7 +23,7 @@ const moves: Record<Move, (run: Run, token: Token, element: Element) => void> = 
   entering(run, token, element) {
     run.report('ElementEntered', token, element);
     if (element.inputs.length + element.catchers.length + element.onStart.length === 0) {
-      moves.working(run, run.tokens.update(token.id, { phase: 'working' }), element);
+      moves.working(run, run.tokens.setPhase(token.id, 'working'), element);
       return;
     }
     // The work is a move of its own, so that a condition that holds by now can interrupt it first.
@@ -77,7 +77,7 @@ const moves: Record<Move, (run: Run, token: Token, element: Element) => void> = 
 export function complete(run: Run, token: Token, element: Element): Token {
   const isListening = element.catchers.length > 0 || token.phase === 'event';
   if (isListening) discard(run, run.tokens.childrenOf(token));
-  let completed = run.tokens.update(token.id, { phase: 'leaving' });
+  let completed = run.tokens.setPhase(token.id, 'leaving');
   if (element.onComplete.length > 0) {
     const environment = run.environmentOf(completed);
     for (const effect of element.onComplete) effect(environment);

@@ -70,7 +70,7 @@ export class Run {
 
   /** The token makes this move next, within the current stretch. */
   proceed(token: Token, move: Move): void {
-    this.tokens.update(token.id, { phase: move });
+    this.tokens.setPhase(token.id, move);
     this.#agenda.push(token.id);
   }
 
@@ -87,7 +87,7 @@ export class Run {
 
   /** The token makes this move in a stretch of its own: after the current one, or on `Continue` if it is deferred. */
   stopAtSavePoint(token: Token, move: Move, savePoint?: SavePoint): void {
-    this.tokens.update(token.id, { phase: move });
+    this.tokens.setPhase(token.id, move);
     if (!savePoint?.defers) {
       this.savePoints.push(token.id);
       return;
@@ -103,7 +103,7 @@ export class Run {
   }
 
   wait(token: Token, phase: Wait): void {
-    this.tokens.update(token.id, { phase });
+    this.tokens.setPhase(token.id, phase);
   }
 
   remove(token: Token): void {

@@ -22,7 +22,8 @@ export interface Fault {
  */
 export function* stretch(run: Run, origin: Token): Generator<AnswerNeeded, Fault | undefined, TaskResult> {
   const dossier = run.data.dossier.snapshot();
-  run.origin = origin;
+  const endsAfterOneMove = isEvent(origin);
+  run.origin = { ...origin };
   run.draws = 0;
   run.unsettled.clear();
   run.steps.beginStretch(origin);
@@ -34,7 +35,7 @@ export function* stretch(run: Run, origin: Token): Generator<AnswerNeeded, Fault
       noticeChanges(run);
       checkSteps(run, token);
       run.answers.beginMove();
-      const next: Token | undefined = isEvent(origin) ? undefined : (run.nextToMove() ?? settleJoins(run));
+      const next: Token | undefined = endsAfterOneMove ? undefined : (run.nextToMove() ?? settleJoins(run));
       if (!next) checkStateSize(run, dossier);
       token = next;
     } catch (stop) {

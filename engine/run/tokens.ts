@@ -4,11 +4,11 @@ import { Arrivals } from './arrivals.js';
 
 export type TokenParts = Partial<Omit<Token, 'id' | 'elementKey' | 'scopeId'>>;
 
-/** The tokens of a case during one step. Tokens are replaced, never changed, so a journal is enough to roll back. */
+/** The tokens of a case during one step. Those that it was given are replaced, never changed, and a journal rolls back. */
 export class Tokens {
   readonly #sorted: Token[];
   readonly #firstNewId: TokenId;
-  readonly #journal: { id: TokenId; before: Token | undefined }[] = [];
+  readonly #journal: { id: TokenId; before: Token | undefined; phase: Token['phase'] | undefined }[] = [];
   #nextId: TokenId;
   #arrivals: Arrivals | undefined;
 
@@ -99,6 +99,15 @@ export class Tokens {
     return token;
   }
 
+  /** Most changes are of the phase alone, and to a token that this step has made. Nothing outside has seen that one yet. */
+  setPhase(id: TokenId, phase: Token['phase']): Token {
+    const token = this.get(id);
+    if (id < this.#firstNewId || token.phase === 'join' || phase === 'join') return this.update(id, { phase });
+    this.#journal.push({ id, before: token, phase: token.phase });
+    (token as { phase: Token['phase'] }).phase = phase;
+    return token;
+  }
+
   remove(id: TokenId): void {
     this.#change(id, undefined);
   }
@@ -110,7 +119,9 @@ export class Tokens {
 
   /** The ids that were given out since stay used. */
   rollBack(changeCount: number): void {
-    for (const { id, before } of this.#journal.splice(changeCount).reverse()) this.#write(id, before);
+    for (const { id, before, phase } of this.#journal.splice(changeCount).reverse()) {
+      this.#write(id, phase ? Object.assign(before as Token, { phase }) : before);
+    }
   }
 
   toState(): ProcessState {
@@ -118,7 +129,7 @@ export class Tokens {
   }
 
   #change(id: TokenId, token: Token | undefined): void {
-    this.#journal.push({ id, before: this.#write(id, token) });
+    this.#journal.push({ id, before: this.#write(id, token), phase: undefined });
   }
 
   #write(id: TokenId, token: Token | undefined): Token | undefined {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { isUndoneLater } from '../../engine/index.js';
-import { model } from './model-builder.js';
+import { isUndoneLater, variablesOf } from '../../engine/index.js';
+import { model, multiInstance, text } from './model-builder.js';
 import { start } from './test-case.js';
 
 const trip = (handler: Record<string, string>) =>
@@ -35,4 +35,19 @@ test('queued handlers open together, and that of an earlier activity is held unt
   booking.complete('unstay');
   // Then
   expect([booking.open, held()]).toEqual([['unfly'], []]);
+});
+
+test('a long compensation goes in windows, latest first', async () => {
+  const loop = multiInstance({ isSequential: 'true' }, text('loopCardinality', '250'));
+  const saga = model().element('task', 'book', {}, loop).undoneBy('undo', 'book');
+  const claim = await start(saga.throwEvent('back', { compensate: null }).end());
+  const undone = [];
+
+  expect(claim.open).toHaveLength(100);
+  while (claim.open.length > 0) {
+    undone.push(variablesOf(claim.state, claim.tokenAt('undo')).loopCounter);
+    claim.complete('undo');
+  }
+
+  expect([undone, claim.state.status]).toEqual([Array.from({ length: 250 }, (_, index) => 249 - index), 'completed']);
 });

@@ -129,7 +129,7 @@ describe('a multi-instance', () => {
     claim.editDossier({ items: new Array(10_000).fill(0) });
     claim.retry();
 
-    expect([claim.drainQueue(), claim.state.status]).toEqual([3, 'completed']);
+    expect([claim.drainQueue(), claim.state.status]).toEqual([19, 'completed']);
   });
 
   const chain = (inside: ModelBuilder) => inside.task('a').task('b').task('c');
@@ -150,6 +150,7 @@ describe('a multi-instance', () => {
     ['user tasks', model().userTask('a', {}, times(1500)), 1000],
   ])('of %s keeps a window open', async (_name, builder, window) => {
     const claim = await start(builder);
+    claim.drainQueue();
     expect(claim.open).toHaveLength(window);
 
     claim.complete('a');
