@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { Codec, SchemaNotRegistered } from '../schemas/codec.js';
+import { RecentData } from '../store/cases/case-data.js';
 import { Models } from '../store/models.js';
 import { SchemaTable } from '../store/schema-table.js';
 import { missingSetup } from '../store/setup/checks.js';
@@ -20,7 +21,15 @@ export function openStore(site: Site, signal: AbortSignal): Promise<Store> {
     const codec = await Codec.open(brokered?.registry ?? new SchemaTable(db), topology.topics).catch((error) => {
       throw error instanceof SchemaNotRegistered ? notSetUp(error.message) : error;
     });
-    return { db, topology, codec, models: new Models(), policy: policyOf(site), hints: new EventEmitter() };
+    return {
+      db,
+      topology,
+      codec,
+      models: new Models(),
+      recentData: new RecentData(),
+      policy: policyOf(site),
+      hints: new EventEmitter(),
+    };
   });
 }
 

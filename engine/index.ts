@@ -3,6 +3,7 @@ export * from './defaults.js';
 export type { Functions, TaskFields } from './expressions/expression.js';
 export { StretchFailed } from './failure.js';
 export type * from './json.js';
+export { measure } from './measure.js';
 export { decodeXml, UnreadableFile } from './model/decode-xml.js';
 export type { Finding } from './model/findings.js';
 export type { Model } from './model/model.js';

@@ -1,7 +1,7 @@
 import type { Json } from './json.js';
 
 export interface Size {
-  /** Of its JSON text, at least. */
+  /** Of its JSON text, at least. Not a number if it has text that cannot be stored. */
   readonly bytes: number;
   readonly depth: number;
 }
@@ -16,7 +16,7 @@ export function measure(value: Json): Size {
   if (kept) return kept;
   let bytes = 1;
   let depth = 0;
-  if (!Array.isArray(value)) for (const key in value) bytes += key.length + 3;
+  if (!Array.isArray(value)) for (const key in value) bytes += bytesOfScalar(key) + 1;
   for (const part of Array.isArray(value) ? value : Object.values(value)) {
     if (typeof part !== 'object' || part === null) bytes += bytesOfScalar(part) + 1;
     else {
@@ -26,8 +26,11 @@ export function measure(value: Json): Size {
     }
   }
   const size = { bytes, depth: depth + 1 };
-  if (bytes > WORTH_KEEPING_BYTES) known.set(value, size);
+  if (!(bytes < WORTH_KEEPING_BYTES)) known.set(value, size);
   return size;
 }
 
-const bytesOfScalar = (value: Json): number => (typeof value === 'string' ? value.length + 2 : 1);
+function bytesOfScalar(value: Json): number {
+  if (typeof value !== 'string') return 1;
+  return value.includes('\0') || !value.isWellFormed() ? Number.NaN : value.length + 2;
+}

@@ -30,6 +30,6 @@ export function startTimersOf(model: Model, context: StepContext): (Timer & { st
 
 function beforeAnyCase(model: Model, context: StepContext) {
   const root: Token = { id: ROOT_ID, elementKey: model.id, phase: 'entering' };
-  const process = { nextTokenId: ROOT_ID + 1, tokens: [root] };
+  const process = { nextTokenId: ROOT_ID + 1, tokens: [root], collections: {} };
   return new Run(model, { status: 'active', dossier: {}, process }, context).environmentOf(root);
 }

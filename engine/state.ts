@@ -10,6 +10,8 @@ export interface ProcessState {
   readonly nextTokenId: TokenId;
   /** Sorted by id. */
   readonly tokens: readonly Token[];
+  /** The items of each multi-instance as they were when it began, by its token. It stays the same object until one begins or ends. */
+  readonly collections: Readonly<Record<TokenId, readonly Json[]>>;
   /** While the case is in its queue: the steps taken since it last waited, by the token that they count for. */
   readonly steps?: Readonly<Record<TokenId, number>>;
 }
@@ -86,12 +88,8 @@ export interface Loop {
   readonly window: number;
   readonly started: number;
   readonly completed: number;
-  /**
-   * The items yet to start, as they were when the loop began: a line of JSON for each. Every transaction on the case reads
-   * and writes them, and one text costs far less there than thousands of values.
-   */
-  readonly items?: string;
-  readonly outputs?: readonly Json[];
+  /** In pages, so that adding one does not copy them all. */
+  readonly outputs?: readonly (readonly Json[])[];
   /** The last token that was sent to start instances. */
   readonly starterId?: TokenId;
 }

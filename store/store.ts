@@ -2,6 +2,7 @@ import type { EventEmitter } from 'node:events';
 import type { Functions, StepLimits } from '../engine/index.js';
 import type { Codec } from '../schemas/codec.js';
 import type { Topology } from '../schemas/topics.js';
+import type { RecentData } from './cases/case-data.js';
 import type { Database } from './database/database.js';
 import type { Models } from './models.js';
 
@@ -34,6 +35,7 @@ export interface Policy {
 export interface Store {
   db: Database;
   models: Models;
+  recentData: RecentData;
   codec: Codec;
   topology: Topology;
   policy: Policy;

@@ -2,6 +2,20 @@ import type { Json, Variables } from '../json.js';
 import type { Loop, Token } from '../state.js';
 import type { MultiInstanceBody } from './multi-instance.js';
 
+const PAGE = 200;
+
+export function withOutput({ outputs = [] }: Loop, index: number, value: Json): Loop['outputs'] {
+  const number = Math.floor(index / PAGE);
+  return put(outputs, number, put(outputs[number] ?? [], index % PAGE, value, null), []);
+}
+
+const put = <Item>(list: readonly Item[], index: number, item: Item, filler: Item): Item[] =>
+  list.concat(new Array(Math.max(0, index + 1 - list.length)).fill(filler)).with(index, item);
+
+/** An instance that has not completed gives null. */
+export const outputsOf = ({ total, outputs = [] }: Loop): Json[] =>
+  Array.from({ length: total }, (_, index) => outputs[Math.floor(index / PAGE)]?.[index % PAGE] ?? null);
+
 /** Camunda 7's. An instance that waits for its window counts as active, so that no condition depends on windows. */
 export const progressOf = ({ isSequential }: MultiInstanceBody, { total, completed }: Loop): Variables => ({
   nrOfCompletedInstances: completed,
@@ -10,9 +24,9 @@ export const progressOf = ({ isSequential }: MultiInstanceBody, { total, complet
 
 /** What only the completion condition sees: the outputs so far, and Camunda 8's totals. */
 export function seenOnCompletion(body: MultiInstanceBody, loop: Loop, instance: Token): Variables {
-  const { total, completed, outputs = [] } = loop;
+  const { total, completed } = loop;
   return {
-    ...(body.output && { [body.output.name]: outputs as Json[] }),
+    ...(body.output && { [body.output.name]: outputsOf(loop) }),
     ...(body.isCamunda8 && {
       numberOfInstances: total,
       numberOfCompletedInstances: completed,

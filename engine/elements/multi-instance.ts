@@ -6,11 +6,16 @@ import { measure } from '../measure.js';
 import type { FlowNode } from '../model/model.js';
 import type { Setting } from '../model/setting.js';
 import { interrupt, othersIn } from '../run/cancel.js';
-import { checkValue } from '../run/limits.js';
 import type { Run } from '../run/run.js';
 import type { Loop, Token } from '../state.js';
 import type { Behaviour } from './behaviour.js';
-import { progressOf, seenOnCompletion, variablesOfInstance } from './multi-instance-variables.js';
+import {
+  outputsOf,
+  progressOf,
+  seenOnCompletion,
+  variablesOfInstance,
+  withOutput,
+} from './multi-instance-variables.js';
 
 export interface MultiInstanceBody extends FlowNode<'multiInstanceBody'> {
   readonly activity: FlowNode;
@@ -41,14 +46,13 @@ export const multiInstanceBody: Behaviour<MultiInstanceBody> = {
     const total = body.cardinality?.(environment) ?? items?.length ?? 0;
     const { loopItems } = run.context.limits;
     if (total > loopItems) throw new StretchFailed(tooManyItems(body.id, total, loopItems));
-    if (items) checkValue(`${body.id}'s collection`, items, run.context.limits);
+    if (items && body.itemName) run.collections = { ...run.collections, [token.id]: items };
     const loop: Loop = {
       total,
       window: windowOf(body, token, run),
       started: 0,
       completed: 0,
-      ...(items && body.itemName && { items: items.map((item) => `${JSON.stringify(item)}\n`).join('') }),
-      ...(body.output && { outputs: new Array(total).fill(null) }),
+      ...(body.output && { outputs: [] }),
     };
     run.tokens.update(token.id, { loop, phase: 'children' });
     if (!body.isCamunda8) run.data.assignLocal(token.id, { nrOfInstances: total, ...progressOf(body, loop) });
@@ -68,10 +72,8 @@ export const multiInstanceBody: Behaviour<MultiInstanceBody> = {
       run.stopAtSavePoint(renewed, 'repeating', { defers: true, isBulk: body.isBulk });
     } else {
       const index = loop.started;
-      const end = (loop.items?.indexOf('\n') ?? -1) + 1;
-      const item: Json = end > 0 ? JSON.parse(loop.items?.slice(0, end) ?? '') : null;
-      const items = loop.items?.slice(end);
-      run.tokens.update(token.id, { loop: { ...loop, started: index + 1, ...(end > 0 && { items }) } });
+      const item = run.collections[token.id]?.[index] ?? null;
+      run.tokens.update(token.id, { loop: { ...loop, started: index + 1 } });
       run.proceed(starter, 'repeating');
       run.start([
         run.tokens.create(body.activity.key, token, { index, variables: variablesOfInstance(body, index, item) }),
@@ -82,7 +84,7 @@ export const multiInstanceBody: Behaviour<MultiInstanceBody> = {
   pathEnded(body, token, run, instance) {
     const environment = run.environmentOf(instance);
     const before = token.loop as Loop;
-    const outputs = body.output && before.outputs?.with(instance.index as number, body.output.value(environment));
+    const outputs = body.output && withOutput(before, instance.index as number, body.output.value(environment));
     const loop = { ...before, completed: before.completed + 1, ...(outputs && { outputs }) };
     run.tokens.update(token.id, { loop });
     if (!body.isCamunda8) run.data.assignLocal(token.id, progressOf(body, loop));
@@ -104,7 +106,7 @@ function startMore({ key }: MultiInstanceBody, { id }: Token, run: Run): void {
 
 function finish({ output }: MultiInstanceBody, token: Token, run: Run): void {
   interrupt(run, othersIn(run, token));
-  if (output) run.environmentOf(token).set(output.name, run.tokens.get(token.id).loop?.outputs as Json[]);
+  if (output) run.environmentOf(token).set(output.name, outputsOf(run.tokens.get(token.id).loop as Loop));
   run.proceed(token, 'completing');
 }
 

@@ -15,18 +15,22 @@ export function checkSteps(run: Run, token: Token): void {
 /** A loop that doubles a value would otherwise fill the memory long before it runs out of steps. */
 export function checkValue(name: string, value: Json, limits: StepLimits): void {
   const { bytes, depth } = measure(value);
+  if (Number.isNaN(bytes)) throw new StretchFailed(notStorable(name));
   if (bytes > limits.dossierBytes || depth >= limits.dossierDepth) throw new StretchFailed(valueTooLarge(name, limits));
 }
 
 /** What a command brought into the dossier was checked on its way in, so the dossier counts only if it has changed. */
-export function checkStateSize({ tokens, data, context }: Run, dossierBefore: Variables): void {
+export function checkStateSize({ tokens, data, collections, context }: Run, dossierBefore: Variables): void {
   const limit = DOSSIERS_IN_STATE * context.limits.dossierBytes;
   const dossier = data.dossier.snapshot();
-  let bytes = dossier === dossierBefore ? 0 : measure(dossier).bytes;
-  for (const { variables, completed, loop } of tokens.all) {
+  const { dossierBytes } = context.limits;
+  if (dossier !== dossierBefore && measure(dossier).bytes > dossierBytes)
+    throw new StretchFailed(dossierTooLarge(dossierBytes));
+  let bytes = 0;
+  for (const { id, variables, completed, loop } of tokens.all) {
     if (variables) bytes += measure(variables).bytes;
     if (completed) bytes += measure(completed as unknown as Json).bytes;
-    if (loop) bytes += measure(loop as unknown as Json).bytes;
+    if (loop) bytes += measure([loop, collections[id] ?? null] as unknown as Json).bytes;
   }
   if (bytes > limit) throw new StretchFailed(stateTooLarge(limit));
 }
@@ -39,8 +43,20 @@ const endlessLoop = (elementId: string, limit: number): Failure => ({
 
 const stateTooLarge = (limit: number): Failure => ({
   code: 'DATA_TOO_LARGE',
-  message: `The variables of the case, its scopes and its called processes together are over the limit of ${limit} bytes.`,
+  message: `The variables of the case's scopes and called processes together are over the limit of ${limit} bytes.`,
   fix: `Map only the variables that each needs. The limit is ${DOSSIERS_IN_STATE} times CASELINE_MAX_DOSSIER_BYTES.`,
+});
+
+const dossierTooLarge = (limit: number): Failure => ({
+  code: 'DATA_TOO_LARGE',
+  message: `The dossier would grow past the limit of ${limit} bytes.`,
+  fix: 'Keep large data elsewhere, and a reference to it in the case. The limit is CASELINE_MAX_DOSSIER_BYTES.',
+});
+
+const notStorable = (name: string): Failure => ({
+  code: 'DATA_NOT_STORABLE',
+  message: `The value for "${name.slice(0, 255)}" has a NUL character, or half of a surrogate pair.`,
+  fix: 'Keep binary data as base64, and do not cut text in the middle of a character.',
 });
 
 const valueTooLarge = (name: string, { dossierBytes, dossierDepth }: StepLimits): Failure => ({

@@ -2,7 +2,7 @@ import type { Accepted, CaseState, EngineEvent, StepContext, TokenId } from '../
 import type { Element } from '../elements/index.js';
 import { TimeBudget } from '../expressions/time-budget.js';
 import type { FlowNode, Model, SavePoint } from '../model/model.js';
-import { isMove, type Move, type Token, type Wait } from '../state.js';
+import { isMove, type Move, type ProcessState, type Token, type Wait } from '../state.js';
 import { Answers } from './answers.js';
 import { Data } from './data.js';
 import { TokenEnvironment } from './environment.js';
@@ -22,6 +22,8 @@ export class Run {
   readonly savePoints: TokenId[] = [];
   /** The scopes in which a token has moved or died since their inclusive joins were last checked. */
   readonly unsettled = new Set<TokenId>();
+  /** Only ever added to. Token ids are not reused, so what a rollback leaves behind is dropped with the ended ones. */
+  collections: ProcessState['collections'];
   /** The token that began the current stretch. */
   origin: Token | undefined;
   /** How many random numbers the current stretch has drawn. */
@@ -39,6 +41,7 @@ export class Run {
     this.tokens = new Tokens(state.process);
     this.data = new Data(this.tokens, state.dossier);
     this.steps = new StepCount(this.tokens, context.limits.stepsPerTransaction, state.process.steps);
+    this.collections = state.process.collections;
     this.#status = state.status;
   }
 
@@ -147,7 +150,10 @@ export class Run {
   }
 
   result(): Accepted {
-    const process = Object.assign(this.tokens.toState(), this.steps.toState());
+    const all = Object.entries(this.collections);
+    const needed = all.filter(([id]) => this.tokens.find(Number(id)));
+    const collections = needed.length === all.length ? this.collections : Object.fromEntries(needed);
+    const process = Object.assign(this.tokens.toState(), { collections }, this.steps.toState());
     const state = { status: this.#status, dossier: this.data.dossier.snapshot(), process };
     return { kind: 'accepted', state, events: this.#events };
   }

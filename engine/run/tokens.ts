@@ -124,7 +124,7 @@ export class Tokens {
     }
   }
 
-  toState(): ProcessState {
+  toState(): Pick<ProcessState, 'nextTokenId' | 'tokens'> {
     return { nextTokenId: this.#nextId, tokens: this.#sorted };
   }
 

@@ -49,7 +49,6 @@ export class CaseFile {
 
   readonly changes = {
     steps: [] as HistoryStep[],
-    dossier: false,
     tasks: new Set<TaskRow>(),
     incidents: new Set<IncidentRow>(),
     parked: new Set<ParkedRow>(),
@@ -86,7 +85,8 @@ export class CaseFile {
   }
 
   set state({ status, dossier, process }: CaseState) {
-    this.changes.dossier ||= dossier !== this.row.dossier;
+    const hasNewData = dossier !== this.row.dossier || process.collections !== this.row.process.collections;
+    if (hasNewData) this.row.dataId = newId();
     Object.assign(this.row, { status, dossier, process });
   }
 
@@ -99,7 +99,12 @@ export class CaseFile {
     return { model: this.models.model, state: this.state, context: this.stepContext, tokenId };
   }
 
-  /** Adds to the history. A case's row is written, and its event published, only if it has new steps. */
+  /** Only then is the case's row written, and its event published. A listener can change a case without a step. */
+  get hasChanged(): boolean {
+    return this.changes.steps.length > 0 || this.row.process !== this.storedState?.process;
+  }
+
+  /** Adds to the history. */
   record({ actor }: Pick<Cause, 'actor'>, step: Omit<HistoryStep, 'actor'>): void {
     this.changes.steps.push({ actor, ...step });
   }

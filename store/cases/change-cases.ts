@@ -10,6 +10,7 @@ import type { Store } from '../store.js';
 import { liveTasksOf, saveTasks } from '../tasks/task-rows.js';
 import { saveTimers } from '../timers.js';
 import { Blame } from './blame.js';
+import { dataOf } from './case-data.js';
 import { type CaseContents, CaseFile } from './case-file.js';
 import { insertCaseRows, lockCaseRows, updateCaseRows } from './case-rows.js';
 import { appendHistory } from './history.js';
@@ -55,7 +56,7 @@ export async function changeCases<Result>(
 }
 
 async function lockCases(
-  { models, policy }: Store,
+  { models, policy, recentData }: Store,
   tx: Transaction,
   ids: string[],
   blame: Blame,
@@ -64,7 +65,7 @@ async function lockCases(
   if (ids.length === 0) return files;
   // Separate statements: one that has waited for a lock would read the other tables as they were before the wait.
   const [rows, tasks, incidents, parked, pauses] = await Promise.all([
-    lockCaseRows(tx, ids),
+    lockCaseRows(tx, ids, recentData.knownFor(ids)),
     liveTasksOf(tx, ids),
     openIncidentsOf(tx, ids),
     parkedOf(tx, ids),
@@ -85,15 +86,11 @@ async function lockCases(
 
 /** Returns how many records went into the outbox. */
 async function save(store: Store, tx: Transaction, files: CaseFile[]): Promise<number> {
-  const moved = files.filter((file) => file.changes.steps.length > 0);
+  const moved = files.filter((file) => file.hasChanged);
   for (const { row, now } of moved) Object.assign(row, { sequence: row.sequence + 1, updatedAt: now });
   const added = moved.filter(({ row }) => row.sequence === 1).map(({ row }) => row);
-  const updates = moved
-    .filter(({ row }) => row.sequence > 1)
-    .map(({ row: { id, status, process, pausedBy, continuations, sequence, updatedAt }, changes, state }) => {
-      const dossier = changes.dossier ? state.dossier : undefined;
-      return { id, status, dossier, process, pausedBy, continuations, sequence, updatedAt };
-    });
+  const updates = moved.filter(({ row }) => row.sequence > 1);
+  for (const { row } of files) store.recentData.note(row.id, row.dataId, dataOf(row));
   const outgoing = files.flatMap((file) => outgoingOf(store, file));
 
   await Promise.all([

@@ -27,7 +27,7 @@ export function outgoingOf(store: Store, file: CaseFile): Outgoing[] {
     const record = { taskId: task.id, caseId: key, taskType, issuedAt: now.getTime() };
     outgoing.push({ topic: topic.name, key, payload: codec.encode(topic, record) });
   }
-  if (changes.steps.length > 0) {
+  if (file.hasChanged) {
     outgoing.push({ topic: topology.caseEvents.name, key, payload: encodeToFit(store, caseEventOf(file)) });
   }
   return outgoing;

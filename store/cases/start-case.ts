@@ -42,6 +42,7 @@ export function startCase(
       businessKey,
       metadata,
       ...started.state,
+      dataId: newId(),
       pausedBy: null,
       continuations: 0,
       sequence: 0,

@@ -42,6 +42,8 @@ create table caseline.cases (
   metadata jsonb not null,
   dossier jsonb not null,
   process jsonb not null,
+  collections jsonb not null, -- The part of the process state that holds the items of its multi-instances.
+  data_id uuid not null, -- Must change with the dossier and the collections: processes keep large ones by it.
   paused_by text,
   continuations integer not null,
   sequence integer not null,

@@ -159,3 +159,24 @@ describe('a timer start event', () => {
     expect(await api.verdict('/v1/deployments', startingOn('vague', '${often}').xml())).toBe('422 MODEL_INVALID');
   });
 });
+
+test('a change that adds no step to the history is stored all the same', async () => {
+  const listener = `<camunda:taskListener event="assignment" expression="\${execution.setVariable('owner', task.assignee)}"/>`;
+  await api.deploy(model('quiet').userTask('form', {}, extensions(listener)));
+  const found = await api.run('quiet');
+  await api.post('/v1/case-types/quiet/pause');
+  await api.post(taskPath(found, 'form', 'assign'), { assignee: 'clerk' });
+  // Lifting a pause is a step. Without its id, the command is merely overdue.
+  await store.db.query(
+    `with lifted as (delete from caseline.pauses) update caseline.parked_commands set pause_id = null, wake_at = now()`,
+  );
+
+  expect((await api.caseWhen(found.id, ({ parked }) => parked.length === 0)).dossier).toEqual({ owner: 'clerk' });
+});
+
+test('a computed text that cannot be stored is an incident, even as the case starts', async () => {
+  await api.deploy(model('cut').expression('halve', '${name.substring(0, 1)}', 'initial').end());
+  expect((await api.run('cut', { name: '😀' })).incidents).toMatchObject([
+    { elementId: 'halve', code: 'DATA_NOT_STORABLE' },
+  ]);
+});

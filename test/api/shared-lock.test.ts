@@ -7,7 +7,7 @@ import { scriptedHandlers } from '../support/scripted-handlers.js';
 import { until } from '../support/until.js';
 
 const script = scriptedHandlers({ work: {}, undo: { pool: 'interactive' }, undoLater: {} });
-const { api, stop } = await startEmbedded({ tasks: script.tasks }, { CASELINE_WORKER_LEASE_MS: '1500' });
+const { api, store, stop } = await startEmbedded({ tasks: script.tasks }, { CASELINE_WORKER_LEASE_MS: '1500' });
 afterAll(stop);
 
 const forEach = (more = '') =>
@@ -94,4 +94,15 @@ test('an automatic compensation waits for that of a later activity, even without
     dossier: { ticket: 8 },
     undoes: { elementId: 'work', variables: { ticket: 7 } },
   });
+});
+
+test('a large dossier that another process has changed is fetched again', async () => {
+  await api.deploy(model('heavy').userTask('one').userTask('two').userTask('three'));
+  const found = await api.complete(await api.run('heavy', { text: 'x'.repeat(20_000) }), 'one', { round: 1 });
+  await store.db.query(
+    `update caseline.cases set dossier = dossier || '{"edited": true}', data_id = gen_random_uuid() where id = $1`,
+    [found.id],
+  );
+
+  expect((await api.complete(found, 'two', { round: 2 })).dossier).toMatchObject({ edited: true, round: 2 });
 });
