@@ -36,7 +36,8 @@ export function* stretch(run: Run, origin: Token): Generator<AnswerNeeded, Fault
       checkSteps(run, token);
       run.answers.beginMove();
       const next: Token | undefined = endsAfterOneMove ? undefined : (run.nextToMove() ?? settleJoins(run));
-      if (!next) checkStateSize(run, dossier);
+      // An event's data is its sender's. If that overfills the dossier, the store keeps the command, which can be discarded.
+      if (!next && !endsAfterOneMove) checkStateSize(run, dossier);
       token = next;
     } catch (stop) {
       const elementId = run.elementOf(token as Token).id;

@@ -3,29 +3,32 @@ import type { CaseFile } from '../cases/case-file.js';
 import { subscriptionsFor } from '../cases/triggers.js';
 import { isAutomatic, type TaskRow } from '../tasks/task-rows.js';
 
-/** The tasks that hold the case's lock. There are several only in the instances of a multi-instance. */
+/** The tasks that hold the case's lock. Several are instances of a multi-instance, or an event and what it interrupts. */
 export const holdersOf = (file: CaseFile): TaskRow[] => [...file.tasks.values()].filter((task) => task.lockedAt);
 
-/**
- * The task that keeps this token from moving. A token passes the holders in other instances of its multi-instance.
- * An event passes the automatic tasks that it bears on, but never a person, nor a result that was accepted.
- */
-export function blockerOf({ tasks, state }: CaseFile, tokenId: TokenId): TaskRow | undefined {
+/** An event never takes a task from a person, nor a result that was accepted. Returns the task that it must wait for. */
+export function shieldAgainst({ tasks, state }: CaseFile, eventId: TokenId): TaskRow | undefined {
   for (const task of tasks.values()) {
-    const isProtected = task.status === 'completing' || (task.status === 'started' && !isAutomatic(task));
-    if (task.tokenId === tokenId || !(task.lockedAt || isProtected)) continue;
-    if (
-      bearsOn(state, tokenId, task.tokenId) ? isProtected : task.lockedAt && !areFellows(state, tokenId, task.tokenId)
-    ) {
-      return task;
-    }
+    const isShielded = task.status === 'completing' || (task.status === 'started' && !isAutomatic(task));
+    if (isShielded && bearsOn(state, eventId, task.tokenId)) return task;
   }
   return undefined;
 }
 
-/** The task that keeps this one from taking the lock. */
+/**
+ * The task that keeps this token from moving. A token passes the holders in other instances of its multi-instance,
+ * and an event passes those that it bears on.
+ */
+export function blockerOf(file: CaseFile, tokenId: TokenId): TaskRow | undefined {
+  const { state } = file;
+  const isPassed = (holder: TokenId) =>
+    holder === tokenId || bearsOn(state, tokenId, holder) || areFellows(state, tokenId, holder);
+  return shieldAgainst(file, tokenId) ?? holdersOf(file).find((holder) => !isPassed(holder.tokenId));
+}
+
+/** The task that keeps this one from being worked on. An inline one may be an event that needs a listener's handler. */
 export function rivalOf(file: CaseFile, task: TaskRow): TaskRow | undefined {
-  if (task.spec.lock === 'none' || task.lockedAt) return undefined;
+  if (task.spec.lock === 'none' || task.lockedAt) return shieldAgainst(file, task.tokenId);
   // Instances that kept joining the holders could put off their multi-instance's boundary event for ever.
   return blockerOf(file, task.tokenId) ?? (hasEventParked(file, task) ? holdersOf(file)[0] : undefined);
 }

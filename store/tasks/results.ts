@@ -4,6 +4,7 @@ import { changeCases } from '../cases/change-cases.js';
 import { adopt, CommandFailed, decide } from '../cases/run-engine.js';
 import { bySystem } from '../commands.js';
 import type { Transaction } from '../database/database.js';
+import { shieldAgainst } from '../lock/holders.js';
 import type { Store } from '../store.js';
 import type { Callback } from './callback.types.js';
 import { runCallbacks } from './callbacks.js';
@@ -90,6 +91,7 @@ function planAcceptance(
       checkCompletion(file, task, result);
       return () => handIn(file, cause, task, { ...result, ...(!result.error && { compensable }) });
     }
+    if (shieldAgainst(file, task.tokenId)) return { kind: 'returned' };
     // A stretch is replayed here, not by a processor. By then the case could take another way, and the handlers would
     // run again after their callbacks had been committed.
     const replay = decide(file, { type: 'Continue', tokenId: task.tokenId, results: result });

@@ -1,7 +1,8 @@
 /** Each finds what must never be in the database after a commit. */
 const violations = {
-  'a lock with two holders': `
-    select case_id from caseline.tasks where locked_at is not null group by 1 having count(*) > 1`,
+  'a lock with two holders that are not instances of one multi-instance, or its interruption': `
+    select case_id from caseline.tasks where locked_at is not null and element_id <> 'stage' group by 1
+    having count(*) > 1 and (count(distinct element_id) > 1 or min(element_id) not like 'each%')`,
 
   'a lock that nobody holds': `
     select id, status from caseline.tasks
@@ -33,6 +34,7 @@ const violations = {
         select from caseline.tasks where case_id = parked.case_id and (locked_at is not null or status in ('started', 'completing')))
       when 'BEHIND_INCIDENT' then not exists (
         select from caseline.incidents where case_id = parked.case_id and resolved_at is null)
+      when 'BEHIND_COMPENSATION' then (select count(*) < 2 from caseline.tasks where case_id = parked.case_id and ended_at is null)
       when 'CASE_PAUSED' then (select paused_by is null from caseline.cases where id = parked.case_id)
       when 'NOT_AWAITED' then wake_at is null
       else pause_id is null end`,
@@ -40,7 +42,7 @@ const violations = {
   'something left over in a case that has ended': `
     select id from caseline.cases where status <> 'active' and id in (
       select case_id from caseline.tasks where ended_at is null
-      union all select case_id from caseline.incidents where resolved_at is null
+      union all select case_id from caseline.incidents where resolved_at is null and failure ->> 'code' <> 'CANCELLED_TASK_SUCCEEDED'
       union all select case_id from caseline.parked_commands
       union all select case_id from caseline.timers)`,
 

@@ -3,14 +3,24 @@ import { expect, onTestFinished, test } from 'vitest';
 import { admin } from '../../../store/callers.js';
 import { requestRepair } from '../../../store/cases/repairs.js';
 import { startCase } from '../../../store/cases/start-case.js';
-import { sendMessage } from '../../../store/cases/triggers.js';
+import { send as sendEvent } from '../../../store/cases/triggers.js';
 import { deploy } from '../../../store/deployments.js';
 import { pauseType, resumeType } from '../../../store/pauses.js';
 import { onCase } from '../../../store/requests.js';
 import { userTaskOf } from '../../../store/tasks/access.js';
+import { requestEscalation } from '../../../store/tasks/escalations.js';
 import { handInTask, releaseTask, renewLease, startTask } from '../../../store/tasks/user-tasks.js';
 import { readCase } from '../../../store/views/cases.js';
-import { ASYNC_BEFORE, model, NON_INTERRUPTING, NOT_EXCLUSIVE } from '../../engine/model-builder.js';
+import {
+  ASYNC_BEFORE,
+  extensions,
+  listener,
+  model,
+  multiInstance,
+  NON_INTERRUPTING,
+  NOT_EXCLUSIVE,
+  text,
+} from '../../engine/model-builder.js';
 import { describeOnStack, stackSettings } from '../../support/stack.js';
 import { anyViolation } from './invariants.js';
 import { seeded, World } from './world.js';
@@ -30,6 +40,21 @@ tangle.from('fork').serviceTask('score', { 'caseline:lock': 'none' }).receiveTas
 tangle.task('later', { ...ASYNC_BEFORE, ...NOT_EXCLUSIVE }).serviceTask('archive', { 'camunda:jobPriority': '-1' });
 tangle.from('fork').catchEvent('due', { duration: 'PT0S' }).userTask('audit');
 
+const twice = multiInstance({}, text('loopCardinality', '2'));
+const undo = ['serviceTask', { 'camunda:type': 'external', 'camunda:topic': 'undo' }] as const;
+const saga = model('saga').parallel('fork').serviceTask('beside').from('fork');
+const stage = (inside) => {
+  inside
+    .serviceTask('eachOrder', {}, twice)
+    .undoneBy('undoOrder', 'eachOrder', ...undo)
+    .userTask('eachVote', {}, twice);
+  inside.throwEvent('back', { compensate: null });
+  inside.boundary('helped', 'eachVote', { escalation: 'HELP' }, NON_INTERRUPTING).inlineTask('page');
+  inside.boundary('nudged', 'eachOrder', { message: 'nudge' }, NON_INTERRUPTING).serviceTask('remind');
+};
+saga.subProcess('stage', stage, {}, extensions(listener('end', { class: 'mail' }))).userTask('close');
+saga.boundary('stopped', 'stage', { message: 'stop' }).serviceTask('refund');
+
 const pausable = [
   { scope: 'case-type', name: 'tangle' },
   { scope: 'task-type', name: 'charge' },
@@ -43,7 +68,7 @@ const atTask = (world, { id, caseId }, act, caller = admin) =>
 const repair = (world, { id }, type: string, more = {}) =>
   world.request(requestRepair('operator', id, { type, ...more }));
 const send = (world, { id }, name: string) =>
-  world.request(sendMessage('system', { caseId: id, name, payload: {}, ttlMs: 600_000 }));
+  world.request(sendEvent('system', { type: 'DeliverMessage', caseId: id, name, payload: {}, ttlMs: 600_000 }));
 
 async function activeCases(world) {
   const rows = await world.sql(`select id from caseline.cases where status = 'active' order by id`);
@@ -75,6 +100,7 @@ function movesFor(world, { below, oneIn, pick }, found) {
     [6, () => form && atTask(world, form, startTask, person)],
     [6, () => form && atTask(world, form, (at) => handInTask(at, { variables: oneIn(3) ? {} : { ok: true } }), person)],
     [2, () => form && atTask(world, form, pick([releaseTask, renewLease]), person)],
+    [2, () => form && atTask(world, form, (at) => requestEscalation(at, 'HELP', {}), person)],
     [6, () => send(world, found, pick(['withdraw', 'stop', 'nudge', 'photo']))],
     [4, () => world.passTime(found.id)],
     [4, () => world.schedule()],
@@ -117,13 +143,16 @@ describeOnStack('random commands, claims, expiries and crashes', () => {
     const namespace = `t_${randomBytes(4).toString('hex')}`;
     const world = await World.open(stackSettings.CASELINE_DATABASE_URL, namespace);
     onTestFinished(() => world.sql(`drop schema ${namespace} cascade`).then(() => world.store.db.close()));
-    await world.request(await deploy(world.store, [{ name: 'tangle', bytes: Buffer.from(tangle.xml()) }], 'admin'));
+    const files = [tangle, saga].map((each) => ({ name: each.id, bytes: Buffer.from(each.xml()) }));
+    await world.request(await deploy(world.store, files, 'admin'));
     const random = seeded(seed);
 
     for (let move = 0; move < movesPerSeed; move++) {
       const active = await activeCases(world);
       if (active.length < 3)
-        await world.request(startCase({ actor: 'admin', lane: random.pick(lanes) }, { type: 'tangle' }));
+        await world.request(
+          startCase({ actor: 'admin', lane: random.pick(lanes) }, { type: random.pick(['tangle', 'saga']) }),
+        );
       else {
         const act = random.pick(movesFor(world, random, await readCase(world.store.db, random.pick(active))));
         world.crash = random.oneIn(12) ? random.pick(['before', 'after']) : undefined;
