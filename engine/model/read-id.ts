@@ -5,12 +5,12 @@ import { attribute, type XmlElement } from './xml.js';
 const USABLE_ID = /^[^\s:]{1,255}$/u;
 
 /** Returns the element's id if it is usable and not taken, else reports that. */
-export function claimId(xml: XmlElement, { ids, findings }: FileReading): string | undefined {
+export function claimId(xml: XmlElement, { ids, findings }: FileReading, scopeId: string | null = null): string | undefined {
   const id = attribute(xml, 'id');
   if (id === undefined || !USABLE_ID.test(id)) {
-    findings.error(id?.slice(0, 255) ?? null, {
+    findings.error(id?.slice(0, 255) ?? scopeId, {
       code: 'INVALID_ID',
-      message: `An element <${xml.name}> has ${id === undefined ? 'no id' : 'an id that cannot be used'}.`,
+      message: `An element <${xml.name}>${scopeId ? ` in "${scopeId}"` : ''} has ${id === undefined ? 'no id' : 'an id that cannot be used'}.`,
       fix: 'Give it an id of at most 255 characters, with no spaces or colons.',
     });
     return undefined;

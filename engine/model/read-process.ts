@@ -73,7 +73,7 @@ export function readProcess(xml: XmlElement, file: FileReading): Model | undefin
 function readScope(scope: FlowNode, scopeXml: XmlElement, associations: Associations, reading: Reading): void {
   const contents: Placed[] = [];
   for (const xml of scopeXml.children.filter(({ name }) => FLOW_NODES.has(name))) {
-    const id = claimId(xml, reading);
+    const id = claimId(xml, reading, scope.id);
     if (id === undefined) continue;
     const node = Object.assign(
       bareNode(xml.name, { id, name: attribute(xml, 'name') ?? null }, scope),

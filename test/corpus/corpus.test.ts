@@ -48,7 +48,7 @@ describe.skipIf(!hasCorpus).concurrent('the corpus', { timeout: 180_000 }, () =>
   test('what Camunda 7 refuses is refused at an element, unless it has a meaning here', async () => {
     const verdicts = await check('traces/invalid');
 
-    const isPlaced = ({ elementId, message }: Verdict['errors'][number]) => elementId || message.includes('has no id');
+    const isPlaced = ({ elementId }: Verdict['errors'][number]) => elementId;
     expect(namesOf(verdicts.filter(({ ok }) => ok))).toEqual(MEANINGFUL_HERE);
     expect(verdicts.filter(({ ok, errors }) => !ok && !errors.some(isPlaced))).toEqual([]);
   });
