@@ -34,18 +34,18 @@ export class Desk {
   readonly #store: Store;
   readonly #waiting: Waiting;
   /** Apart, so that a flood of new cases never stands between a person and a case that exists. */
-  readonly #queues: Record<'onCases' | 'slow' | 'others', GroupCommit<Request, Answer>>;
+  readonly #queues: Record<'onCases' | 'slow' | 'deployments' | 'others', GroupCommit<Request, Answer>>;
 
   constructor(store: Store) {
     this.#store = store;
     this.#waiting = new Waiting(store.db);
     const queue = () => new GroupCommit((requests: Request[]) => answerRequests(store, requests));
-    this.#queues = { onCases: queue(), slow: queue(), others: queue() };
+    this.#queues = { onCases: queue(), slow: queue(), deployments: queue(), others: queue() };
   }
 
   /** Applies the request once for its `Idempotency-Key`. `content` is what a repeat must have alike. */
   async perform<Reply>(http: FastifyRequest, request: Request<Reply>, content = http.body): Promise<Reply> {
-    const queue = this.#queues[request.caseId ? 'onCases' : request.isSlow ? 'slow' : 'others'];
+    const queue = this.#queues[request.caseId ? 'onCases' : (request.apart ?? 'others')];
     const answer = await queue.add({ ...request, idempotency: idempotencyOf(http, content) });
     if ('refusal' in answer) throw answer.refusal;
     return answer.reply as Reply;

@@ -71,6 +71,9 @@ export interface TaskResult {
 
 export interface InlineResult extends TaskResult {
   callId: string;
+  /** The stretch's clock before and after the call. With them, a replay reads the times that its rehearsal read. */
+  calledAt?: Instant;
+  returnedAt?: Instant;
 }
 
 export type EngineCommand =
@@ -180,8 +183,9 @@ export interface Call {
 
 /** A handler that a stretch has reached, and cannot go on without. */
 export interface InlineCall extends Call {
-  /** Tells the handlers of one model apart: an element may have several. */
+  /** Tells the calls of one stretch apart: an element may have several handlers, and be visited again. */
   callId: string;
+  calledAt: Instant;
   /** Whether the model would catch this BPMN error here. */
   catches(code: string): boolean;
   /** The case as far as the stretch has got. None of this is final. */

@@ -11,7 +11,7 @@ import { Tokens } from './run/tokens.js';
 import type { Thrown } from './state.js';
 
 /** The timers, messages and signals that the case waits for, oldest first. */
-export function subscriptionsOf({ process }: CaseState): Subscription[] {
+export function subscriptionsOf({ process }: Pick<CaseState, 'process'>): Subscription[] {
   const subscriptions: Subscription[] = [];
   for (const { id, elementKey, scopeId, expected } of process.tokens) {
     if (!expected?.trigger) continue;

@@ -1,4 +1,4 @@
-import type { CaseState, InlineCall, StepContext, TaskResult, TokenId } from './contract.js';
+import type { CaseState, InlineCall, InlineResult, StepContext, TokenId } from './contract.js';
 import type { Model } from './model/model.js';
 import { Run } from './run/run.js';
 import { stretch } from './run/stretch.js';
@@ -14,7 +14,7 @@ export function* rehearse(
   state: CaseState,
   tokenId: TokenId,
   context: StepContext,
-): Generator<InlineCall, void, TaskResult> {
+): Generator<InlineCall, void, Omit<InlineResult, 'callId'>> {
   const run = new Run(model, state, context);
   const token = run.tokens.find(tokenId);
   if (!token || !isMove(token.phase)) return;

@@ -1,5 +1,5 @@
 import type { CaseState, TokenId } from './contract.js';
-import { findToken, lineOf, type Token } from './state.js';
+import { findToken, lineOf, type ProcessState, type Token } from './state.js';
 
 /** How the tokens of one case stand to each other. The store builds the rules of the case lock on these. */
 
@@ -20,8 +20,17 @@ export function bearsOn({ process: { tokens } }: CaseState, eventId: TokenId, ta
   return inReach.some(({ id }) => id === event.scopeId);
 }
 
+/** Whether the token carries something that the task's own person did: an escalation, or a change for its listeners. */
+export function isErrandOf({ process: { tokens } }: CaseState, tokenId: TokenId, taskId: TokenId): boolean {
+  const token = findToken(tokens, tokenId);
+  return token?.scopeId === taskId && (token.phase === 'throwing' || (token.phase === 'firing' && !token.expected));
+}
+
 /** Whether the token is part of a compensation that should wait for that of a later activity, which has not ended. */
-export function isUndoneLater({ process: { tokens } }: CaseState, tokenId: TokenId): boolean {
+export function isUndoneLater(
+  { process: { tokens } }: { process: Pick<ProcessState, 'tokens'> },
+  tokenId: TokenId,
+): boolean {
   const isCompensation = ({ elementKey }: Token) => elementKey.endsWith(' compensation');
   return lineOf(tokens, tokenId)
     .filter(isCompensation)

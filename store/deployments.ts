@@ -58,6 +58,7 @@ export async function deploy(
   if (errors.length > 0) throw invalid(errors);
 
   return {
+    apart: 'deployments',
     perform: async ({ tx }) => ({ ...(await addVersions(tx, [...candidates.values()], actor, policy)), warnings }),
   };
 }

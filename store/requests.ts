@@ -10,8 +10,11 @@ import type { Store } from './store.js';
 export interface Request<Reply = unknown> {
   /** The case to lock first. */
   caseId?: string;
-  /** It may take seconds, so no quick request should share its transaction. */
-  isSlow?: true;
+  /**
+   * It shares a transaction only with its own kind. A slow one may take seconds. A deployment must have committed before
+   * any case can see it, because processes keep the models that they have seen.
+   */
+  apart?: 'slow' | 'deployments';
   idempotency?: Idempotency;
   perform(transaction: CaseTransaction): Reply | Promise<Reply>;
 }

@@ -1,4 +1,5 @@
 import type { Compensation } from '../model/model.js';
+import { isUndoneLater } from '../relations.js';
 import { compensate, undoNext } from '../run/compensation.js';
 import type { Run } from '../run/run.js';
 import type { Token } from '../state.js';
@@ -13,7 +14,11 @@ export const compensation: Behaviour<Compensation> = {
     }
     if (!handler.isEventSubprocess) stepOutside(token, run);
     run.wait(token, 'children');
-    run.start([run.tokens.create(handler.key, token)]);
+    const undoing = run.tokens.create(handler.key, token);
+    // In a stretch of its own, an inline handler is a task that can wait for its turn.
+    if (isUndoneLater({ process: run.tokens.toState() }, token.id))
+      run.stopAtSavePoint(undoing, 'entering', handler.before);
+    else run.start([undoing]);
   },
 
   pathEnded({ handler }, token, run) {

@@ -36,6 +36,7 @@ export interface MultiInstanceBody extends FlowNode<'multiInstanceBody'> {
 const AUTOMATIC_WINDOW = 100;
 /** People and events may take months, and each instance should have its turn meanwhile. */
 const WAITING_WINDOW = 1000;
+const NESTED_WINDOW = 2500;
 /** The share of a transaction's steps that one loop takes before it lets other cases go first. */
 const SHARE_OF_STEPS = 0.05;
 
@@ -49,7 +50,7 @@ export const multiInstanceBody: Behaviour<MultiInstanceBody> = {
     if (items && body.itemName) run.collections = { ...run.collections, [token.id]: items };
     const loop: Loop = {
       total,
-      window: windowOf(body, token, run),
+      window: Math.min(windowOf(body, token, run), shareOfNested(token, run)),
       started: 0,
       completed: 0,
       ...(body.output && { outputs: [] }),
@@ -116,6 +117,12 @@ function windowOf({ isSequential, activity }: MultiInstanceBody, token: Token, r
   // Each called process may get its own copy of every variable.
   const copies = (8 * run.context.limits.dossierBytes) / measure(run.data.seenBy(token)).bytes;
   return Math.min(WAITING_WINDOW, Math.ceil(copies));
+}
+
+/** The windows of loops inside each other multiply. */
+function shareOfNested(token: Token, run: Run): number {
+  const widths = run.tokens.lineOf(token).map(({ loop }) => (loop ? Math.min(loop.total, loop.window) : 1));
+  return Math.ceil(NESTED_WINDOW / widths.reduce((product, width) => product * width));
 }
 
 const tooManyItems = (id: string, total: number, limit: number): Failure => ({

@@ -84,11 +84,11 @@ function readProcessRef(
   const source = isExpression(written) ? written : (written.split(':').at(-1) as string);
   const processId = readSetting({ id, setting: 'called process' }, source, NAME, reading);
   const binding = attribute(zeebe, 'bindingType') ?? attribute(xml, 'camunda:calledElementBinding') ?? 'latest';
-  const version = readVersion(id, binding, xml, zeebe, reading);
+  const { fixed, version } = readVersion(id, binding, xml, zeebe, reading);
   reading.needs.processes.push({
     elementId: id,
     ...(!isExpression(source) && { id: source }),
-    ...((binding === 'latest' || binding === 'deployment') && { version: binding }),
+    ...(fixed && { version: fixed }),
   });
   return (environment) => ({ id: processId(environment), version: version(environment) });
 }
@@ -99,18 +99,23 @@ function readVersion(
   xml: XmlElement,
   zeebe: XmlElement | undefined,
   reading: Reading,
-): Setting<ProcessRef['version']> {
+): { fixed: ProcessRef['version'] | undefined; version: Setting<ProcessRef['version']> } {
   const place = { id, setting: 'called version' };
-  if (binding === 'latest' || binding === 'deployment') return () => binding;
-  if (binding === 'version')
-    return readSetting(place, attribute(xml, 'camunda:calledElementVersion') ?? '', WHOLE_NUMBER, reading);
+  if (binding === 'latest' || binding === 'deployment') return { fixed: binding, version: () => binding };
+  if (binding === 'version') {
+    const source = attribute(xml, 'camunda:calledElementVersion') ?? '';
+    return { fixed: WHOLE_NUMBER.convert(source), version: readSetting(place, source, WHOLE_NUMBER, reading) };
+  }
   if (binding !== 'versionTag') {
     reading.findings.error(id, invalidSetting(place, 'its binding is not latest, deployment, version or versionTag'));
-    return refusedSetting;
+    return { fixed: undefined, version: refusedSetting };
   }
   const source = attribute(zeebe, 'versionTag') ?? attribute(xml, 'camunda:calledElementVersionTag') ?? '';
   const tag = readSetting(place, source, NAME, reading);
-  return (environment) => ({ tag: tag(environment) });
+  return {
+    fixed: isExpression(source) ? undefined : { tag: source },
+    version: (environment) => ({ tag: tag(environment) }),
+  };
 }
 
 const nothingCalled = (id: string): Failure => ({

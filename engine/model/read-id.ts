@@ -5,7 +5,11 @@ import { attribute, type XmlElement } from './xml.js';
 const USABLE_ID = /^[^\s:]{1,255}$/u;
 
 /** Returns the element's id if it is usable and not taken, else reports that. */
-export function claimId(xml: XmlElement, { ids, findings }: FileReading, scopeId: string | null = null): string | undefined {
+export function claimId(
+  xml: XmlElement,
+  { ids, findings }: FileReading,
+  scopeId: string | null = null,
+): string | undefined {
   const id = attribute(xml, 'id');
   if (id === undefined || !USABLE_ID.test(id)) {
     findings.error(id?.slice(0, 255) ?? scopeId, {

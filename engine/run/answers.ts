@@ -15,6 +15,21 @@ export class AnswerNeeded {
 export class Answers {
   #known: TaskResult[] = [];
   #taken = 0;
+  /** How often each handler was called in this stretch. */
+  #visits: Map<string, number> | undefined;
+
+  beginStretch(): void {
+    this.#visits = undefined;
+    this.beginMove();
+  }
+
+  /** The id for the next call of this handler. Ask once for each call. */
+  nextCallId(handlerId: string): string {
+    this.#visits ??= new Map();
+    const visit = (this.#visits.get(handlerId) ?? 0) + 1;
+    this.#visits.set(handlerId, visit);
+    return visit === 1 ? handlerId : `${handlerId} ${visit}`;
+  }
 
   beginMove(): void {
     if (this.#known.length > 0) this.#known = [];

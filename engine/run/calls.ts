@@ -20,6 +20,8 @@ export function callHandler({ run, token, occasion }: TokenEnvironment, parts: C
   const call: InlineCall = {
     ...callAt(run, token, parts.spec),
     ...parts,
+    callId: run.answers.nextCallId(parts.callId),
+    calledAt: run.now,
     ...(retry && { spec: { ...parts.spec, retry } }),
     ...(occasion && { event: occasion.eventName }),
     catches: (code) => findCatcher(run, token, { kind: 'error', code }) !== undefined,

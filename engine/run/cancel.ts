@@ -1,6 +1,7 @@
 import { StretchFailed } from '../failure.js';
 import { isBpmnError } from '../handler-errors.js';
 import { isMove, isOnPath, type Token } from '../state.js';
+import { recordCompletion } from './compensation.js';
 import type { Run } from './run.js';
 import { notCaught, thrownError } from './throwing.js';
 
@@ -11,6 +12,7 @@ import { notCaught, thrownError } from './throwing.js';
 export function interrupt(run: Run, tokens: readonly Token[]): void {
   for (const token of run.tokens.withAllInside(tokens).reverse()) {
     abandon(run, token);
+    keepForCompensation(run, token);
     withdraw(run, token);
   }
 }
@@ -41,6 +43,12 @@ export function othersIn(run: Run, scope: Token, except?: Token): Token[] {
   return run.tokens
     .childrenOf(scope)
     .filter((token) => token.id !== except?.id && (isOnPath(token) || run.elementOf(token).type !== 'boundaryEvent'));
+}
+
+/** The task's result was stored, so its work is done, though what follows has not let its visit end. */
+function keepForCompensation(run: Run, token: Token): void {
+  const { compensation } = run.elementOf(token);
+  if (compensation && token.phase === 'completing' && token.result) recordCompletion(run, token, compensation);
 }
 
 function withdraw(run: Run, token: Token): void {

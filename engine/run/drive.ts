@@ -25,6 +25,7 @@ export function drive(run: Run, results: readonly InlineResult[] = []): boolean 
 /** Moves a token, and all that it sets moving, up to the next save points: wholly or not at all. */
 function runStretch(run: Run, origin: Token, results: readonly InlineResult[]): boolean {
   const undo = run.checkpoint();
+  run.now = results[0]?.calledAt ?? run.context.now;
   const moves = stretch(run, origin);
   let halt = moves.next();
   for (const result of results) {

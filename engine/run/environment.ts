@@ -21,7 +21,7 @@ export class TokenEnvironment implements Environment {
   ) {}
 
   get now() {
-    return this.run.context.now;
+    return this.run.now;
   }
 
   get timeZone() {

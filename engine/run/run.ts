@@ -1,4 +1,4 @@
-import type { Accepted, CaseState, EngineEvent, StepContext, TokenId } from '../contract.js';
+import type { Accepted, CaseState, EngineEvent, Instant, StepContext, TokenId } from '../contract.js';
 import type { Element } from '../elements/index.js';
 import { TimeBudget } from '../expressions/time-budget.js';
 import type { FlowNode, Model, SavePoint } from '../model/model.js';
@@ -26,6 +26,8 @@ export class Run {
   collections: ProcessState['collections'];
   /** The token that began the current stretch. */
   origin: Token | undefined;
+  /** The current stretch's clock. It stands still, except while a handler runs. */
+  now: Instant;
   /** How many random numbers the current stretch has drawn. */
   draws = 0;
   /** The tokens yet to move in this stretch. A stack, so that one runs on until it waits before the next moves. */
@@ -42,6 +44,7 @@ export class Run {
     this.data = new Data(this.tokens, state.dossier);
     this.steps = new StepCount(this.tokens, context.limits.stepsPerTransaction, state.process.steps);
     this.collections = state.process.collections;
+    this.now = context.now;
     this.#status = state.status;
   }
 

@@ -1,4 +1,4 @@
-import type { Failure, TaskResult } from '../contract.js';
+import type { Failure, InlineResult } from '../contract.js';
 import { StretchFailed } from '../failure.js';
 import { isBpmnError } from '../handler-errors.js';
 import type { Token } from '../state.js';
@@ -20,14 +20,17 @@ export interface Fault {
  * of each inline handler. A worker's rehearsal and the replay both run this, which is why they agree.
  * Undoing it is left to the caller.
  */
-export function* stretch(run: Run, origin: Token): Generator<AnswerNeeded, Fault | undefined, TaskResult> {
+export function* stretch(
+  run: Run,
+  origin: Token,
+): Generator<AnswerNeeded, Fault | undefined, Omit<InlineResult, 'callId'>> {
   const dossier = run.data.dossier.snapshot();
   const endsAfterOneMove = isEvent(origin);
   run.origin = { ...origin };
   run.draws = 0;
   run.unsettled.clear();
   run.steps.beginStretch(origin);
-  run.answers.beginMove();
+  run.answers.beginStretch();
   for (let token: Token | undefined = origin; token; ) {
     const undoMove = run.checkpoint();
     try {
@@ -47,6 +50,7 @@ export function* stretch(run: Run, origin: Token): Generator<AnswerNeeded, Fault
       if (!(stop instanceof AnswerNeeded)) throw stop;
       const answer = yield stop;
       undoMove();
+      run.now = answer.returnedAt ?? run.now;
       run.answers.add(answer);
     }
   }

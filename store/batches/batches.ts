@@ -41,7 +41,7 @@ export async function countTargets(db: Queries, batch: NewBatch): Promise<number
 /** Its items are fixed here, so what comes to match the filter later is left alone. */
 export function createBatch(batch: NewBatch): Request<BatchView> {
   return {
-    isSlow: true,
+    apart: 'slow',
     async perform({ store: { policy }, tx }) {
       checkSize(batch.dossier, 'The dossier', policy.limits);
       if ((await countTargets(tx, batch)) > policy.limits.batchItems) throw tooLarge(policy.limits.batchItems);
@@ -75,7 +75,7 @@ export function createBatch(batch: NewBatch): Request<BatchView> {
 /** Pauses, resumes or cancels. The items that were sent still run. */
 export function steerBatch(caller: Caller, id: string, status: 'running' | 'paused' | 'cancelled'): Request<BatchView> {
   return {
-    isSlow: true,
+    apart: 'slow',
     async perform({ tx }) {
       const { createdBy } = await readBatch(tx, id);
       if (createdBy !== caller.user && !hasRole(caller, 'operator')) {

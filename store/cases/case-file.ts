@@ -47,6 +47,9 @@ export class CaseFile {
   /** As it lies in the database. A new case has none. */
   readonly storedState: CaseState | undefined;
 
+  /** Once is enough for what was free to begin with: whatever frees a command later runs it too. */
+  hasRunParked = false;
+
   readonly changes = {
     steps: [] as HistoryStep[],
     tasks: new Set<TaskRow>(),

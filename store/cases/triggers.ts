@@ -1,4 +1,4 @@
-import { type Subscription, subscriptionsOf, type Variables } from '../../engine/index.js';
+import { type ProcessState, type Subscription, subscriptionsOf, type Variables } from '../../engine/index.js';
 import type { Action, ActionOf, Cause } from '../commands.js';
 import { idFrom } from '../ids.js';
 import { Refusal } from '../refusal.js';
@@ -27,10 +27,12 @@ export function send(actor: string, { type, caseId, name, id, payload, ttlMs }: 
   return onCase(caseId, (file) => {
     requireActive(file);
     checkResult(file, payload);
-    if (file.parked.size >= mostParked || JSON.stringify([...file.parked]).length > mostParkedBytes) {
+    // The case's own work does not count: it must not shut out the message that would end it.
+    const waiting = [...file.parked].filter(({ command }) => 'expiresAt' in command.action);
+    if (waiting.length >= mostParked || JSON.stringify(waiting).length > mostParkedBytes) {
       throw new Refusal(
         'TOO_MANY_PARKED',
-        `${file.parked.size} commands already wait in case ${caseId}, which is as many or as much data as may.`,
+        `${waiting.length} messages and signals already wait in case ${caseId}, which is as many or as much data as may.`,
         'Read the case to see what they wait for, and send this again later.',
       );
     }
@@ -40,16 +42,27 @@ export function send(actor: string, { type, caseId, name, id, payload, ttlMs }: 
   });
 }
 
+/** Each parked command asks again in every transaction, and a multi-instance may have a thousand subscriptions. */
+const indexes = new WeakMap<ProcessState, Map<string, Subscription[]>>();
+
+function indexOf({ row: { process } }: CaseFile): Map<string, Subscription[]> {
+  const known = indexes.get(process);
+  if (known) return known;
+  const index = new Map<string, Subscription[]>();
+  for (const subscription of subscriptionsOf({ process })) {
+    const { tokenId, trigger } = subscription;
+    const key = `${trigger.kind} ${trigger.kind === 'timer' ? tokenId : trigger.name}`;
+    if (!index.get(key)?.push(subscription)) index.set(key, [subscription]);
+  }
+  indexes.set(process, index);
+  return index;
+}
+
 /** The subscriptions that this action would answer now. */
 export function subscriptionsFor(file: CaseFile, action: Action): Subscription[] {
-  if (action.type === 'FireTimer')
-    return subscriptionsOf(file.state).filter(({ tokenId }) => tokenId === action.tokenId);
-  if (action.type !== 'DeliverMessage' && action.type !== 'DeliverSignal') return [];
-  const kind = action.type === 'DeliverMessage' ? 'message' : 'signal';
-  const named = subscriptionsOf(file.state).filter(
-    ({ trigger }) => trigger.kind === kind && trigger.name === action.name,
-  );
-  return kind === 'message' ? named.slice(0, 1) : named;
+  if (action.type === 'FireTimer') return indexOf(file).get(`timer ${action.tokenId}`) ?? [];
+  if (action.type === 'DeliverMessage') return indexOf(file).get(`message ${action.name}`)?.slice(0, 1) ?? [];
+  return (action.type === 'DeliverSignal' && indexOf(file).get(`signal ${action.name}`)) || [];
 }
 
 export function fireTimer(file: CaseFile, cause: Cause, action: ActionOf<'FireTimer'>): void {

@@ -1,4 +1,4 @@
-import { areFellows, bearsOn, type TokenId } from '../../engine/index.js';
+import { areFellows, bearsOn, isErrandOf, type TokenId } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { subscriptionsFor } from '../cases/triggers.js';
 import { isAutomatic, type TaskRow } from '../tasks/task-rows.js';
@@ -16,15 +16,22 @@ export function shieldAgainst({ tasks, state }: CaseFile, eventId: TokenId): Tas
 }
 
 /**
- * The task that keeps this token from moving. A token passes the holders in other instances of its multi-instance,
- * and an event passes those that it bears on.
+ * The task that keeps these tokens, which move together, from moving. A token passes the holders in other instances of
+ * its multi-instance, an event those that it bears on, and a task's own errand that task.
  */
-export function blockerOf(file: CaseFile, tokenId: TokenId): TaskRow | undefined {
+export function blockerOf(file: CaseFile, ...tokenIds: TokenId[]): TaskRow | undefined {
   const { state } = file;
-  const isPassed = (holder: TokenId) =>
-    holder === tokenId || bearsOn(state, tokenId, holder) || areFellows(state, tokenId, holder);
-  return shieldAgainst(file, tokenId) ?? holdersOf(file).find((holder) => !isPassed(holder.tokenId));
+  const passes = (id: TokenId, holder: TokenId) =>
+    id === holder || bearsOn(state, id, holder) || areFellows(state, id, holder) || isErrandOf(state, id, holder);
+  const shield = tokenIds.map((id) => shieldAgainst(file, id)).find((task) => task);
+  return shield ?? holdersOf(file).find((holder) => !tokenIds.some((id) => passes(id, holder.tokenId)));
 }
+
+/** An inline task that must end before this task's result is applied, because its person asked for that first. */
+export const errandOf = ({ tasks, state }: CaseFile, task: TaskRow): TaskRow | undefined =>
+  isAutomatic(task)
+    ? undefined
+    : [...tasks.values()].find((other) => isAutomatic(other) && isErrandOf(state, other.tokenId, task.tokenId));
 
 /** The task that keeps this one from being worked on. An inline one may be an event that needs a listener's handler. */
 export function rivalOf(file: CaseFile, task: TaskRow): TaskRow | undefined {

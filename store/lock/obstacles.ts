@@ -4,7 +4,7 @@ import { type Delivery, subscriptionsFor } from '../cases/triggers.js';
 import type { Action } from '../commands.js';
 import type { Pause } from '../pauses.js';
 import { isAutomatic, type TaskRow } from '../tasks/task-rows.js';
-import { blockerOf, holdersOf, rivalOf } from './holders.js';
+import { blockerOf, errandOf, rivalOf } from './holders.js';
 import type { ParkedRow } from './parked-rows.js';
 
 export interface Obstacle {
@@ -23,7 +23,7 @@ export function obstacleTo(file: CaseFile, action: Action): Obstacle | undefined
     case 'ResumeTask':
       return task?.status === 'waiting' ? obstacleToWork(file, task) : undefined;
     case 'CompleteTask':
-      return task && standstill(file);
+      return task && (standstill(file) ?? lockedIf(errandOf(file, task)));
     case 'HandInTask':
       return task?.status === 'open' ? (standstill(file) ?? lockedIf(rivalOf(file, task))) : undefined;
     case 'Escalate':
@@ -72,8 +72,8 @@ function pauseOverTask({ pauses, models }: CaseFile, task: TaskRow): Obstacle | 
 
 /** An event that nothing waits for waits for the holder, whose result may lead to its subscription. */
 function lockAgainstEvent(file: CaseFile, action: Action): Obstacle | undefined {
-  const blockers = subscriptionsFor(file, action).map(({ tokenId }) => blockerOf(file, tokenId));
-  return lockedIf((blockers.length > 0 ? blockers : holdersOf(file)).find((task) => task));
+  const tokenIds = subscriptionsFor(file, action).map(({ tokenId }) => tokenId);
+  return lockedIf(blockerOf(file, ...tokenIds));
 }
 
 /** A model's compensation handlers start together. Workers get them one by one, the latest activity's first. */

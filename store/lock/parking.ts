@@ -8,7 +8,7 @@ import type { ParkedRow } from './parked-rows.js';
 /** Runs a command, and then what it has unblocked. If something stands in its way it is parked, and the partition flows on. */
 export function submit(file: CaseFile, command: Command): void {
   // A pause may have ended since the case was last touched, and what it held came first.
-  if (!isRepair(command.action)) runParked(file);
+  if (!isRepair(command.action) && !file.hasRunParked) runParked(file);
   const obstacle = obstacleTo(file, command.action);
   if (obstacle) {
     park(file, command, obstacle);
@@ -32,6 +32,7 @@ export function runParked(file: CaseFile): void {
     file.removeParked(entry);
     runCommand(file, entry.command);
   }
+  file.hasRunParked = true;
 }
 
 function firstFree(file: CaseFile): ParkedRow | undefined {

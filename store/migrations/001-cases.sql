@@ -25,6 +25,7 @@ create table caseline.start_timers (
   type text not null,
   start_id text not null,
   due_at timestamptz,
+  last_due_at timestamptz,
   cycle jsonb,
   primary key (type, start_id)
 );

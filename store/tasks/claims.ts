@@ -1,12 +1,4 @@
-import {
-  type Call,
-  callOf,
-  type InlineCall,
-  rehearse,
-  type TaskResult,
-  traitsOf,
-  type Variables,
-} from '../../engine/index.js';
+import { type Call, callOf, type InlineCall, rehearse, traitsOf, type Variables } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
@@ -47,7 +39,7 @@ export interface Claim extends Attempt, TaskRef {
 
 export interface InlineWork {
   /** Runs the engine over the task's stretch, and asks for each handler's result in turn. */
-  rehearsal: Generator<InlineCall, void, TaskResult>;
+  rehearsal: ReturnType<typeof rehearse>;
   supplied: Record<string, Variables>;
   isLastAttempt: boolean;
 }
@@ -107,7 +99,7 @@ function workOf(file: CaseFile, task: AutomaticTask): Claim['work'] {
 export const firstCallOf = (file: CaseFile, task: TaskRow): InlineCall | undefined =>
   rehearsalOf(file, task).next().value ?? undefined;
 
-const rehearsalOf = (file: CaseFile, { tokenId }: TaskRow) =>
+export const rehearsalOf = (file: CaseFile, { tokenId }: TaskRow) =>
   rehearse(file.models.model, file.state, tokenId, file.stepContext);
 
 /**

@@ -8,11 +8,11 @@ import { shieldAgainst } from '../lock/holders.js';
 import type { Store } from '../store.js';
 import type { Callback } from './callback.types.js';
 import { runCallbacks } from './callbacks.js';
-import type { Attempt } from './claims.js';
+import { type Attempt, rehearsalOf } from './claims.js';
 import { checkCompletion, handIn } from './completion.js';
 import { reportLateWork, wasCancelled } from './late-work.js';
 import { endTask, offerTask } from './lifecycle.js';
-import { causeOf, failTask } from './retries.js';
+import { causeOf, failTask, redoOutdated } from './retries.js';
 import { type AutomaticTask, isAutomatic, type TaskFailure } from './task-rows.js';
 
 export interface Completed<Value = TaskResult | InlineResult[]> {
@@ -49,6 +49,7 @@ export function recordResults(store: Store, results: Result[]): Promise<Result[]
       if (file && task && isAutomatic(task) && task.status === 'started' && task.attempt === attempt) {
         const setback = outcome.kind === 'completed' ? await accept(tx, file, task, outcome, compensable) : outcome;
         if (setback?.kind === 'failed') failTask(file, task, setback.failure, setback.permanent);
+        else if (setback?.kind === 'outdated') redoOutdated(file, task);
         else if (setback) offerTask(file, task, task.failures + task.lapses > 0 ? {} : { lockedAt: null });
       } else {
         file?.record(bySystem, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
@@ -62,17 +63,18 @@ export function recordResults(store: Store, results: Result[]): Promise<Result[]
 
 export const hasCallbacks = (outcome: Outcome): boolean => outcome.kind === 'completed' && outcome.callbacks.length > 0;
 
-type Setback = Exclude<Outcome, Completed>;
+type Setback = Exclude<Outcome, Completed> | { kind: 'outdated' };
 
 /** The callbacks run only for a result that will be accepted, and it is accepted only if they succeed. */
 async function accept(
   tx: Transaction,
   file: CaseFile,
   task: AutomaticTask,
-  { result, callbacks }: Completed,
+  completed: Completed,
   compensable: string | undefined,
 ): Promise<Setback | undefined> {
-  const plan = planAcceptance(file, task, result, compensable);
+  const { callbacks } = completed;
+  const plan = planAcceptance(file, task, completed, compensable);
   if (typeof plan !== 'function') return plan;
   const failure = callbacks.length > 0 && (await runCallbacks(tx, callbacks));
   if (failure) return { kind: 'failed', failure, permanent: false };
@@ -82,7 +84,7 @@ async function accept(
 function planAcceptance(
   file: CaseFile,
   task: AutomaticTask,
-  result: Completed['result'],
+  { result, callbacks }: Completed,
   compensable: string | undefined,
 ): Setback | (() => void) {
   const cause = causeOf(task);
@@ -96,7 +98,7 @@ function planAcceptance(
     // run again after their callbacks had been committed.
     const replay = decide(file, { type: 'Continue', tokenId: task.tokenId, results: result });
     return (
-      setbackIn(replay, task) ??
+      setbackIn(replay, task, () => goOnFrom(file, task, result, callbacks)) ??
       (() => {
         endTask(file, cause, task, 'completed');
         adopt(file, cause, replay);
@@ -109,12 +111,30 @@ function planAcceptance(
 }
 
 /** Whether the stretch of an inline task failed after its handlers, or takes another way now that the dossier has changed. */
-function setbackIn({ events }: Accepted, { tokenId }: AutomaticTask): Setback | undefined {
+function setbackIn({ events }: Accepted, { tokenId }: AutomaticTask, whenOutdated: () => Setback): Setback | undefined {
   for (const event of events) {
     if (event.type === 'Failed' && event.tokenId === tokenId) {
       return { kind: 'failed', failure: { ...event.failure, elementId: event.elementId }, permanent: true };
     }
     const isInline = event.type === 'TaskCreated' && event.spec.kind === 'automatic' && event.spec.inline;
-    if (isInline && event.tokenId === tokenId) return { kind: 'returned' };
+    if (isInline && event.tokenId === tokenId) return whenOutdated();
   }
+}
+
+/**
+ * The stretch of an instance runs on if the others have ended meanwhile. Results that still fit are then kept, so that
+ * their handlers are not called again. That cannot be done for a callback, which commits only with the whole stretch.
+ */
+function goOnFrom(file: CaseFile, task: AutomaticTask, results: InlineResult[], callbacks: Callback[]): Setback {
+  const rehearsal = rehearsalOf(file, task);
+  let next = rehearsal.next();
+  for (const result of results) {
+    if (next.value?.callId !== result.callId) return { kind: 'outdated' };
+    next = rehearsal.next(result);
+  }
+  const isNew = ({ callId }: InlineResult) => !Object.hasOwn(task.supplied ?? {}, callId);
+  if (next.done || callbacks.length > 0 || results.some(({ error }) => error) || !results.some(isNew))
+    return { kind: 'outdated' };
+  file.putTask(task, { supplied: Object.fromEntries(results.map(({ callId, variables }) => [callId, variables])) });
+  return { kind: 'returned' };
 }

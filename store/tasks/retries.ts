@@ -37,6 +37,18 @@ export function lapseLease(file: CaseFile, task: AutomaticTask): void {
   else offerTask(file, task);
 }
 
+/** The case has changed under an inline task, so that its results no longer fit. That is no fault of its handlers. */
+export function redoOutdated(file: CaseFile, task: AutomaticTask): void {
+  const failure = {
+    code: 'RESULTS_OUTDATED',
+    message: `When the results of "${task.elementId}" came, the case took another way than when its handlers were called.`,
+    fix: 'See whether a function of the project gives different answers for the same arguments, then retry the incident.',
+  };
+  note(file, task, failure, { lapses: task.lapses + 1 });
+  if (task.lapses >= lapsesBeforeIncident) giveUp(file, task, failure);
+  else offerTask(file, task);
+}
+
 function note(file: CaseFile, task: AutomaticTask, failure: TaskFailure, count: Partial<AutomaticTask>): void {
   const { code, elementId, callId } = failure;
   file.putTask(task, { ...count, lastFailure: { ...storableFailure(failure), elementId, callId } });

@@ -16,16 +16,13 @@ export async function runInline(
 ): Promise<Outcome> {
   const results: InlineResult[] = [];
   const callbacks: Callback[] = [];
-  const visits = new Map<string, number>();
+  const startedAt = performance.now();
 
   for (let next = rehearsal.next(); !next.done; ) {
     const call = next.value;
-    const { elementId, callId } = call;
-    const visit = (visits.get(callId) ?? 0) + 1;
-    visits.set(callId, visit);
-
+    const { elementId, callId, calledAt } = call;
     const variables = Object.hasOwn(supplied, callId) && supplied[callId];
-    let outcome = variables ? endedWith({ variables }) : await perform(call, idFrom(taskId, callId, visit));
+    let outcome = variables ? endedWith({ variables }) : await perform(call, idFrom(taskId, callId));
     if (outcome.kind === 'failed' && !outcome.permanent && isLastAttempt && call.catches(UNAVAILABLE)) {
       const message = storableText(outcome.failure.message, 2000);
       outcome = endedWith({ variables: {}, error: { code: UNAVAILABLE, message } });
@@ -33,9 +30,12 @@ export async function runInline(
     if (outcome.kind === 'returned') return outcome;
     if (outcome.kind === 'failed') return { ...outcome, failure: { ...outcome.failure, elementId, callId } };
 
-    results.push({ callId, ...outcome.result });
+    // Counted from the database's clock, which this machine's may not agree with.
+    const returnedAt = (results[0]?.calledAt ?? calledAt) + Math.ceil(performance.now() - startedAt);
+    const result = { callId, calledAt, returnedAt, ...outcome.result };
+    results.push(result);
     callbacks.push(...outcome.callbacks);
-    next = rehearsal.next(outcome.result);
+    next = rehearsal.next(result);
   }
   return { kind: 'completed', result: results, callbacks };
 }

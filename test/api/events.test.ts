@@ -3,10 +3,12 @@ import { extensions, model, NON_INTERRUPTING } from '../engine/model-builder.js'
 import { taskAt, taskPath, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
 import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
-import { until } from '../support/until.js';
+import { gate, until } from '../support/until.js';
 
 const script = scriptedHandlers({ work: {}, audit: {} });
-const { api, store, stop } = await startEmbedded({ tasks: script.tasks, timeZone: 'Asia/Tokyo' });
+let asked = 0;
+const functions = { everyOtherTime: () => ++asked % 2 === 1 };
+const { api, store, stop } = await startEmbedded({ tasks: script.tasks, functions, timeZone: 'Asia/Tokyo' });
 afterAll(stop);
 
 const openIn = ({ tasks }) => tasks.map(({ elementId }) => elementId);
@@ -155,6 +157,17 @@ describe('a timer start event', () => {
     expect(await timersOf('nightly')).toEqual([]);
   });
 
+  test('on a date starts one case, however often its model is deployed', async () => {
+    for (const name of ['first', 'second']) {
+      await api.post(
+        '/v1/deployments',
+        startingOn('dated', '2020-01-01T00:00Z').xml().replace('<process', `<process name="${name}"`),
+      );
+      await until(async () => (await timersOf('dated'))[0].dueAt === null);
+    }
+    expect((await api.get('/v1/cases?type=dated')).items).toHaveLength(1);
+  });
+
   test('whose time needs a variable is refused', async () => {
     expect(await api.verdict('/v1/deployments', startingOn('vague', '${often}').xml())).toBe('422 MODEL_INVALID');
   });
@@ -179,4 +192,51 @@ test('a computed text that cannot be stored is an incident, even as the case sta
   expect((await api.run('cut', { name: '😀' })).incidents).toMatchObject([
     { elementId: 'halve', code: 'DATA_NOT_STORABLE' },
   ]);
+});
+
+test("a person's escalation that needs a handler comes before their hand-in", async () => {
+  const listener = extensions('<camunda:taskListener event="delete" class="audit"/>');
+  await api.deploy(
+    model('flagged')
+      .userTask('check', {}, listener)
+      .end()
+      .boundary('up', 'check', { escalation: 'UP' })
+      .userTask('lead'),
+  );
+  const found = await api.run('flagged');
+  const held = gate();
+  script.does.audit = () => held.opened;
+  await api.post(taskPath(found, 'check', 'start'));
+  await api.post(taskPath(found, 'check', 'escalate'), { code: 'UP' });
+  await until(() => script.calls.length === 1);
+
+  await api.post(taskPath(found, 'check', 'complete'));
+  await api.caseWhen(found.id, ({ parked }) => parked.length === 1);
+  held.open();
+
+  await api.caseWhen(found.id, (seen) => taskAt(seen, 'lead') && seen.parked.length === 0);
+});
+
+test('a stretch is stored with the times that its handlers saw, and its clock moves on while they run', async () => {
+  const stamped = model('stamped').expression('before', '${now().time}', 'before').inlineTask('work');
+  await api.deploy(stamped.expression('after', '${now().time}', 'after').inlineTask('audit'));
+
+  const { dossier } = await api.run('stamped');
+
+  expect([script.calls[0].dossier.before, script.calls[1].dossier.after]).toEqual([dossier.before, dossier.after]);
+  expect(dossier.after).toBeGreaterThan(dossier.before);
+});
+
+test('a stretch that takes another way each time it runs ends in an incident', async () => {
+  await api.deploy(
+    model('fickle')
+      .inlineTask('work')
+      .exclusive('which', { default: 'no' })
+      .when('${everyOtherTime()}')
+      .inlineTask('audit')
+      .from('which')
+      .via('no')
+      .end(),
+  );
+  expect((await api.run('fickle')).incidents).toMatchObject([{ code: 'RESULTS_OUTDATED' }]);
 });

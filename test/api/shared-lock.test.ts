@@ -3,7 +3,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { taskPath, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
-import { scriptedHandlers } from '../support/scripted-handlers.js';
+import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
 import { until } from '../support/until.js';
 
 const script = scriptedHandlers({ work: {}, undo: { pool: 'interactive' }, undoLater: {} });
@@ -105,4 +105,77 @@ test('a large dossier that another process has changed is fetched again', async 
   );
 
   expect((await api.complete(found, 'two', { round: 2 })).dossier).toMatchObject({ edited: true, round: 2 });
+});
+
+describe('inline instances', () => {
+  const bean = (name: string, more = {}) => ({ 'camunda:delegateExpression': `\${${name}}`, ...more });
+
+  test('are each given their own result by an operator', async () => {
+    await api.deploy(model('charges').element('serviceTask', 'charge', bean('work'), forEach()).end());
+    script.does.work = ({ dossier }) => (dossier.item === 2 ? failing() : { result: dossier.item });
+    const { incidents } = await api.run('charges', { items: [1, 2, 3] });
+
+    const mended = await api.post(
+      `/v1/tasks/${incidents[0].taskId}/supply`,
+      { dossier: { result: 'by hand' } },
+      waiting,
+    );
+
+    expect(mended.dossier.results).toEqual([1, 'by hand', 3]);
+  });
+
+  test('are each called once, though the last to end runs on to the next handler', async () => {
+    const each = forEach().replace('Characteristics>', 'Characteristics camunda:asyncBefore="true">');
+    await api.deploy(
+      model('overlap')
+        .element('serviceTask', 'each', bean('work'), each)
+        .element('serviceTask', 'after', bean('undoLater')),
+    );
+    script.does.work = () => until(() => script.calls.length >= 3).then(() => ({}));
+
+    expect([(await api.run('overlap', { items: [1, 2, 3] })).status, script.called()]).toEqual([
+      'completed',
+      ['each', 'each', 'each', 'after'],
+    ]);
+  });
+});
+
+test('an inline compensation waits for the queued one of a later activity', async () => {
+  const saga = model('mixed')
+    .task('first')
+    .undoneBy('undoFirst', 'first', 'serviceTask', { 'camunda:class': 'undoLater' });
+  saga
+    .task('second')
+    .undoneBy('undoSecond', 'second', 'serviceTask', { 'camunda:type': 'external', 'camunda:topic': 'undo' });
+  await api.deploy(saga.throwEvent('back', { compensate: null }).end());
+
+  await api.completed((await api.start('mixed')).id);
+
+  expect(script.called()).toEqual(['undoSecond', 'undoFirst']);
+});
+
+test('a task whose result is stored is compensated, though what follows it has failed', async () => {
+  const saga = model('halfway').serviceTask('work').undoneBy('unbook', 'work').inlineTask('undoLater');
+  await api.deploy(
+    saga.eventSubprocess('abort', { message: 'abort' }, (inside) => inside.throwEvent('back', { compensate: null })),
+  );
+  script.does.undoLater = failing;
+
+  expect(await api.message(await api.run('halfway'), 'abort')).toMatchObject({
+    tasks: [{ elementId: 'unbook' }],
+    incidents: [],
+  });
+});
+
+test('a signal that interrupts the holder passes the lock, whatever else waits for it', async () => {
+  const both = model('stoppable')
+    .parallel('fork')
+    .serviceTask('work')
+    .boundary('stopped', 'work', { signal: 'stop' })
+    .end();
+  await api.deploy(both.from('fork').catchEvent('heard', { signal: 'stop' }).end('other'));
+  script.does.work = failing;
+  const { id } = await api.run('stoppable');
+
+  expect((await api.post('/v1/signals', { caseId: id, name: 'stop' }, waiting)).status).toBe('completed');
 });

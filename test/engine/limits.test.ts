@@ -183,3 +183,11 @@ test('a fork into 1,000 tasks joins', async () => {
 
   expect([claim.eventsOf('TaskCreated').length, claim.state.status]).toEqual([1000, 'completed']);
 });
+
+test('loops inside each other share one window', async () => {
+  const wide = multiInstance({}, text('loopCardinality', '100'));
+  const claim = await start(model().subProcess('outer', (inside) => inside.userTask('a', {}, wide), {}, wide));
+  claim.drainQueue();
+
+  expect(claim.open).toHaveLength(2500);
+});

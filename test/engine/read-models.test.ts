@@ -36,7 +36,7 @@ describe('a file is refused', () => {
     ['without a start', valid.replaceAll('startEvent', 'task'), 'process', 'NO_START_EVENT'],
     ['given two starts', model().raw('<startEvent id="b"/>').xml(), 'b', 'INVALID_EVENT'],
     ['given an id twice', model().task('a').task('a').xml(), 'a', 'DUPLICATE_ID'],
-    ['missing an id', model().raw('<task/>').xml(), null, 'INVALID_ID'],
+    ['missing an id', model().raw('<task/>').xml(), 'process', 'INVALID_ID'],
     ['given a flow to nowhere', model().to('nowhere').xml(), 'flow1', 'INVALID_FLOW'],
     ['given a flow from an end', model().end().task('a').xml(), 'end', 'INVALID_FLOW'],
     ['given a foreign default', model().exclusive('a', { default: 'flow1' }).xml(), 'a', 'INVALID_FLOW'],
