@@ -48,6 +48,45 @@ test.each<[string, Json]>([
   ['some line in lines satisfies line.price > 10 and (every n in [] satisfies false)', true],
   ['insert before([1], 1, 0)', [0, 1]],
   ['if not(count in [1..3]) then "out" else "in"', 'in'],
+  [
+    '[1e3, 1E3, 1e+3, 2e-1, -1e3, - 1e3, 1.5e3, .5, 2 -1, count - 1e1]',
+    [1000, 1000, 1000, 0.2, -1000, -1000, 1500, 0.5, 1, -8],
+  ],
+  ['years and months duration(date("2000-05-01"), date("2026-01-05"))', 'P25Y8M'],
+  ['years and months duration(from: @"2026-01-05T10:00:00", to: date("2000-05-06"))', '-P25Y7M'],
+  ['years and months duration(date("2030-06-01"), date("2030-07-31"))', 'P1M'],
+  ['[years and months duration(@"2030-01-31", @"2030-02-28"), years and months duration(1, 2)]', ['P0M', null]],
+  ['["500" > 100, 1 <= "2", "2020-01-01" < today(), true >= false, other < 1, [1] < 2]', Array(6).fill(null)],
+  ['[@"P1M" > @"P1D", today() < now(), "3" between 1 and 5, 3 between 1 and "5"]', Array(4).fill(null)],
+  ['[1 < count, count <= 2, "b" > "a", @"PT1H" >= @"PT60M", date("2020-01-01") < today()]', Array(5).fill(true)],
+  [
+    '[count < 2, count > 2, 3 <= count, count between 3 and 5, count between 1 and 2]',
+    [false, false, false, false, true],
+  ],
+  ['@"2030-01-01T12:00:00+02:00" < @"2030-01-01T11:00:00Z"', true],
+  ['[[1, "7", 9, 0][item >= 1], lines[price between 1 and 9].sku, [1, 5][> 2]]', [[1, 9], ['a-1'], [5]]],
+  ['if count > 1 and count < 3 or count >= 9 then count * 2 > 3 else 0', true],
+  [
+    '[cycle(3, duration("PT1H")), cycle(duration("PT1H")), cycle(count, @"P1M"), cycle(3)]',
+    ['R3/PT1H', 'R/PT1H', 'R2/P1M', null],
+  ],
+  [
+    '[put({a: 1}, "b", 2), put all({a: 1}, {a: 2, b: 3}), put all([{a: 1}]), put(1, "a", 1)]',
+    [{ a: 1, b: 2 }, { a: 2, b: 3 }, { a: 1 }, null],
+  ],
+  ['[and([true, false]), or([true, false]), and(lines.paid) or (or(lines.paid) and (true))]', [false, true, true]],
+  ['if true and or([true]) then "and(" else ", or("', 'and('],
+  [
+    '[count * @"PT45M", duration("P1D") * 1.5, -7 * @"P2M", name * 2, @"P1D" * @"P1D"]',
+    ['PT1H30M', 'P1DT12H', '-P1Y2M', null, null],
+  ],
+  ['[1 + count * 3 ** 2, -count * 2, 12 / count * 3, lines[count * 1].sku]', [19, -4, 18, 'b-2']],
+  [
+    '[min(@"2030-02-01", @"2030-01-01"), max([@"P1D", @"PT25H"]), max(lines.price), min(3)]',
+    ['2030-01-01', 'P1DT1H', 20, 3],
+  ],
+  ['[min([]), max(1, "2"), min([1, null]), max(list: [1, 2])]', [null, null, null, 2]],
+  ['[@"PT2H" / 2, @"PT2H" / @"PT1H"]', [null, null]],
 ])('%s', (source, value) => {
   expect(feel(source, dossier)).toEqual(value);
 });
@@ -85,6 +124,9 @@ test.each([
   ['for i in 1..1000000000 return i', /more than 128 MB/],
   ['for i in 1..1000, j in 1..1000 return i', /more than 128 MB/],
   ['{many: for i in 1..9000 return i, all: for i in many return reverse(many)}', /more than 128 MB/],
+  ['count == 1', /^FEEL has no "=="; write "=" near character 7$/],
+  ['lines[sku === "a"]', /write "="/],
+  ['count <> 1', /write "!="/],
   ['count +', /not valid FEEL near character 8/],
   ['assert(name, false, name)', /^the condition of its "assert" does not hold$/],
   ['function(a) a', /where data is needed/],

@@ -7,6 +7,7 @@ import type { Allowance } from './allowance.js';
 import { CAMUNDA_FUNCTIONS } from './camunda-functions.js';
 import { feelinFunction } from './feelin-functions.js';
 import { OPERATORS } from './operators.js';
+import { ORDERINGS } from './ordering.js';
 import { feelToJson } from './values.js';
 
 type Guard = (values: unknown[]) => void;
@@ -25,8 +26,8 @@ const GUARDS = new Map([
   ...['contains', 'substring before', 'substring after'].map((name) => [name, refuseLongSearch] as const),
 ]);
 
-/** They give what exists already, so they allocate nothing. */
-const SELECTORS = new Set(['get value', 'get or else', 'assert', 'in']);
+/** They give what exists already, or a small value, so there is nothing to measure. */
+const SELECTORS = new Set(['get value', 'get or else', 'assert', 'in', '*', ...ORDERINGS.keys()]);
 
 /** One run of an expression. */
 export interface Evaluation {

@@ -4,7 +4,9 @@ import { type Environment, ExpressionError } from '../expression.js';
 import { currentDate } from '../java/date-time.js';
 import { javaRegex, replaceMatches, splitAtMatches } from '../java/regex.js';
 import { randomUuid } from '../uuid.js';
+import { cycle, monthsBetween } from './durations.js';
 import { feelFunction } from './feelin-functions.js';
+import { greatest, least } from './ordering.js';
 import { feelToJson, fromZoned, isContext, zonedOf } from './values.js';
 
 export interface Definition {
@@ -58,6 +60,11 @@ function valueAt(context: unknown, keys: unknown): unknown {
   return Array.isArray(keys) && keys.length === 0 ? null : [keys].flat().reduce(step, context);
 }
 
+function mergeContexts(values: unknown[]): unknown {
+  const contexts = values.flat();
+  return contexts.every(isContext) ? Object.fromEntries(contexts.flatMap(Object.entries)) : null;
+}
+
 function lastDayOfMonth(value: unknown): unknown {
   if (!(value instanceof FeelDate || value instanceof FeelDateTime)) return null;
   return date(value.unwrap().with({ day: 31 }).toString().slice(0, 10));
@@ -74,6 +81,8 @@ export const CAMUNDA_FUNCTIONS = new Map(
       return time ? fromZoned(time) : null;
     }),
     'last day of month': define(['date'], ([value]) => lastDayOfMonth(value)),
+    'years and months duration': define(['from', 'to'], ([from, to]) => monthsBetween(from, to)),
+    cycle: define(['repetitions', 'interval'], cycle),
     uuid: define([], (_, environment) => randomUuid(environment)),
     'random number': define([], (_, environment) => environment.random()),
 
@@ -87,6 +96,10 @@ export const CAMUNDA_FUNCTIONS = new Map(
     'get value': define(['context', 'key', 'keys', 'm'], ([context, key, keys, m]) =>
       valueAt(context ?? m, key ?? keys),
     ),
+    put: define(['context', 'key', 'value'], ([context, key, value = null]) =>
+      isContext(context) && typeof key === 'string' ? { ...context, [key]: value } : null,
+    ),
+    'put all': define(['...contexts'], mergeContexts),
 
     'is blank': onStrings(['string'], (text) => text.trim() === ''),
     trim: onStrings(['string'], (text) => text.trim()),
@@ -106,6 +119,8 @@ export const CAMUNDA_FUNCTIONS = new Map(
     'is empty': onList(['list'], (list) => list.length === 0),
     'duplicate values': onList(['list'], duplicates),
     partition: onList(['list', 'size'], partition),
+    min: define(['...list'], least),
+    max: define(['...list'], greatest),
     median: define(['...list'], median),
   }),
 );

@@ -1,6 +1,8 @@
 import { isRange } from 'feelin';
 import type { Allowance } from './allowance.js';
+import { scaleDuration } from './durations.js';
 import { feelFunction } from './feelin-functions.js';
+import { ORDERINGS } from './ordering.js';
 import { fromZoned, zonedOf } from './values.js';
 
 const feelinAdd = feelFunction('function(a, b) a + b');
@@ -18,6 +20,12 @@ function subtract(left: unknown, right: unknown): unknown {
   const [end, start] = [zonedOf(left), zonedOf(right)];
   if (!end || !start) return feelinSubtract(left, right);
   return feelinSubtract(fromZoned(end.withTimeZone('UTC')), fromZoned(start.withTimeZone('UTC')));
+}
+
+/** feelin multiplies only numbers. */
+function multiply(left: unknown, right: unknown): unknown {
+  if (typeof left !== 'number') return scaleDuration(left, right);
+  return typeof right === 'number' ? left * right : scaleDuration(right, left);
 }
 
 function loopOver(list: unknown, _: unknown, allowance: Allowance): unknown {
@@ -38,9 +46,11 @@ function loopBetween(first: unknown, last: unknown, allowance: Allowance): numbe
 }
 
 /** In place of feelin's own. `in` and `..` are those of a loop. */
-export const OPERATORS = new Map([
+export const OPERATORS = new Map<string, (left: unknown, right: unknown, allowance: Allowance) => unknown>([
   ['in', loopOver],
   ['..', loopBetween],
   ['+', add],
   ['-', subtract],
+  ['*', multiply],
+  ...ORDERINGS,
 ]);

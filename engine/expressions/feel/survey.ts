@@ -1,16 +1,11 @@
-import { parseExpression } from 'feelin';
+import type { parseExpression } from 'feelin';
 import { ExpressionError } from '../expression.js';
 import { isProjectFunction } from './bind.js';
-import { CAMUNDA_FUNCTIONS } from './camunda-functions.js';
-import { DIALECT } from './feelin-functions.js';
 import { OPERATORS } from './operators.js';
+import { ORDERINGS } from './ordering.js';
+import { parseFeel } from './parse.js';
 
 type Node = ReturnType<typeof parseExpression>['topNode'];
-
-/** The parser needs these in advance, since some have keywords in them. */
-const KNOWN_NAMES = Object.fromEntries(
-  [...CAMUNDA_FUNCTIONS.keys()].filter((name) => name !== 'date and time').map((name) => [name, 1]),
-);
 
 /** Syntax that repeats work, or names a result and so can double it. */
 const UNBOUNDED_SYNTAX = new Set([
@@ -20,7 +15,8 @@ const UNBOUNDED_SYNTAX = new Set([
 
 /** Common functions that take time in proportion to their arguments. Any other is presumed able to run away. */
 const BOUNDED_FUNCTIONS = new Set([
-  ...['+', '-', 'not', 'now', 'today', 'number', 'string', 'abs', 'count', 'sum', 'list contains'],
+  ...ORDERINGS.keys(),
+  ...['+', '-', '*', 'not', 'now', 'today', 'number', 'string', 'abs', 'count', 'sum', 'list contains'],
   ...['contains', 'starts with', 'ends with', 'string length', 'upper case', 'lower case', 'substring', 'trim'],
   ...['is defined', 'get or else', 'is empty', 'is blank', 'get value', 'assert'],
 ]);
@@ -29,6 +25,8 @@ const PREDICATES = new Set([
   ...['not', 'contains', 'starts with', 'ends with', 'matches', 'list contains'],
   ...['is defined', 'is empty', 'is blank', 'odd', 'even', 'all', 'any'],
 ]);
+
+const MEANT_OPERATORS = new Map(Object.entries({ '==': '=', '!==': '!=', '<>': '!=', '=>': '>=', '=<': '<=' }));
 
 export interface Survey {
   /** The expression, with an alias in place of each function that it calls. */
@@ -40,8 +38,8 @@ export interface Survey {
 }
 
 /** Checks an expression's syntax, and finds what it reads, what it calls, and whether it needs a time limit. */
-export function surveyFeel(source: string): Survey {
-  const tree = parseExpression(source, KNOWN_NAMES, DIALECT);
+export function surveyFeel(written: string): Survey {
+  const { source, tree } = parseFeel(written);
   const surveyor = new Surveyor(source);
   tree.iterate({ enter: ({ node }) => surveyor.note(node) });
   const body = surveyor.print(tree.topNode);
@@ -63,6 +61,7 @@ class Surveyor {
 
   note(node: Node): void {
     if (node.type.isError) throw new ExpressionError(`it is not valid FEEL near character ${node.from + 1}`);
+    if (node.name === 'CompareOp') this.#refuseForeignOperator(node);
     this.syntax.add(node.name);
     if (!['VariableName', 'Key', 'Name', 'ParameterName'].includes(node.name)) return;
     const name = this.#text(node).replace(/^["`]|["`]$/g, '');
@@ -77,13 +76,16 @@ class Surveyor {
     const [first, second, third] = children;
     if (node.name === 'VariableName') this.variables.add(this.#text(node));
 
+    if (node.name === 'NumericLiteral') return this.#printNumber(node);
+    const ordering = node.name === 'Comparison' ? this.#printOrdering(children) : undefined;
+    if (ordering) return ordering;
     if (node.name === 'IterationContext' && first) {
       if (third) return `${this.#alias('..')}(${this.print(first)}, ${this.print(third)})`;
       return `${this.#alias('in')}(${this.print(first)})`;
     }
     if (node.name === 'ArithmeticExpression' && first && second && third && OPERATORS.has(this.#text(second))) {
-      // With a number, feelin's own operator is right, and quicker.
-      if (first.name !== 'NumericLiteral' && third.name !== 'NumericLiteral') {
+      // With a number, feelin's own sum or difference is right, and quicker.
+      if (this.#text(second) === '*' || (first.name !== 'NumericLiteral' && third.name !== 'NumericLiteral')) {
         return `${this.#alias(this.#text(second))}(${this.print(first)}, ${this.print(third)})`;
       }
     }
@@ -101,6 +103,31 @@ class Surveyor {
       } else text += this.print(child);
     }
     return text + this.source.slice(position, node.to);
+  }
+
+  /** The parser reads `a == 1` as a comparison of `a` with the test `= 1`. */
+  #refuseForeignOperator(node: Node): void {
+    const next = node.nextSibling?.firstChild;
+    if (node.nextSibling?.name !== 'SimplePositiveUnaryTest' || next?.name !== 'CompareOp') return;
+    const written = this.#text(node) + this.#text(next);
+    const meant = MEANT_OPERATORS.get(written);
+    if (meant) throw new ExpressionError(`FEEL has no "${written}"; write "${meant}" near character ${node.from + 1}`);
+  }
+
+  /** feelin drops the exponent of a number that has no point, and cannot read a sign that stands apart. */
+  #printNumber(node: Node): string {
+    const text = this.#text(node);
+    const digits = /[\d.]+(?:e[+-]?\d+)?$/i.exec(text)?.[0];
+    return digits ? (text.startsWith('-') ? '-' : '') + digits.replace(/^\d+(?=e)/i, '$&.0') : text;
+  }
+
+  #printOrdering([left, operator, right, , high]: Node[]): string | undefined {
+    if (!left || !operator || !right) return undefined;
+    const name = operator.name === 'between' ? 'between·' : this.#text(operator);
+    if (!ORDERINGS.has(name)) return undefined;
+    const other = high ? `[${this.print(right)}, ${this.print(high)}]` : this.print(right);
+    // `and true` changes no result, but makes a filter take the call for a test.
+    return `(${this.#alias(name)}(${this.print(left)}, ${other}) and true)`;
   }
 
   /** The name that a call needs from outside the expression. */
