@@ -115,6 +115,7 @@ export type TaskSpec = { lock?: 'none'; bulk?: true } & (
       dueAt?: Instant;
       followUpAt?: Instant;
       expiresAt?: Instant;
+      formKey?: string;
     }
   | {
       kind: 'automatic';

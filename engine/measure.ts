@@ -1,7 +1,7 @@
 import type { Json } from './json.js';
 
 export interface Size {
-  /** Of its JSON text, at least. Not a number if it has text that cannot be stored. */
+  /** Of its JSON text, at least. Not a number if it has a text or a key that cannot be stored. */
   readonly bytes: number;
   readonly depth: number;
 }
@@ -16,7 +16,8 @@ export function measure(value: Json): Size {
   if (kept) return kept;
   let bytes = 1;
   let depth = 0;
-  if (!Array.isArray(value)) for (const key in value) bytes += bytesOfScalar(key) + 1;
+  if (!Array.isArray(value))
+    for (const key in value) bytes += key === '__proto__' ? Number.NaN : bytesOfScalar(key) + 1;
   for (const part of Array.isArray(value) ? value : Object.values(value)) {
     if (typeof part !== 'object' || part === null) bytes += bytesOfScalar(part) + 1;
     else {

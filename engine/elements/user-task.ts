@@ -3,7 +3,7 @@ import type { TaskFields } from '../expressions/expression.js';
 import { bareNode, type Effect, type EventDefinition, type FlowNode } from '../model/model.js';
 import { readEvent } from '../model/read-event.js';
 import { effectsOn, type Listener, readListeners, TASK_LISTENER_PARTS } from '../model/read-listeners.js';
-import { readUserTask, USER_TASK_PARTS } from '../model/read-user-task.js';
+import { readTaskName, readUserTask, USER_TASK_PARTS } from '../model/read-user-task.js';
 import type { Reading } from '../model/reading.js';
 import type { Setting } from '../model/setting.js';
 import { abandon, discard } from '../run/cancel.js';
@@ -18,6 +18,7 @@ const EXPIRED: Thrown = { kind: 'error', code: 'caseline:expired' };
 const EVENTS = ['create', 'assignment', 'update', 'timeout', 'complete', 'delete'];
 
 export interface UserTask extends FlowNode<'userTask'> {
+  readonly taskName: Setting<string | null>;
   readonly spec: Setting<UserSpec>;
   readonly listeners: readonly Listener[];
 }
@@ -35,6 +36,7 @@ export const userTask: BpmnBehaviour<UserTask> = {
     return {
       ...node,
       type: 'userTask',
+      taskName: readTaskName(node, reading),
       spec: readUserTask(node, xml, reading),
       listeners,
       catchers: listeners.flatMap((listener, index) => waitingListener(node, listener, index, reading) ?? []),
@@ -45,8 +47,9 @@ export const userTask: BpmnBehaviour<UserTask> = {
   hears: () => [...OUTSIDE_EVENTS, 'escalation'],
 
   enter(task, token, run) {
-    const modelled = { name: task.name, spec: task.spec(run.environmentOf(token)) };
-    const { name, spec } = task.listeners.length > 0 ? letListenersChange(task, modelled.spec, token, run) : modelled;
+    const environment = run.environmentOf(token);
+    const modelled = { name: task.taskName(environment), spec: task.spec(environment) };
+    const { name, spec } = task.listeners.length > 0 ? letListenersChange(task, modelled, token, run) : modelled;
     run.emit({ type: 'TaskCreated', tokenId: token.id, elementId: task.id, name, spec });
     run.wait(token, 'task');
     if (spec.expiresAt === undefined) return;
@@ -68,7 +71,12 @@ export const userTask: BpmnBehaviour<UserTask> = {
   },
 };
 
-function letListenersChange({ name, listeners }: UserTask, modelled: UserSpec, token: Token, run: Run) {
+function letListenersChange(
+  { listeners }: UserTask,
+  { name, spec: modelled }: { name: string | null; spec: UserSpec },
+  token: Token,
+  run: Run,
+) {
   const {
     assignee = null,
     candidateUsers = [],

@@ -22,7 +22,9 @@ export function connectEvents(scope: FlowNode, contents: Placed[], associations:
     else if (element.event.kind !== 'compensate') attachBoundary(host.node, element, reading);
     else {
       const handlers = (associations.get(node.id) ?? []).flatMap((id) => placed.get(id)?.node ?? []);
-      setHandler(elements.get(host.node.id) ?? host.node, element, handlers, reading);
+      // Camunda 7 undoes each instance of a multi-instance, and Camunda 8 the whole loop at once.
+      const undone = reading.isCamunda8 ? host.node : elements.get(host.node.id);
+      setHandler(undone ?? host.node, element, handlers, reading);
     }
   }
   connectLinks(contents, reading);

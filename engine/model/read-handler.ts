@@ -67,6 +67,23 @@ export function readHeaders(xml: XmlElement): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
+/** Camunda 8's connector runtime applies these, and its engine does not. */
+export function warnOfConnectorSettings(id: string, xml: XmlElement, { findings }: Reading): void {
+  const properties = (childNamed(xml, 'zeebe:properties')?.children ?? []).map((property) =>
+    attribute(property, 'name'),
+  );
+  const names = [...Object.keys(readHeaders(xml)), ...properties];
+  const found = ['resultVariable', 'resultExpression', 'errorExpression', 'inbound.type'].filter((name) =>
+    names.includes(name),
+  );
+  if (found.length === 0) return;
+  findings.warn(id, {
+    code: 'SETTING_IGNORED',
+    message: `"${id}" is a Camunda 8 connector. No connector runtime runs here, so these are not applied: ${found.join(', ')}.`,
+    fix: 'Let its handler return the variables and throw the errors that they describe. For an inbound connector, call the API.',
+  });
+}
+
 const badTimeout = (id: string): Failure => ({
   code: 'INVALID_SETTING',
   message: `The caseline:timeout of "${id}" is not a fixed duration above zero and of at most ${MAX_TIMEOUT_DAYS} days.`,

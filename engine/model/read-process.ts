@@ -8,6 +8,7 @@ import { bareNode, type FlowNode, type Model, type Needs } from './model.js';
 import { readDataNames } from './read-data-associations.js';
 import { EFFECT_PARTS, readEffects } from './read-effects.js';
 import { type Placed, readFlows } from './read-flows.js';
+import { warnOfConnectorSettings } from './read-handler.js';
 import { claimId } from './read-id.js';
 import { LISTENER_PARTS } from './read-listeners.js';
 import { LOOP, readLoop } from './read-loop.js';
@@ -113,5 +114,6 @@ function readElement(node: FlowNode, xml: XmlElement, reading: Reading): FlowNod
   // Copied so that elements of one kind share a hidden class in V8, which those built by spreading do not.
   const element = Object.assign({}, read);
   reading.elements.set(node.id, element);
+  warnOfConnectorSettings(node.id, xml, reading);
   return element;
 }

@@ -1,11 +1,12 @@
 import type { Failure, Instant, UserSpec } from '../contract.js';
+import { compileJuel } from '../expressions/juel/compile.js';
 import { checkParts } from './check-parts.js';
 import type { FlowNode } from './model.js';
 import { readCandidates, rolesOf } from './read-candidates.js';
 import { readTaskOptions, TASK_OPTION_PARTS } from './read-task-options.js';
 import type { Reading } from './reading.js';
-import { readSetting, type Setting, type SettingType } from './setting.js';
-import { DATE_OR_DURATION, NAME, optional, WHOLE_NUMBER } from './setting-types.js';
+import { compile, readSetting, type Setting, type SettingType, typed } from './setting.js';
+import { DATE_OR_DURATION, NAME, optional, TEXT, WHOLE_NUMBER } from './setting-types.js';
 import { attribute, childNamed, type XmlElement } from './xml.js';
 
 /** Camunda 8's extensions, with the settings in each. Camunda 7 has an attribute of the same name for each setting. */
@@ -15,10 +16,13 @@ const EXTENSIONS = new Map([
   ['zeebe:priorityDefinition', ['priority']],
 ]);
 
+const MAX_TASK_NAME_LENGTH = 1000;
+
 export const USER_TASK_PARTS = [
   ...TASK_OPTION_PARTS,
   ...[...EXTENSIONS].flatMap(([extension, settings]) => [extension, ...settings.map((name) => `@camunda:${name}`)]),
   '@caseline:expiry',
+  'zeebe:taskHeaders',
   'humanPerformer',
   'potentialOwner',
 ];
@@ -44,7 +48,8 @@ export function readUserTask(node: FlowNode, xml: XmlElement, reading: Reading):
     return schedule && ((environment) => schedule(environment)?.(environment).dueAt ?? null);
   }
 
-  const options = readTaskOptions(node, xml, reading);
+  const formKey = readFormKey(xml);
+  const options = { ...readTaskOptions(node, xml, reading), ...(formKey && { formKey }) };
   const settings = Object.entries({
     assignee: read('assignee', NAME, ...rolesOf(id, xml, 'humanPerformer', reading)),
     ...readCandidates(id, xml, reading),
@@ -64,6 +69,22 @@ export function readUserTask(node: FlowNode, xml: XmlElement, reading: Reading):
     }
     return spec;
   };
+}
+
+function readFormKey(xml: XmlElement): string | undefined {
+  const definition = childNamed(xml, 'zeebe:formDefinition');
+  return [
+    ...['camunda:formKey', 'camunda:formRef'].map((name) => attribute(xml, name)),
+    ...['formId', 'externalReference', 'formKey'].map((name) => attribute(definition, name)),
+  ].find((key) => key);
+}
+
+/** As in Camunda 7, it may have JUEL in it. */
+export function readTaskName({ id, name }: FlowNode, reading: Reading): Setting<string | null> {
+  const place = { id, setting: 'name' };
+  if (reading.isCamunda8 || !name || !/[$#]\{/.test(name)) return () => name;
+  const text = typed(place, optional(TEXT), compile(place, name, compileJuel, reading));
+  return (environment) => text(environment)?.slice(0, MAX_TASK_NAME_LENGTH).toWellFormed() ?? null;
 }
 
 const setTwice = (id: string, setting: string): Failure => ({

@@ -129,7 +129,7 @@ export const typed = <Value>(place: Place, type: SettingType<Value>, expression:
 export const invalidSetting = ({ id, setting }: Place, cause: string): Failure => ({
   code: 'INVALID_SETTING',
   message: `The ${setting} of "${id}" cannot be used: ${cause}.`,
-  fix: 'Correct it. FEEL is written as "= name", and JUEL as "${name}".',
+  fix: 'Correct it. FEEL is written as "= name", JUEL as "${name}", and a script in standard JavaScript.',
 });
 
 const settingFailed = ({ id, setting }: Place, cause: ExpressionError): Failure => ({

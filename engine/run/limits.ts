@@ -15,7 +15,7 @@ export function checkSteps(run: Run, token: Token): void {
 /** A loop that doubles a value would otherwise fill the memory long before it runs out of steps. */
 export function checkValue(name: string, value: Json, limits: StepLimits): void {
   const { bytes, depth } = measure(value);
-  if (Number.isNaN(bytes)) throw new StretchFailed(notStorable(name));
+  if (Number.isNaN(bytes) || name === '__proto__') throw new StretchFailed(notStorable(name));
   if (bytes > limits.dossierBytes || depth >= limits.dossierDepth) throw new StretchFailed(valueTooLarge(name, limits));
 }
 
@@ -55,8 +55,8 @@ const dossierTooLarge = (limit: number): Failure => ({
 
 const notStorable = (name: string): Failure => ({
   code: 'DATA_NOT_STORABLE',
-  message: `The value for "${name.slice(0, 255)}" has a NUL character, or half of a surrogate pair.`,
-  fix: 'Keep binary data as base64, and do not cut text in the middle of a character.',
+  message: `The value for "${name.slice(0, 255)}" has a NUL character, half of a surrogate pair, or the name __proto__.`,
+  fix: 'Keep binary data as base64, do not cut text in the middle of a character, and give the field another name.',
 });
 
 const valueTooLarge = (name: string, { dossierBytes, dossierDepth }: StepLimits): Failure => ({

@@ -1,5 +1,5 @@
 import { AssertionError } from 'node:assert';
-import type { Failure, Start } from '../../engine/index.js';
+import type { Failure, Start, TaskFields, UserSpec } from '../../engine/index.js';
 import type { Variables } from '../../engine/json.js';
 import { addDuration, parseDuration } from '../../engine/time/duration.js';
 import { handlerFailed } from './call-handler.js';
@@ -21,6 +21,10 @@ export interface TestTask {
   assignee: string | null;
   candidateUsers: string[];
   candidateGroups: string[];
+  name: string | null;
+  priority: number | null;
+  dueAt: Date | null;
+  formKey: string | null;
 }
 
 const NOT_AWAITED = 'The action before this has not ended. Put "await" before it.';
@@ -69,9 +73,30 @@ export class TestCase<Dossier = Variables> {
   }
 
   task(elementId: string): TestTask {
-    const { spec, taskType = null, variables } = this.#taskAt(elementId);
-    const { assignee = null, candidateUsers = [], candidateGroups = [] } = spec.kind === 'user' ? spec : {};
-    return structuredClone({ elementId, taskType, dossier: variables, assignee, candidateUsers, candidateGroups });
+    const { spec, created, taskType = null, variables } = this.#taskAt(elementId);
+    // A listener's changes are laid over the spec, and may include the name.
+    const offer: Partial<UserSpec & Pick<TaskFields, 'name'>> = spec.kind === 'user' ? spec : {};
+    const {
+      name = created.name,
+      assignee = null,
+      candidateUsers = [],
+      candidateGroups = [],
+      priority = null,
+      formKey = null,
+    } = offer;
+    const dueAt = offer.dueAt ? new Date(offer.dueAt) : null;
+    return structuredClone({
+      elementId,
+      taskType,
+      dossier: variables,
+      name,
+      assignee,
+      candidateUsers,
+      candidateGroups,
+      priority,
+      dueAt,
+      formKey,
+    });
   }
 
   /** `by` is who hands in a user task, which its listeners see as its assignee. */

@@ -56,6 +56,7 @@ export const TaskView = Type.Object({
   dueAt: Nullable(Time),
   followUpAt: Nullable(Time),
   expiresAt: Nullable(Time),
+  formKey: Nullable(Type.String({ description: 'The form that the model names, as it is written there.' })),
   taskType: Nullable(Type.String()),
   pool: Nullable(Type.String()),
   lane: Type.Enum(['normal', 'bulk']),

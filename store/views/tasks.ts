@@ -28,6 +28,7 @@ export function taskViewOf(task: TaskRow): TaskView {
     dueAt: task.dueAt,
     followUpAt: task.followUpAt,
     expiresAt: offer?.expiresAt === undefined ? null : new Date(offer.expiresAt),
+    formKey: offer?.formKey ?? null,
     taskType: automatic?.taskType ?? null,
     pool: automatic?.pool ?? null,
     lane,

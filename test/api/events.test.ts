@@ -240,3 +240,23 @@ test('a stretch that takes another way each time it runs ends in an incident', a
   );
   expect((await api.run('fickle')).incidents).toMatchObject([{ code: 'RESULTS_OUTDATED' }]);
 });
+
+test('an error event for java.lang.Exception catches a handler whose attempts have run out', async () => {
+  const handled = (inside) => inside.userTask('investigate');
+  await api.deploy(model('java').inlineTask('work').eventSubprocess('any', { error: 'java.lang.Exception' }, handled));
+  script.does.work = failing;
+
+  expect(openIn(await api.run('java'))).toEqual(['investigate']);
+});
+
+test('a user task has its form key, and its name is evaluated', async () => {
+  await api.deploy(model('named').userTask('read', { name: 'Read ${title}', 'camunda:formKey': 'forms/read' }));
+  expect((await api.run('named', { title: 'Emma' })).tasks).toMatchObject([
+    { name: 'Read Emma', formKey: 'forms/read' },
+  ]);
+});
+
+test('a model cannot store a name that the API would refuse', async () => {
+  await api.deploy(model('reserved').expression('set', "${execution.setVariable('__proto__', 1)}"));
+  expect((await api.run('reserved')).incidents).toMatchObject([{ code: 'DATA_NOT_STORABLE' }]);
+});

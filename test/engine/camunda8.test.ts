@@ -206,3 +206,17 @@ describe('an execution listener', () => {
     });
   });
 });
+
+test('a multi-instance is compensated as a whole', async () => {
+  const loop = multiInstance({}, extensions(tag('zeebe:loopCharacteristics', { inputCollection: '= [1, 2, 3]' })));
+  const saga = model().element('task', 'book', {}, loop).undoneBy('undo', 'book');
+
+  expect((await start(saga.throwEvent('back', { compensate: null }))).open).toEqual(['undo']);
+});
+
+test("a connector's own settings draw a warning", async () => {
+  const headers = extensions(
+    tag('zeebe:taskHeaders', {}, tag('zeebe:header', { key: 'resultExpression', value: '= {}' })),
+  );
+  expect(await model().serviceTask('rest', {}, headers).findings()).toEqual(['rest: SETTING_IGNORED']);
+});
