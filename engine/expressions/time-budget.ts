@@ -66,6 +66,8 @@ export class TimeBudget {
   }
 
   #exhausted(): ExpressionError {
-    return new ExpressionError(`it was stopped at the time limit of ${this.limitMs} ms`);
+    return new ExpressionError(
+      `it was stopped at the time limit of ${this.limitMs} ms, which all the expressions of one step or file share`,
+    );
   }
 }

@@ -144,7 +144,9 @@ test.each([
   '{f: function(n) if n = 0 then 0 else f(n - 1) + f(n - 1), r: f(60)}.r',
   `matches("${'a'.repeat(60)}!", "^(a+)+$")`,
 ])('%s is stopped', (source) => {
-  expect(failureOf(() => feel(source, {}, { limitMs: 30 }))).toBe('it was stopped at the time limit of 30 ms');
+  expect(failureOf(() => feel(source, {}, { limitMs: 30 }))).toBe(
+    'it was stopped at the time limit of 30 ms, which all the expressions of one step or file share',
+  );
 });
 
 test.each([

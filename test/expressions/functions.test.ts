@@ -17,6 +17,31 @@ test('JUEL calls functions and beans, and a variable hides a bean', () => {
   expect(juel('${fees.get(0)}', { fees: [9] }, { functions })).toBe(9);
 });
 
+test('JUEL reads a property of a bean through its getter', () => {
+  const functions = { 'cfg.getBoss': () => 'ada', 'cfg.boss': () => 'other', 'cfg.deputy': () => null };
+
+  expect(juel('${cfg.boss} ${cfg.boss.toUpperCase()} ${cfg.deputy == null}', {}, { functions })).toBe('ada ADA true');
+  expect(juel('${cfg.boss}', { cfg: { boss: 'bo' } }, { functions })).toBe('bo');
+  expect(failureOf(() => juel('${cfg.other}', {}, { functions }))).toBe('the variable "cfg" is not set');
+});
+
+test('in JUEL, `connector` is `execution` unless a variable or a bean has that name', () => {
+  const compiled = compilation();
+  const source = '${connector.setVariable("b", connector.getVariable("a"))}';
+  const variables = { a: 1, connector: [1] };
+  const plain = { a: 1 };
+
+  compileJuel(source, compiled)(environmentOf(plain));
+  juel('${connector.add(2)}', variables);
+
+  expect(plain).toEqual({ a: 1, b: 1 });
+  expect(variables.connector).toEqual([1, 2]);
+  expect([...compiled.functions]).toEqual([]);
+  expect(parseBeanCall(source, compiled)).toBeUndefined();
+  expect(parseBeanCall('${connector.send()}', compiled)).toMatchObject({ name: 'connector.send' });
+  expect(juel('${connector.send()}', {}, { functions: { 'connector.send': () => 3 } })).toBe(3);
+});
+
 test('compiling reports the names that are not built in', () => {
   const compiled = compilation();
 

@@ -148,7 +148,9 @@ describe('the sandbox', () => {
     'Array(2 ** 32 - 1).lastIndexOf(1)',
     '({ toJSON() { while (true); } })',
   ])('%s is stopped', (source) => {
-    expect(failureOf(() => script(source, {}, { limitMs: 50 }))).toBe('it was stopped at the time limit of 50 ms');
+    expect(failureOf(() => script(source, {}, { limitMs: 50 }))).toBe(
+      'it was stopped at the time limit of 50 ms, which all the expressions of one step or file share',
+    );
     expect(script('count', dossier())).toBe(7);
   });
 
@@ -179,4 +181,34 @@ describe('the sandbox', () => {
     expect(depth()).toBe(before);
     expect(before).toBeGreaterThan(400);
   });
+});
+
+test.each<[string, string[]]>([
+  ['var name = user.lastname(id); if (ok) { process\n  .setStatus(name) }', ['user.lastname', 'process.setStatus']],
+  ['`a.no() ${user.firstname("b.no()")}`; [...app?.roles()]', ['user.firstname', 'app.roles']],
+  ['// a.no()\n/* b.no() */ "c.no()" + \'http://d\' + /["]e.no()/.test(x) / f.yes() / 2', ['f.yes']],
+  ['var a, b; let c = 1, d = 2; const { e } = x; g = 1; a.no(b.no(), c.no(), d.no(), e.no(), g.no())', []],
+  ['function f(a, b) { b.no() }; x.map((c) => c.no()).map(d => d.no()); try {} catch (e) { e.no() }', []],
+  ['Math.max(1); execution.getId(); connector.getVariable("a"); a.b.no(); java.util.UUID.randomUUID()', []],
+  ['name.padStart(2); tags.push(1); due.getFullYear(); n.toFixed(); order.prop("a"); tags.size()', []],
+])('compiling reports the beans that a script calls: %#', (source, names) => {
+  const compiled = compilation();
+
+  compileJavaScript(source, compiled);
+
+  expect([...compiled.functions]).toEqual(names);
+});
+
+test('a method that a bean lacks is named', () => {
+  const functions = { 'user.firstname': () => 'Ada' };
+
+  expect(failureOf(() => script('user.firstname() + user.lastname()', {}, { functions }))).toBe(
+    'the function "user.lastname" is not among the `functions` in caseline.config.ts',
+  );
+});
+
+test('`connector` is `execution` unless a variable or a bean has that name', () => {
+  expect(script('connector.setVariable("b", connector.getVariable("a") + 1); b', { a: 1 })).toBe(2);
+  expect(script('connector', { connector: 'http' })).toBe('http');
+  expect(script('connector.send()', {}, { functions: { 'connector.send': () => 3 } })).toBe(3);
 });

@@ -153,7 +153,9 @@ describe('limits', () => {
   test('a regular expression that runs away is stopped', () => {
     const runaway = () => juel("${text.matches('(a+)+b')}", { text: 'a'.repeat(60) }, { limitMs: 30 });
 
-    expect(failureOf(runaway)).toBe('it was stopped at the time limit of 30 ms');
+    expect(failureOf(runaway)).toBe(
+      'it was stopped at the time limit of 30 ms, which all the expressions of one step or file share',
+    );
   });
 
   test.each([

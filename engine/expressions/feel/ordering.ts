@@ -41,7 +41,7 @@ export const greatest = (values: unknown[]): unknown => extreme(values, (left, r
 
 function extreme(values: unknown[], beats: typeof isLess): unknown {
   const items = values.length === 1 ? values.flat() : values;
-  let best = items[0] ?? null;
+  let best: unknown = items[0] ?? null;
   for (const item of items) {
     const isBetter = beats(item, best);
     if (isBetter === null) return null;

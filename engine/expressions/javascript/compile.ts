@@ -1,4 +1,5 @@
 import type { Compilation, Expression } from '../expression.js';
+import { findBeanCalls } from './bean-calls.js';
 import type { Sandbox } from './sandbox.js';
 
 let loading: Promise<void> | undefined;
@@ -13,9 +14,11 @@ export function loadSandbox(): Promise<void> {
 }
 
 /** The script's value is that of its last statement. */
-export function compileJavaScript(source: string, { budget }: Compilation): Expression {
+export function compileJavaScript(source: string, { budget, functions }: Compilation): Expression {
   const sandbox = loaded;
   if (!sandbox) throw new Error('Await loadSandbox() before compiling JavaScript.');
   sandbox.checkSyntax(source, budget);
-  return (environment) => sandbox.run(source, environment);
+  const beanCalls = budget.spend(() => findBeanCalls(source));
+  for (const name of beanCalls) functions.add(name);
+  return (environment) => sandbox.run(source, beanCalls, environment);
 }

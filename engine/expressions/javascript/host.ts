@@ -3,7 +3,7 @@ import type { Json } from '../../json.js';
 import { boundedText, parseJson } from '../data.js';
 import { type Environment, ExpressionError } from '../expression.js';
 import { callFunction } from '../functions.js';
-import { BUILT_IN_FUNCTIONS, BUILT_IN_OBJECTS, readName } from '../java/built-ins.js';
+import { BUILT_IN_FUNCTIONS, BUILT_IN_OBJECTS, CONNECTOR, readName } from '../java/built-ins.js';
 import { Call } from '../java/call.js';
 import { formatDate } from '../java/date-pattern.js';
 import { DateTime } from '../java/date-time.js';
@@ -26,6 +26,8 @@ type Request =
 
 type Encoded = { json?: Json } | { handle: number } | { items: Encoded[] };
 
+const beanOf = (functionName: string) => functionName.split('.')[0];
+
 /** Answers the questions of one run of a script. Only JSON text crosses, and it is all that a script can reach. */
 export class Host {
   /** What was thrown while answering. */
@@ -40,12 +42,16 @@ export class Host {
   }
 
   /** What the script finds as globals. */
-  names(): { variables: string[]; functions: string[] } {
+  names(beanCalls: readonly string[]): { variables: string[]; functions: string[] } {
     const environment = this.#environment;
     const builtIn = [...BUILT_IN_OBJECTS].filter(([, read]) => read(environment) !== undefined).map(([name]) => name);
+    const functions = [...environment.functions.keys()];
+    const beans = new Set(functions.map(beanOf));
+    if (!beans.has(CONNECTOR)) builtIn.push(CONNECTOR);
     return {
       variables: [...builtIn, ...Object.keys(environment.variables())],
-      functions: [...environment.functions.keys()],
+      // With the methods that a bean lacks, so that calling one fails by name.
+      functions: [...functions, ...beanCalls.filter((name) => beans.has(beanOf(name)))],
     };
   }
 

@@ -40,12 +40,12 @@ export class Sandbox {
     });
   }
 
-  run(source: string, environment: Environment): Json {
+  run(source: string, beanCalls: readonly string[], environment: Environment): Json {
     const { context } = this.#machine;
     const host = new Host(environment);
     return this.#within(environment.budget, () => {
       this.#host = host;
-      this.#callGuest('begin', context.newString(JSON.stringify(host.names())));
+      this.#callGuest('begin', context.newString(JSON.stringify(host.names(beanCalls))));
       const outcome = context.evalCode(source, SCRIPT_FILE, { type: 'global' });
       if (!outcome.error) return this.#callGuest('describeResult', outcome.value).value ?? null;
       throw errorFor(this.#callGuest('describeThrown', outcome.error), source, host.failures);

@@ -1,5 +1,5 @@
 import { type Compilation, type Expression, ExpressionError } from '../expression.js';
-import { BUILT_IN_OBJECTS } from '../java/built-ins.js';
+import { BUILT_IN_OBJECTS, isConnectorCall } from '../java/built-ins.js';
 import { isValueMethod } from '../java/invoke.js';
 import { compileSyntax, parseParts } from './compile.js';
 import type { Syntax, SyntaxOf } from './syntax.js';
@@ -21,6 +21,7 @@ export function parseBeanCall(source: string, compilation: Compilation): BeanCal
   const syntax = loneSyntax(source);
   if (syntax && isBean(syntax)) return { name: syntax.name, arguments: [], isCall: false, isBuiltInMethod: false };
   if (syntax?.kind !== 'method' || !isBean(syntax.receiver)) return undefined;
+  if (isConnectorCall(syntax.receiver.name, syntax.name)) return undefined;
   return {
     name: `${syntax.receiver.name}.${syntax.name}`,
     arguments: syntax.parameters.map((parameter) => compileSyntax(parameter, compilation)),

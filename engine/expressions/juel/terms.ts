@@ -1,6 +1,6 @@
 import { type Compilation, type Environment, ExpressionError, UnknownVariable } from '../expression.js';
 import { callFunction } from '../functions.js';
-import { BUILT_IN_FUNCTIONS, BUILT_IN_OBJECTS, readName } from '../java/built-ins.js';
+import { BUILT_IN_FUNCTIONS, BUILT_IN_OBJECTS, isConnectorCall, readName } from '../java/built-ins.js';
 import { Call, type Save } from '../java/call.js';
 import { toBoolean } from '../java/coercion.js';
 import { invoke, isValueMethod } from '../java/invoke.js';
@@ -59,7 +59,10 @@ export function toTerm(syntax: Syntax, compilation: Compilation): Term {
     }
     case 'property': {
       const [base, key] = [term(syntax.base), term(syntax.key)];
+      const readBean = beanPropertyTerm(syntax);
       return (environment) => {
+        const ofBean = readBean?.(environment);
+        if (ofBean !== undefined) return ofBean;
         const value = base(environment);
         return value === null ? null : readProperty(value, key(environment), syntax, environment);
       };
@@ -76,6 +79,20 @@ function nameTerm(name: string): Term {
     const value = readName(name, environment);
     if (value === undefined) throw new UnknownVariable(name);
     return value;
+  };
+}
+
+/** For what may be `bean.property`. The term gives undefined if the project has no such getter, or a variable hides it. */
+function beanPropertyTerm({ base, key }: SyntaxOf<'property'>) {
+  if (base.kind !== 'name' || BUILT_IN_OBJECTS.has(base.name)) return undefined;
+  if (key.kind !== 'literal' || typeof key.value !== 'string') return undefined;
+  const names = [
+    `${base.name}.get${key.value.charAt(0).toUpperCase()}${key.value.slice(1)}`,
+    `${base.name}.${key.value}`,
+  ];
+  return (environment: Environment): Value | undefined => {
+    const name = names.find((candidate) => environment.functions.has(candidate));
+    return name && environment.variable(base.name) === undefined ? callFunction(name, [], environment) : undefined;
   };
 }
 
@@ -113,7 +130,7 @@ function methodTerm({ receiver, name, parameters }: SyntaxOf<'method'>, compilat
   if (receiver.kind !== 'name' || BUILT_IN_OBJECTS.has(receiver.name)) return onValue;
 
   const functionName = `${receiver.name}.${name}`;
-  const suitsValue = isValueMethod(name);
+  const suitsValue = isValueMethod(name) || isConnectorCall(receiver.name, name);
   if (!suitsValue) compilation.functions.add(functionName);
   return (environment) => {
     const isBean =
@@ -128,7 +145,10 @@ type Place = (environment: Environment) => { value: Value; save?: Save };
 function toPlace(syntax: Syntax, compilation: Compilation): Place {
   if (syntax.kind === 'property') {
     const [locateBase, keyTerm] = [toPlace(syntax.base, compilation), toTerm(syntax.key, compilation)];
+    const readBean = beanPropertyTerm(syntax);
     return (environment) => {
+      const ofBean = readBean?.(environment);
+      if (ofBean !== undefined) return { value: ofBean };
       const { value: base, save } = locateBase(environment);
       if (base === null) return { value: null };
       const key = keyTerm(environment);
@@ -147,6 +167,8 @@ function variableNamedBy(syntax: Syntax): string | undefined {
   if (syntax.kind === 'name') return BUILT_IN_OBJECTS.has(syntax.name) ? undefined : syntax.name;
   if (syntax.kind !== 'method' || syntax.name !== 'getVariable') return undefined;
   const [name] = syntax.parameters;
-  const isOnScope = syntax.receiver.kind === 'name' && BUILT_IN_OBJECTS.has(syntax.receiver.name);
+  const isOnScope =
+    syntax.receiver.kind === 'name' &&
+    (BUILT_IN_OBJECTS.has(syntax.receiver.name) || isConnectorCall(syntax.receiver.name, syntax.name));
   return isOnScope && name?.kind === 'literal' && typeof name.value === 'string' ? name.value : undefined;
 }
