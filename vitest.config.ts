@@ -2,15 +2,25 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    // The tests that use real servers share one stack, and some of them kill parts of it.
-    fileParallelism: false,
     projects: [
       {
         test: {
           name: 'quick',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/stack/**'],
+          exclude: ['test/stack/**', 'test/launcher/**'],
+          maxWorkers: 2,
           sequence: { groupOrder: 1 },
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          name: 'launcher',
+          include: ['test/launcher/**/*.test.ts'],
+          // Each starts a stack of its own.
+          fileParallelism: false,
+          sequence: { groupOrder: 2 },
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },
@@ -20,7 +30,9 @@ export default defineConfig({
           name: 'stack',
           include: ['test/stack/**/*.test.ts'],
           globalSetup: 'test/support/shared-stack.ts',
-          sequence: { groupOrder: 2 },
+          // They share one stack, and some of them kill parts of it.
+          fileParallelism: false,
+          sequence: { groupOrder: 3 },
           testTimeout: 180_000,
           hookTimeout: 180_000,
         },

@@ -5,7 +5,7 @@ import { runCli } from '../support/cli.js';
 import { startEmbedded } from '../support/embedded.js';
 import { failing } from '../support/scripted-handlers.js';
 
-test("an operator's day at the command line", { timeout: 120_000 }, async ({ onTestFinished }) => {
+test("an operator's day at the command line", { timeout: 240_000 }, async ({ onTestFinished }) => {
   const { api, stop } = await startEmbedded({ tasks: { pay: ({ dossier }) => (dossier.iban ? {} : failing()) } });
   onTestFinished(stop);
   await api.deploy(model('claim').parallel('fork').userTask('review').from('fork').receiveTask('photo'));

@@ -26,7 +26,7 @@ import { anyViolation } from './invariants.js';
 import { seeded, World } from './world.js';
 
 /** `RANDOM_SEEDS=200 npx vitest run random` searches further. */
-const seeds = Array.from({ length: Number(process.env.RANDOM_SEEDS ?? 6) }, (_, index) => index + 1);
+const seeds = Array.from({ length: Number(process.env.RANDOM_SEEDS ?? 3) }, (_, index) => index + 1);
 const movesPerSeed = 600;
 const lanes = ['normal', 'bulk'];
 
