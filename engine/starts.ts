@@ -2,7 +2,7 @@ import type { StepContext } from './contract.js';
 import { defaultStart } from './elements/process.js';
 import type { Model, NamedEvent } from './model/model.js';
 import { Run } from './run/run.js';
-import { ROOT_ID, type Token } from './state.js';
+import { newProcess, ROOT_ID, type Token } from './state.js';
 import type { Timer } from './time/schedule.js';
 
 /** Whether a case can be started without a message or a signal. */
@@ -30,6 +30,6 @@ export function startTimersOf(model: Model, context: StepContext): (Timer & { st
 
 function beforeAnyCase(model: Model, context: StepContext) {
   const root: Token = { id: ROOT_ID, elementKey: model.id, phase: 'entering' };
-  const process = { nextTokenId: ROOT_ID + 1, tokens: [root], collections: {} };
+  const process = newProcess(root);
   return new Run(model, { status: 'active', dossier: {}, process }, context).environmentOf(root);
 }

@@ -130,3 +130,10 @@ export function lineOf(tokens: readonly Token[], id: TokenId | undefined): Token
   for (let token = findToken(tokens, id); token; token = findToken(tokens, token.scopeId)) line.push(token);
   return line;
 }
+
+/** A process that has yet to take its first step. */
+export const newProcess = (root: Token): ProcessState => ({
+  nextTokenId: ROOT_ID + 1,
+  tokens: [root],
+  collections: {},
+});

@@ -3,12 +3,12 @@ import type { Model } from './model/model.js';
 import { admit } from './run/admit.js';
 import { drive } from './run/drive.js';
 import { Run } from './run/run.js';
-import { ROOT_ID, type Token } from './state.js';
+import { newProcess, ROOT_ID, type Token } from './state.js';
 
 /** Never refuses: if the first stretch fails, the case stands at the save point before its start event. */
 export function startCase(model: Model, { dossier, startId, initiator }: Start, context: StepContext): Accepted {
   const root: Token = { id: ROOT_ID, elementKey: model.id, phase: 'entering', ...(startId && { startId }) };
-  const process = { nextTokenId: ROOT_ID + 1, tokens: [root], collections: {} };
+  const process = newProcess(root);
   const names = model.starts.flatMap((start) => start.initiatorVariable ?? []);
   const given = { ...dossier, ...Object.fromEntries(names.map((name) => [name, initiator ?? null])) };
   const run = new Run(model, { status: 'active', dossier: names.length > 0 ? given : dossier, process }, context);

@@ -55,8 +55,7 @@ export function claimTasks(store: Store, worker: string, bids: Bid[]): Promise<C
       const task = file?.tasks.get(taskId);
       if (!file || !task || !isAutomatic(task) || !claimable.includes(task.status)) return [];
       const obstacle = obstacleToWork(file, task);
-      const needsNoHandler = task.supplied && Object.hasOwn(task.supplied, firstCallOf(file, task)?.callId ?? '');
-      if (!obstacle && (!setAside || needsNoHandler)) return claim(file, task, worker);
+      if (!obstacle && (!setAside || needsNoHandler(file, task))) return claim(file, task, worker);
 
       // A lock that it has only for its turn is given up. One that it has through a retry is kept.
       const lockedAt = task.wakeAt ? null : task.lockedAt;
@@ -94,6 +93,9 @@ function workOf(file: CaseFile, task: AutomaticTask): Claim['work'] {
     isLastAttempt: attemptsLeft(file, task) <= 1,
   };
 }
+
+const needsNoHandler = (file: CaseFile, task: TaskRow): boolean =>
+  task.supplied !== null && Object.hasOwn(task.supplied, firstCallOf(file, task)?.callId ?? '');
 
 /** The handler that an inline task would call first. */
 export const firstCallOf = (file: CaseFile, task: TaskRow): InlineCall | undefined =>

@@ -97,8 +97,10 @@ function planAcceptance(
     // A stretch is replayed here, not by a processor. By then the case could take another way, and the handlers would
     // run again after their callbacks had been committed.
     const replay = decide(file, { type: 'Continue', tokenId: task.tokenId, results: result });
+    const setback = setbackIn(replay, task);
+    if (setback?.kind === 'outdated') return goOnFrom(file, task, result, callbacks);
     return (
-      setbackIn(replay, task, () => goOnFrom(file, task, result, callbacks)) ??
+      setback ??
       (() => {
         endTask(file, cause, task, 'completed');
         adopt(file, cause, replay);
@@ -111,13 +113,13 @@ function planAcceptance(
 }
 
 /** Whether the stretch of an inline task failed after its handlers, or takes another way now that the dossier has changed. */
-function setbackIn({ events }: Accepted, { tokenId }: AutomaticTask, whenOutdated: () => Setback): Setback | undefined {
+function setbackIn({ events }: Accepted, { tokenId }: AutomaticTask): Setback | undefined {
   for (const event of events) {
     if (event.type === 'Failed' && event.tokenId === tokenId) {
       return { kind: 'failed', failure: { ...event.failure, elementId: event.elementId }, permanent: true };
     }
     const isInline = event.type === 'TaskCreated' && event.spec.kind === 'automatic' && event.spec.inline;
-    if (isInline && event.tokenId === tokenId) return whenOutdated();
+    if (isInline && event.tokenId === tokenId) return { kind: 'outdated' };
   }
 }
 
