@@ -1,14 +1,15 @@
 import { expect, test } from 'vitest';
 import { extensions, model, multiInstance, NON_INTERRUPTING, retryCycle, tag } from '../engine/model-builder.js';
 import { taskAt } from '../support/api.js';
-import { asking, counting, freshNamespace } from '../support/on-stack.js';
+import { asking, counting, freshNamespace, sharedNamespace } from '../support/on-stack.js';
 import { describeOnStack } from '../support/stack.js';
 import { gate, until } from '../support/until.js';
 
 describeOnStack('BPMN on the real stack', () => {
+  const shared = sharedNamespace();
+
   test('a booking saga compensates on cancel, in reverse order, each step with its own data', async () => {
-    const ns = await freshNamespace();
-    const { api } = await ns.serve();
+    const { ns, api } = shared;
     const undo = (pool: string) =>
       ['serviceTask', { 'camunda:type': 'external', ...asking, 'caseline:pool': pool }] as const;
     const eachNight = multiInstance({
@@ -46,8 +47,7 @@ describeOnStack('BPMN on the real stack', () => {
   });
 
   test('a boundary timer interrupts a running handler, and an error boundary catches a service that is unavailable', async () => {
-    const ns = await freshNamespace();
-    const { api } = await ns.serve();
+    const { ns, api } = shared;
     const slow = model('slow')
       .subProcess('stage', (inside) => inside.serviceTask('hang', asking))
       .end();
@@ -73,7 +73,9 @@ describeOnStack('BPMN on the real stack', () => {
     });
     expect(ns.board.calls.map(({ elementId }) => elementId)).toEqual(['hang', 'call', 'call']);
   });
+});
 
+describeOnStack('BPMN while processes come and go', () => {
   test('a timer, a cycle and a timer start that came due during downtime each fire once, among three processors', async () => {
     const ns = await freshNamespace();
     const { api } = await ns.serve('api');

@@ -4,7 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { until } from './until.js';
 
 const bin = fileURLToPath(new URL('../../bin/caseline.js', import.meta.url));
-const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CASELINE_')));
+// Extra certificates take Node longer to read than the rest of its start, and these processes talk only to loopback.
+const withheld = /^(CASELINE_|NODE_EXTRA_CA_CERTS$)/;
+const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !withheld.test(name)));
 
 /** One run of the built command line, as a process of its own. */
 export class Cli {

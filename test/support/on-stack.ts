@@ -1,10 +1,10 @@
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
+import { afterAll, beforeAll, beforeEach, onTestFinished } from 'vitest';
 import { Namespace } from './namespace.js';
 import { stackSettings } from './stack.js';
 import { openSwitchboard } from './switchboard.js';
 
-const project = fileURLToPath(new URL('project', import.meta.url));
+const testProject = fileURLToPath(new URL('project', import.meta.url));
 
 /** A group soon gives up on a killed member, and a lease soon ends. */
 const impatient = {
@@ -14,18 +14,37 @@ const impatient = {
   CASELINE_PARTITIONS: '4',
 };
 
-/** A namespace that is not set up yet, and is removed when the test ends. */
-export async function bareNamespace(env = {}) {
+async function openNamespace(env: object, project: string) {
   const board = await openSwitchboard();
   const ns = new Namespace({ ...stackSettings, ...impatient, SWITCHBOARD_URL: board.url, ...env }, project);
-  onTestFinished(async () => {
-    await ns.remove();
-    board.close();
-  });
-  return Object.assign(ns, { board });
+  return { ns: Object.assign(ns, { board }), close: () => ns.remove().finally(board.close) };
 }
 
-export const freshNamespace = async (env = {}) => (await bareNamespace(env)).setUp();
+/** A namespace that is not set up yet, and is removed when the test ends. */
+export async function bareNamespace(env = {}, project = testProject) {
+  const { ns, close } = await openNamespace(env, project);
+  onTestFinished(close);
+  return ns;
+}
+
+export const freshNamespace = async (env = {}, project = testProject) => (await bareNamespace(env, project)).setUp();
+
+/**
+ * One namespace and one process for all the tests of a `describeOnStack`, which is far cheaper than one for each.
+ * Call it in the suite, and take `{ ns, api }` from it in a test. Tests keep apart by using case types of their own.
+ */
+export function sharedNamespace(env = {}, project = testProject, roles?: string) {
+  const shared = { ns: undefined, api: undefined };
+  let close: (() => Promise<void>) | undefined;
+  beforeAll(async () => {
+    ({ ns: shared.ns, close } = await openNamespace(env, project));
+    await shared.ns.setUp();
+    shared.api = (await shared.ns.serve(roles)).api;
+  });
+  beforeEach(() => shared.ns.board.reset());
+  afterAll(() => close?.());
+  return shared;
+}
 
 /** Attributes that give a service task one of the project's handlers. */
 export const counting = { 'camunda:topic': 'count' };

@@ -2,12 +2,15 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
+const doNothing = (_task): unknown => ({});
+
 /** Answers the `ask` tasks of real worker processes, so that a test can watch, hold and fail them. */
 export async function openSwitchboard() {
   const board = {
     calls: [],
-    handler: (_task): unknown => ({}),
+    handler: doNothing,
     url: '',
+    reset: () => void Object.assign(board, { calls: [], handler: doNothing }),
     close: () => void server.close().closeAllConnections(),
   };
   const server = createServer(async (request, response) => {
