@@ -8,7 +8,8 @@ import { type Answer, answerRequests, type Receipt, type Request } from '../stor
 import type { Store } from '../store/store.js';
 import type { Expectation } from '../store/views/at-rest.js';
 import { readCase } from '../store/views/cases.js';
-import type { CaseView } from '../store/views/shapes.js';
+import { readMessage } from '../store/views/messages.js';
+import type { CaseView, MessageView } from '../store/views/shapes.js';
 import { Waiting } from './waiting.js';
 
 const longestWaitSeconds = 300;
@@ -59,17 +60,39 @@ export class Desk {
 
   /** The case once it is at rest, if the caller sent `Prefer: wait`. */
   async caseAtRest(reply: FastifyReply, expectation: Expectation): Promise<CaseView | undefined> {
-    const wish = /(?:^|,)\s*wait\s*=\s*"?(\d+)/i.exec(`${reply.request.headers.prefer ?? ''}`)?.[1];
-    if (wish === undefined) return undefined;
-    const seconds = Math.min(Number(wish), longestWaitSeconds);
-    await this.#waiting.untilAtRest(expectation, seconds * 1000);
-    reply.header('preference-applied', `wait=${seconds}`);
+    const deadline = grantWait(reply);
+    if (deadline === undefined) return undefined;
+    await this.#waiting.untilAtRest(expectation, deadline - performance.now());
     return readCase(this.#store.db, expectation.caseId);
+  }
+
+  /** The same for the case that a message went to. If it went to none or to many, the message itself. */
+  async messageAtRest(reply: FastifyReply, messageId: string): Promise<CaseView | MessageView | undefined> {
+    const deadline = grantWait(reply);
+    if (deadline === undefined) return undefined;
+    const { db } = this.#store;
+    // A case that no longer waits for it passes it on.
+    for (let rested: string | undefined; ; ) {
+      const { payload: _, ...message } = await readMessage(db, messageId);
+      if (message.caseId === null || message.reason === 'CASE_NOT_FOUND') return message;
+      if (message.caseId === rested) return readCase(db, rested);
+      rested = message.caseId;
+      await this.#waiting.untilAtRest({ caseId: rested }, deadline - performance.now());
+    }
   }
 
   close(): void {
     this.#waiting.close();
   }
+}
+
+/** Until when the caller wants to wait, on the clock of `performance`. */
+function grantWait(reply: FastifyReply): number | undefined {
+  const wish = /(?:^|,)\s*wait\s*=\s*"?(\d+)/i.exec(`${reply.request.headers.prefer ?? ''}`)?.[1];
+  if (wish === undefined) return undefined;
+  const seconds = Math.min(Number(wish), longestWaitSeconds);
+  reply.header('preference-applied', `wait=${seconds}`);
+  return performance.now() + seconds * 1000;
 }
 
 function idempotencyOf(

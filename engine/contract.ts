@@ -87,8 +87,8 @@ export type EngineCommand =
   | { type: 'Continue'; tokenId: TokenId; results?: InlineResult[] }
   /** A subscription's timer is due, or its message has come. */
   | { type: 'Trigger'; tokenId: TokenId; variables?: Variables }
-  /** Reaches every subscription that waits for it. */
-  | { type: 'Signal'; name: string; variables: Variables }
+  /** Reaches every subscription that waits for it, or those with this key. */
+  | { type: 'Signal'; name: string; key?: string; variables: Variables }
   | { type: 'SetVariables'; variables: Variables }
   | { type: 'Cancel' };
 
@@ -153,10 +153,24 @@ export type EngineEvent =
   | { type: 'Deferred'; tokenId: TokenId; elementId: string; bulk?: true }
   /** All since the last save point was undone, its events included. The token waits there for `Continue`. */
   | { type: 'Failed'; tokenId: TokenId; elementId: string; failure: Failure }
+  | Sent
   | { type: 'CaseCompleted' }
   | { type: 'CaseCancelled' };
 
-export type Trigger = { kind: 'timer'; dueAt: Instant } | { kind: 'message' | 'signal'; name: string };
+/** A message or a signal. Its correlation key is what the model's expression gives, else the business key. */
+export interface Named {
+  kind: 'message' | 'signal';
+  name: string;
+  key?: string;
+}
+
+/** The case has thrown this. A signal without a key is for all other cases: it has reached this one already. */
+export interface Sent extends Named {
+  type: 'Sent';
+  payload: Variables;
+}
+
+export type Trigger = { kind: 'timer'; dueAt: Instant } | Named;
 
 /** An event from outside that the case waits for. */
 export interface Subscription {
@@ -165,6 +179,8 @@ export interface Subscription {
   trigger: Trigger;
   /** The token of the activity or scope that it happens to. Without one, a path waits for this very event. */
   attachedTo?: TokenId;
+  /** It stays after its event, and takes the next one too. */
+  repeats?: true;
 }
 
 /** What a handler is to be called with. */

@@ -12,6 +12,7 @@ export { readModels } from './model/read-models.js';
 export * from './queries.js';
 export { rehearse } from './rehearse.js';
 export * from './relations.js';
+export { awaits } from './run/subscriptions.js';
 export * from './starts.js';
 export type { ProcessState } from './state.js';
 export { startCase, step } from './step.js';

@@ -21,6 +21,7 @@ export function subscriptionsOf({ process }: Pick<CaseState, 'process'>): Subscr
       elementId,
       trigger: expected.trigger,
       ...(expected.effect && { attachedTo: scopeId }),
+      ...(expected.effect === 'accompanies' && { repeats: true }),
     });
   }
   return subscriptions;

@@ -1,6 +1,6 @@
-import type { StepContext } from './contract.js';
+import type { Named, StepContext } from './contract.js';
 import { defaultStart } from './elements/process.js';
-import type { Model, NamedEvent } from './model/model.js';
+import type { Model } from './model/model.js';
 import { Run } from './run/run.js';
 import { newProcess, ROOT_ID, type Token } from './state.js';
 import type { Timer } from './time/schedule.js';
@@ -9,15 +9,19 @@ import type { Timer } from './time/schedule.js';
 export const startsPlainly = ({ starts }: Model): boolean =>
   defaultStart(starts) !== undefined || starts.some(({ event }) => event.kind === 'conditional');
 
-/** The id of the start event that waits for this message or signal. */
-export function startOn(
-  model: Model,
-  kind: NamedEvent['kind'],
-  name: string,
-  context: StepContext,
-): string | undefined {
+/** A start event that waits for a message or a signal. */
+export interface NamedStart extends Omit<Named, 'key'> {
+  startId: string;
+}
+
+/** Throws `StretchFailed` if a name is an expression that fails. */
+export function namedStartsOf(model: Model, context: StepContext): NamedStart[] {
   const environment = beforeAnyCase(model, context);
-  return model.starts.find(({ event }) => event.kind === kind && event.name(environment) === name)?.id;
+  return model.starts.flatMap(({ id, event }) =>
+    event.kind === 'message' || event.kind === 'signal'
+      ? { startId: id, kind: event.kind, name: event.name(environment) }
+      : [],
+  );
 }
 
 /** Sets the timers of a model's start events. Throws `StretchFailed` if one has an expression that fails. */

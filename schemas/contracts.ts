@@ -1,6 +1,12 @@
 import { readFileSync } from 'node:fs';
 import avro from 'avsc';
-import type { CaseEventRecord, CommandRecord, DeadLetterRecord, TaskRecord } from './records.generated.js';
+import type {
+  CaseEventRecord,
+  CommandRecord,
+  DeadLetterRecord,
+  SignalRecord,
+  TaskRecord,
+} from './records.generated.js';
 
 /** The record that each contract describes, by the name of its `.avsc` file. */
 export interface Records {
@@ -8,6 +14,7 @@ export interface Records {
   task: TaskRecord;
   'case-event': CaseEventRecord;
   'dead-letter': DeadLetterRecord;
+  signal: SignalRecord;
 }
 
 export type ContractName = keyof Records;
@@ -28,4 +35,5 @@ export const contracts: Record<ContractName, Contract> = {
   task: read('task'),
   'case-event': read('case-event'),
   'dead-letter': read('dead-letter'),
+  signal: read('signal'),
 };

@@ -88,6 +88,24 @@ export interface DeadLetterRecord {
   at: number;
 }
 
+/** A signal that a case threw, or that was sent to Caseline. Keyed by its name. */
+export interface SignalRecord {
+  /** A UUID. Drop repeats by it. */
+  id: string;
+  name: string;
+  /** If it is only for one key's cases. */
+  correlationKey: null | string;
+  /** If it is only for one case. */
+  caseId: null | string;
+  /** The case that threw it. */
+  fromCaseId: null | string;
+  /** Who sent it, or caused it to be thrown. */
+  actor: string;
+  /** A JSON object, whose fields are the sender's own. */
+  payload: string;
+  at: number;
+}
+
 /** Tells a pool that a task can be claimed. Keyed by case id. The claim reads the dossier, so this carries none. */
 export interface TaskRecord {
   taskId: string;

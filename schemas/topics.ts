@@ -18,6 +18,7 @@ export interface Topology {
   pools: ReadonlyMap<string, Queue<'task'>>;
   caseEvents: Topic<'case-event'>;
   deadLetters: Topic<'dead-letter'>;
+  signals: Topic<'signal'>;
   topics: Topic[];
 }
 
@@ -39,8 +40,9 @@ export function topologyOf(namespace: string, poolNames: readonly string[]): Top
   const pools = new Map(poolNames.map((pool) => [pool, queue(`workers.${pool}`, `tasks.${pool}`, 'task')]));
   const caseEvents = topic('case-events', 'case-event');
   const deadLetters = topic('dead-letters', 'dead-letter');
+  const signals = topic('signals', 'signal');
   const queued = [commands, ...pools.values()].flatMap((each): Topic[] => Object.values(each.lanes));
-  return { commands, pools, caseEvents, deadLetters, topics: [...queued, caseEvents, deadLetters] };
+  return { commands, pools, caseEvents, deadLetters, signals, topics: [...queued, caseEvents, deadLetters, signals] };
 }
 
 export const subjectOf = (topic: Topic): string => `${topic.name}-value`;

@@ -12,6 +12,16 @@ const Data = Type.Unsafe<Variables>(Type.Object({}));
 /** The item of a batch that is to be told how the command ended. */
 const item = Type.Optional(Type.Object({ batchId: Id, position: Type.Integer() }));
 
+const address = { kind: Type.Enum(['message', 'signal']), name: Type.String(), key: Type.String() };
+const delivery = {
+  name: Type.String(),
+  key: Type.Optional(Type.String()),
+  variables: Data,
+  expiresAt: Type.Number(),
+  /** The row that is to be told what became of it. A broadcast has one for all its cases, which is not. */
+  messageId: Type.Optional(Id),
+};
+
 const action = <Name extends string, Fields extends TProperties>(type: Name, fields: Fields) =>
   Type.Object({ type: Type.Literal(type), ...fields });
 
@@ -35,8 +45,12 @@ const Action = Type.Union([
   action('ResumeTask', { taskId: Id }),
   action('Continue', { tokenId: Type.Integer() }),
   action('FireTimer', { tokenId: Type.Integer() }),
-  action('DeliverMessage', { name: Type.String(), variables: Data, expiresAt: Type.Number() }),
-  action('DeliverSignal', { name: Type.String(), variables: Data, expiresAt: Type.Number() }),
+  action('DeliverMessage', delivery),
+  action('DeliverSignal', delivery),
+  /** Messages at these addresses have been routed to the case, or have yet to be. */
+  action('CheckMail', { addresses: Type.Array(Type.Object(address)) }),
+  /** A routed message's place among the parked commands. */
+  action('TakeMessage', { messageId: Id, ...address }),
 
   // An operator's repairs
   action('RetryIncident', { incidentId: Id, item }),

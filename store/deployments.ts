@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import {
   type Finding,
   type Model,
+  namedStartsOf,
   readModelFile,
   type StepContext,
   StretchFailed,
@@ -49,7 +50,7 @@ export async function deploy(
       const twin = candidates.get(model.id);
       if (twin) faults.push(definedTwice(model, twin.file));
       faults.push(...[...model.needs.pools].filter(([pool]) => !topology.pools.has(pool)).map(unknownPool));
-      faults.push(...faultsOfStartTimers(model, policy));
+      faults.push(...faultsOfStarts(model, policy));
       candidates.set(model.id, { model, file, xml, digest });
     }
     for (const finding of faults) errors.push({ file, ...finding });
@@ -79,6 +80,7 @@ async function addVersions(
   const latest = new Map(rows.map((row) => [row.type, row]));
   const changedTypes = typesThatChange(candidates, latest);
   const id = newId();
+  const context = contextBeforeCase(policy, tx.now);
   const caseTypes: DeploymentView['caseTypes'] = [];
 
   for (const { model, file, xml, digest } of candidates) {
@@ -90,8 +92,8 @@ async function addVersions(
     await tx.query(
       `with file as (insert into caseline.model_files (digest, xml) values ($1, $2) on conflict do nothing)
        insert into caseline.case_types (digest, type, version, name, deployment_id, file_name, deployed_by, task_types,
-                                        version_tag, deployed_at, position)
-       values ($1, $3, $4, $5, $6, $7, $8, $9::jsonb, $10, now(), (select count(*) + 1 from caseline.case_types))`,
+                                        version_tag, starts, deployed_at, position)
+       values ($1, $3, $4, $5, $6, $7, $8, $9::jsonb, $10, $11::jsonb, now(), (select count(*) + 1 from caseline.case_types))`,
       [
         digest,
         xml,
@@ -103,9 +105,10 @@ async function addVersions(
         actor,
         JSON.stringify(taskTypesOf(model)),
         model.versionTag ?? null,
+        JSON.stringify(namedStartsOf(model, context)),
       ],
     );
-    await replaceStartTimers(tx, model, contextBeforeCase(policy, tx.now));
+    await replaceStartTimers(tx, model, context);
   }
 
   const changed = caseTypes.some((caseType) => caseType.changed);
@@ -139,13 +142,15 @@ const noModel = (): never => {
   throw new Error('No process is called before a case has started.');
 };
 
-function faultsOfStartTimers(model: Model, policy: Policy): Finding[] {
+function faultsOfStarts(model: Model, policy: Policy): Finding[] {
   try {
-    startTimersOf(model, contextBeforeCase(policy, new Date()));
+    for (const evaluate of [startTimersOf, namedStartsOf]) evaluate(model, contextBeforeCase(policy, new Date()));
     return [];
   } catch (error) {
     if (!(error instanceof StretchFailed)) throw error;
-    return [{ ...error.failure, elementId: model.id, fix: 'Give the start event a time that needs no variables.' }];
+    return [
+      { ...error.failure, elementId: model.id, fix: 'Give the start event a time or a name that needs no variables.' },
+    ];
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Catalog, type Model, type ProcessRef, readModels } from '../engine/index.js';
+import { type Catalog, type Model, type NamedStart, type ProcessRef, readModels } from '../engine/index.js';
 import type { Queries, Transaction } from './database/database.js';
 
 export interface ModelVersion {
@@ -9,12 +9,16 @@ export interface ModelVersion {
 interface Deployed extends ModelVersion {
   versionTag: string | null;
   deploymentId: string;
+  starts: NamedStart[];
 }
+
+export type DeployedStart = NamedStart & { type: string };
 
 /** All that is deployed at one moment, newest first, and what each model can come to call then. */
 interface Deployments {
   rows: Deployed[];
   reach: Map<Model, Set<Model>>;
+  starts?: DeployedStart[];
 }
 
 /** A case's model, with every other that it may call, ready for an engine that does no I/O. */
@@ -25,6 +29,10 @@ export interface CaseModels {
 }
 
 const keyOf = ({ type, version }: ModelVersion): string => `${version} ${type}`;
+
+const firstOfEach = (rows: Deployed[]): Deployed[] => [
+  ...new Map(rows.toReversed().map((row) => [row.type, row])).values(),
+];
 
 /** Deployed models, compiled once in each process. A version never changes, so none goes stale. */
 export class Models {
@@ -51,6 +59,15 @@ export class Models {
     return (await this.#deploymentsIn(tx)).rows.find((row) => row.type === type)?.version;
   }
 
+  /** The start events of each type's latest version that wait for a message or a signal. */
+  async startsIn(tx: Transaction): Promise<DeployedStart[]> {
+    const deployments = await this.#deploymentsIn(tx);
+    deployments.starts ??= firstOfEach(deployments.rows).flatMap(({ type, starts }) =>
+      starts.map((start) => ({ ...start, type })),
+    );
+    return deployments.starts;
+  }
+
   /** Asked once in each transaction, so that it never misses a deployment that was acknowledged before it. */
   async #deploymentsIn(tx: Transaction): Promise<Deployments> {
     const seen = this.#seenBy.get(tx);
@@ -58,7 +75,7 @@ export class Models {
     // Deployments take turns and are never removed, so they can be read on from the last one known.
     const known = this.#deployments;
     const added = await tx.query<Deployed>(
-      `select type, version, version_tag as "versionTag", deployment_id as "deploymentId"
+      `select type, version, version_tag as "versionTag", deployment_id as "deploymentId", starts
        from caseline.case_types where position > $1 order by position desc`,
       [known.rows.length],
     );
@@ -75,8 +92,7 @@ export class Models {
     for (const caller of reach) {
       for (const wanted of caller.needs.processes) {
         const rows = this.#matching(deployments, wanted, caller);
-        const firstOfEach = [...new Map(rows.toReversed().map((row) => [row.type, row])).values()];
-        for (const row of wanted.version ? firstOfEach : rows) reach.add(await this.#load(db, keyOf(row)));
+        for (const row of wanted.version ? firstOfEach(rows) : rows) reach.add(await this.#load(db, keyOf(row)));
       }
     }
     deployments.reach.set(model, reach);

@@ -1,4 +1,4 @@
-import type { Queries } from './database/database.js';
+import type { Queries, Transaction } from './database/database.js';
 import { newId } from './ids.js';
 import { caseTypeNotFound, Refusal } from './refusal.js';
 import type { Request } from './requests.js';
@@ -16,6 +16,15 @@ export function pausesInForce(db: Queries): Promise<Pause[]> {
     `select id, scope, name, paused_by as "pausedBy", paused_at as "pausedAt"
      from caseline.pauses where resumed_at is null order by id`,
   );
+}
+
+const seenBy = new WeakMap<Transaction, Pause[]>();
+
+/** Asked once in each transaction. */
+export async function pausesIn(tx: Transaction): Promise<Pause[]> {
+  const pauses = seenBy.get(tx) ?? (await pausesInForce(tx));
+  seenBy.set(tx, pauses);
+  return pauses;
 }
 
 export function pauseType(actor: string, { scope, name }: PauseTarget): Request<PauseState> {

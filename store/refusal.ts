@@ -28,6 +28,8 @@ export type RefusalCode =
   | 'LEASE_NOT_RENEWABLE'
   | 'MEDIA_TYPE_UNSUPPORTED'
   | 'MESSAGE_NOT_AWAITED'
+  | 'MESSAGE_NOT_FOUND'
+  | 'MESSAGE_NOT_LOST'
   | 'MODEL_INVALID'
   | 'NOT_ALLOWED'
   | 'NOT_READY'
@@ -65,6 +67,9 @@ export const taskNotFound = (id: string): Refusal =>
 
 export const incidentNotFound = (id: string): Refusal =>
   new Refusal('INCIDENT_NOT_FOUND', `There is no incident ${id}.`, 'Check the id. GET /v1/incidents lists them.');
+
+export const messageNotFound = (id: string): Refusal =>
+  new Refusal('MESSAGE_NOT_FOUND', `There is no message ${id}.`, 'Use its messageId. GET /v1/messages lists them.');
 
 export const batchNotFound = (id: string): Refusal =>
   new Refusal('BATCH_NOT_FOUND', `There is no batch ${id}.`, 'Check the id. GET /v1/batches lists them.');

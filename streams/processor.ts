@@ -1,9 +1,10 @@
 import type { Logger } from 'pino';
 import type { Store } from '../store/store.js';
 import { sendBatches } from './batch-sender.js';
+import { broadcastSignals } from './broadcaster.js';
 import { processCommands } from './case-processor.js';
 import type { OpenFeed } from './feed.js';
-import { schedule, startOnTime } from './scheduler.js';
+import { expireMessages, schedule, startOnTime } from './scheduler.js';
 import type { Service } from './service.js';
 
 /** The `processor` role. */
@@ -16,6 +17,8 @@ export function startProcessor(store: Store, openFeed: OpenFeed, log: Logger): S
     schedule(store, loop),
     startOnTime(store, loop),
     sendBatches(store, loop),
+    broadcastSignals(store, loop),
+    expireMessages(store, loop),
   ]);
 
   return {

@@ -1,11 +1,13 @@
 import { BatchLimit, isolateFaults } from '../store/batching.js';
 import { findDueCases, wakeCases } from '../store/due.js';
+import { markExpired } from '../store/messages/message-rows.js';
 import { findDueStartTimers, fireStartTimer } from '../store/start-timers.js';
 import type { Store } from '../store/store.js';
 import { type Loop, repeat } from './service.js';
 
 const intervalMs = 200;
 const startIntervalMs = 500;
+const [expiryIntervalMs, expiryPage] = [1000, 1000];
 const shunForMs = 60_000;
 
 /** Acts on every lease, delay, timer and pause that has run out. */
@@ -25,6 +27,12 @@ export function schedule(store: Store, loop: Loop): Promise<void> {
     await isolateFaults(caseIds, (part) => limit.measure(part.length, () => wakeCases(store, part)), shun);
     return caseIds.length >= size ? 'more' : 'done';
   });
+}
+
+export function expireMessages({ db }: Store, loop: Loop): Promise<void> {
+  return repeat(loop, expiryIntervalMs, async () =>
+    (await markExpired(db, expiryPage)) < expiryPage ? 'done' : 'more',
+  );
 }
 
 /** Starts a case for each timer start event that is due. */

@@ -1,59 +1,100 @@
-import Type from 'typebox';
-import { DEFAULT_MESSAGE_TTL_MS } from '../../engine/index.js';
-import { send } from '../../store/cases/triggers.js';
-import { caseNotFound } from '../../store/refusal.js';
-import { Dossier } from '../../store/views/shapes.js';
+import type { FastifyReply } from 'fastify';
+import Type, { type Static } from 'typebox';
+import { send } from '../../store/messages/post.js';
+import { resend } from '../../store/messages/resend.js';
+import { caseNotFound, messageNotFound } from '../../store/refusal.js';
+import type { Request } from '../../store/requests.js';
+import { listMessages, readMessage } from '../../store/views/messages.js';
+import { CaseView, Dossier, MessageView, MessageWithPayload } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { problems } from '../problems.js';
-import { Accepted, Exactly, idOf, Name, type Routes } from '../route-parts.js';
-import { forSignedIn as config } from '../sign-in.js';
+import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { forOperators, forSignedIn } from '../sign-in.js';
 
 const aYear = 366 * 24 * 3600;
 
-const routes = [
-  {
-    path: '/v1/messages',
-    type: 'DeliverMessage',
-    operationId: 'sendMessage',
-    summary: 'Send a message to a case',
-    ttl: DEFAULT_MESSAGE_TTL_MS / 1000,
-  },
-  {
-    path: '/v1/signals',
-    type: 'DeliverSignal',
-    operationId: 'sendSignal',
-    summary: 'Send a signal to all that waits for it in a case',
-    ttl: 0,
-  },
-] as const;
+const Posted = Type.Union([Type.Object({ messageId: Id }), CaseView, MessageView], {
+  description: 'With `Prefer: wait`, the case that it went to. If it went to no one case, the message as it stands.',
+});
 
-const bodyWith = (ttl: number) =>
-  Exactly({
+const sending = (operationId: string, summary: string, defaultTtl: string) => ({
+  operationId,
+  summary,
+  headers: deskHeaders.both,
+  body: Exactly({
     name: Name,
-    caseId: Type.String(),
     id: Type.Optional(Name),
+    correlationKey: Type.Optional(Type.Union([Name, Type.Number()], { description: 'A number counts as its text.' })),
+    caseId: Type.Optional(Type.String()),
     payload: Type.Optional(Dossier),
     ttl: Type.Optional(
       Type.Integer({
         minimum: 0,
         maximum: aYear,
-        description: `For how many seconds it is kept if the case does not wait for it yet. By default ${ttl}.`,
+        description: `For how many seconds it is kept if nothing waits for it yet. By default ${defaultTtl}.`,
       }),
     ),
-  });
+  }),
+  response: { 202: Posted, ...problems },
+});
 
-export const messageRoutes: Routes = async (app, { desk }) => {
-  for (const { path, type, ttl: defaultTtl, ...about } of routes) {
-    const schema = {
-      ...about,
-      headers: deskHeaders.both,
-      body: bodyWith(defaultTtl),
-      response: { 202: Accepted, ...problems },
-    };
-    app.post(path, { schema, config }, ({ body, caller }, reply) => {
-      const { name, id, payload = {}, ttl = defaultTtl } = body;
-      const caseId = idOf({ id: body.caseId }, caseNotFound);
-      return desk.accept(reply, send(caller.user, { type, caseId, name, id, payload, ttlMs: ttl * 1000 }));
+const sendings = [
+  ['message', sending('sendMessage', 'Send a message to the case that waits for it, or start one', 'an hour')],
+  ['signal', sending('sendSignal', 'Send a signal to all that waits for it', 'an hour if it goes by a key, else 0')],
+] as const;
+
+const list = {
+  operationId: 'listMessages',
+  summary: 'List messages and signals with what has become of them, newest first',
+  querystring: Exactly({
+    kind: Type.Optional(MessageView.properties.kind),
+    status: Type.Optional(MessageView.properties.status),
+    name: Type.Optional(Name),
+    correlationKey: Type.Optional(Name),
+    caseId: Type.Optional(Id),
+    ...paging(Type.String({ pattern: '^\\d{1,18}$' })),
+  }),
+  response: { 200: PageOf(MessageView), ...problems },
+};
+
+const read = {
+  operationId: 'getMessage',
+  summary: 'Read a message or a signal with its payload',
+  params: IdInPath,
+  response: { 200: MessageWithPayload, ...problems },
+};
+
+const again = {
+  operationId: 'resendMessage',
+  summary: 'Send a copy of a message or a signal that reached no case',
+  headers: deskHeaders.both,
+  params: IdInPath,
+  body: Exactly({}),
+  response: { 202: Posted, ...problems },
+};
+
+export const messageRoutes: Routes = async (app, { store: { db }, desk }) => {
+  async function accept(reply: FastifyReply, request: Request<{ messageId: string }>): Promise<Static<typeof Posted>> {
+    const receipt = await desk.perform(reply.request, request);
+    return (await desk.messageAtRest(reply.code(202), receipt.messageId)) ?? receipt;
+  }
+
+  for (const [kind, schema] of sendings) {
+    app.post(`/v1/${kind}s`, { schema, config: forSignedIn }, ({ body, caller }, reply) => {
+      const { name, id, payload = {}, ttl } = body;
+      const caseId = body.caseId === undefined ? undefined : idOf({ id: body.caseId }, caseNotFound);
+      const [correlationKey, ttlMs] = [body.correlationKey?.toString(), ttl && ttl * 1000];
+      return accept(reply, send(caller.user, { kind, name, id, correlationKey, caseId, payload, ttlMs }));
     });
   }
+
+  app.get('/v1/messages', { schema: list, config: forOperators }, ({ query }) => listMessages(db, query));
+
+  app.get('/v1/messages/:id', { schema: read, config: forOperators }, ({ params }) =>
+    readMessage(db, idOf(params, messageNotFound)),
+  );
+
+  app.post('/v1/messages/:id/resend', { schema: again, config: forOperators }, ({ params, caller }, reply) =>
+    accept(reply, resend(caller.user, idOf(params, messageNotFound))),
+  );
 };

@@ -5,7 +5,7 @@ import type { Settings } from '../settings/settings.js';
 
 // What `setup` makes and `setup --print` shows.
 
-export function topicPlans(settings: Settings, { topics, caseEvents, deadLetters }: Topology): TopicPlan[] {
+export function topicPlans(settings: Settings, { topics, caseEvents, deadLetters, signals }: Topology): TopicPlan[] {
   const plan = (name: string, partitions: number, hours: number): TopicPlan => ({
     name,
     partitions,
@@ -17,7 +17,7 @@ export function topicPlans(settings: Settings, { topics, caseEvents, deadLetters
   });
   return [
     ...topics.map((topic) => {
-      const isForOthers = topic === caseEvents || topic === deadLetters;
+      const isForOthers = topic === caseEvents || topic === deadLetters || topic === signals;
       const hours = isForOthers ? settings.EVENT_RETENTION_HOURS : settings.RETENTION_HOURS;
       return plan(topic.name, topic === deadLetters ? 1 : settings.PARTITIONS, hours);
     }),

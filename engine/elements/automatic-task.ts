@@ -11,6 +11,7 @@ import {
   SCRIPT_PARTS,
 } from '../model/read-automatic-task.js';
 import { readCoded } from '../model/read-event.js';
+import { readSender, SENDING_PARTS } from '../model/read-sending.js';
 import { readThrown } from '../model/read-thrown.js';
 import type { Reading } from '../model/reading.js';
 import { compile, type Setting, typed } from '../model/setting.js';
@@ -32,10 +33,14 @@ interface ErrorRule {
   readonly error: Setting<Thrown>;
 }
 
-const automaticTask = <Type extends string>(type: Type, parts: string[]): BpmnBehaviour<AutomaticTask<Type>> => ({
+const automaticTask = <Type extends string>(
+  type: Type,
+  parts: string[],
+  readWork = readImplementation,
+): BpmnBehaviour<AutomaticTask<Type>> => ({
   reads: [...AUTOMATIC_PARTS, ...parts, 'camunda:errorEventDefinition'],
   read(node, xml, reading) {
-    const implementation = readImplementation(node, xml, xml, reading) ?? readUnnamedWork(node, xml, reading);
+    const implementation = readWork(node, xml, xml, reading) ?? readUnnamedWork(node, xml, reading);
     const errorRules = 'queued' in implementation ? readErrorRules(node.id, xml, reading) : [];
     return { ...node, type, implementation, errorRules };
   },
@@ -50,7 +55,7 @@ const automaticTask = <Type extends string>(type: Type, parts: string[]): BpmnBe
 });
 
 export const serviceTask = automaticTask('serviceTask', BINDING_PARTS);
-export const sendTask = automaticTask('sendTask', [...BINDING_PARTS, '@messageRef']);
+export const sendTask = automaticTask('sendTask', [...BINDING_PARTS, ...SENDING_PARTS, '@messageRef'], readSender);
 export const scriptTask = automaticTask('scriptTask', SCRIPT_PARTS);
 export const businessRuleTask = automaticTask('businessRuleTask', [...BINDING_PARTS, ...DECISION_PARTS]);
 

@@ -1,6 +1,7 @@
 import type { Failure } from '../contract.js';
+import { warnOfUnused } from '../model/check-parts.js';
 import type { Catcher, EventDefinition } from '../model/model.js';
-import { EVENT_PARTS, readEvent, readNamed } from '../model/read-event.js';
+import { EVENT_PARTS, KEY_PART, readEvent, readNamed } from '../model/read-event.js';
 import { attribute } from '../model/xml.js';
 import { complete } from '../run/move.js';
 import { endWait, waitFor } from '../run/subscriptions.js';
@@ -40,11 +41,14 @@ export const intermediateCatchEvent: BpmnBehaviour<Catcher<'intermediateCatchEve
 
 export const receiveTask: BpmnBehaviour<Catcher<'receiveTask'>> = {
   ...catching,
-  reads: ['@messageRef'],
+  reads: ['@messageRef', KEY_PART],
   read(node, xml, reading) {
     const { id } = node;
     const hasMessage = attribute(xml, 'messageRef') !== undefined;
-    if (!hasMessage) reading.findings.warn(id, noMessage(id));
+    if (!hasMessage) {
+      reading.findings.warn(id, noMessage(id));
+      warnOfUnused(id, xml, [KEY_PART], 'it refers to no message', reading.findings);
+    }
     const event: EventDefinition = hasMessage
       ? readNamed('message', id, xml, reading)
       : { kind: 'message', source: id, name: () => id };

@@ -2,16 +2,16 @@ import type { Failure } from '../contract.js';
 import { warnOfUnused } from '../model/check-parts.js';
 import { checkThrown } from '../model/check-thrown.js';
 import type { EventDefinition, FlowNode } from '../model/model.js';
-import { AUTOMATIC_PARTS, readImplementation } from '../model/read-automatic-task.js';
+import { AUTOMATIC_PARTS } from '../model/read-automatic-task.js';
 import { definitionsOf, EVENT_PARTS, readEvent } from '../model/read-event.js';
+import { readSender, readSending } from '../model/read-sending.js';
 import { readThrown } from '../model/read-thrown.js';
-import { gather, readTransfers } from '../model/read-transfers.js';
 import type { Reading } from '../model/reading.js';
-import { attribute, childNamed, isFalse, isTrue, type XmlElement } from '../model/xml.js';
+import { attribute, isFalse, isTrue, type XmlElement } from '../model/xml.js';
 import { interrupt, othersIn } from '../run/cancel.js';
 import { compensate, scopesToCompensate, undoNext } from '../run/compensation.js';
 import type { Run } from '../run/run.js';
-import { fire, subscriptionsToSignal } from '../run/subscriptions.js';
+import { fire, subscriptionsTo } from '../run/subscriptions.js';
 import { throwFrom } from '../run/throwing.js';
 import type { Thrown, Token } from '../state.js';
 import { perform } from './automatic-task.js';
@@ -67,19 +67,19 @@ function readAct(
   }
   switch (event.kind) {
     case 'message': {
-      const implementation = readImplementation(node, xml, definition, reading);
+      const implementation = readSender(node, xml, definition, reading);
       if (!implementation) reading.findings.warn(id, sendsNothing(id));
       return implementation ? (token, run) => perform(node, implementation, token, run) : goOn;
     }
     case 'signal': {
-      const transfers = readTransfers(id, definition, 'in', reading);
-      // Camunda 8 sends what the input mappings give.
-      const sendsInputs = childNamed(xml, 'zeebe:ioMapping') !== undefined;
+      const sending = readSending(id, event, xml, definition, reading);
       const isAsync = isTrue(attribute(definition, 'camunda:async'));
       return (token, run) => {
-        const environment = run.environmentOf(token);
-        const payload = { ...(sendsInputs && run.data.ownedBy(token)), ...gather(transfers, environment) };
-        const firings = subscriptionsToSignal(run, event.name(environment)).map((each) => fire(run, each, payload));
+        const sent = sending(run.environmentOf(token));
+        // One with a key finds its cases through the store, this case too.
+        const own = sent.key === undefined ? subscriptionsTo(run, sent) : [];
+        const firings = own.map((each) => fire(run, each, sent.payload));
+        run.emit(sent);
         goOn(token, run);
         if (isAsync) for (const firing of firings) run.stopAtSavePoint(firing, 'firing');
         else run.start(firings);
@@ -114,6 +114,6 @@ function readAct(
 
 const sendsNothing = (id: string): Failure => ({
   code: 'NO_TASK_TYPE',
-  message: `Message event "${id}" names no handler, so it sends nothing.`,
-  fix: 'Give its event definition camunda:type="external" with a camunda:topic, or the event a zeebe:taskDefinition.',
+  message: `Message event "${id}" names no message and no handler, so it sends nothing.`,
+  fix: 'To reach other cases, give it a messageRef. To reach another system, give its definition camunda:type="external" with a camunda:topic, or the event a zeebe:taskDefinition.',
 });

@@ -112,6 +112,8 @@ export type EventDefinition =
 export interface NamedEvent {
   readonly kind: 'message' | 'signal';
   readonly name: Setting<string>;
+  /** Its correlation key, if the model gives one. */
+  readonly key?: Setting<string>;
   /** The name as written. */
   readonly source: string;
 }

@@ -6,7 +6,7 @@ import { readFormalExpression } from './read-code.js';
 import { readTimer } from './read-timer.js';
 import type { Reading } from './reading.js';
 import { isExpression, readSetting, refusedSetting, typed, unlessUnknown } from './setting.js';
-import { BOOLEAN, NAME } from './setting-types.js';
+import { BOOLEAN, KEY, NAME } from './setting-types.js';
 import { attribute, childNamed, reference, type XmlElement } from './xml.js';
 
 type Kind = Exclude<EventDefinition['kind'], 'none' | 'assignment' | 'update'>;
@@ -18,15 +18,17 @@ interface Reader {
   read(id: string, definition: XmlElement, reading: Reading, event: XmlElement): EventDefinition;
 }
 
+export const KEY_PART = '@caseline:correlationKey';
+
 const READERS: Record<Kind, Reader> = {
   message: {
-    parts: ['@messageRef'],
-    thrownParts: BINDING_PARTS,
-    // A handler sends the message, so its name does not matter.
+    parts: ['@messageRef', KEY_PART],
+    thrownParts: [...BINDING_PARTS, 'camunda:in'],
+    // Its name matters only if no handler sends it.
     read: (id, xml, reading, event) => (isThrow(event) ? SENT : readNamed('message', id, xml, reading)),
   },
   signal: {
-    parts: ['@signalRef'],
+    parts: ['@signalRef', KEY_PART],
     thrownParts: ['@camunda:async', 'camunda:in'],
     read: (id, xml, reading) => readNamed('signal', id, xml, reading),
   },
@@ -101,11 +103,23 @@ export const definitionsOf = (xml: XmlElement, { declarations }: Reading): XmlEl
 
 /** Reads the message or signal that an event definition or a receive task refers to. */
 export function readNamed(kind: NamedEvent['kind'], id: string, xml: XmlElement, reading: Reading): EventDefinition {
-  const source = attribute(declared(kind, xml, reading), 'name');
-  if (source) return { kind, source, name: readSetting({ id, setting: `${kind} name` }, source, NAME, reading) };
-  reading.findings.error(id, noName(id, kind));
-  return REFUSED;
+  const source = nameOfDeclared(kind, xml, reading);
+  if (!source) {
+    reading.findings.error(id, noName(id, kind));
+    return REFUSED;
+  }
+  const subscription = childNamed(declared(kind, xml, reading), 'zeebe:subscription');
+  const key = attribute(xml, 'caseline:correlationKey') ?? attribute(subscription, 'correlationKey');
+  return {
+    kind,
+    source,
+    name: readSetting({ id, setting: `${kind} name` }, source, NAME, reading),
+    key: key === undefined ? undefined : readSetting({ id, setting: 'correlation key' }, key, KEY, reading),
+  };
 }
+
+export const nameOfDeclared = (kind: NamedEvent['kind'], xml: XmlElement, reading: Reading): string | undefined =>
+  attribute(declared(kind, xml, reading), 'name');
 
 export function readCoded(kind: CodedEvent['kind'], id: string, xml: XmlElement, reading: Reading): CodedEvent {
   const declaration = declared(kind, xml, reading);

@@ -26,6 +26,15 @@ export const TEXT: SettingType<string> = {
   convert: (value) => (typeof value === 'object' ? undefined : String(value)),
 };
 
+/** Taken as it is, since it must equal what a sender writes. */
+export const KEY: SettingType<string> = {
+  wanted: `a number, or a text of 1 to ${MAX_NAME_LENGTH} characters,`,
+  convert(value) {
+    const text = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+    return text !== '' && text.length <= MAX_NAME_LENGTH ? text : undefined;
+  },
+};
+
 export const BOOLEAN: SettingType<boolean> = {
   wanted: 'true or false',
   convert: (value) => (typeof value === 'boolean' ? value : undefined),

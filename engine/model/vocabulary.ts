@@ -38,7 +38,7 @@ const INERT = words(`
   @camunda:modelerTemplate @camunda:modelerTemplateVersion camunda:properties
   @camunda:exclusive camunda:failedJobRetryTimeCycle
 
-  zeebe:userTask zeebe:userTaskForm zeebe:formDefinition zeebe:versionTag zeebe:properties zeebe:subscription
+  zeebe:userTask zeebe:userTaskForm zeebe:formDefinition zeebe:versionTag zeebe:properties
   @zeebe:modelerTemplate @zeebe:modelerTemplateVersion @zeebe:modelerTemplateIcon
 `);
 

@@ -42,4 +42,5 @@ export const descendantsOf = (xml: XmlElement): XmlElement[] => [xml, ...xml.chi
 export const textOf = (xml: XmlElement, name: string): string | undefined =>
   childNamed(xml, name)?.text.trim() || undefined;
 
-export const childNamed = (xml: XmlElement, name: string): XmlElement | undefined => childrenNamed(xml, name)[0];
+export const childNamed = (xml: XmlElement | undefined, name: string): XmlElement | undefined =>
+  childrenNamed(xml, name)[0];

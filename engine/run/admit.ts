@@ -3,7 +3,7 @@ import { isMove, ROOT_ID, type Thrown, type Token } from '../state.js';
 import { storeResult } from './calls.js';
 import { discard } from './cancel.js';
 import type { Run } from './run.js';
-import { endWait, fire, subscriptionsToSignal } from './subscriptions.js';
+import { endWait, fire, subscriptionsTo } from './subscriptions.js';
 import { findCatcher, notCaught, thrownError } from './throwing.js';
 
 type Command<Type> = Extract<EngineCommand, { type: Type }>;
@@ -25,7 +25,7 @@ export function admit(run: Run, command: EngineCommand): Failure | undefined {
     case 'Trigger':
       return trigger(run, command);
     case 'Signal':
-      run.start(subscriptionsToSignal(run, command.name).map((each) => fire(run, each, command.variables)));
+      run.start(subscriptionsTo(run, { kind: 'signal', ...command }).map((each) => fire(run, each, command.variables)));
       return undefined;
     case 'SetVariables':
       run.data.assignLocal(ROOT_ID, command.variables);

@@ -19,6 +19,12 @@ export function checkValue(name: string, value: Json, limits: StepLimits): void 
   if (bytes > limits.dossierBytes || depth >= limits.dossierDepth) throw new StretchFailed(valueTooLarge(name, limits));
 }
 
+/** To the byte, since a payload travels in one record. */
+export function checkPayload(payload: Variables, limits: StepLimits): void {
+  const bytes = new TextEncoder().encode(JSON.stringify(payload)).length;
+  if (bytes > limits.dossierBytes) throw new StretchFailed(valueTooLarge('payload', limits));
+}
+
 /** What a command brought into the dossier was checked on its way in, so the dossier counts only if it has changed. */
 export function checkStateSize({ tokens, data, collections, context }: Run, dossierBefore: Variables): void {
   const limit = DOSSIERS_IN_STATE * context.limits.dossierBytes;

@@ -1,3 +1,4 @@
+import type { Named, Trigger } from '../contract.js';
 import { behaviourOf, type Element } from '../elements/index.js';
 import type { Variables } from '../json.js';
 import type { Catcher, EventDefinition, FlowNode } from '../model/model.js';
@@ -27,11 +28,12 @@ export const expectTimer = ({ dueAt, cycle }: Timer): Expected => ({
   ...(cycle && { cycle }),
 });
 
-export const subscriptionsToSignal = (run: Run, name: string): Token[] =>
-  run.tokens.all.filter(
-    ({ phase, expected }) =>
-      phase === 'subscribed' && expected?.trigger?.kind === 'signal' && expected.trigger.name === name,
-  );
+export const subscriptionsTo = (run: Run, named: Named): Token[] =>
+  run.tokens.all.filter(({ phase, expected }) => phase === 'subscribed' && awaits(expected?.trigger, named));
+
+/** One without a key is matched by its name alone. */
+export const awaits = (trigger: Trigger | undefined, { kind, name, key }: Named): boolean =>
+  trigger?.kind === kind && trigger.name === name && (key === undefined || trigger.key === key);
 
 /** The event has occurred. Returns a token that carries its data, and will take it once it is set moving. */
 export function fire(run: Run, subscription: Token, variables: Variables = {}): Token {
@@ -88,8 +90,11 @@ function expectationOf(run: Run, owner: Token, event: EventDefinition): Expected
     case 'timer':
       return expectTimer(event.timer(run.environmentOf(owner)));
     case 'message':
-    case 'signal':
-      return { trigger: { kind: event.kind, name: event.name(run.environmentOf(owner)) } };
+    case 'signal': {
+      const environment = run.environmentOf(owner);
+      const key = event.key?.(environment) ?? environment.defaultKey;
+      return { trigger: { kind: event.kind, name: event.name(environment), ...(key !== undefined && { key }) } };
+    }
     case 'conditional':
       return {};
     default:

@@ -1,5 +1,6 @@
 import {
   type Accepted,
+  awaits,
   type CaseState,
   DEFAULT_MESSAGE_TTL_MS,
   type EngineCommand,
@@ -7,6 +8,7 @@ import {
   type Failure,
   type Model,
   NEVER,
+  type Sent,
   type Start,
   type StepContext,
   type Subscription,
@@ -33,7 +35,8 @@ export class Simulation {
   readonly thrown = new ThrownErrors();
   watchdog: Watchdog;
   /** Messages that the case does not wait for yet. */
-  buffered: { name: string; variables: Variables; expiresAt: number }[] = [];
+  buffered: { name: string; key?: string; variables: Variables; expiresAt: number }[] = [];
+  readonly sent: Sent[] = [];
   readonly #queue: EngineCommand[] = [];
 
   constructor(readonly world: World) {
@@ -58,8 +61,8 @@ export class Simulation {
     this.#queue.push(command);
   }
 
-  sendMessage(name: string, variables: Variables): void {
-    this.buffered.push({ name, variables, expiresAt: this.context.now + DEFAULT_MESSAGE_TTL_MS });
+  sendMessage(name: string, variables: Variables, key?: string): void {
+    this.buffered.push({ name, key, variables, expiresAt: this.context.now + DEFAULT_MESSAGE_TTL_MS });
   }
 
   /** Runs all that can run. The clock moves from one due timer to the next, so a cycle fires for every period. */
@@ -91,9 +94,10 @@ export class Simulation {
   }
 
   #nextMessage(): EngineCommand | undefined {
-    for (const [index, { name, variables }] of this.buffered.entries()) {
-      const awaits = ({ trigger }: Subscription) => trigger.kind === 'message' && trigger.name === name;
-      const subscription = subscriptionsOf(this.state).find(awaits);
+    for (const [index, { name, key, variables }] of this.buffered.entries()) {
+      const subscription = subscriptionsOf(this.state).find(({ trigger }) =>
+        awaits(trigger, { kind: 'message', name, key }),
+      );
       if (!subscription) continue;
       this.buffered.splice(index, 1);
       return { type: 'Trigger', tokenId: subscription.tokenId, variables };
@@ -141,9 +145,19 @@ export class Simulation {
       else if (event.type === 'TaskChanged') this.tasks.get(event.tokenId)?.change(event.changes);
       else if (event.type === 'Withdrawn' || event.type === 'TaskExpired') this.#forget(event.tokenId);
       else if (event.type === 'Deferred') this.#queue.push({ type: 'Continue', tokenId: event.tokenId });
+      else if (event.type === 'Sent') this.#send(event);
       else if (event.type === 'Failed')
         this.failed.set(event.tokenId, { elementId: event.elementId, ...event.failure });
     }
+  }
+
+  /** No other case exists here, but what has a key may be for this one. */
+  #send(sent: Sent): void {
+    const { kind, name, key, payload: variables } = sent;
+    this.sent.push(sent);
+    if (key === undefined) return;
+    if (kind === 'message') this.sendMessage(name, variables, key);
+    else this.enqueue({ type: 'Signal', name, key, variables });
   }
 
   #enter({ processId, elementId }: { processId?: string; elementId: string }): void {

@@ -72,6 +72,14 @@ export class TestCase<Dossier = Variables> {
     return [...this.#simulation.passed, ...pending.map(({ elementId }) => elementId)];
   }
 
+  /** The messages and signals that it has thrown for other cases, in order. */
+  get sent(): { kind: 'message' | 'signal'; name: string; correlationKey: string | null; payload: Variables }[] {
+    const { sent } = this.#simulation;
+    return structuredClone(
+      sent.map(({ kind, name, key = null, payload }) => ({ kind, name, correlationKey: key, payload })),
+    );
+  }
+
   task(elementId: string): TestTask {
     const { spec, created, taskType = null, variables } = this.#taskAt(elementId);
     // A listener's changes are laid over the spec, and may include the name.
@@ -129,9 +137,9 @@ export class TestCase<Dossier = Variables> {
     });
   }
 
-  /** If the case does not wait for it yet, it is kept for an hour. */
-  message(name: string, payload: Partial<Dossier> | Variables = {}): Promise<this> {
-    return this.#act(() => this.#simulation.sendMessage(name, this.#data(payload)));
+  /** If the case does not wait for it yet, it is kept for an hour. Without a key, its name alone counts. */
+  message(name: string, payload: Partial<Dossier> | Variables = {}, correlationKey?: string): Promise<this> {
+    return this.#act(() => this.#simulation.sendMessage(name, this.#data(payload), correlationKey));
   }
 
   signal(name: string, payload: Partial<Dossier> | Variables = {}): Promise<this> {

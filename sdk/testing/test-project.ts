@@ -2,9 +2,9 @@ import { fileURLToPath } from 'node:url';
 import {
   DEFAULT_LIMITS,
   type Model,
+  namedStartsOf,
   type StepContext,
   type StepLimits,
-  startOn,
   startsPlainly,
 } from '../../engine/index.js';
 import type { Variables } from '../../engine/json.js';
@@ -92,8 +92,8 @@ export function projectOver<Dossier>(
   function triggeredBy(kind: 'message' | 'signal', name: string) {
     return (context: StepContext) => {
       for (const model of models.values()) {
-        const startId = startOn(model, kind, name, context);
-        if (startId) return { model, startId };
+        const start = namedStartsOf(model, context).find((each) => each.kind === kind && each.name === name);
+        if (start) return { model, startId: start.startId };
       }
       throw new Error(`No start event waits for the ${kind} "${name}". Check its name in the model.`);
     };

@@ -1,15 +1,10 @@
-import { toRecord } from '../commands.js';
+import { commandToSend } from '../cases/outgoing.js';
 import type { Transaction } from '../database/database.js';
 import { newId } from '../ids.js';
 import { addToOutbox } from '../outbox.js';
+import { hasBulkWork, longestWait, pageSizeFor } from '../pacing.js';
 import type { Store } from '../store.js';
 import { type BatchActionName, type BatchOrder, batchActionOf } from './batch-actions.js';
-
-/** Each command of a page carries the batch's dossier. */
-const pageBytes = 4 * 1024 * 1024;
-
-/** A pool without workers, a model that loops or a dead letter slows a batch down but does not stop it. */
-const longestWait = '1 minute';
 
 interface BatchRow extends BatchOrder {
   id: string;
@@ -28,7 +23,7 @@ export function findRunningBatches({ db }: Store): Promise<{ id: string; isLivel
 
 /**
  * Sends a batch's next page, once the last one has drained: its commands have reached their cases, and the tasks that
- * followed have reached workers. Both lanes share one relay, so this is what keeps people from queueing behind a batch.
+ * followed have reached workers.
  */
 export async function advanceBatch(store: Store, id: string): Promise<void> {
   const sent = await store.db.transaction(async (tx) => {
@@ -52,17 +47,15 @@ async function hasDrained(tx: Transaction, id: string): Promise<boolean> {
      ) as item
      where batches.id = $1 and page_sent_at > now() - interval '${longestWait}' and (
        item.status = 'sent' and not exists (select from caseline.inbox where message_id = command_id offset 0)
-       or page_end < total and exists (
-         select from (select * from caseline.tasks where case_id = item.case_id offset 0) as task
-         where lane = 'bulk' and spec ->> 'kind' = 'automatic' and task.status in ('open', 'throttled', 'completing')))
+       or page_end < total and ${hasBulkWork('item.case_id')})
      limit 1`,
     [id],
   );
   return busy.length === 0;
 }
 
-async function sendPage({ policy, codec, topology }: Store, tx: Transaction, batch: BatchRow): Promise<void> {
-  const size = Math.min(policy.batchPageSize, Math.ceil(pageBytes / JSON.stringify(batch.dossier).length));
+async function sendPage(store: Store, tx: Transaction, batch: BatchRow): Promise<void> {
+  const size = pageSizeFor(store.policy, batch.dossier);
   const { id: batchId, pageEnd: after } = batch;
   const items = await tx.query<{ position: number; targetId: string; caseId: string; commandId: string }>(
     `update caseline.batch_items set status = 'sent', command_id = ($4::uuid[])[position - $2]
@@ -70,11 +63,9 @@ async function sendPage({ policy, codec, topology }: Store, tx: Transaction, bat
      returning position, target_id as "targetId", case_id as "caseId", command_id as "commandId"`,
     [batchId, after, after + size, Array.from({ length: size }, newId)],
   );
-  const topic = topology.commands.lanes.bulk;
   const outgoing = items.map(({ position, targetId, caseId, commandId }) => {
     const action = batchActionOf(batch.action).commandFor(targetId, { batchId, position }, batch);
-    const record = toRecord({ id: commandId, caseId, actor: batch.caller.user, lane: 'bulk', action }, tx.now);
-    return { topic: topic.name, key: caseId, payload: codec.encode(topic, record) };
+    return commandToSend(store, { id: commandId, caseId, actor: batch.caller.user, lane: 'bulk', action }, tx.now);
   });
   await Promise.all([
     addToOutbox(tx, outgoing),

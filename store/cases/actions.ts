@@ -1,5 +1,6 @@
 import { noteItemResult } from '../batches/results.js';
 import type { Command } from '../commands.js';
+import { noteFate } from '../messages/message-rows.js';
 import { Refusal } from '../refusal.js';
 import { resumeTask } from '../tasks/claims.js';
 import { completeTask } from '../tasks/completion.js';
@@ -63,7 +64,13 @@ function act(file: CaseFile, command: Command): void {
     case 'DeliverMessage':
     case 'DeliverSignal':
       deliver(file, command, action);
+      noteFate(file, command, 'delivered');
       break;
+    case 'CheckMail':
+      file.mail.toCheck.push(...action.addresses);
+      break;
+    case 'TakeMessage':
+      throw new Error('Only "correlate" takes a message.');
     default:
       planRepair(file, command, action)();
   }
@@ -72,6 +79,8 @@ function act(file: CaseFile, command: Command): void {
 function refuse(file: CaseFile, command: Command, refusal: TracedFailure): void {
   file.record(command, { type: 'CommandRefused', commandId: command.id, code: refusal.code });
   noteItemResult(file, command, 'refused', refusal);
+  if (refusal.code === 'MESSAGE_NOT_AWAITED') noteFate(file, command, 'expired', 'NOT_AWAITED');
+  else noteFate(file, command, 'unmatched', refusal.code);
 }
 
 /** Later commands for the case wait behind this incident. */
@@ -79,4 +88,5 @@ function keepForRetry(file: CaseFile, command: Command, failure: TracedFailure):
   const { action } = command;
   const task = 'taskId' in action ? file.tasks.get(action.taskId) : undefined;
   raiseIncident(file, command, { elementId: task?.elementId, taskId: task?.id, failure, command });
+  noteFate(file, command, 'delivered', 'IN_INCIDENT');
 }

@@ -3,6 +3,7 @@ import type { ItemResult } from '../batches/results.js';
 import type { Action, Cause, Command } from '../commands.js';
 import { newId } from '../ids.js';
 import type { ParkedRow } from '../lock/parked-rows.js';
+import type { Mailbox } from '../messages/correlate.js';
 import type { CaseModels } from '../models.js';
 import type { Pause } from '../pauses.js';
 import type { Policy } from '../store.js';
@@ -50,6 +51,8 @@ export class CaseFile {
   /** Once is enough for what was free to begin with: whatever frees a command later runs it too. */
   hasRunParked = false;
 
+  readonly mail: Mailbox;
+
   readonly changes = {
     steps: [] as HistoryStep[],
     tasks: new Set<TaskRow>(),
@@ -74,6 +77,7 @@ export class CaseFile {
     this.pauses = pauses;
     this.blame = blame;
     this.storedState = row.sequence > 0 ? this.state : undefined;
+    this.mail = { thrown: [], fates: [], toCheck: [], subscribedIn: this.storedState?.process };
     // This transaction may have begun before the one that it then waited for.
     this.now = now < row.updatedAt ? row.updatedAt : now;
   }

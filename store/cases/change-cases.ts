@@ -4,8 +4,10 @@ import type { Transaction } from '../database/database.js';
 import { DatabaseUnavailable } from '../database/errors.js';
 import { parkedOf, saveParked } from '../lock/parked-rows.js';
 import { runParked } from '../lock/parking.js';
-import { addToOutbox } from '../outbox.js';
-import { pausesInForce } from '../pauses.js';
+import { correlate } from '../messages/correlate.js';
+import type { Letter } from '../messages/post.js';
+import { addToOutbox, type Outgoing } from '../outbox.js';
+import { pausesIn } from '../pauses.js';
 import type { Store } from '../store.js';
 import { liveTasksOf, saveTasks } from '../tasks/task-rows.js';
 import { saveTimers } from '../timers.js';
@@ -22,12 +24,16 @@ export interface CaseTransaction {
   tx: Transaction;
   /** The locked cases by id. A file that is added here is inserted. */
   files: Map<string, CaseFile>;
+  /** The messages and signals that were posted. */
+  letters: Letter[];
+  /** Records for the outbox, besides those of the files. */
+  outgoing: Outgoing[];
 }
 
 /**
  * The transaction in which cases change: lock and read them, let `work` change them in memory, write what changed.
  * All that belongs to a case is read after its row is locked, so a check in `work` is a compare-and-set.
- * Whatever `work` has unblocked runs before the commit, so no parked command is ever forgotten.
+ * Whatever `work` has unblocked runs before the commit, so no parked command or buffered message is ever forgotten.
  * The number of statements does not depend on the number of cases.
  */
 export async function changeCases<Result>(
@@ -42,9 +48,11 @@ export async function changeCases<Result>(
       const { result, sent } = await store.db.transaction(async (tx) => {
         blame.beginTransaction();
         const files = await lockCases(store, tx, ids, blame);
-        const result = await work({ store, tx, files });
+        const transaction = { store, tx, files, letters: [], outgoing: [] };
+        const result = await work(transaction);
         for (const file of files.values()) runParked(file);
-        return { result, sent: await save(store, tx, [...files.values()]) };
+        await correlate(transaction);
+        return { result, sent: await save(transaction) };
       });
       if (sent > 0) store.hints.emit('sent');
       return result;
@@ -69,7 +77,7 @@ async function lockCases(
     liveTasksOf(tx, ids),
     openIncidentsOf(tx, ids),
     parkedOf(tx, ids),
-    pausesInForce(tx),
+    pausesIn(tx),
   ]);
   const contents = new Map<string, CaseContents>(
     rows.map((row) => [row.id, { row, tasks: [], incidents: [], parked: [] }]),
@@ -85,13 +93,14 @@ async function lockCases(
 }
 
 /** Returns how many records went into the outbox. */
-async function save(store: Store, tx: Transaction, files: CaseFile[]): Promise<number> {
+async function save({ store, tx, ...transaction }: CaseTransaction): Promise<number> {
+  const files = [...transaction.files.values()];
   const moved = files.filter((file) => file.hasChanged);
   for (const { row, now } of moved) Object.assign(row, { sequence: row.sequence + 1, updatedAt: now });
   const added = moved.filter(({ row }) => row.sequence === 1).map(({ row }) => row);
   const updates = moved.filter(({ row }) => row.sequence > 1);
   for (const { row } of files) store.recentData.note(row.id, row.dataId, dataOf(row));
-  const outgoing = files.flatMap((file) => outgoingOf(store, file));
+  const outgoing = files.flatMap((file) => outgoingOf(store, file)).concat(transaction.outgoing);
 
   await Promise.all([
     insertCaseRows(tx, added),

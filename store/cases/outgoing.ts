@@ -1,6 +1,6 @@
 import type { CaseEventRecord } from '../../schemas/records.generated.js';
 import { defaultPool, type Queue } from '../../schemas/topics.js';
-import { toRecord } from '../commands.js';
+import { type Command, toRecord } from '../commands.js';
 import type { Outgoing } from '../outbox.js';
 import type { Store } from '../store.js';
 import { isAutomatic } from '../tasks/task-rows.js';
@@ -10,16 +10,18 @@ import { caseEventOf } from './history.js';
 /** A little under what the outbox takes. */
 const largestEventBytes = 890 * 1024;
 
+export function commandToSend({ codec, topology }: Store, command: Command, now: Date): Outgoing {
+  const topic = topology.commands.lanes[command.lane];
+  return { topic: topic.name, key: command.caseId, payload: codec.encode(topic, toRecord(command, now)) };
+}
+
 /** The records that a transaction's changes to one case put in the outbox. */
 export function outgoingOf(store: Store, file: CaseFile): Outgoing[] {
   const { codec, topology } = store;
   const { id: key, now, changes } = file;
   const outgoing: Outgoing[] = [];
 
-  for (const command of changes.commandsToSend) {
-    const topic = topology.commands.lanes[command.lane];
-    outgoing.push({ topic: topic.name, key, payload: codec.encode(topic, toRecord(command, now)) });
-  }
+  for (const command of changes.commandsToSend) outgoing.push(commandToSend(store, command, now));
   for (const task of changes.tasksToSend) {
     if (!isAutomatic(task) || task.status !== 'open') continue;
     const { taskType, pool = defaultPool } = task.spec;

@@ -1,6 +1,7 @@
 import { noteItemResult } from '../batches/results.js';
 import type { Action, ActionOf, Cause, Command } from '../commands.js';
 import { holdersOf } from '../lock/holders.js';
+import { noteFate } from '../messages/message-rows.js';
 import { Refusal } from '../refusal.js';
 import { onCase, type Receipt, type Request, receiptOf } from '../requests.js';
 import { firstCallOf } from '../tasks/claims.js';
@@ -88,6 +89,9 @@ const discardCommand: Plan<'DiscardCommand'> = (file, cause, { commandId }) => {
     resolveIncidents(file, cause, (incident) => incident.command === command);
     file.record(cause, { type: 'CommandDiscarded', commandId });
     noteItemResult(file, command, 'refused', { code: 'COMMAND_DISCARDED', message: `${cause.actor} discarded it.` });
+    noteFate(file, command, 'discarded');
+    // Another message may now have the subscription that this one had.
+    if (command.action.type === 'TakeMessage') file.mail.toCheck.push(command.action);
     const task = command.action.type === 'CompleteTask' && file.tasks.get(command.action.taskId);
     if (task) reopenTask(file, cause, task);
   };
@@ -95,7 +99,7 @@ const discardCommand: Plan<'DiscardCommand'> = (file, cause, { commandId }) => {
 
 function isNeeded(file: CaseFile, { action }: Command): boolean {
   if (action.type === 'FireTimer') return subscriptionsFor(file, action)[0]?.attachedTo === undefined;
-  return action.type === 'Continue' || action.type === 'ResumeTask';
+  return action.type === 'Continue' || action.type === 'ResumeTask' || action.type === 'CheckMail';
 }
 
 const reopen: Plan<'ReopenTask'> = (file, cause, { taskId }) => {

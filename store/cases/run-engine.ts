@@ -1,5 +1,6 @@
 import { type Accepted, type EngineCommand, type EngineEvent, step } from '../../engine/index.js';
 import type { Cause } from '../commands.js';
+import { letterOf } from '../messages/post.js';
 import { Refusal } from '../refusal.js';
 import { checkSize } from '../storable.js';
 import { createTask, endTask } from '../tasks/lifecycle.js';
@@ -90,6 +91,11 @@ function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
       file.enqueue(event.bulk ? { ...cause, lane: 'bulk' } : cause, { type: 'Continue', tokenId: event.tokenId });
       file.record(cause, { type: 'ElementDeferred', elementId: event.elementId });
       break;
+    case 'Sent': {
+      const { kind, name, key: correlationKey, payload } = event;
+      file.mail.thrown.push({ ...letterOf(cause, { kind, name, correlationKey, payload }), fromCaseId: file.id });
+      break;
+    }
     case 'Failed':
       // The engine does no I/O, so waiting cannot heal its failures.
       raiseIncident(file, cause, {

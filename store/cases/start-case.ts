@@ -1,6 +1,7 @@
-import { startCase as startInEngine, startsPlainly, type Variables } from '../../engine/index.js';
+import { startCase as startInEngine, startsPlainly, subscriptionsOf, type Variables } from '../../engine/index.js';
 import type { Cause } from '../commands.js';
 import { newId } from '../ids.js';
+import { pausesIn } from '../pauses.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
 import { checkSize } from '../storable.js';
@@ -49,10 +50,11 @@ export function startCase(
       createdAt: tx.now,
       updatedAt: tx.now,
     };
-    // Pauses matter only to the commands and claims that follow.
+    // In this transaction a pause can hold up only a message, and most cases begin with none to wait for.
+    const pauses = subscriptionsOf(started.state).length > 0 ? await pausesIn(tx) : [];
     const file = new CaseFile({ row, tasks: [], incidents: [], parked: [] }, caseModels, {
       policy,
-      pauses: [],
+      pauses,
       now: tx.now,
     });
     file.record(cause, { type: 'CaseStarted' });

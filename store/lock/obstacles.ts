@@ -32,6 +32,7 @@ export function obstacleTo(file: CaseFile, action: Action): Obstacle | undefined
     case 'Continue':
       return standstill(file) ?? lockedIf(blockerOf(file, action.tokenId));
     case 'FireTimer':
+    case 'TakeMessage':
       return subscriptionsFor(file, action)[0] && (standstill(file) ?? lockAgainstEvent(file, action));
     case 'DeliverMessage':
     case 'DeliverSignal':

@@ -1,7 +1,9 @@
 import { runCommand } from '../cases/actions.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { isRepair } from '../cases/repairs.js';
+import { hasRoomToWait } from '../cases/triggers.js';
 import type { Command } from '../commands.js';
+import { noteFate } from '../messages/message-rows.js';
 import { type Obstacle, obstacleTo } from './obstacles.js';
 import type { ParkedRow } from './parked-rows.js';
 
@@ -10,13 +12,17 @@ export function submit(file: CaseFile, command: Command): void {
   // A pause may have ended since the case was last touched, and what it held came first.
   if (!isRepair(command.action) && !file.hasRunParked) runParked(file);
   const obstacle = obstacleTo(file, command.action);
-  if (obstacle) {
-    park(file, command, obstacle);
-    file.record(command, { type: 'CommandParked', commandId: command.id, code: obstacle.reason });
-  } else {
+  const isTurnedAway = obstacle?.reason === 'NOT_AWAITED' && !hasRoomToWait(file);
+  if (obstacle && !isTurnedAway) parkOnRecord(file, command, obstacle);
+  else {
     runCommand(file, command);
     runParked(file);
   }
+}
+
+export function parkOnRecord(file: CaseFile, command: Command, obstacle: Obstacle): void {
+  park(file, command, obstacle);
+  file.record(command, { type: 'CommandParked', commandId: command.id, code: obstacle.reason });
 }
 
 export function park(file: CaseFile, command: Command, obstacle: Obstacle): void {
@@ -24,18 +30,21 @@ export function park(file: CaseFile, command: Command, obstacle: Obstacle): void
   const entry = { command, position, parkedAt: file.now, reason: obstacle.reason, pauseId: null, wakeAt: null };
   file.putParked(entry);
   noteObstacle(file, entry, obstacle);
+  noteWait(file, entry);
 }
 
 /** Runs, in the order of their arrival, the parked commands that nothing holds up any longer. */
 export function runParked(file: CaseFile): void {
   for (let entry = firstFree(file); entry; entry = firstFree(file)) {
+    // Which message comes next is for the database to say. `correlate` asks it, and then goes on from here.
+    if (entry.command.action.type === 'TakeMessage') break;
     file.removeParked(entry);
     runCommand(file, entry.command);
   }
   file.hasRunParked = true;
 }
 
-function firstFree(file: CaseFile): ParkedRow | undefined {
+export function firstFree(file: CaseFile): ParkedRow | undefined {
   for (const entry of file.parked) {
     const obstacle = obstacleTo(file, entry.command.action);
     noteObstacle(file, entry, obstacle);
@@ -53,4 +62,8 @@ function noteObstacle(file: CaseFile, entry: ParkedRow, obstacle: Obstacle | und
     if (pause) file.record({ actor: pause.pausedBy }, { type: 'PauseApplied', code: reason });
   } else if (reason === entry.reason && until?.getTime() === entry.wakeAt?.getTime()) return;
   file.putParked(entry, { reason, pauseId, resumedBy: null, wakeAt: until });
+  noteWait(file, entry);
 }
+
+const noteWait = (file: CaseFile, { command, reason }: ParkedRow): void =>
+  noteFate(file, command, reason === 'NOT_AWAITED' ? 'buffered' : 'routed', reason);

@@ -10,6 +10,7 @@ export interface Expectation {
 export async function areAtRest(db: Queries, awaited: Expectation[]): Promise<boolean[]> {
   const rows = await db.query<{ atRest: boolean }>(
     `select (command_id is null or exists (select from caseline.inbox where message_id = command_id))
+        and not exists (select from caseline.messages where case_id = awaited.id and status = 'routed' and reason is null)
         and (exists (select from caseline.incidents where case_id = awaited.id and resolved_at is null)
              or not exists (select from caseline.cases where id = awaited.id and status = 'active' and continuations > 0)
             and not exists (

@@ -55,7 +55,7 @@ export async function readCase(db: Database, id: string): Promise<CaseView> {
 function subscriptionViewOf({ elementId, trigger }: Subscription): CaseView['subscriptions'][number] {
   return trigger.kind === 'timer'
     ? { elementId, kind: 'timer', dueAt: new Date(trigger.dueAt) }
-    : { elementId, kind: trigger.kind, name: trigger.name };
+    : { elementId, kind: trigger.kind, name: trigger.name, correlationKey: trigger.key ?? null };
 }
 
 function lockViewOf(tasks: TaskRow[]): CaseView['lock'] {

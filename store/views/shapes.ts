@@ -2,6 +2,7 @@ import Type, { type Static, type TSchema } from 'typebox';
 import type { Variables } from '../../engine/index.js';
 import { Caller } from '../callers.js';
 import { parkingReasons } from '../lock/parked-rows.js';
+import { messageStatuses } from '../messages/message-rows.js';
 import { taskStatuses } from '../tasks/task-rows.js';
 
 // What readers get. One declaration gives the TypeScript type and the OpenAPI document.
@@ -117,7 +118,12 @@ const Parked = Type.Object({
 
 const Awaited = Type.Union([
   Type.Object({ elementId: Type.String(), kind: Type.Literal('timer'), dueAt: Time }),
-  Type.Object({ elementId: Type.String(), kind: Type.Enum(['message', 'signal']), name: Type.String() }),
+  Type.Object({
+    elementId: Type.String(),
+    kind: Type.Enum(['message', 'signal']),
+    name: Type.String(),
+    correlationKey: Nullable(Type.String()),
+  }),
 ]);
 
 export const CaseView = Type.Object({
@@ -152,6 +158,26 @@ export const HistoryEntry = Type.Object({
   ),
 });
 export type HistoryEntry = Static<typeof HistoryEntry>;
+
+export const MessageView = Type.Object({
+  messageId: Id,
+  kind: Type.Enum(['message', 'signal']),
+  name: Type.String(),
+  id: Nullable(Type.String({ description: 'The one that its sender gave.' })),
+  correlationKey: Nullable(Type.String()),
+  status: Type.Enum([...messageStatuses]),
+  reason: Nullable(Type.String({ description: 'Why no case has taken it, such as NOT_AWAITED.' })),
+  caseId: Nullable(Type.String({ format: 'uuid', description: 'The case that it names, went to or started.' })),
+  reached: Nullable(Type.Integer({ description: 'How many cases a signal for many has been sent to, or started.' })),
+  sentBy: Type.String(),
+  fromCaseId: Nullable(Type.String({ format: 'uuid', description: 'The case that threw it.' })),
+  receivedAt: Time,
+  expiresAt: Time,
+});
+export type MessageView = Static<typeof MessageView>;
+
+export const MessageWithPayload = Type.Object({ ...MessageView.properties, payload: Dossier });
+export type MessageWithPayload = Static<typeof MessageWithPayload>;
 
 export const CaseTypeView = Type.Object({
   type: Type.String(),

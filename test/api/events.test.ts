@@ -21,8 +21,8 @@ test('a signal reaches all that waits for it in the case, and is not kept', asyn
 
   await signal({ level: 1 });
   expect((await api.complete(found, 'first')).subscriptions).toEqual([
-    { elementId: 'a', kind: 'signal', name: 'go' },
-    { elementId: 'b', kind: 'signal', name: 'go' },
+    { elementId: 'a', kind: 'signal', name: 'go', correlationKey: null },
+    { elementId: 'b', kind: 'signal', name: 'go', correlationKey: null },
   ]);
 
   expect(await signal({ level: 2 })).toMatchObject({

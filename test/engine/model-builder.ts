@@ -7,8 +7,8 @@ export type EventSpec =
   | { duration: string }
   | { date: string }
   | { cycle: string }
-  | { message: string }
-  | { signal: string }
+  | { message: string; key?: string }
+  | { signal: string; key?: string }
   | { condition: string }
   | { link: string }
   | { escalation: string | null }
@@ -40,6 +40,12 @@ export class ModelBuilder {
     readonly id: string,
     readonly attributes: Attributes,
   ) {}
+
+  /** Gives the start event a trigger. */
+  startsOn(event: EventSpec): this {
+    this.#body[0] = tag('startEvent', { id: 'start' }, this.#definitionOf(event));
+    return this;
+  }
 
   element(type: string, id: string, attributes: Attributes = {}, content = ''): this {
     this.#body.push(tag(type, { id, ...attributes }, content));
@@ -194,7 +200,10 @@ export class ModelBuilder {
       return tag('conditionalEventDefinition', {}, tag('condition', {}, escapeXml(event.condition)));
     }
     if ('signal' in event) {
-      return tag('signalEventDefinition', { signalRef: this.#declare('signal', { name: event.signal }) });
+      return tag('signalEventDefinition', {
+        signalRef: this.#declare('signal', { name: event.signal }),
+        ...keyOf(event),
+      });
     }
     if ('escalation' in event) {
       const escalationRef = event.escalation ? this.#declare('escalation', { escalationCode: event.escalation }) : '';
@@ -204,7 +213,10 @@ export class ModelBuilder {
     if ('date' in event) return timer('timeDate', event.date);
     if ('cycle' in event) return timer('timeCycle', event.cycle);
     if ('message' in event) {
-      return tag('messageEventDefinition', { messageRef: this.#declare('message', { name: event.message }) });
+      return tag('messageEventDefinition', {
+        messageRef: this.#declare('message', { name: event.message }),
+        ...keyOf(event),
+      });
     }
     return tag('errorEventDefinition', {
       ...(event.error !== null && { errorRef: this.#declare('error', { errorCode: event.error }) }),
@@ -260,6 +272,8 @@ export const ASYNC_BEFORE = { 'camunda:asyncBefore': 'true' };
 export const ASYNC_AFTER = { 'camunda:asyncAfter': 'true' };
 export const NOT_EXCLUSIVE = { 'camunda:exclusive': 'false' };
 export const NON_INTERRUPTING = { cancelActivity: 'false' };
+
+const keyOf = ({ key }: { key?: string }): Attributes => (key ? { 'caseline:correlationKey': key } : {});
 
 const timer = (kind: string, text: string): string => tag('timerEventDefinition', {}, tag(kind, {}, escapeXml(text)));
 

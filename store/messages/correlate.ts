@@ -1,0 +1,122 @@
+import type { ProcessState } from '../../engine/index.js';
+import type { CaseFile } from '../cases/case-file.js';
+import type { CaseTransaction } from '../cases/change-cases.js';
+import { commandToSend } from '../cases/outgoing.js';
+import { automaticUser, type Cause } from '../commands.js';
+import { newId } from '../ids.js';
+import { type Address, KeyLocks } from './address.js';
+import { addressOf, storeLetters } from './arrivals.js';
+import { type Fate, saveFates } from './message-rows.js';
+import type { Letter } from './post.js';
+import { route } from './route.js';
+import { addressesFreedBy } from './starts.js';
+import { saveSubscriptions, takeSubscriptionChanges } from './subscriptions.js';
+import { addressesDueIn, takeMail } from './take.js';
+
+/** What a locked case has for the next round of `correlate`. */
+export interface Mailbox {
+  thrown: Letter[];
+  fates: Fate[];
+  /** Where messages may lie that are to be routed, or taken. */
+  toCheck: Address[];
+  /** The state whose subscriptions are in the table. */
+  subscribedIn: ProcessState | undefined;
+}
+
+/** They keep a transaction short. What is left goes on in the next one. */
+const [mostRounds, mostMessages] = [25, 1000];
+
+/**
+ * Lets messages and subscriptions meet, as the last step of every transaction on cases. A round stores what is new,
+ * routes the buffered messages that it concerns, and lets the locked cases take theirs, which may bring more. A case
+ * that is not locked here is asked to check its mail.
+ *
+ * The table holds the order, and a case always takes the oldest. So it does not matter when such a request arrives.
+ */
+export async function correlate(transaction: CaseTransaction): Promise<void> {
+  const { store, tx, files } = transaction;
+  const locks = new KeyLocks(tx);
+  const reminders = new Reminders();
+
+  for (let round = 1, taken = 0; ; round++) {
+    const mayRoute = round <= mostRounds && taken < mostMessages;
+    const { letters, arrivals, checks, save } = await collect(transaction);
+    await locks.take([...arrivals, ...checks.map(({ address }) => address)].map(({ key }) => key));
+    await Promise.all([storeLetters(transaction, letters), save()]);
+
+    const keysOf = new Map<CaseFile, Set<string>>();
+    const attend = (file: CaseFile, { key }: Address) => keysOf.set(file, (keysOf.get(file) ?? new Set()).add(key));
+    const addresses = arrivals;
+    for (const { file, address } of checks) {
+      if (mayRoute && locks.has(address.key)) {
+        addresses.push(address);
+        attend(file, address);
+      } else reminders.add(file.id, file.row.lane, address);
+    }
+    if (addresses.length === 0) break;
+
+    for (const message of await route(transaction, addresses)) {
+      const file = files.get(message.caseId);
+      if (file) attend(file, message);
+      else reminders.add(message.caseId, message.lane, message);
+    }
+    taken += await takeMail(transaction, keysOf);
+  }
+  for (const command of reminders.commands()) transaction.outgoing.push(commandToSend(store, command, tx.now));
+}
+
+/** Empties the transaction and its cases of all that concerns messages. */
+async function collect(transaction: CaseTransaction) {
+  const { tx, files } = transaction;
+  const letters = transaction.letters.splice(0);
+  const arrivals = letters.flatMap((letter) => addressOf(letter) ?? []);
+  const checks: { file: CaseFile; address: Address }[] = [];
+  const fates = [...files.values()].flatMap(({ mail }) => mail.fates.splice(0));
+  const changes: ReturnType<typeof takeSubscriptionChanges>[] = [];
+
+  for (const file of files.values()) {
+    const { mail, row } = file;
+    const hasEnded = row.status !== 'active' && mail.subscribedIn !== row.process;
+    const change = takeSubscriptionChanges(file);
+    const thrown = mail.thrown.splice(0);
+    const addresses = [
+      ...mail.toCheck.splice(0),
+      ...addressesDueIn(file),
+      ...change.gained.flatMap(({ kind, name, key }) => (key === undefined ? [] : { kind, name, key })),
+      ...thrown.flatMap((letter) => addressOf(letter) ?? []),
+      ...(hasEnded ? await addressesFreedBy(transaction, file) : []),
+    ];
+    changes.push(change);
+    for (const letter of thrown) letters.push(letter);
+    for (const address of addresses) checks.push({ file, address });
+  }
+  const save = () => Promise.all([saveSubscriptions(tx, changes), saveFates(tx, fates)]);
+  return { letters, arrivals, checks, save };
+}
+
+/** So that a command fits in a record, whatever the length of its keys. */
+const addressesInCommand = 250;
+
+/** The cases that must check their mail in a later transaction. */
+class Reminders {
+  readonly #byCase = new Map<string, { lane: Cause['lane']; addresses: Address[] }>();
+
+  add(caseId: string, lane: Cause['lane'], { kind, name, key }: Address): void {
+    const reminder = this.#byCase.get(caseId) ?? { lane, addresses: [] };
+    this.#byCase.set(caseId, reminder);
+    reminder.addresses.push({ kind, name, key });
+    if (lane === 'normal') reminder.lane = lane;
+  }
+
+  commands() {
+    return [...this.#byCase].flatMap(([caseId, { lane, addresses }]) =>
+      Array.from({ length: Math.ceil(addresses.length / addressesInCommand) }, () => ({
+        id: newId(),
+        caseId,
+        actor: automaticUser,
+        lane,
+        action: { type: 'CheckMail' as const, addresses: addresses.splice(0, addressesInCommand) },
+      })),
+    );
+  }
+}

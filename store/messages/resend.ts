@@ -1,0 +1,32 @@
+import { messageNotFound, Refusal } from '../refusal.js';
+import type { Request } from '../requests.js';
+import type { Fate } from './message-rows.js';
+import { post, type Sending } from './post.js';
+
+type Stored = Pick<Sending, 'kind' | 'name' | 'payload'> &
+  Pick<Fate, 'status'> & { correlationKey: string | null; caseId: string | null };
+
+/** Posts a copy of a message that reached no case. The copy's id follows from the original's, so there is only one. */
+export function resend(actor: string, messageId: string): Request<{ messageId: string }> {
+  return {
+    async perform(transaction) {
+      const [stored] = await transaction.tx.query<Stored>(
+        `select kind, name, payload, status, correlation_key as "correlationKey",
+                case when address is null then case_id end as "caseId"
+         from caseline.messages where id = $1`,
+        [messageId],
+      );
+      if (!stored) throw messageNotFound(messageId);
+      const { status, correlationKey, caseId, ...rest } = stored;
+      if (status !== 'expired' && status !== 'unmatched' && status !== 'discarded') {
+        throw new Refusal(
+          'MESSAGE_NOT_LOST',
+          `Message ${messageId} is ${status}, so a copy could reach a case as well.`,
+          'Only one that is expired, unmatched or discarded can be sent again.',
+        );
+      }
+      const copy = { ...rest, id: messageId, correlationKey: correlationKey ?? undefined, caseId: caseId ?? undefined };
+      return post(transaction, { actor, lane: 'normal' }, copy);
+    },
+  };
+}

@@ -1,0 +1,95 @@
+import type { Named, Variables } from '../../engine/index.js';
+import type { CaseFile } from '../cases/case-file.js';
+import type { CaseTransaction } from '../cases/change-cases.js';
+import { startCase } from '../cases/start-case.js';
+import type { Cause } from '../commands.js';
+import type { DeployedStart } from '../models.js';
+import type { Address } from './address.js';
+import type { Fate } from './message-rows.js';
+import type { Candidate } from './route.js';
+
+const waitingFor = (starts: DeployedStart[], { kind, name }: Named): DeployedStart[] =>
+  starts.filter((start) => start.kind === kind && start.name === name);
+
+/** Starts a case of each type that begins with this signal. */
+export async function startBySignal(
+  transaction: CaseTransaction,
+  signal: Cause & { name: string; payload: Variables },
+): Promise<number> {
+  const starts = waitingFor(await transaction.store.models.startsIn(transaction.tx), { kind: 'signal', ...signal });
+  for (const { type, startId } of starts) {
+    await startCase(signal, { type, dossier: signal.payload }, startId).perform(transaction);
+  }
+  return starts.length;
+}
+
+/**
+ * Offers messages that no case waits for to the start events. A message's key becomes the business key, and while a
+ * case of the type is active under it, the message stays buffered: for that case, or for the next one.
+ */
+export async function startByMessages(transaction: CaseTransaction, messages: Candidate[]): Promise<Fate[]> {
+  if (messages.length === 0) return [];
+  const starts = await transaction.store.models.startsIn(transaction.tx);
+  const starters = messages.filter((message) => waitingFor(starts, message).length > 0);
+  const [payloads, inUse] = await Promise.all([payloadsOf(transaction, starters), keysInUse(transaction, starters)]);
+  const startedUnder = new Map<string, CaseFile>();
+  const fates: Fate[] = [];
+
+  for (const message of messages) {
+    const { id, kind, name, key, correlationKey: businessKey } = message;
+    const offers = waitingFor(starts, message);
+    const free = offers.filter(({ type }) => !inUse.has(`${type} ${key}`));
+    // The case that has just started comes first, once its subscriptions are known.
+    const earlier = startedUnder.get(key);
+    if (earlier) earlier.mail.toCheck.push({ kind, name, key });
+    else if (free.length === 0) fates.push(...notTaken(message, offers.length > 0));
+    else {
+      const files: CaseFile[] = [];
+      for (const { type, startId } of free) {
+        const started = startCase(message, { type, businessKey, dossier: payloads.get(id) }, startId);
+        files.push(transaction.files.get((await started.perform(transaction)).id) as CaseFile);
+      }
+      const [first] = files as [CaseFile];
+      startedUnder.set(key, first);
+      fates.push({ id, status: 'delivered', caseId: first.id });
+    }
+  }
+  return fates;
+}
+
+function notTaken({ id, correlationKey, isLastChance, reason: before }: Candidate, isKeyInUse: boolean): Fate[] {
+  if (correlationKey === null) return [{ id, status: 'unmatched', reason: 'NO_CORRELATION_KEY' }];
+  const reason = isKeyInUse ? 'BUSINESS_KEY_IN_USE' : 'NOT_AWAITED';
+  if (isLastChance) return [{ id, status: 'unmatched', reason }];
+  return reason === before ? [] : [{ id, status: 'buffered', reason }];
+}
+
+/** Where messages may lie that could not start a case while this one, which has now ended, had their key. */
+export async function addressesFreedBy({ store, tx }: CaseTransaction, file: CaseFile): Promise<Address[]> {
+  const { type, businessKey: key } = file.row;
+  if (key === null || !file.models.model.starts.some(({ event }) => 'source' in event)) return [];
+  const starts = await store.models.startsIn(tx);
+  return starts.filter((start) => start.type === type).map(({ kind, name }) => ({ kind, name, key }));
+}
+
+async function payloadsOf({ tx }: CaseTransaction, messages: Candidate[]): Promise<Map<string, Variables>> {
+  if (messages.length === 0) return new Map();
+  const rows = await tx.query<{ id: string; payload: Variables }>(
+    'select id, payload from caseline.messages where id = any($1::uuid[])',
+    [messages.map(({ id }) => id)],
+  );
+  return new Map(rows.map(({ id, payload }) => [id, payload]));
+}
+
+/** As "type key". For the cases that this transaction has locked or started, the table is out of date. */
+async function keysInUse({ tx, files }: CaseTransaction, messages: Candidate[]): Promise<Set<string>> {
+  if (messages.length === 0) return new Set();
+  const stored = await tx.query<{ id: string; type: string; businessKey: string }>(
+    `select id, type, business_key as "businessKey" from caseline.cases
+     where business_key = any($1::text[]) and status = 'active'`,
+    [messages.map(({ key }) => key)],
+  );
+  const inHand = [...files.values()].map(({ row }) => row).filter((row) => row.status === 'active' && row.businessKey);
+  const active = [...stored.filter(({ id }) => !files.has(id)), ...inHand];
+  return new Set(active.map(({ type, businessKey }) => `${type} ${businessKey}`));
+}

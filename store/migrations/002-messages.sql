@@ -1,0 +1,55 @@
+-- The start events that wait for a message or a signal.
+alter table caseline.case_types add column starts jsonb not null default '[]';
+
+-- The messages and signals that cases wait for. A message without a correlation key is found by its case's id.
+create table caseline.subscriptions (
+  case_id uuid not null,
+  token_id integer not null,
+  address uuid, -- Stands for the kind, the name and the correlation key.
+  signal text,
+  repeats boolean not null,
+  since timestamptz not null,
+  primary key (case_id, token_id)
+);
+
+create index on caseline.subscriptions (address, since, case_id, token_id) where address is not null;
+create index on caseline.subscriptions (signal, case_id) where signal is not null;
+
+-- Every message and signal that was accepted, and what has become of it.
+create table caseline.messages (
+  id uuid primary key,
+  position bigint generated always as identity unique,
+  kind text not null,
+  name text not null,
+  given_id text,
+  correlation_key text,
+  address uuid, -- Only on one that has to find its case.
+  payload jsonb not null,
+  sent_by text not null,
+  from_case_id uuid,
+  lane text not null,
+  status text not null,
+  reason text,
+  case_id uuid,
+  token_id integer, -- The subscription that it was routed to.
+  reached integer, -- How many cases a broadcast has been sent to.
+  received_at timestamptz not null,
+  expires_at timestamptz not null
+) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 50000);
+
+create index messages_buffered on caseline.messages (address, position) where status = 'buffered' and address is not null;
+create index messages_expiring on caseline.messages (expires_at) where status = 'buffered' and address is not null;
+create index messages_routed on caseline.messages (case_id, correlation_key, position) where status = 'routed';
+-- These serve the lists.
+create index on caseline.messages (status, position) where status in ('buffered', 'expired', 'unmatched', 'discarded');
+create index on caseline.messages (case_id) where case_id is not null;
+create index on caseline.messages (correlation_key) where correlation_key is not null;
+
+-- The signals that are on their way to many cases.
+create table caseline.broadcasts (
+  position bigint primary key, -- That of its signal.
+  name text not null,
+  opened_at timestamptz not null,
+  page uuid[] not null default '{}', -- The cases that it was last sent to, in order. The last of them is its cursor.
+  page_sent_at timestamptz
+);
