@@ -53,10 +53,10 @@ function startServices(
   taken: readonly Role[],
   pools: readonly string[],
 ): Service[] {
-  const openFeed: OpenFeed = (queue) =>
+  const openFeed: OpenFeed = (source) =>
     brokered
-      ? new KafkaFeed(brokered.kafka, queue, settings.KAFKA_SESSION_TIMEOUT_MS, log)
-      : openOutboxFeed(store, queue, log);
+      ? new KafkaFeed(brokered.kafka, store.db, source, settings.KAFKA_SESSION_TIMEOUT_MS, log)
+      : openOutboxFeed(store, source, log);
   const services: Service[] = [];
   if (taken.includes('processor')) {
     services.push(startProcessor(store, openFeed, log));

@@ -1,5 +1,7 @@
-import type avro from 'avsc';
+import avro from 'avsc';
+import { avroAsJson } from './avro-as-json.js';
 import { type ContractName, contracts, type Records } from './contracts.js';
+import { parseJson } from './parse-json.js';
 import type { Topic } from './topics.js';
 
 /** Gives schemas their ids. Each method throws only when it cannot tell, so that an outage never looks like poison. */
@@ -7,16 +9,35 @@ export interface SchemaCatalog {
   register(topic: Topic): Promise<void>;
   /** The id of the schema that this release writes to the topic, if it is registered. */
   idOf(topic: Topic): Promise<number | undefined>;
-  schemaOf(id: number): Promise<avro.Type | undefined>;
+  schemaOf(id: number): Promise<RegisteredSchema | undefined>;
+}
+
+export interface RegisteredSchema {
+  /** `AVRO`, `JSON` or `PROTOBUF`. */
+  language: string;
+  /** The schemas that it refers to, each before its users, and last the schema itself. */
+  texts: string[];
 }
 
 export class SchemaNotRegistered extends Error {}
 
-export type Decoded<Record> = { record: Record } | { fault: string };
+export type FaultCode = 'UNDECODABLE' | 'TOO_LARGE' | 'UNMAPPABLE' | 'TOO_OLD' | 'NOT_APPLICABLE';
+
+/** Why a record is set aside. */
+export interface Fault {
+  fault: string;
+  /** By default `UNDECODABLE`. */
+  code?: FaultCode;
+}
+
+export type Decoded<Record> = { record: Record } | Fault;
 type Reader = (body: Buffer) => unknown;
 
 /** The Confluent wire format: a zero byte and the schema's id come before the Avro body. */
 const headerBytes = 5;
+
+/** No JSON or text begins with a zero byte. */
+export const namesSchema = (value: Buffer): boolean => value.length >= headerBytes && value[0] === 0;
 
 export class Codec {
   readonly #catalog: SchemaCatalog;
@@ -49,31 +70,49 @@ export class Codec {
   }
 
   /** Returns a fault for a value that will never decode. Throws only if the catalog cannot be asked: try again then. */
-  async decode<Name extends ContractName>(contract: Name, value: Buffer | null): Promise<Decoded<Records[Name]>> {
+  decode<Name extends ContractName>(contract: Name, value: Buffer | null): Promise<Decoded<Records[Name]>> {
+    return this.#read(contract, value, (writer) => readerOf(contracts[contract].type, writer));
+  }
+
+  /** The same for a value in anybody's Avro schema or JSON Schema, in the shape that its writer gave it. */
+  decodeAsJson(value: Buffer): Promise<Decoded<unknown>> {
+    return this.#read('record', value, jsonReaderOf);
+  }
+
+  async #read<Record>(
+    what: string,
+    value: Buffer | null,
+    readerFor: (writer: RegisteredSchema) => Reader,
+  ): Promise<Decoded<Record>> {
     if (value === null) return { fault: 'The record has no value.' };
-    if (value.length < headerBytes || value[0] !== 0) {
+    if (!namesSchema(value)) {
       return { fault: 'The value is not in the Confluent wire format: a zero byte, a schema id, then Avro.' };
     }
     const id = value.readInt32BE(1);
-    const read = this.#readers.get(`${contract} ${id}`) ?? (await this.#fetchReader(contract, id));
-    if (!read) return { fault: `The value names schema ${id}, and the registry has no Avro schema with that id.` };
+    let read = this.#readers.get(`${what} ${id}`);
+    const writer = read ? undefined : await this.#catalog.schemaOf(id);
     try {
-      return { record: read(value.subarray(headerBytes)) as Records[Name] };
+      read ??= writer && readerFor(writer);
+      if (!read) return { fault: `The value names schema ${id}, and the registry has no schema with that id.` };
+      this.#readers.set(`${what} ${id}`, read);
+      return { record: read(value.subarray(headerBytes)) as Record };
     } catch (error) {
-      return { fault: `The value (schema ${id}) cannot be read as a ${contract}: ${(error as Error).message}` };
+      return { fault: `The value (schema ${id}) cannot be read as a ${what}: ${(error as Error).message}` };
     }
   }
+}
 
-  async #fetchReader(contract: ContractName, id: number): Promise<Reader | undefined> {
-    const writer = await this.#catalog.schemaOf(id);
-    if (!writer) return undefined;
-    const { type } = contracts[contract];
-    let resolver: avro.Resolver | undefined;
-    const read: Reader = (body) => {
-      resolver ??= type.createResolver(writer);
-      return type.fromBuffer(body, resolver);
-    };
-    this.#readers.set(`${contract} ${id}`, read);
-    return read;
-  }
+function readerOf(type: avro.Type, { language, texts }: RegisteredSchema): Reader {
+  if (language !== 'AVRO') throw new Error(`its schema is ${language}, not Avro.`);
+  const registry = {};
+  const writers = texts.map((text) => avro.Type.forSchema(JSON.parse(text), { registry }));
+  const resolver = type.createResolver(writers.at(-1) as avro.Type);
+  return (body) => type.fromBuffer(body, resolver);
+}
+
+function jsonReaderOf({ language, texts }: RegisteredSchema): Reader {
+  if (language === 'AVRO') return avroAsJson(texts.map((text) => JSON.parse(text)));
+  // JSON needs no schema to be read, and the producer's serializer has checked it against this one.
+  if (language === 'JSON') return parseJson;
+  throw new Error(`its schema is ${language}, and only Avro and JSON Schema can be read.`);
 }

@@ -1,6 +1,5 @@
 import { COMPATIBILITY, SchemaRegistry, SchemaType } from '@kafkajs/confluent-schema-registry';
-import avro from 'avsc';
-import type { SchemaCatalog } from './codec.js';
+import type { RegisteredSchema, SchemaCatalog } from './codec.js';
 import { contracts } from './contracts.js';
 import { subjectOf, type Topic } from './topics.js';
 
@@ -17,6 +16,12 @@ export class RegistryUnavailable extends Error {}
 export class RegistryRefused extends Error {}
 
 const requestTimeoutMs = 10_000;
+
+interface SchemaAnswer {
+  schema: string;
+  schemaType?: string;
+  references?: { subject: string; version: number }[];
+}
 
 /** A schema registry that speaks Confluent's API. */
 export class Registry implements SchemaCatalog {
@@ -50,15 +55,26 @@ export class Registry implements SchemaCatalog {
     return this.#find(() => this.#client.getRegistryIdBySchema(subjectOf(topic), schemaFor(topic)));
   }
 
-  async schemaOf(id: number): Promise<avro.Type | undefined> {
-    const schema = await this.#find(() => this.#client.getSchema(id));
-    return avro.Type.isType(schema) ? (schema as unknown as avro.Type) : undefined;
+  /** Not through the client, which compiles what it fetches, and fails on much that others have registered. */
+  schemaOf(id: number): Promise<RegisteredSchema | undefined> {
+    return this.#find(async () => {
+      const answer = await this.#get<SchemaAnswer>(`/schemas/ids/${id}`);
+      return { language: answer.schemaType ?? 'AVRO', texts: await this.#textsOf(answer, new Set()) };
+    });
+  }
+
+  async #textsOf({ schema, references }: SchemaAnswer, fetched: Set<string>): Promise<string[]> {
+    const texts: string[] = [];
+    for (const { subject, version } of references ?? []) {
+      const path = `/subjects/${encodeURIComponent(subject)}/versions/${version}`;
+      if (!fetched.has(path)) texts.push(...(await this.#textsOf(await this.#get(path), fetched.add(path))));
+    }
+    return [...texts, schema];
   }
 
   /**
    * The client reports a dead connection as status 400 and a wrong base path as 404, so no status proves that a schema
-   * is absent. A 404, or a schema that the client cannot compile, is believed only if the registry then lists its
-   * subjects and gives the same answer again.
+   * is absent. A 404 is believed only if the registry then lists its subjects and gives the same answer again.
    */
   async #find<Found>(ask: () => Promise<Found>, probed = false): Promise<Found | undefined> {
     try {
@@ -74,16 +90,28 @@ export class Registry implements SchemaCatalog {
   }
 
   async #probe(): Promise<void> {
+    await this.#get('/subjects').catch((cause: Error & { status: number }) => {
+      throw this.#unavailable(`${cause.message}${cause.status === 404 ? "; is the URL's path right?" : ''}`, cause);
+    });
+  }
+
+  /** Its errors have a status, as the client's do. */
+  async #get<Answer>(path: string): Promise<Answer> {
     const { url, credentials } = this.#settings;
     const basic = credentials && Buffer.from(`${credentials.username}:${credentials.password}`).toString('base64');
-    const response = await fetch(`${url}/subjects`, {
-      headers: basic ? { authorization: `Basic ${basic}` } : {},
-      signal: AbortSignal.timeout(requestTimeoutMs),
-    }).catch((cause: Error) => {
-      throw this.#unavailable(cause.message, cause);
-    });
-    await response.body?.cancel();
-    if (!response.ok) throw this.#unavailable(`/subjects answers ${response.status}; is the URL's path right?`);
+    let status = 0;
+    try {
+      const response = await fetch(`${url}${path}`, {
+        headers: basic ? { authorization: `Basic ${basic}` } : {},
+        signal: AbortSignal.timeout(requestTimeoutMs),
+      });
+      status = response.status;
+      const body = await response.text();
+      if (!response.ok) throw new Error(`${path} answers ${status}`);
+      return JSON.parse(body);
+    } catch (cause) {
+      throw Object.assign(new Error((cause as Error).message, { cause }), { status });
+    }
   }
 
   #unavailable(reason: string, cause?: unknown): RegistryUnavailable {

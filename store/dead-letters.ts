@@ -1,3 +1,4 @@
+import type { FaultCode } from '../schemas/codec.js';
 import { idFrom } from './ids.js';
 import { addToOutbox } from './outbox.js';
 import { storableText } from './storable.js';
@@ -7,9 +8,9 @@ export interface DeadLetter {
   topic: string;
   partition: number;
   offset: string;
-  key: string | null;
+  key: Buffer | null;
   value: Buffer | null;
-  code: 'UNDECODABLE' | 'NOT_APPLICABLE';
+  code: FaultCode;
   cause: string;
 }
 
@@ -25,7 +26,7 @@ export async function keepDeadLetters({ db, codec, topology }: Store, letters: D
       topic,
       partition,
       offset,
-      key: key === null ? null : storableText(key, 1000),
+      key: key === null ? null : storableText(key.toString(), 1000),
       code,
       cause: storableText(cause, 2000),
       encoded,

@@ -1,5 +1,4 @@
-import avro from 'avsc';
-import type { SchemaCatalog } from '../schemas/codec.js';
+import type { RegisteredSchema, SchemaCatalog } from '../schemas/codec.js';
 import { contracts } from '../schemas/contracts.js';
 import type { Topic } from '../schemas/topics.js';
 import type { Queries } from './database/database.js';
@@ -24,11 +23,11 @@ export class SchemaTable implements SchemaCatalog {
     return row?.id;
   }
 
-  async schemaOf(id: number): Promise<avro.Type | undefined> {
+  async schemaOf(id: number): Promise<RegisteredSchema | undefined> {
     const [row] = await this.#db.query<{ definition: string }>(
       'select definition from caseline.schemas where id = $1',
       [id],
     );
-    return row && avro.Type.forSchema(JSON.parse(row.definition));
+    return row && { language: 'AVRO', texts: [row.definition] };
   }
 }

@@ -10,7 +10,7 @@ import type { Loop } from './service.js';
 export async function processCommands(store: Store, loop: Loop, feed: Feed): Promise<void> {
   const limit = new BatchLimit();
   const consumer: Consumer<Command> = {
-    async decode(value) {
+    async decode({ value }) {
       const decoded = await store.codec.decode('command', value);
       return 'fault' in decoded ? decoded : fromRecord(decoded.record);
     },

@@ -1,17 +1,32 @@
 import type { Lane } from '../schemas/records.generated.js';
-import type { Queue } from '../schemas/topics.js';
 
 export interface Delivery {
   lane: Lane;
   topic: string;
   partition: number;
   offset: string;
-  key: string | null;
+  /** In milliseconds, by the producer's clock or the broker's. */
+  timestamp: number;
+  key: Buffer | null;
+  /** Of several with one name, the last. */
+  headers: Record<string, Buffer>;
   value: Buffer | null;
+  /** Why a whole batch could not be read. This delivery stands for it, and has its bytes as value. */
+  unreadable?: string;
+  /** It comes from the dead letters, at an operator's wish. */
+  isReplay?: boolean;
+}
+
+/** A consumer group, and the topic that it reads in each lane. Every `Queue` is one. */
+export interface Source {
+  group: string;
+  lanes: { normal: { name: string }; bulk?: { name: string } };
+  /** Where the normal lane begins. By default `earliest`. It is settled once, and holds over restarts and rewinds. */
+  from?: 'earliest' | 'latest' | Date;
 }
 
 /**
- * The records of one queue, at least once each, in order within a partition. Consumers pull from it and do not know
+ * The records of one source, at least once each, in order within a partition. Consumers pull from it and do not know
  * which relay fills it. One batch at a time: take, commit its effects, acknowledge, and only then take again.
  */
 export interface Feed {
@@ -24,4 +39,4 @@ export interface Feed {
   close(): Promise<void>;
 }
 
-export type OpenFeed = (queue: Queue) => Feed;
+export type OpenFeed = (source: Source) => Feed;

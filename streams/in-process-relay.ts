@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
-import { lanes, type Queue } from '../schemas/topics.js';
+import { lanes } from '../schemas/topics.js';
 import { deleteFromOutbox, deleteTopicsFromOutbox, readOutbox } from '../store/outbox.js';
 import type { Store } from '../store/store.js';
 import { Backlog } from './backlog.js';
-import type { Feed } from './feed.js';
+import type { Delivery, Feed, Source } from './feed.js';
 import { repeat, type Service, waitOutOutages } from './service.js';
 import { Wakeup } from './wakeup.js';
 
@@ -12,7 +12,7 @@ const sweepMs = 500;
 const discardEveryMs = 10_000;
 
 /** Hands outbox rows straight to a consumer, and deletes them once it has committed their effects. */
-export function openOutboxFeed(store: Store, queue: Queue, log: Logger): Feed {
+export function openOutboxFeed(store: Store, source: Source, log: Logger): Feed {
   const backlog = new Backlog();
   const wakeup = new Wakeup();
   let hinted = false;
@@ -25,12 +25,17 @@ export function openOutboxFeed(store: Store, queue: Queue, log: Logger): Feed {
   async function refill(): Promise<void> {
     hinted = false;
     // A lane is read only when all that was read from it has been deleted, so no row is read twice.
-    for (const lane of lanes.filter((each) => !backlog.has(each))) {
-      const rows = await readOutbox(store.db, queue.lanes[lane].name, rowsPerRead);
+    for (const lane of lanes) {
+      const topic = source.lanes[lane]?.name;
+      if (topic === undefined || backlog.has(lane)) continue;
+      const rows = await readOutbox(store.db, topic, rowsPerRead);
+      const common = { lane, topic, partition: 0, timestamp: Date.now(), headers: {} };
       backlog.add(
         lane,
         0,
-        rows.map(({ topic, seq, key, payload }) => ({ lane, topic, partition: 0, offset: seq, key, value: payload })),
+        rows.map(
+          ({ seq, key, payload }): Delivery => ({ ...common, offset: seq, key: Buffer.from(key), value: payload }),
+        ),
       );
     }
   }

@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
 import kafkajs, { type Kafka, type SASLOptions } from 'kafkajs';
 import type { Logger } from 'pino';
+import { registerCodecs } from './compression.js';
+import { takeOverReading } from './record-batches.js';
 
 export interface KafkaSettings {
   brokers: string[];
@@ -25,6 +27,15 @@ export function kafkaClient({ brokers, tls, sasl }: KafkaSettings, log: Logger):
     logCreator: () => (entry) => log.debug({ kafkajs: entry.log }, entry.log.message),
   });
 }
+
+/** The broker's name for an error, from under the layers that kafkajs wraps around it. */
+export function errorTypeOf(error: unknown): string | undefined {
+  const { type, cause } = error as { type?: string; cause?: unknown };
+  return type ?? (cause ? errorTypeOf(cause) : undefined);
+}
+
+registerCodecs();
+takeOverReading();
 
 interface RequestQueue {
   pending: unknown[];

@@ -1,18 +1,28 @@
-import type { Batch, Consumer, TopicPartitionOffset } from 'kafkajs';
+import type { Batch, Consumer, IHeaders, TopicPartitionOffset } from 'kafkajs';
 import type { Logger } from 'pino';
 import type { Lane } from '../../schemas/records.generated.js';
-import { lanes, type Queue } from '../../schemas/topics.js';
+import type { Queries } from '../../store/database/database.js';
+import type { StartingPoint } from '../../store/inbound/starting-points.js';
 import { Backlog } from '../backlog.js';
-import type { Delivery, Feed } from '../feed.js';
+import type { Delivery, Feed, Source } from '../feed.js';
 import { pause } from '../service.js';
 import { Wakeup } from '../wakeup.js';
-import type { KafkaClient } from './client.js';
+import { errorTypeOf, type KafkaClient } from './client.js';
+import { bytesOf, type FetchedRecord } from './record-batches.js';
+import { findStartingPoint } from './starting-point.js';
 
 const fetchBytesPerPartition = 256 * 1024;
 /** A partition is not fetched while this much of it waits here, so memory does not grow with the lag. */
 const pauseAtBytes = fetchBytesPerPartition;
 const commitEveryMs = 100;
 const rejoinAfterMs = 1000;
+
+/** Not the errors' own texts: those name brokers, and anyone may read the readiness probe. */
+const troubles: Record<string, string> = {
+  UNKNOWN_TOPIC_OR_PARTITION: 'its topic does not exist.',
+  TOPIC_AUTHORIZATION_FAILED: 'Caseline may not read its topic. "caseline setup --print acls" lists the rights.',
+  GROUP_AUTHORIZATION_FAILED: 'Caseline may not join it. "caseline setup --print acls" lists the rights.',
+};
 
 /**
  * A member of a consumer group. kafkajs only fills a backlog in memory, and never waits for the work: so heartbeats
@@ -23,7 +33,8 @@ const rejoinAfterMs = 1000;
  */
 export class KafkaFeed implements Feed {
   readonly #kafka: KafkaClient;
-  readonly #queue: Queue;
+  readonly #db: Queries;
+  readonly #source: Source;
   readonly #sessionTimeoutMs: number;
   readonly #log: Logger;
   readonly #backlog = new Backlog();
@@ -31,17 +42,19 @@ export class KafkaFeed implements Feed {
   readonly #closing = new AbortController();
   readonly #membership: Promise<void>;
   #consumer: Consumer | undefined;
+  #start: StartingPoint | undefined;
   #trouble: string | undefined = 'it has not joined yet.';
   /** The partitions that were fetched since the last rebalance. Only these are ours to commit. */
   #partitions = new Map<string, { bytes: number; resume?: () => void }>();
   #uncommitted = new Map<string, TopicPartitionOffset>();
   #committing: Promise<void> | undefined;
 
-  constructor(kafka: KafkaClient, queue: Queue, sessionTimeoutMs: number, log: Logger) {
+  constructor(kafka: KafkaClient, db: Queries, source: Source, sessionTimeoutMs: number, log: Logger) {
     this.#kafka = kafka;
-    this.#queue = queue;
+    this.#db = db;
+    this.#source = source;
     this.#sessionTimeoutMs = sessionTimeoutMs;
-    this.#log = log.child({ group: queue.group });
+    this.#log = log.child({ group: source.group });
     this.#membership = this.#stayInGroup();
   }
 
@@ -72,7 +85,7 @@ export class KafkaFeed implements Feed {
   }
 
   notReady(): string | undefined {
-    return this.#trouble && `Group ${this.#queue.group} is not being read: ${this.#trouble}`;
+    return this.#trouble && `Group ${this.#source.group} is not being read: ${this.#trouble}`;
   }
 
   async close(): Promise<void> {
@@ -85,7 +98,7 @@ export class KafkaFeed implements Feed {
     const { signal } = this.#closing;
     while (!signal.aborted) {
       const consumer = this.#kafka.consumer({
-        groupId: this.#queue.group,
+        groupId: this.#source.group,
         sessionTimeout: this.#sessionTimeoutMs,
         rebalanceTimeout: this.#sessionTimeoutMs,
         heartbeatInterval: Math.min(1000, this.#sessionTimeoutMs / 4),
@@ -99,9 +112,12 @@ export class KafkaFeed implements Feed {
         await this.#consumeUntilClosed(consumer);
         await this.#committing;
       } catch (error) {
-        // The error's own text names brokers, and anyone may read the readiness probe.
-        this.#trouble = 'Kafka cannot be reached, or refuses.';
-        this.#log.warn(`Waiting for Kafka: ${(error as Error).message}`);
+        const known = troubles[errorTypeOf(error) ?? ''];
+        this.#trouble = known ?? 'Kafka cannot be reached, or refuses.';
+        this.#log.warn(
+          { topic: this.#source.lanes.normal.name },
+          `Waiting for Kafka: ${known ?? (error as Error).message}`,
+        );
       }
       this.#consumer = undefined;
       this.#forgetPartitions();
@@ -124,23 +140,31 @@ export class KafkaFeed implements Feed {
     });
 
     this.#consumer = consumer;
+    this.#start ??= await findStartingPoint(this.#kafka, this.#db, this.#source);
     await consumer.connect();
-    await consumer.subscribe({ topics: lanes.map((lane) => this.#queue.lanes[lane].name), fromBeginning: true });
+    await consumer.subscribe({
+      topics: Object.values(this.#source.lanes).map(({ name }) => name),
+      fromBeginning: true,
+    });
     await consumer.run({ autoCommit: false, eachBatch: async ({ batch, pause }) => this.#receive(batch, pause) });
     if (!crash) await ended.wait(this.#closing.signal);
     if (crash) throw crash;
   }
 
   #receive({ topic, partition, messages }: Batch, pausePartition: () => () => void): void {
-    const lane: Lane = topic === this.#queue.lanes.bulk.name ? 'bulk' : 'normal';
-    const deliveries = messages.map(({ offset, key, value }) => ({
+    const lane: Lane = topic === this.#source.lanes.bulk?.name ? 'bulk' : 'normal';
+    const deliveries = (messages as FetchedRecord[]).map(({ offset, timestamp, key, headers, value, unreadable }) => ({
       lane,
       topic,
       partition,
       offset,
-      key: key?.toString() ?? null,
+      timestamp: Number(timestamp),
+      key,
+      headers: lastOfEach(headers),
       value,
+      unreadable,
     }));
+    if (lane === 'normal' && this.#skipsToStart(deliveries[0] as Delivery)) return;
     const name = nameOf({ topic, partition });
     const state = this.#partitions.get(name) ?? { bytes: 0 };
     this.#partitions.set(name, state);
@@ -148,6 +172,18 @@ export class KafkaFeed implements Feed {
     if (state.bytes >= pauseAtBytes) state.resume = pausePartition();
     this.#backlog.add(lane, partition, deliveries);
     this.#arrivals.notify();
+  }
+
+  /** Not by a committed offset, which a rewind or a week without members would undo. */
+  #skipsToStart({ topic, partition, offset, timestamp }: Delivery): boolean {
+    const first = this.#start?.offsets[partition];
+    if (!this.#start || first === undefined || BigInt(offset) >= BigInt(first)) return false;
+    // A later record at an earlier offset means that the topic was made anew.
+    if (timestamp > this.#start.settledAt.getTime()) return false;
+    this.#consumer?.seek({ topic, partition, offset: first });
+    this.#uncommitted.set(nameOf({ topic, partition }), { topic, partition, offset: first });
+    this.#committing ??= this.#commit();
+    return true;
   }
 
   /** After a rebalance kafkajs fetches from the committed offsets again, so what waits here would come twice. */
@@ -173,5 +209,7 @@ export class KafkaFeed implements Feed {
 
 const nameOf = ({ topic, partition }: Pick<Delivery, 'topic' | 'partition'>): string => `${topic} ${partition}`;
 
-/** With an allowance for the objects around the value. */
-const bytesOf = ({ value }: Delivery): number => (value?.length ?? 0) + 100;
+function lastOfEach(headers: IHeaders = {}): Delivery['headers'] {
+  const last = Object.entries(headers).map(([name, values]) => [name, Array.isArray(values) ? values.at(-1) : values]);
+  return Object.fromEntries(last.filter(([, value]) => Buffer.isBuffer(value)));
+}

@@ -35,7 +35,7 @@ export function startWorker(store: Store, openFeed: OpenFeed, log: Logger, optio
   const runner = new Runner(store, { log, signal: running.signal }, capacity, options);
   const claimer = new Claimer(store, capacity, new Set(served.keys()), (claim) => void runner.run(claim));
   const consumer: Consumer<TaskRef> = {
-    decode: (value) => store.codec.decode('task', value),
+    decode: ({ value }) => store.codec.decode('task', value),
     handle: (refs) => claimer.claim(refs),
   };
 

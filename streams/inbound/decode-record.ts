@@ -1,0 +1,83 @@
+import { isUtf8 } from 'node:buffer';
+import type { Json } from '../../engine/index.js';
+import { type Codec, type Decoded, namesSchema } from '../../schemas/codec.js';
+import { parseJson } from '../../schemas/parse-json.js';
+import type { Store } from '../../store/store.js';
+import type { Delivery } from '../feed.js';
+import { formats, type Headers, isBinaryCloudEvent, isObject, withoutConnectSchema } from './formats.js';
+import type { RecordFormat, UpstreamRecord } from './record.types.js';
+
+/** A record may be this many times as large as a payload: a change event has two rows, and perhaps their schema. */
+const wrappingAllowance = 4;
+
+/** Returns a fault for a record that will never decode. Throws only if the registry cannot be asked: try again then. */
+export async function decodeRecord(
+  { codec, policy }: Pick<Store, 'codec' | 'policy'>,
+  delivery: Delivery,
+  format: RecordFormat,
+): Promise<Decoded<UpstreamRecord<Json>>> {
+  const { topic, partition, offset, timestamp, key, value } = delivery;
+  const bytes = (key?.length ?? 0) + (value?.length ?? 0);
+  const limit = wrappingAllowance * policy.limits.dossierBytes;
+  if (bytes > limit) {
+    const fix = 'Send documents as links, or raise CASELINE_MAX_DOSSIER_BYTES.';
+    return { code: 'TOO_LARGE', fault: `The record takes ${bytes} bytes, and the limit is ${limit}. ${fix}` };
+  }
+
+  const headers = Object.fromEntries(Object.entries(delivery.headers).map(([name, raw]) => [name, raw.toString()]));
+  const hasEventInHeaders = format === 'cloudevents' && isBinaryCloudEvent(headers);
+  const decoded = await decodeValue(codec, value, hasEventInHeaders ? headers : undefined);
+  if ('fault' in decoded) return decoded;
+  const common = {
+    topic,
+    partition,
+    offset,
+    timestamp: new Date(timestamp),
+    key: key && (await keyAsText(codec, key, format)),
+    headers,
+    isTombstone: value === null && !hasEventInHeaders,
+  };
+  try {
+    return {
+      record: {
+        ...common,
+        ...(common.isTombstone ? { value } : formats[format](decoded.record as Json, headers)),
+      } as UpstreamRecord<Json>,
+    };
+  } catch (error) {
+    return { fault: (error as Error).message };
+  }
+}
+
+/** Only a binary CloudEvent says what its value is, and may have none, or text. */
+async function decodeValue(codec: Codec, value: Buffer | null, eventHeaders?: Headers): Promise<Decoded<unknown>> {
+  if (value === null || (eventHeaders && value.length === 0)) return { record: null };
+  if (namesSchema(value)) return codec.decodeAsJson(value);
+  if (/^text\/|xml/i.test(eventHeaders?.['content-type'] ?? '')) return { record: value.toString() };
+  try {
+    return { record: parseJson(value) };
+  } catch (error) {
+    return { fault: `The value is neither JSON nor in the registry's wire format: ${(error as Error).message}` };
+  }
+}
+
+/** Never a fault: a key that is only there to choose the partition may be anything. */
+async function keyAsText(codec: Codec, key: Buffer, format: RecordFormat): Promise<string> {
+  // Java's numbers begin with a zero byte too, but most name schema 0, which no registry has.
+  const decoded = namesSchema(key) && key.readInt32BE(1) > 0 ? await codec.decodeAsJson(key) : undefined;
+  if (decoded && 'record' in decoded) return textOf(decoded.record as Json);
+  if (!isUtf8(key) || key.includes(0)) return key.toString('hex');
+  const text = key.toString();
+  const mayBeConnectJson = (format === 'debezium' || format === 'outbox') && /^["{]/.test(text);
+  try {
+    return mayBeConnectJson ? textOf(withoutConnectSchema(parseJson(text) as Json)) : text;
+  } catch {
+    return text;
+  }
+}
+
+function textOf(key: Json): string {
+  const fields = isObject(key) ? Object.values(key) : [];
+  const plain = fields.length === 1 ? fields[0] : key;
+  return typeof plain === 'string' ? plain : JSON.stringify(plain);
+}
