@@ -135,24 +135,32 @@ export type AutomaticSpec = Extract<TaskSpec, { kind: 'automatic' }>;
 
 export type UserSpec = Extract<TaskSpec, { kind: 'user' }>;
 
+/** An element. Its id alone does not say which, since a called process may use the same ids. */
+export interface Place {
+  elementId: string;
+  /** Only in a called process: the catalog's key for its model. */
+  modelKey?: string;
+}
+
 export type EngineEvent =
-  | {
+  | (Place & {
       type: 'ElementEntered' | 'ElementCompleted' | 'ElementCancelled';
-      elementId: string;
       elementType: string;
-      /** Only for an element of a called process. */
-      processId?: string;
-    }
-  | { type: 'TaskCreated'; tokenId: TokenId; elementId: string; name: string | null; spec: TaskSpec }
+      /** The same at the beginning and the end of one visit, and never used again in the case. */
+      visit: TokenId;
+      /** Only in a stretch that has called handlers, which has a clock of its own. */
+      at?: Instant;
+    })
+  | (Place & { type: 'TaskCreated'; tokenId: TokenId; name: string | null; spec: TaskSpec })
   /** A listener has changed a user task that is open. */
   | { type: 'TaskChanged'; tokenId: TokenId; changes: Partial<TaskFields> }
   | { type: 'TaskExpired'; tokenId: TokenId }
   /** The token was removed while it waited for a task or stood at a save point. Its task and its incidents end. */
   | { type: 'Withdrawn'; tokenId: TokenId }
   /** The token stands at a save point, and waits for a `Continue` from the back of the queue. */
-  | { type: 'Deferred'; tokenId: TokenId; elementId: string; bulk?: true }
+  | (Place & { type: 'Deferred'; tokenId: TokenId; bulk?: true })
   /** All since the last save point was undone, its events included. The token waits there for `Continue`. */
-  | { type: 'Failed'; tokenId: TokenId; elementId: string; failure: Failure }
+  | (Place & { type: 'Failed'; tokenId: TokenId; failure: Failure })
   | Sent
   | { type: 'CaseCompleted' }
   | { type: 'CaseCancelled' };
@@ -173,9 +181,8 @@ export interface Sent extends Named {
 export type Trigger = { kind: 'timer'; dueAt: Instant } | Named;
 
 /** An event from outside that the case waits for. */
-export interface Subscription {
+export interface Subscription extends Place {
   tokenId: TokenId;
-  elementId: string;
   trigger: Trigger;
   /** The token of the activity or scope that it happens to. Without one, a path waits for this very event. */
   attachedTo?: TokenId;
@@ -199,7 +206,7 @@ export interface Call {
 }
 
 /** A handler that a stretch has reached, and cannot go on without. */
-export interface InlineCall extends Call {
+export interface InlineCall extends Call, Place {
   /** Tells the calls of one stretch apart: an element may have several handlers, and be visited again. */
   callId: string;
   calledAt: Instant;

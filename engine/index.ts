@@ -1,5 +1,6 @@
 export type * from './contract.js';
 export * from './defaults.js';
+export type { Element } from './elements/index.js';
 export type { Functions, TaskFields } from './expressions/expression.js';
 export { StretchFailed } from './failure.js';
 export type * from './json.js';

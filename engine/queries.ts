@@ -13,12 +13,13 @@ import type { Thrown } from './state.js';
 /** The timers, messages and signals that the case waits for, oldest first. */
 export function subscriptionsOf({ process }: Pick<CaseState, 'process'>): Subscription[] {
   const subscriptions: Subscription[] = [];
-  for (const { id, elementKey, scopeId, expected } of process.tokens) {
+  for (const { id, elementKey, modelKey, scopeId, expected } of process.tokens) {
     if (!expected?.trigger) continue;
     const [elementId = elementKey] = elementKey.split(' ');
     subscriptions.push({
       tokenId: id,
       elementId,
+      ...(modelKey !== undefined && { modelKey }),
       trigger: expected.trigger,
       ...(expected.effect && { attachedTo: scopeId }),
       ...(expected.effect === 'accompanies' && { repeats: true }),

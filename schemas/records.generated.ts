@@ -1,58 +1,97 @@
 // Made from the .avsc files by `npm run generate`. Do not edit.
 
 export interface StepRecord {
-  /** Such as TaskCompleted. Skip types that you do not know. */
+  /** What happened, such as TaskCompleted. Skip types that you do not know. */
   type: string;
-  /** Who caused the step. */
+  /** When. It differs from the record's time only for elements that ran with inline handlers. */
+  at: number;
+  /** The user who caused it, or automatic-user. */
   actor: string;
+  /** The process of the element: the case's type, or a process that it called. */
+  processId: string;
+  /** The version of that process. */
+  processVersion: number;
+  /** The element's id in that process. */
   elementId: null | string;
-  /** Such as userTask. */
+  /** Such as userTask. The whole of a multi-instance is a multiInstanceBody. */
   elementType: null | string;
-  /** For an element of a called process. */
-  processId: null | string;
+  /** Its name as the model has it, cut to 255 characters. */
+  elementName: null | string;
+  /** Alike for the steps of one visit to an element, and unique in the case. */
+  visit: null | number;
+  /** Alike for the steps of one task. */
   taskId: null | string;
+  /** Alike for the steps of one incident. */
   incidentId: null | string;
+  /** The command that was parked, refused or discarded. */
   commandId: null | string;
   /** To whom a task was given. */
   assignee: null | string;
-  /** Why it failed or was refused. */
+  /** Why something failed, waits or was refused, or what was escalated. */
   code: null | string;
+  /** If the step ends an attempt at a task: when a person or worker took the task. */
+  startedAt: null | number;
+  /** How long they had it. */
+  workedMs: null | number;
+  /** That person, or automatic-user. */
+  workedBy: null | string;
 }
 
 export interface OpenTaskRecord {
+  /** The taskId of its steps. */
   id: string;
+  /** Its element. */
   elementId: string;
+  /** Its name, with expressions evaluated. */
   name: null | string;
   /** user or automatic. */
   kind: string;
+  /** When it was created. */
   createdAt: number;
+  /** Who is to do it. */
   assignee: null | string;
+  /** The users who may take it. */
   candidateUsers: string[];
+  /** The groups that may take it. */
   candidateGroups: string[];
+  /** As the model or a listener set it. */
   priority: null | number;
+  /** When it is due. */
   dueAt: null | number;
+  /** When to look at it again. */
   followUpAt: null | number;
 }
 
 /** What one transaction did to one case, and where the case then stood. Keyed by case id. */
 export interface CaseEventRecord {
+  /** The case. It is also the key. */
   caseId: string;
-  /** Counts from 1 in each case, without gaps. Drop repeats by it. */
+  /** Rises when the database has been restored from a backup. */
+  epoch: number;
+  /** Counts from 1 in each case, without gaps. */
   sequence: number;
+  /** It was sent again from the history. */
+  republished: boolean;
+  /** When the transaction ran, by the database's clock. */
   at: number;
+  /** The id of the case's process. */
   caseType: string;
+  /** The version of that process. */
   modelVersion: number;
-  /** active, completed or cancelled. */
+  /** active, completed or cancelled, after these steps. */
   status: string;
+  /** As given when the case was started. */
   businessKey: null | string;
+  /** From the case's metadata. */
   title: null | string;
+  /** From the case's metadata. */
   labels: Record<string, string>;
-  /** What happened, in order. */
+  /** What happened, in order. At most 100: more go on in the next record. */
   steps: StepRecord[];
-  /** The tasks that still need work. */
-  openTasks: OpenTaskRecord[];
-  /** Steps or open tasks were left out, to fit in one record. The API has them all. */
-  truncated: boolean;
+  /** The tasks that need work after these steps. Null if a later record tells them. */
+  openTasks: null | OpenTaskRecord[];
+  /** How many of the youngest open tasks did not fit in the record. */
+  openTasksLeftOut: number;
 }
 
 export type Lane = 'normal' | 'bulk';

@@ -1,4 +1,11 @@
-import { type Catalog, type Model, type NamedStart, type ProcessRef, readModels } from '../engine/index.js';
+import {
+  type Catalog,
+  type Element,
+  type Model,
+  type NamedStart,
+  type ProcessRef,
+  readModels,
+} from '../engine/index.js';
 import type { Queries, Transaction } from './database/database.js';
 
 export interface ModelVersion {
@@ -28,7 +35,12 @@ export interface CaseModels {
   catalog: Catalog;
 }
 
-const keyOf = ({ type, version }: ModelVersion): string => `${version} ${type}`;
+export const keyOf = ({ type, version }: ModelVersion): string => `${version} ${type}`;
+
+export function versionOf(key: string): ModelVersion {
+  const [version, type] = key.split(' ') as [string, string];
+  return { type, version: Number(version) };
+}
 
 const firstOfEach = (rows: Deployed[]): Deployed[] => [
   ...new Map(rows.toReversed().map((row) => [row.type, row])).values(),
@@ -53,6 +65,15 @@ export class Models {
       get: (key) => this.#compiled.get(key) as Model,
     };
     return { model, all, catalog };
+  }
+
+  /** Makes sure that `elementOf` knows these models. */
+  async loadAll(db: Queries, keys: Iterable<string>): Promise<void> {
+    for (const key of keys) await this.#load(db, key);
+  }
+
+  elementOf(key: string, elementId: string): Element | undefined {
+    return this.#compiled.get(key)?.elements.get(elementId);
   }
 
   async latestVersion(tx: Transaction, type: string): Promise<number | undefined> {
@@ -119,10 +140,10 @@ export class Models {
 }
 
 async function compile(db: Queries, key: string): Promise<Model> {
-  const [version, type] = key.split(' ');
+  const { type, version } = versionOf(key);
   const [file] = await db.query<{ xml: string }>(
     `select xml from caseline.case_types join caseline.model_files using (digest) where type = $1 and version = $2`,
-    [type, Number(version)],
+    [type, version],
   );
   const model = file && (await readModels(file.xml)).models.find(({ id }) => id === type);
   if (!model) throw new Error(`Version ${version} of case type "${type}" is missing, or this release cannot read it.`);

@@ -60,13 +60,19 @@ export const scriptTask = automaticTask('scriptTask', SCRIPT_PARTS);
 export const businessRuleTask = automaticTask('businessRuleTask', [...BINDING_PARTS, ...DECISION_PARTS]);
 
 /** Does inline work now. A queued task is handed to a worker, and waits for `CompleteTask`. */
-export function perform({ id, name }: FlowNode, implementation: Implementation, token: Token, run: Run): void {
+export function perform({ name }: FlowNode, implementation: Implementation, token: Token, run: Run): void {
   const environment = run.environmentOf(token);
   if ('inline' in implementation) {
     storeResult(run, token, implementation.inline(environment));
     run.proceed(token, 'completing');
   } else {
-    run.emit({ type: 'TaskCreated', tokenId: token.id, elementId: id, name, spec: implementation.queued(environment) });
+    run.emit({
+      type: 'TaskCreated',
+      tokenId: token.id,
+      ...run.placeOf(token),
+      name,
+      spec: implementation.queued(environment),
+    });
     run.wait(token, 'task');
   }
 }

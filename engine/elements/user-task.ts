@@ -50,7 +50,7 @@ export const userTask: BpmnBehaviour<UserTask> = {
     const environment = run.environmentOf(token);
     const modelled = { name: task.taskName(environment), spec: task.spec(environment) };
     const { name, spec } = task.listeners.length > 0 ? letListenersChange(task, modelled, token, run) : modelled;
-    run.emit({ type: 'TaskCreated', tokenId: token.id, elementId: task.id, name, spec });
+    run.emit({ type: 'TaskCreated', tokenId: token.id, ...run.placeOf(token), name, spec });
     run.wait(token, 'task');
     if (spec.expiresAt === undefined) return;
     const expected = { ...expectTimer({ dueAt: spec.expiresAt }), effect: 'interrupts' } as const;

@@ -19,6 +19,7 @@ export function callHandler({ run, token, occasion }: TokenEnvironment, parts: C
   const retry = parts.spec.retry ?? run.elementOf(origin).retry?.(run.environmentOf(token));
   const call: InlineCall = {
     ...callAt(run, token, parts.spec),
+    ...run.placeOf(token),
     ...parts,
     callId: run.answers.nextCallId(parts.callId),
     calledAt: run.now,

@@ -37,7 +37,8 @@ function runStretch(run: Run, origin: Token, results: readonly InlineResult[]): 
     // The token stays at its save point, from where a worker runs the stretch again.
     undo();
     const { call, name } = halt.value;
-    run.emit({ type: 'TaskCreated', tokenId: origin.id, elementId: call.elementId, name, spec: call.spec });
+    const { elementId, modelKey, spec } = call;
+    run.emit({ type: 'TaskCreated', tokenId: origin.id, elementId, modelKey, name, spec });
   } else if (halt.value) {
     undo();
     run.emit({ type: 'Failed', tokenId: origin.id, ...halt.value });

@@ -1,4 +1,4 @@
-import type { Accepted, CaseState, EngineEvent, Instant, StepContext, TokenId } from '../contract.js';
+import type { Accepted, CaseState, EngineEvent, Instant, Place, StepContext, TokenId } from '../contract.js';
 import type { Element } from '../elements/index.js';
 import { TimeBudget } from '../expressions/time-budget.js';
 import type { FlowNode, Model, SavePoint } from '../model/model.js';
@@ -28,6 +28,8 @@ export class Run {
   origin: Token | undefined;
   /** The current stretch's clock. It stands still, except while a handler runs. */
   now: Instant;
+  /** When the current move began. One that is made again with a handler's result keeps that time. */
+  moveBeganAt: Instant;
   /** How many random numbers the current stretch has drawn. */
   draws = 0;
   /** The tokens yet to move in this stretch. A stack, so that one runs on until it waits before the next moves. */
@@ -45,6 +47,7 @@ export class Run {
     this.steps = new StepCount(this.tokens, context.limits.stepsPerTransaction, state.process.steps);
     this.collections = state.process.collections;
     this.now = context.now;
+    this.moveBeganAt = context.now;
     this.#status = state.status;
   }
 
@@ -59,6 +62,11 @@ export class Run {
     return element;
   }
 
+  placeOf(token: Token): Place {
+    const elementId = this.elementOf(token).id;
+    return token.modelKey === undefined ? { elementId } : { elementId, modelKey: token.modelKey };
+  }
+
   environmentOf(token: Token): TokenEnvironment {
     return new TokenEnvironment(this, token);
   }
@@ -70,8 +78,11 @@ export class Run {
   /** Adds a visit's beginning or end to the history. */
   report(type: `Element${'Entered' | 'Completed' | 'Cancelled'}`, token: Token, element: FlowNode): void {
     if (element.isHidden) return;
-    const event = { type, elementId: element.id, elementType: element.type };
-    this.emit(token.modelKey === undefined ? event : { ...event, processId: this.modelOf(token).id });
+    const event: EngineEvent = { type, elementId: element.id, elementType: element.type, visit: token.id };
+    const at = type === 'ElementEntered' ? this.moveBeganAt : this.now;
+    if (token.modelKey !== undefined) event.modelKey = token.modelKey;
+    if (at !== this.context.now) event.at = at;
+    this.emit(event);
   }
 
   /** The token makes this move next, within the current stretch. */
@@ -99,8 +110,7 @@ export class Run {
       return;
     }
     this.tokens.update(token.id, { isDeferred: true });
-    const elementId = this.elementOf(token).id;
-    this.emit({ type: 'Deferred', tokenId: token.id, elementId, ...(savePoint.isBulk && { bulk: true }) });
+    this.emit({ type: 'Deferred', tokenId: token.id, ...this.placeOf(token), ...(savePoint.isBulk && { bulk: true }) });
   }
 
   /** Puts a save point before each token that was about to move. They keep their turn. */

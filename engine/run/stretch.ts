@@ -1,4 +1,4 @@
-import type { Failure, InlineResult } from '../contract.js';
+import type { Failure, InlineResult, Place } from '../contract.js';
 import { StretchFailed } from '../failure.js';
 import { isBpmnError } from '../handler-errors.js';
 import type { Token } from '../state.js';
@@ -10,8 +10,7 @@ import { move } from './move.js';
 import type { Run } from './run.js';
 import { notCaught, thrownError } from './throwing.js';
 
-export interface Fault {
-  readonly elementId: string;
+export interface Fault extends Place {
   readonly failure: Failure;
 }
 
@@ -28,6 +27,7 @@ export function* stretch(
   const endsAfterOneMove = isEvent(origin);
   run.origin = { ...origin };
   run.draws = 0;
+  run.moveBeganAt = run.now;
   run.unsettled.clear();
   run.steps.beginStretch(origin);
   run.answers.beginStretch();
@@ -38,15 +38,16 @@ export function* stretch(
       noticeChanges(run);
       checkSteps(run, token);
       run.answers.beginMove();
+      run.moveBeganAt = run.now;
       const next: Token | undefined = endsAfterOneMove ? undefined : (run.nextToMove() ?? settleJoins(run));
       // An event's data is its sender's. If that overfills the dossier, the store keeps the command, which can be discarded.
       if (!next && !endsAfterOneMove) checkStateSize(run, dossier);
       token = next;
     } catch (stop) {
-      const elementId = run.elementOf(token as Token).id;
-      if (stop instanceof StretchFailed) return { elementId, failure: stop.failure };
+      const place = run.placeOf(token as Token);
+      if (stop instanceof StretchFailed) return { ...place, failure: stop.failure };
       // It was thrown while another error was on its way, so no place is left to catch it.
-      if (isBpmnError(stop)) return { elementId, failure: notCaught(elementId, thrownError(stop)) };
+      if (isBpmnError(stop)) return { ...place, failure: notCaught(place.elementId, thrownError(stop)) };
       if (!(stop instanceof AnswerNeeded)) throw stop;
       const answer = yield stop;
       undoMove();

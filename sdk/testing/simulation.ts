@@ -8,6 +8,7 @@ import {
   type Failure,
   type Model,
   NEVER,
+  type Place,
   type Sent,
   type Start,
   type StepContext,
@@ -160,9 +161,9 @@ export class Simulation {
     else this.enqueue({ type: 'Signal', name, key, variables });
   }
 
-  #enter({ processId, elementId }: { processId?: string; elementId: string }): void {
+  #enter({ modelKey, elementId }: Place): void {
     const { model, models, coverage } = this.world;
-    coverage.enter(models.get(processId ?? model.id) as Model, elementId);
+    coverage.enter(models.get(modelKey ?? model.id) as Model, elementId);
     this.watchdog.count(elementId, 'was entered');
   }
 }

@@ -6,6 +6,7 @@ import { resumeTask } from '../tasks/claims.js';
 import { completeTask } from '../tasks/completion.js';
 import { escalate } from '../tasks/escalations.js';
 import { runTaskListeners } from '../tasks/listeners.js';
+import { aboutTask } from '../tasks/task-steps.js';
 import { handInForBatch } from '../tasks/user-tasks.js';
 import type { CaseFile } from './case-file.js';
 import { raiseIncident, type TracedFailure } from './incidents.js';
@@ -87,6 +88,6 @@ function refuse(file: CaseFile, command: Command, refusal: TracedFailure): void 
 function keepForRetry(file: CaseFile, command: Command, failure: TracedFailure): void {
   const { action } = command;
   const task = 'taskId' in action ? file.tasks.get(action.taskId) : undefined;
-  raiseIncident(file, command, { elementId: task?.elementId, taskId: task?.id, failure, command });
+  raiseIncident(file, command, { ...(task && aboutTask(task)), failure, command });
   noteFate(file, command, 'delivered', 'IN_INCIDENT');
 }

@@ -2,6 +2,8 @@ import { modelKeysIn } from '../../engine/index.js';
 import { saveItemResults } from '../batches/results.js';
 import type { Transaction } from '../database/database.js';
 import { DatabaseUnavailable } from '../database/errors.js';
+import { caseEventOf } from '../events/case-events.js';
+import { currentEpoch } from '../events/epoch.js';
 import { parkedOf, saveParked } from '../lock/parked-rows.js';
 import { runParked } from '../lock/parking.js';
 import { correlate } from '../messages/correlate.js';
@@ -15,7 +17,7 @@ import { Blame } from './blame.js';
 import { dataOf } from './case-data.js';
 import { type CaseContents, CaseFile } from './case-file.js';
 import { insertCaseRows, lockCaseRows, updateCaseRows } from './case-rows.js';
-import { appendHistory } from './history.js';
+import { appendHistory, closeEntries } from './history.js';
 import { openIncidentsOf, saveIncidents } from './incidents.js';
 import { outgoingOf } from './outgoing.js';
 
@@ -47,12 +49,12 @@ export async function changeCases<Result>(
     try {
       const { result, sent } = await store.db.transaction(async (tx) => {
         blame.beginTransaction();
-        const files = await lockCases(store, tx, ids, blame);
+        const [files, epoch] = await Promise.all([lockCases(store, tx, ids, blame), currentEpoch(tx)]);
         const transaction = { store, tx, files, letters: [], outgoing: [] };
         const result = await work(transaction);
         for (const file of files.values()) runParked(file);
         await correlate(transaction);
-        return { result, sent: await save(transaction) };
+        return { result, sent: await save(transaction, epoch) };
       });
       if (sent > 0) store.hints.emit('sent');
       return result;
@@ -93,19 +95,23 @@ async function lockCases(
 }
 
 /** Returns how many records went into the outbox. */
-async function save({ store, tx, ...transaction }: CaseTransaction): Promise<number> {
+async function save({ store, tx, ...transaction }: CaseTransaction, epoch: number): Promise<number> {
   const files = [...transaction.files.values()];
   const moved = files.filter((file) => file.hasChanged);
-  for (const { row, now } of moved) Object.assign(row, { sequence: row.sequence + 1, updatedAt: now });
-  const added = moved.filter(({ row }) => row.sequence === 1).map(({ row }) => row);
-  const updates = moved.filter(({ row }) => row.sequence > 1);
+  const entries = moved.flatMap(closeEntries);
+  const added = moved.filter((file) => !file.storedState).map(({ row }) => row);
+  const updates = moved.filter((file) => file.storedState);
   for (const { row } of files) store.recentData.note(row.id, row.dataId, dataOf(row));
-  const outgoing = files.flatMap((file) => outgoingOf(store, file)).concat(transaction.outgoing);
+  const outgoing = [
+    ...files.flatMap((file) => outgoingOf(store, file)),
+    ...entries.map((entry) => caseEventOf(store, entry, { epoch, republished: false })),
+    ...transaction.outgoing,
+  ];
 
   await Promise.all([
     insertCaseRows(tx, added),
     updateCaseRows(tx, updates),
-    appendHistory(tx, moved),
+    appendHistory(tx, entries),
     saveTimers(tx, moved),
     saveTasks(tx, files),
     saveIncidents(tx, files),

@@ -1,8 +1,10 @@
-import type { CaseEventRecord, OpenTaskRecord } from '../../schemas/records.generated.js';
+import type { Instant, Place } from '../../engine/index.js';
 import type { Transaction } from '../database/database.js';
-import { needsWork, type TaskRow } from '../tasks/task-rows.js';
+import type { TaskRow } from '../tasks/task-rows.js';
 import type { CaseFile } from './case-file.js';
+import type { CaseRow } from './case-rows.js';
 
+/** Each has a line in docs/case-events.md. */
 export type StepType =
   | `Case${'Started' | 'Completed' | 'Cancelled' | 'Paused' | 'Resumed' | 'Unlocked'}`
   | `Element${'Entered' | 'Completed' | 'Cancelled' | 'Deferred'}`
@@ -16,77 +18,62 @@ export type StepType =
   | `${'Message' | 'Signal'}Received`
   | 'DossierEdited';
 
-/** Steps are published to every reader of the case events, so they hold no dossier values and no error texts. */
-export interface HistoryStep {
+/**
+ * Steps are published to every reader of the case events, so they hold no dossier values and no error texts.
+ * They leave out what their entry, their case or their model says.
+ */
+export interface HistoryStep extends Partial<Place> {
   type: StepType;
   actor: string;
-  elementId?: string;
+  at?: Instant;
   elementType?: string;
-  /** For an element of a called process. */
-  processId?: string;
+  visit?: number;
   taskId?: string;
   incidentId?: string;
   commandId?: string;
   assignee?: string;
   code?: string;
+  startedAt?: Instant;
+  workedMs?: number;
+  workedBy?: string;
 }
 
-export async function appendHistory(tx: Transaction, files: CaseFile[]): Promise<void> {
-  if (files.length === 0) return;
-  const rows = files.map(({ row, now, changes }) => ({
-    id: row.id,
-    sequence: row.sequence,
-    at: now,
-    steps: changes.steps,
-  }));
+/** One row of a case's history, and one record on the topic. */
+export interface Entry {
+  row: Pick<CaseRow, 'id' | 'type' | 'version' | 'businessKey' | 'metadata'>;
+  sequence: number;
+  at: Date;
+  status: CaseRow['status'];
+  steps: HistoryStep[];
+  /** The case's tasks after these steps, where they are known. */
+  tasks?: TaskRow[];
+}
+
+/** The texts of a step have at most 255 characters each, so this many fit in a Kafka record whatever they hold. */
+const stepsPerEntry = 100;
+
+/** Numbers what the transaction has done to the case. That is one entry, unless there are too many steps for one. */
+export function closeEntries({ row, now, changes: { steps }, tasks, storedState }: CaseFile): Entry[] {
+  const entries: Entry[] = [];
+  let status = storedState?.status ?? 'active';
+  row.updatedAt = now;
+  for (let start = 0; start === 0 || start < steps.length; start += stepsPerEntry) {
+    const part = steps.slice(start, start + stepsPerEntry);
+    const isLast = start + stepsPerEntry >= steps.length;
+    if (part.some(({ type }) => type === 'CaseCompleted' || type === 'CaseCancelled')) status = row.status;
+    const open = isLast ? [...tasks.values()] : undefined;
+    entries.push({ row, sequence: ++row.sequence, at: now, status, steps: part, tasks: open });
+  }
+  return entries;
+}
+
+export async function appendHistory(tx: Transaction, entries: Entry[]): Promise<void> {
+  if (entries.length === 0) return;
+  const rows = entries.map(({ row, sequence, at, status, steps }) => ({ id: row.id, sequence, at, status, steps }));
   await tx.query(
-    `insert into caseline.history (case_id, sequence, at, steps)
-     select * from jsonb_to_recordset($1::jsonb) as added (id uuid, sequence int, at timestamptz, steps jsonb)`,
+    `insert into caseline.history (case_id, sequence, at, status, steps)
+     select * from jsonb_to_recordset($1::jsonb) as added (
+       id uuid, sequence int, at timestamptz, status text, steps jsonb)`,
     [JSON.stringify(rows)],
   );
-}
-
-export function caseEventOf({ row, now, changes, tasks }: CaseFile): CaseEventRecord {
-  return {
-    caseId: row.id,
-    sequence: row.sequence,
-    at: now.getTime(),
-    caseType: row.type,
-    modelVersion: row.version,
-    status: row.status,
-    businessKey: row.businessKey,
-    title: row.metadata.title ?? null,
-    labels: row.metadata.labels ?? {},
-    steps: changes.steps.map((step) => ({
-      type: step.type,
-      actor: step.actor,
-      elementId: step.elementId ?? null,
-      elementType: step.elementType ?? null,
-      processId: step.processId ?? null,
-      taskId: step.taskId ?? null,
-      incidentId: step.incidentId ?? null,
-      commandId: step.commandId ?? null,
-      assignee: step.assignee ?? null,
-      code: step.code ?? null,
-    })),
-    truncated: false,
-    openTasks: [...tasks.values()].filter(needsWork).map(openTaskOf),
-  };
-}
-
-function openTaskOf({ id, elementId, name, spec, createdAt, assignee, dueAt, followUpAt }: TaskRow): OpenTaskRecord {
-  const offer = spec.kind === 'user' ? spec : undefined;
-  return {
-    id,
-    elementId,
-    name,
-    kind: spec.kind,
-    createdAt: createdAt.getTime(),
-    assignee,
-    candidateUsers: offer?.candidateUsers ?? [],
-    candidateGroups: offer?.candidateGroups ?? [],
-    priority: offer?.priority ?? null,
-    dueAt: dueAt?.getTime() ?? null,
-    followUpAt: followUpAt?.getTime() ?? null,
-  };
 }

@@ -14,6 +14,8 @@ export interface IncidentRow {
   id: string;
   caseId: string;
   elementId: string | null;
+  /** Only for an element of a called process. */
+  modelKey: string | null;
   taskId: string | null;
   failure: TracedFailure;
   command: Command | null;
@@ -22,13 +24,15 @@ export interface IncidentRow {
   resolvedBy: string | null;
 }
 
-type NewIncident = Pick<IncidentRow, 'failure'> & Partial<Pick<IncidentRow, 'elementId' | 'taskId' | 'command'>>;
+type NewIncident = Pick<IncidentRow, 'failure'> &
+  Partial<Pick<IncidentRow, 'elementId' | 'modelKey' | 'taskId' | 'command'>>;
 
 export function raiseIncident(file: CaseFile, cause: Cause, details: NewIncident): void {
   const incident: IncidentRow = {
     id: newId(),
     caseId: file.id,
     elementId: details.elementId ?? null,
+    modelKey: details.modelKey ?? null,
     taskId: details.taskId ?? null,
     failure: storableFailure(details.failure),
     command: details.command ?? null,
@@ -48,9 +52,10 @@ export function resolveIncidents(file: CaseFile, cause: Cause, isMeant: (inciden
   }
 }
 
-const about = ({ id, elementId, taskId, failure }: IncidentRow) => ({
+const about = ({ id, elementId, modelKey, taskId, failure }: IncidentRow) => ({
   incidentId: id,
   elementId: elementId ?? undefined,
+  modelKey: modelKey ?? undefined,
   taskId: taskId ?? undefined,
   code: failure.code,
 });
@@ -66,7 +71,7 @@ export function storableFailure({ code, message, fix, stack }: TracedFailure): T
 }
 
 export const incidentColumns = `
-  id, case_id as "caseId", element_id as "elementId", task_id as "taskId", failure, command,
+  id, case_id as "caseId", element_id as "elementId", model_key as "modelKey", task_id as "taskId", failure, command,
   created_at as "createdAt", resolved_at as "resolvedAt", resolved_by as "resolvedBy"`;
 
 export function openIncidentsOf(db: Queries, caseIds: string[]): Promise<IncidentRow[]> {
@@ -82,9 +87,9 @@ export async function saveIncidents(tx: Transaction, files: CaseFile[]): Promise
   if (incidents.length === 0) return;
   await tx.query(
     `insert into caseline.incidents
-       (id, case_id, element_id, task_id, failure, command, created_at, resolved_at, resolved_by)
+       (id, case_id, element_id, model_key, task_id, failure, command, created_at, resolved_at, resolved_by)
      select * from jsonb_to_recordset($1::jsonb) as changed (
-       id uuid, "caseId" uuid, "elementId" text, "taskId" uuid, failure jsonb, command jsonb,
+       id uuid, "caseId" uuid, "elementId" text, "modelKey" text, "taskId" uuid, failure jsonb, command jsonb,
        "createdAt" timestamptz, "resolvedAt" timestamptz, "resolvedBy" text)
      on conflict (id) do update set resolved_at = excluded.resolved_at, resolved_by = excluded.resolved_by`,
     [JSON.stringify(incidents)],

@@ -8,6 +8,7 @@ import { firstCallOf } from '../tasks/claims.js';
 import { applyCompletion, checkResult } from '../tasks/completion.js';
 import { offerTask, reopenTask, unfinishedTask } from '../tasks/lifecycle.js';
 import { isAutomatic } from '../tasks/task-rows.js';
+import { aboutTask } from '../tasks/task-steps.js';
 import { runCommand } from './actions.js';
 import type { CaseFile } from './case-file.js';
 import { resolveIncidents } from './incidents.js';
@@ -47,18 +48,18 @@ const editDossier: Plan<'EditDossier'> = (file, cause, { variables }) => {
 const supplyResult: Plan<'SupplyResult'> = (file, cause, { taskId, variables }) => {
   const task = unfinishedTask(file, taskId);
   checkResult(file, variables);
-  const elementId = task.lastFailure?.elementId ?? task.elementId;
+  const about = aboutTask(task, task.lastFailure);
   const isInline = isAutomatic(task) && task.spec.inline;
   const callId = task.lastFailure?.elementId ? task.lastFailure.callId : isInline && firstCallOf(file, task)?.callId;
   if (isInline && !callId) {
     throw new Refusal(
       'REQUEST_INVALID',
-      `What failed is "${elementId}", which has no result.`,
+      `What failed is "${about.elementId}", which has no result.`,
       'Edit the dossier or mend the handlers, then retry the incident.',
     );
   }
   return () => {
-    file.record(cause, { type: 'ResultSupplied', elementId, taskId });
+    file.record(cause, { type: 'ResultSupplied', ...about });
     if (!callId) return applyCompletion(file, cause, task, { variables });
     // The handlers before it were rolled back with it, so the whole stretch runs again, less this handler.
     resolveIncidents(file, cause, (incident) => incident.taskId === taskId);

@@ -89,7 +89,7 @@ function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
     case 'Deferred':
       file.row.continuations++;
       file.enqueue(event.bulk ? { ...cause, lane: 'bulk' } : cause, { type: 'Continue', tokenId: event.tokenId });
-      file.record(cause, { type: 'ElementDeferred', elementId: event.elementId });
+      file.record(cause, { type: 'ElementDeferred', elementId: event.elementId, modelKey: event.modelKey });
       break;
     case 'Sent': {
       const { kind, name, key: correlationKey, payload } = event;
@@ -100,6 +100,7 @@ function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
       // The engine does no I/O, so waiting cannot heal its failures.
       raiseIncident(file, cause, {
         elementId: event.elementId,
+        modelKey: event.modelKey,
         failure: event.failure,
         command: file.command(cause, { type: 'Continue', tokenId: event.tokenId }),
       });

@@ -73,7 +73,8 @@ export function subscriptionsFor(file: CaseFile, action: Action): Subscription[]
 
 export function fireTimer(file: CaseFile, cause: Cause, action: ActionOf<'FireTimer'>): void {
   const outcome = decide(file, { type: 'Trigger', tokenId: action.tokenId });
-  file.record(cause, { type: 'TimerFired', elementId: subscriptionsFor(file, action)[0]?.elementId });
+  for (const { elementId, modelKey } of subscriptionsFor(file, action))
+    file.record(cause, { type: 'TimerFired', elementId, modelKey });
   adopt(file, cause, outcome);
 }
 
@@ -92,7 +93,7 @@ export function deliver(file: CaseFile, cause: Cause, action: Delivery): void {
     file,
     isSignal ? { type: 'Signal', name, key, variables } : { type: 'Trigger', tokenId, variables },
   );
-  for (const { elementId } of subscriptions)
-    file.record(cause, { type: isSignal ? 'SignalReceived' : 'MessageReceived', elementId });
+  for (const { elementId, modelKey } of subscriptions)
+    file.record(cause, { type: isSignal ? 'SignalReceived' : 'MessageReceived', elementId, modelKey });
   adopt(file, cause, outcome);
 }

@@ -9,6 +9,7 @@ import type { Store } from '../store.js';
 import { offerTask } from './lifecycle.js';
 import { attemptsLeft, causeOf } from './retries.js';
 import { type AutomaticTask, isAutomatic, type TaskRow, type TaskStatus } from './task-rows.js';
+import { beginAttempt } from './task-steps.js';
 
 export interface TaskRef {
   caseId: string;
@@ -68,7 +69,14 @@ export function claimTasks(store: Store, worker: string, bids: Bid[]): Promise<C
 
 function claim(file: CaseFile, task: AutomaticTask, holder: string): Claim {
   const wakeAt = file.inMs(file.policy.workerLeaseMs);
-  file.putTask(task, { status: 'started', attempt: task.attempt + 1, holder, wakeAt, ...withLock(file, task) });
+  file.putTask(task, {
+    status: 'started',
+    attempt: task.attempt + 1,
+    holder,
+    wakeAt,
+    ...beginAttempt(file),
+    ...withLock(file, task),
+  });
   const { id: taskId, attempt, lane, spec } = task;
   const { id: caseId, type: caseType, businessKey } = file.row;
   const compensable = !spec.inline && traitsOf(file.at(task)).isCompensable ? task.elementId : undefined;

@@ -31,7 +31,7 @@ export function handIn(
   task: TaskRow,
   result: TaskResult & { compensable?: string },
 ): Command {
-  file.putTask(task, { status: 'completing', wakeAt: null });
+  file.putTask(task, { status: 'completing', wakeAt: null, handedInAt: file.now });
   return file.enqueue(cause, { type: 'CompleteTask', taskId: task.id, attempt: task.attempt, ...result });
 }
 

@@ -6,6 +6,7 @@ import { Refusal } from '../refusal.js';
 import { type Receipt, receiptOf } from '../requests.js';
 import { checkMayTake, isHeldBy } from './access.js';
 import { checkResult } from './completion.js';
+import { aboutTask } from './task-steps.js';
 import type { AtTask } from './user-tasks.js';
 
 /** The task stays as it is, unless the model interrupts it. */
@@ -28,6 +29,6 @@ export function escalate(file: CaseFile, cause: Cause, { taskId, code, variables
   const task = file.tasks.get(taskId);
   if (!task) throw new Refusal('TASK_NOT_OPEN', `Task ${taskId} has ended.`, 'Read the case to see its open tasks.');
   const outcome = decide(file, { type: 'Escalate', tokenId: task.tokenId, code, variables });
-  file.record(cause, { type: 'TaskEscalated', elementId: task.elementId, taskId, code });
+  file.record(cause, { type: 'TaskEscalated', ...aboutTask(task), code });
   adopt(file, cause, outcome);
 }

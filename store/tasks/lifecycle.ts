@@ -8,9 +8,10 @@ import { Refusal } from '../refusal.js';
 import { noteLostLease } from './lost-leases.js';
 import { giveUp } from './retries.js';
 import { type AutomaticTask, isAutomatic, needsWork, type TaskRow } from './task-rows.js';
+import { aboutTask, endAttempt } from './task-steps.js';
 
 export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEvent, { type: 'TaskCreated' }>): void {
-  const { tokenId, elementId, name, spec } = event;
+  const { tokenId, elementId, modelKey = null, name, spec } = event;
   const offer = spec.kind === 'user' ? spec : undefined;
   const task: TaskRow = {
     id: newId(),
@@ -35,10 +36,13 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
     followUpAt: dateOf(offer?.followUpAt),
     draft: null,
     lostLeases: null,
+    modelKey,
+    startedAt: null,
+    handedInAt: null,
     createdAt: file.now,
     endedAt: null,
   };
-  file.record(cause, { type: 'TaskCreated', elementId, taskId: task.id, assignee: offer?.assignee });
+  file.record(cause, { type: 'TaskCreated', ...aboutTask(task), assignee: offer?.assignee });
   offerTask(file, task);
 }
 
@@ -49,7 +53,7 @@ const poolOf = ({ policy }: CaseFile, { pool, taskType }: AutomaticTask['spec'])
 
 /** Opens the task and, if it is automatic, tells its pool. It keeps the lock unless the update says otherwise. */
 export function offerTask(file: CaseFile, task: TaskRow, update: Partial<TaskRow> = {}): void {
-  file.putTask(task, { status: 'open', holder: null, wakeAt: null, ...update });
+  file.putTask(task, { status: 'open', holder: null, wakeAt: null, startedAt: null, ...update });
   if (!isAutomatic(task)) return;
   const { pool = defaultPool } = task.spec;
   if (file.policy.pools.has(pool)) file.changes.tasksToSend.add(task);
@@ -66,7 +70,7 @@ export function offerTask(file: CaseFile, task: TaskRow, update: Partial<TaskRow
 export function reopenTask(file: CaseFile, cause: Cause, task: TaskRow): void {
   resolveIncidents(file, cause, ({ taskId }) => taskId === task.id);
   noteLostLease(file, task);
-  file.record(cause, { type: 'TaskReopened', elementId: task.elementId, taskId: task.id });
+  file.record(cause, { type: 'TaskReopened', ...aboutTask(task), ...endAttempt(file, task) });
   offerTask(file, task, { failures: 0, lapses: 0, lockedAt: null });
 }
 
@@ -81,7 +85,7 @@ export function endTask(file: CaseFile, cause: Cause, task: TaskRow, status: key
   const wasApplied = status === 'completed' || status === 'errored';
   file.putTask(task, { status, lockedAt: null, wakeAt: null, endedAt: file.now, ...(wasApplied && { draft: null }) });
   resolveIncidents(file, cause, ({ taskId }) => taskId === task.id);
-  file.record(cause, { type: endingSteps[status], elementId: task.elementId, taskId: task.id });
+  file.record(cause, { type: endingSteps[status], ...aboutTask(task), ...endAttempt(file, task) });
 }
 
 export function unfinishedTask(file: CaseFile, taskId: string): TaskRow {

@@ -5,6 +5,7 @@ import type { ActionOf, Cause } from '../commands.js';
 import { submit } from '../lock/parking.js';
 import { dateOf, unfinishedTask } from './lifecycle.js';
 import { isForPeople, type TaskRow } from './task-rows.js';
+import { aboutTask } from './task-steps.js';
 
 // A user task lives in its row, and its listeners in the engine. Each side tells the other what it has changed.
 
@@ -37,10 +38,5 @@ export function takeListenersChanges(file: CaseFile, cause: Cause, task: TaskRow
     ...(dueAt !== undefined && { dueAt: dateOf(dueAt) }),
     ...(followUpAt !== undefined && { followUpAt: dateOf(followUpAt) }),
   });
-  file.record(cause, {
-    type: 'TaskChanged',
-    elementId: task.elementId,
-    taskId: task.id,
-    assignee: assignee ?? undefined,
-  });
+  file.record(cause, { type: 'TaskChanged', ...aboutTask(task), assignee: assignee ?? undefined });
 }

@@ -116,7 +116,8 @@ function planAcceptance(
 function setbackIn({ events }: Accepted, { tokenId }: AutomaticTask): Setback | undefined {
   for (const event of events) {
     if (event.type === 'Failed' && event.tokenId === tokenId) {
-      return { kind: 'failed', failure: { ...event.failure, elementId: event.elementId }, permanent: true };
+      const { failure, elementId, modelKey } = event;
+      return { kind: 'failed', failure: { ...failure, elementId, modelKey }, permanent: true };
     }
     const isInline = event.type === 'TaskCreated' && event.spec.kind === 'automatic' && event.spec.inline;
     if (isInline && event.tokenId === tokenId) return { kind: 'outdated' };

@@ -5,6 +5,7 @@ import { automaticUser, type Cause } from '../commands.js';
 import { handIn } from './completion.js';
 import { offerTask } from './lifecycle.js';
 import type { AutomaticTask, TaskFailure, TaskRow } from './task-rows.js';
+import { aboutTask, endAttempt } from './task-steps.js';
 
 const backOffFactor = 4;
 const longestBackOffMs = 15 * 60_000;
@@ -50,9 +51,9 @@ export function redoOutdated(file: CaseFile, task: AutomaticTask): void {
 }
 
 function note(file: CaseFile, task: AutomaticTask, failure: TaskFailure, count: Partial<AutomaticTask>): void {
-  const { code, elementId, callId } = failure;
-  file.putTask(task, { ...count, lastFailure: { ...storableFailure(failure), elementId, callId } });
-  file.record(causeOf(task), { type: 'TaskFailed', elementId: elementId ?? task.elementId, taskId: task.id, code });
+  const { code, elementId, modelKey, callId } = failure;
+  file.putTask(task, { ...count, lastFailure: { ...storableFailure(failure), elementId, modelKey, callId } });
+  file.record(causeOf(task), { type: 'TaskFailed', ...aboutTask(task, failure), ...endAttempt(file, task), code });
 }
 
 function runOut(file: CaseFile, task: AutomaticTask, failure: TaskFailure): void {
@@ -65,7 +66,7 @@ function runOut(file: CaseFile, task: AutomaticTask, failure: TaskFailure): void
 
 export function giveUp(file: CaseFile, task: AutomaticTask, failure: TaskFailure): void {
   file.putTask(task, { status: 'failed', holder: null, wakeAt: null });
-  raiseIncident(file, causeOf(task), { elementId: failure.elementId ?? task.elementId, taskId: task.id, failure });
+  raiseIncident(file, causeOf(task), { ...aboutTask(task, failure), failure });
 }
 
 /** Jitter only lengthens a delay, so a model's "not before" holds. It spreads out tasks that one outage failed together. */

@@ -1,4 +1,4 @@
-import type { TaskSpec, TokenId, Variables } from '../../engine/index.js';
+import type { Place, TaskSpec, TokenId, Variables } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { TracedFailure } from '../cases/incidents.js';
@@ -31,7 +31,7 @@ export const taskStatuses = [
 export type TaskStatus = (typeof taskStatuses)[number];
 
 /** An inline task spans several elements, so its failure names one and, if a handler failed, that call. */
-export type TaskFailure = TracedFailure & { elementId?: string; callId?: string };
+export type TaskFailure = TracedFailure & Partial<Place> & { callId?: string };
 
 export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   id: string;
@@ -62,6 +62,11 @@ export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   followUpAt: Date | null;
   draft: Variables | null;
   lostLeases: LostLease[] | null;
+  /** Only for a task in a called process. */
+  modelKey: string | null;
+  /** When its holder took it and when they handed it in, until a step of the history has told of that attempt. */
+  startedAt: Date | null;
+  handedInAt: Date | null;
   createdAt: Date;
   endedAt: Date | null;
 }
@@ -81,7 +86,8 @@ export const taskColumns = `
   tasks.spec, tasks.lane, tasks.status, tasks.attempt, tasks.failures, tasks.lapses, tasks.holder,
   tasks.locked_at as "lockedAt", tasks.wake_at as "wakeAt", tasks.last_failure as "lastFailure", tasks.supplied,
   tasks.assignee, tasks.owner, tasks.due_at as "dueAt", tasks.follow_up_at as "followUpAt", tasks.draft,
-  tasks.lost_leases as "lostLeases", tasks.created_at as "createdAt", tasks.ended_at as "endedAt"`;
+  tasks.lost_leases as "lostLeases", tasks.created_at as "createdAt", tasks.ended_at as "endedAt",
+  tasks.model_key as "modelKey", tasks.started_at as "startedAt", tasks.handed_in_at as "handedInAt"`;
 
 export function liveTasksOf(db: Queries, caseIds: string[]): Promise<TaskRow[]> {
   return db.query<TaskRow>(
@@ -99,19 +105,22 @@ export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<voi
   await tx.query(
     `insert into caseline.tasks (id, case_id, token_id, element_id, name, spec, lane, status, attempt, failures, lapses,
                                  holder, locked_at, wake_at, last_failure, supplied, assignee, owner, due_at,
-                                 follow_up_at, draft, lost_leases, created_at, ended_at)
+                                 follow_up_at, draft, lost_leases, created_at, ended_at,
+                                 model_key, started_at, handed_in_at)
      select * from jsonb_to_recordset($1::jsonb) as changed (
        id uuid, "caseId" uuid, "tokenId" int, "elementId" text, name text, spec jsonb, lane text, status text,
        attempt int, failures int, lapses int, holder text, "lockedAt" timestamptz, "wakeAt" timestamptz,
        "lastFailure" jsonb, supplied jsonb, assignee text, owner text, "dueAt" timestamptz, "followUpAt" timestamptz,
-       draft jsonb, "lostLeases" jsonb, "createdAt" timestamptz, "endedAt" timestamptz)
+       draft jsonb, "lostLeases" jsonb, "createdAt" timestamptz, "endedAt" timestamptz,
+       "modelKey" text, "startedAt" timestamptz, "handedInAt" timestamptz)
      on conflict (id) do update set
        name = excluded.name, spec = excluded.spec,
        lane = excluded.lane, status = excluded.status, attempt = excluded.attempt, failures = excluded.failures,
        lapses = excluded.lapses, holder = excluded.holder, locked_at = excluded.locked_at, wake_at = excluded.wake_at,
        last_failure = excluded.last_failure, supplied = excluded.supplied, assignee = excluded.assignee,
        owner = excluded.owner, due_at = excluded.due_at, follow_up_at = excluded.follow_up_at, draft = excluded.draft,
-       lost_leases = excluded.lost_leases, ended_at = excluded.ended_at`,
+       lost_leases = excluded.lost_leases, ended_at = excluded.ended_at,
+       started_at = excluded.started_at, handed_in_at = excluded.handed_in_at`,
     [JSON.stringify(tasks)],
   );
 }

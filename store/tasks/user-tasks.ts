@@ -23,6 +23,7 @@ import { offerTask } from './lifecycle.js';
 import { tellListeners } from './listeners.js';
 import { checkNotStale, lostLeasesWithout, noteLostLease } from './lost-leases.js';
 import type { TaskRow, UserTask } from './task-rows.js';
+import { aboutTask, beginAttempt, endAttempt } from './task-steps.js';
 
 /** A person at one of the tasks of a locked case. */
 export interface AtTask {
@@ -129,6 +130,7 @@ function take({ file, task, caller }: AtTask): void {
     status: 'started',
     attempt: task.attempt + 1,
     holder: caller.user,
+    ...beginAttempt(file),
     lostLeases: lostLeasesWithout(caller.user, task),
     ...withLock(file, task),
   });
@@ -146,8 +148,8 @@ function passOn(at: AtTask, type: HistoryStep['type'], people: Pick<TaskRow, 'as
 }
 
 function release(file: CaseFile, task: TaskRow, actor: string, code?: string): void {
+  file.record({ actor }, { type: 'TaskReleased', ...aboutTask(task), ...endAttempt(file, task), code });
   offerTask(file, task, { lockedAt: null });
-  file.record({ actor }, { type: 'TaskReleased', elementId: task.elementId, taskId: task.id, code });
 }
 
 function extendLease({ file, task }: AtTask): void {
@@ -155,7 +157,7 @@ function extendLease({ file, task }: AtTask): void {
 }
 
 function record({ file, task, caller }: AtTask, step: Pick<HistoryStep, 'type' | 'assignee'>): void {
-  file.record({ actor: caller.user }, { ...step, elementId: task.elementId, taskId: task.id });
+  file.record({ actor: caller.user }, { ...step, ...aboutTask(task) });
 }
 
 function withData({ file, task }: AtTask): TaskWithData {

@@ -1,8 +1,10 @@
 import { type Subscription, subscriptionsOf } from '../../engine/index.js';
 import type { CaseRow } from '../cases/case-rows.js';
+import type { Entry, HistoryStep } from '../cases/history.js';
 import { openIncidentsOf } from '../cases/incidents.js';
 import type { Database, Queries } from '../database/database.js';
 import { type ParkedRow, parkedOf } from '../lock/parked-rows.js';
+import { versionOf } from '../models.js';
 import { caseNotFound } from '../refusal.js';
 import { liveTasksOf, needsWork, type TaskRow } from '../tasks/task-rows.js';
 import { incidentViewOf } from './incidents.js';
@@ -96,12 +98,23 @@ export function listCases(db: Queries, filter: CaseFilter & Paging): Promise<Pag
 }
 
 export async function readHistory(db: Queries, caseId: string, paging: Paging): Promise<Page<HistoryEntry>> {
-  const rows = await db.query<HistoryEntry>(
+  const rows = await db.query<Pick<Entry, 'sequence' | 'at' | 'steps'>>(
     'select sequence, at, steps from caseline.history where case_id = $1 and sequence > $2 order by sequence limit $3',
     [caseId, paging.cursor ?? 0, paging.limit + 1],
   );
   if (rows.length === 0 && paging.cursor === undefined) throw caseNotFound(caseId);
-  return pageOf(rows, paging, ({ sequence }) => String(sequence));
+  const entries = rows.map((row) => ({ ...row, steps: row.steps.map(stepViewOf) }));
+  return pageOf(entries, paging, ({ sequence }) => String(sequence));
+}
+
+function stepViewOf({ modelKey, at, startedAt, ...step }: HistoryStep): HistoryEntry['steps'][number] {
+  const called = modelKey === undefined ? undefined : versionOf(modelKey);
+  return {
+    ...step,
+    ...(called && { processId: called.type, processVersion: called.version }),
+    ...(at !== undefined && { at: new Date(at) }),
+    ...(startedAt !== undefined && { startedAt: new Date(startedAt) }),
+  };
 }
 
 /** The latest version of each. */

@@ -20,7 +20,7 @@ export async function runInline(
 
   for (let next = rehearsal.next(); !next.done; ) {
     const call = next.value;
-    const { elementId, callId, calledAt } = call;
+    const { elementId, modelKey, callId, calledAt } = call;
     const variables = Object.hasOwn(supplied, callId) && supplied[callId];
     let outcome = variables ? endedWith({ variables }) : await perform(call, idFrom(taskId, callId));
     if (outcome.kind === 'failed' && !outcome.permanent && isLastAttempt && call.catches(UNAVAILABLE)) {
@@ -28,7 +28,7 @@ export async function runInline(
       outcome = endedWith({ variables: {}, error: { code: UNAVAILABLE, message } });
     }
     if (outcome.kind === 'returned') return outcome;
-    if (outcome.kind === 'failed') return { ...outcome, failure: { ...outcome.failure, elementId, callId } };
+    if (outcome.kind === 'failed') return { ...outcome, failure: { ...outcome.failure, elementId, modelKey, callId } };
 
     // Counted from the database's clock, which this machine's may not agree with.
     const returnedAt = (results[0]?.calledAt ?? calledAt) + Math.ceil(performance.now() - startedAt);

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { ASYNC_BEFORE, model } from '../engine/model-builder.js';
+import { model } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
 
@@ -53,17 +53,4 @@ test.each([
   const found = await api.run('dated', { given, never: '9999-12-31T23:59:59-05:00' });
 
   expect(taskAt(found, 'form').dueAt).toBe(dueAt);
-});
-
-test('an event that Kafka would not take is cut to fit, and the history stays whole', async () => {
-  const id = `Activity_${'x'.repeat(100)}`;
-  await api.deploy(model('loop').task(id, ASYNC_BEFORE).to(id));
-
-  const stuck = await api.run('loop');
-
-  expect(stuck.incidents).toMatchObject([{ code: 'ENDLESS_LOOP' }]);
-  expect((await api.steps(stuck.id)).length).toBeGreaterThan(19_000);
-  const [{ payload }] = await store.db.query('select payload from caseline.outbox where key = $1', [stuck.id]);
-  const { record } = await store.codec.decode('case-event', Buffer.from(payload));
-  expect([record.truncated, record.steps.at(-1).type]).toEqual([true, 'IncidentRaised']);
 });

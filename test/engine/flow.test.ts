@@ -10,13 +10,13 @@ describe('a sequence', () => {
     claim.complete('review');
     // Then
     expect(claim.events).toEqual([
-      { type: 'ElementEntered', elementId: 'start', elementType: 'startEvent' },
-      { type: 'ElementCompleted', elementId: 'start', elementType: 'startEvent' },
-      { type: 'ElementEntered', elementId: 'review', elementType: 'userTask' },
+      { type: 'ElementEntered', elementId: 'start', elementType: 'startEvent', visit: 1 },
+      { type: 'ElementCompleted', elementId: 'start', elementType: 'startEvent', visit: 1 },
+      { type: 'ElementEntered', elementId: 'review', elementType: 'userTask', visit: 2 },
       { type: 'TaskCreated', tokenId: 2, elementId: 'review', name: 'Review', spec: { kind: 'user' } },
-      { type: 'ElementCompleted', elementId: 'review', elementType: 'userTask' },
-      { type: 'ElementEntered', elementId: 'end', elementType: 'endEvent' },
-      { type: 'ElementCompleted', elementId: 'end', elementType: 'endEvent' },
+      { type: 'ElementCompleted', elementId: 'review', elementType: 'userTask', visit: 2 },
+      { type: 'ElementEntered', elementId: 'end', elementType: 'endEvent', visit: 3 },
+      { type: 'ElementCompleted', elementId: 'end', elementType: 'endEvent', visit: 3 },
       { type: 'CaseCompleted' },
     ]);
     expect(claim.state).toMatchObject({ status: 'completed', process: { tokens: [] } });

@@ -73,7 +73,21 @@ export function walk(models: Model[], seed: number, restoresState: boolean): Tes
     // A condition may be waiting for a variable in a called process, which no dossier edit reaches.
     else subject.editDossier({ n: dice.below(5) });
   }
+  checkVisits(subject);
   return subject;
+}
+
+/** Analysts pair the beginning and the end of a visit by its number. Only a token that a join has absorbed has no end. */
+function checkVisits({ events }: TestCase): void {
+  const visits = new Map<number, { place: string; isOpen: boolean }>();
+  for (const event of events) {
+    if (!('visit' in event)) continue;
+    const place = `${event.elementType} ${event.modelKey} ${event.elementId}`;
+    const isOpen = event.type === 'ElementEntered';
+    assert.deepEqual(visits.get(event.visit), isOpen ? undefined : { place, isOpen: true }, `${event.type} ${place}`);
+    visits.set(event.visit, { place, isOpen });
+  }
+  for (const { place, isOpen } of visits.values()) if (isOpen) assert.match(place, /^(parallel|inclusive)Gateway/);
 }
 
 /** What the store knows from the events is what the tokens say, and nothing in the case waits for nothing. */

@@ -1,0 +1,86 @@
+import type { CaseEventRecord, OpenTaskRecord, StepRecord } from '../../schemas/records.generated.js';
+import type { Entry } from '../cases/history.js';
+import { keyOf, type Models, versionOf } from '../models.js';
+import type { Outgoing } from '../outbox.js';
+import type { Store } from '../store.js';
+import { needsWork, type TaskRow } from '../tasks/task-rows.js';
+
+/** A little under what the outbox takes. */
+const largestEventBytes = 890 * 1024;
+const longestName = 255;
+
+/** The record for one entry. Its steps always fit. If its open tasks do not, it keeps the oldest. */
+export function caseEventOf(
+  { models, codec, topology: { caseEvents } }: Store,
+  entry: Entry,
+  { epoch, republished }: Pick<CaseEventRecord, 'epoch' | 'republished'>,
+): Outgoing {
+  const { row, sequence, at, status, tasks } = entry;
+  const event: CaseEventRecord = {
+    caseId: row.id,
+    epoch,
+    sequence,
+    republished,
+    at: at.getTime(),
+    caseType: row.type,
+    modelVersion: row.version,
+    status,
+    businessKey: row.businessKey,
+    title: row.metadata.title ?? null,
+    labels: row.metadata.labels ?? {},
+    steps: stepRecordsOf(models, entry),
+    openTasks: tasks?.filter(needsWork).map(openTaskOf) ?? null,
+    openTasksLeftOut: 0,
+  };
+  let payload = codec.encode(caseEvents, event);
+  while (payload.length > largestEventBytes && event.openTasks?.length) {
+    event.openTasksLeftOut += event.openTasks.splice(event.openTasks.length >> 1).length;
+    payload = codec.encode(caseEvents, event);
+  }
+  return { topic: caseEvents.name, key: row.id, payload };
+}
+
+/** Each step with all that the history leaves out, so that it can stand alone as a row in a table. */
+export function stepRecordsOf(models: Models, { row, at, steps }: Entry): StepRecord[] {
+  const ownKey = keyOf(row);
+  return steps.map((step) => {
+    const process = step.modelKey === undefined ? row : versionOf(step.modelKey);
+    const element = step.elementId ? models.elementOf(step.modelKey ?? ownKey, step.elementId) : undefined;
+    return {
+      type: step.type,
+      at: step.at ?? at.getTime(),
+      actor: step.actor,
+      processId: process.type,
+      processVersion: process.version,
+      elementId: step.elementId ?? null,
+      elementType: step.elementType ?? element?.type ?? null,
+      elementName: element?.name?.slice(0, longestName) ?? null,
+      visit: step.visit ?? null,
+      taskId: step.taskId ?? null,
+      incidentId: step.incidentId ?? null,
+      commandId: step.commandId ?? null,
+      assignee: step.assignee ?? null,
+      code: step.code ?? null,
+      startedAt: step.startedAt ?? null,
+      workedMs: step.workedMs ?? null,
+      workedBy: step.workedBy ?? null,
+    };
+  });
+}
+
+function openTaskOf({ id, elementId, name, spec, createdAt, assignee, dueAt, followUpAt }: TaskRow): OpenTaskRecord {
+  const offer = spec.kind === 'user' ? spec : undefined;
+  return {
+    id,
+    elementId,
+    name,
+    kind: spec.kind,
+    createdAt: createdAt.getTime(),
+    assignee,
+    candidateUsers: offer?.candidateUsers ?? [],
+    candidateGroups: offer?.candidateGroups ?? [],
+    priority: offer?.priority ?? null,
+    dueAt: dueAt?.getTime() ?? null,
+    followUpAt: followUpAt?.getTime() ?? null,
+  };
+}

@@ -1,0 +1,31 @@
+import type { Place } from '../../engine/index.js';
+import type { CaseFile } from '../cases/case-file.js';
+import type { HistoryStep } from '../cases/history.js';
+import { automaticUser } from '../commands.js';
+import type { TaskRow } from './task-rows.js';
+
+// What the history says of a task.
+
+/** An inline task spans several visits, and a failure may name any of their elements. */
+export function aboutTask(
+  task: TaskRow,
+  failure?: Partial<Place> | null,
+): Place & Pick<HistoryStep, 'taskId' | 'visit'> {
+  const { elementId = task.elementId, modelKey } = failure?.elementId ? failure : task;
+  const isInline = task.spec.kind === 'automatic' && task.spec.inline;
+  return { elementId, modelKey: modelKey ?? undefined, visit: isInline ? undefined : task.tokenId, taskId: task.id };
+}
+
+/** A step for each claim would cost a write of the case's row and an event. The task's row is written anyway. */
+export const beginAttempt = ({ now }: CaseFile): Partial<TaskRow> => ({ startedAt: now, handedInAt: null });
+
+/** For the step that ends an attempt, if one is under way. Each attempt is told of once. */
+export function endAttempt(file: CaseFile, task: TaskRow): Pick<HistoryStep, 'startedAt' | 'workedMs' | 'workedBy'> {
+  if (!task.startedAt) return {};
+  const endedAt = (task.handedInAt ?? file.now).getTime();
+  // This transaction may have begun before the claim that it then waited for.
+  const startedAt = Math.min(task.startedAt.getTime(), endedAt);
+  const workedBy = task.spec.kind === 'user' ? (task.holder ?? undefined) : automaticUser;
+  file.putTask(task, { startedAt: null });
+  return { startedAt, workedMs: endedAt - startedAt, workedBy };
+}
