@@ -80,7 +80,13 @@ export function complete(run: Run, token: Token, element: Element): Token {
   let completed = run.tokens.setPhase(token.id, 'leaving');
   if (element.onComplete.length > 0) {
     const environment = run.environmentOf(completed);
-    for (const effect of element.onComplete) effect(environment);
+    try {
+      for (const effect of element.onComplete) effect(environment);
+    } catch (error) {
+      // The token is leaving, so whatever catches this will not end its visit.
+      if (isBpmnError(error)) run.report('ElementCancelled', token, element);
+      throw error;
+    }
     completed = run.tokens.get(token.id);
   }
   run.report('ElementCompleted', token, element);
