@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createJiti } from 'jiti';
-import Type from 'typebox';
+import Type, { type TSchema } from 'typebox';
 import Value from 'typebox/value';
-import { explain } from '../api/validation.js';
 import type { Functions } from '../engine/index.js';
 import { isTimeZone } from '../engine/time/zone.js';
 import { builtInPools } from '../schemas/topics.js';
 import { functionsOf } from '../sdk/functions.js';
 import type { Config, TaskConfig } from '../sdk/index.js';
 import * as sdk from '../sdk/index.js';
+import { explain } from '../store/explain.js';
+import { BindingShape } from './binding-shape.js';
 import { configFileIn } from './config-file.js';
 import { UsageError } from './usage-error.js';
 
@@ -24,15 +25,16 @@ export interface Project {
   config: Config;
 }
 
-// A pool's name becomes part of a topic's.
-const Pool = Type.String({ pattern: '^[a-zA-Z0-9][\\w-]{0,99}$' });
+// A pool's name becomes part of a topic's, and a binding's part of a group's.
+const ShortName = Type.String({ pattern: '^[a-zA-Z0-9][\\w-]{0,99}$' });
 const Limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }));
 const exactly = { additionalProperties: false };
 const ConfigShape = Type.Object(
   {
     models: Type.Optional(Type.Array(Type.String())),
-    pools: Type.Optional(Type.Array(Pool)),
+    pools: Type.Optional(Type.Array(ShortName)),
     tasks: Type.Optional(Type.Object({})),
+    inbound: Type.Optional(Type.Object({})),
     functions: Type.Optional(
       Type.Record(Type.String(), Type.Union([Type.Function([], Type.Unknown()), Type.Object({})])),
     ),
@@ -42,7 +44,7 @@ const ConfigShape = Type.Object(
   exactly,
 );
 const TaskShape = Type.Object(
-  { handler: Type.Function([], Type.Unknown()), pool: Type.Optional(Pool), concurrency: Limit, timeoutMs: Limit },
+  { handler: Type.Function([], Type.Unknown()), pool: Type.Optional(ShortName), concurrency: Limit, timeoutMs: Limit },
   exactly,
 );
 
@@ -56,7 +58,7 @@ export async function loadProject(path: string): Promise<Project> {
 
 /** Checks a config. `file` is what its errors name. */
 export function projectOf(folder: string, file: string, config: Config): Project {
-  const check = (shape: typeof ConfigShape | typeof TaskShape, place: string, value: unknown): void => {
+  const check = (shape: TSchema, place: string, value: unknown): void => {
     if (!Value.Check(shape, value)) throw new UsageError(`${file}: ${explain(place, Value.Errors(shape, value))}.`);
   };
   check(ConfigShape, 'config', config);
@@ -69,6 +71,10 @@ export function projectOf(folder: string, file: string, config: Config): Project
       throw new UsageError(`${file}: task "${type}" names the pool "${task.pool}". Add it to "pools".`);
     }
     tasks.set(type, task);
+  }
+  for (const [name, binding] of Object.entries(config.inbound ?? {})) {
+    check(ShortName, `the name of inbound.${name}`, name);
+    check(BindingShape, `inbound.${name}`, binding);
   }
   const { models = [], timeZone = 'UTC' } = config;
   return { folder, models, pools, tasks, functions: functionsOf(config), timeZone, config };

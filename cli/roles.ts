@@ -4,6 +4,7 @@ import { slotState } from '../store/setup/checks.js';
 import type { Store } from '../store/store.js';
 import type { OpenFeed } from '../streams/feed.js';
 import { openOutboxFeed, startDiscarding } from '../streams/in-process-relay.js';
+import { bindingsOf } from '../streams/inbound/bindings.js';
 import { KafkaFeed } from '../streams/kafka/kafka-feed.js';
 import { startProcessor } from '../streams/processor.js';
 import type { Service } from '../streams/service.js';
@@ -59,7 +60,11 @@ function startServices(
       : openOutboxFeed(store, source, log);
   const services: Service[] = [];
   if (taken.includes('processor')) {
-    services.push(startProcessor(store, openFeed, log));
+    const bindings = brokered ? bindingsOf(store.topology, settings.RETENTION_HOURS, project.config.inbound) : [];
+    if (!brokered && project.config.inbound) {
+      log.warn('Without Kafka the inbound bindings are not read. "caseline dev --stack kafka" runs them.');
+    }
+    services.push(startProcessor(store, openFeed, log, bindings));
     if (!brokered) services.push(startDiscarding(store, log));
   }
   if (taken.includes('worker')) {

@@ -4,6 +4,7 @@ import type {
   CaseEventRecord,
   CommandRecord,
   DeadLetterRecord,
+  InboundRecord,
   SignalRecord,
   TaskRecord,
 } from './records.generated.js';
@@ -15,6 +16,7 @@ export interface Records {
   'case-event': CaseEventRecord;
   'dead-letter': DeadLetterRecord;
   signal: SignalRecord;
+  inbound: InboundRecord;
 }
 
 export type ContractName = keyof Records;
@@ -36,4 +38,5 @@ export const contracts: Record<ContractName, Contract> = {
   'case-event': read('case-event'),
   'dead-letter': read('dead-letter'),
   signal: read('signal'),
+  inbound: read('inbound'),
 };

@@ -127,6 +127,31 @@ export interface DeadLetterRecord {
   at: number;
 }
 
+export type InboundKind = 'message' | 'signal' | 'start';
+
+/** Sends a message or a signal, or starts a case. Anyone may write it, also as plain JSON. Records with one key keep their order. */
+export interface InboundRecord {
+  kind: InboundKind;
+  /** The name of the message or the signal, or the case type to start. */
+  name: string;
+  /** A second record with this id, for the same kind, name, key and case, is dropped. */
+  id: null | string;
+  /** For a start, the business key. */
+  correlationKey: null | string;
+  /** If it is for one known case. */
+  caseId: null | string;
+  /** A JSON object, whose fields are the sender's own. For a start, the dossier. */
+  payload: null | string;
+  /** For how many seconds it is kept if nothing waits for it yet. */
+  ttl: null | number;
+  /** Of the case to start. */
+  title: null | string;
+  /** Of the case to start. */
+  labels: null | Record<string, string>;
+  /** With low, the case to start runs in the bulk lane. */
+  priority: null | string;
+}
+
 /** A signal that a case threw, or that was sent to Caseline. Keyed by its name. */
 export interface SignalRecord {
   /** A UUID. Drop repeats by it. */

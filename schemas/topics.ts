@@ -19,6 +19,7 @@ export interface Topology {
   caseEvents: Topic<'case-event'>;
   deadLetters: Topic<'dead-letter'>;
   signals: Topic<'signal'>;
+  inbound: Topic<'inbound'>;
   topics: Topic[];
 }
 
@@ -41,8 +42,17 @@ export function topologyOf(namespace: string, poolNames: readonly string[]): Top
   const caseEvents = topic('case-events', 'case-event');
   const deadLetters = topic('dead-letters', 'dead-letter');
   const signals = topic('signals', 'signal');
+  const inbound = topic('inbound', 'inbound');
   const queued = [commands, ...pools.values()].flatMap((each): Topic[] => Object.values(each.lanes));
-  return { commands, pools, caseEvents, deadLetters, signals, topics: [...queued, caseEvents, deadLetters, signals] };
+  return {
+    commands,
+    pools,
+    caseEvents,
+    deadLetters,
+    signals,
+    inbound,
+    topics: [...queued, caseEvents, deadLetters, signals, inbound],
+  };
 }
 
 export const subjectOf = (topic: Topic): string => `${topic.name}-value`;

@@ -1,4 +1,5 @@
 import type { Variables } from '../engine/json.js';
+import type { InboundBinding } from '../streams/inbound/binding.types.js';
 import type { TaskHandler } from '../streams/worker/handler.types.js';
 
 export interface TaskConfig<Dossier = Variables> {
@@ -19,6 +20,8 @@ export interface Config<Dossier = Variables> {
   pools?: string[];
   /** The handler for each task type. */
   tasks?: Record<string, TaskHandler<Dossier> | TaskConfig<Dossier>>;
+  /** Other systems' topics to read, each by a name of your choice. A new name is a new reader, with no memory. */
+  inbound?: Record<string, InboundBinding>;
   /**
    * What expressions may call, by name or as the methods of a bean. They run inside a case's transaction, and perhaps
    * more than once. So they return JSON at once, and do no I/O.
@@ -33,4 +36,9 @@ export interface Config<Dossier = Variables> {
 /** Gives a config its types. Name your dossier's type to have handlers checked against it: `defineConfig<Permit>(…)`. */
 export function defineConfig<Dossier = Variables>(config: Config<NoInfer<Dossier>>): Config<Dossier> {
   return config;
+}
+
+/** Has a binding's mappings checked against the type of its records' values: `defineBinding<Payment>(…)`. */
+export function defineBinding<Value = Variables>(binding: InboundBinding<NoInfer<Value>>): InboundBinding {
+  return binding as InboundBinding;
 }

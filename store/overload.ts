@@ -17,20 +17,23 @@ export class Overload {
 
   /** The refusal takes the place of the request's work, so a repeat of a start that succeeded still gets its reply. */
   async guard<Reply>(lane: Lane, start: Request<Reply>): Promise<Request<Reply>> {
+    if (!(await this.isFull(lane))) return start;
+    const refusal = new Refusal(
+      'OVERLOADED',
+      `${this.#store.policy.limits.backlog} or more tasks and results wait ahead of a new case in the ${lane} lane.`,
+      'Try again later. An operator can add workers or processors, or raise CASELINE_MAX_BACKLOG.',
+    );
+    return { perform: () => Promise.reject(refusal) };
+  }
+
+  async isFull(lane: Lane): Promise<boolean> {
     if (!this.#counting || performance.now() > this.#countedAt + freshForMs) {
       this.#countedAt = performance.now();
       this.#counting = this.#count();
     }
     const { normal, bulk } = await this.#counting;
-    const limit = this.#store.policy.limits.backlog;
     // Bulk work waits for both lanes, but its own backlog is no reason to refuse a normal start.
-    if (normal + (lane === 'bulk' ? bulk : 0) < limit) return start;
-    const refusal = new Refusal(
-      'OVERLOADED',
-      `${limit} or more tasks and results wait ahead of a new case in the ${lane} lane.`,
-      'Try again later. An operator can add workers or processors, or raise CASELINE_MAX_BACKLOG.',
-    );
-    return { perform: () => Promise.reject(refusal) };
+    return normal + (lane === 'bulk' ? bulk : 0) >= this.#store.policy.limits.backlog;
   }
 
   /** From the tables, not from Kafka's lag, which says nothing while the relay is down. Counting stops at the limit. */

@@ -4,11 +4,13 @@ import { sendBatches } from './batch-sender.js';
 import { broadcastSignals } from './broadcaster.js';
 import { processCommands } from './case-processor.js';
 import type { OpenFeed } from './feed.js';
+import type { Binding } from './inbound/bindings.js';
+import { pruneInbound, readInbound } from './inbound/read-inbound.js';
 import { expireMessages, schedule, startOnTime } from './scheduler.js';
 import type { Service } from './service.js';
 
 /** The `processor` role. */
-export function startProcessor(store: Store, openFeed: OpenFeed, log: Logger): Service {
+export function startProcessor(store: Store, openFeed: OpenFeed, log: Logger, bindings: Binding[]): Service {
   const stopping = new AbortController();
   const loop = { log, signal: stopping.signal };
   const feed = openFeed(store.topology.commands);
@@ -19,9 +21,12 @@ export function startProcessor(store: Store, openFeed: OpenFeed, log: Logger): S
     sendBatches(store, loop),
     broadcastSignals(store, loop),
     expireMessages(store, loop),
+    ...bindings.map((binding) => readInbound(store, loop, openFeed, binding)),
+    pruneInbound(store, loop),
   ]);
 
   return {
+    // Not the bindings' feeds: cases run on without another team's topic.
     notReady: () => feed.notReady(),
     async stop() {
       stopping.abort();

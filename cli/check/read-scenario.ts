@@ -13,7 +13,7 @@ export async function readScenario(file: string): Promise<Scenario> {
   const scenario = parse(decode(bytes));
   if (Check(scenarioShape, scenario)) return scenario;
   // It brings the API's validator with it, which is slow to load.
-  const { explain } = await import('../../api/validation.js');
+  const { explain } = await import('../../store/explain.js');
   throw new Error(
     `${explain('scenario', Errors(scenarioShape, scenario)[1])}. docs/testing.md lists what it may have.`,
   );

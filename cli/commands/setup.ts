@@ -12,7 +12,7 @@ export async function setup(options: { project: string; print?: true | PrintedPa
   const project = await loadProject(options.project);
   if (options.print) {
     const only = options.print === true ? undefined : options.print;
-    console.log(printSetup(settings, topologyOf(settings.NAMESPACE, project.pools), only));
+    console.log(printSetup(settings, topologyOf(settings.NAMESPACE, project.pools), project, only));
     return;
   }
   await withLifetime(async ({ signal, defer }) => {

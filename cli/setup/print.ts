@@ -3,7 +3,9 @@ import { compatibility } from '../../schemas/registry.js';
 import { subjectOf, type Topology } from '../../schemas/topics.js';
 import { inNamespace } from '../../store/database/database.js';
 import { grantStatements, setupStatements } from '../../store/setup/statements.js';
+import { bindingsOf } from '../../streams/inbound/bindings.js';
 import { resolveReplication } from '../../streams/kafka/topic-admin.js';
+import type { Project } from '../project.js';
 import type { Settings } from '../settings/settings.js';
 import { connectorPlan, topicPlans } from './plan.js';
 
@@ -22,11 +24,12 @@ function topics(settings: Settings, topology: Topology): string {
   return commands.join('\n');
 }
 
-function acls(settings: Settings, topology: Topology): string {
+function acls(settings: Settings, topology: Topology, { config }: Project): string {
   const allow = (principal: string, operation: string, resources: string[]) =>
     `kafka-acls.sh ${bootstrap} --add --allow-principal "$${principal}" --operation ${operation} ${resources.join(' ')}`;
   const written = topicPlans(settings, topology).map(({ name }) => `--topic ${name}`);
-  const read = [topology.commands, ...topology.pools.values()].map(({ group, lanes }) => [
+  const upstream = bindingsOf(topology, settings.RETENTION_HOURS, config.inbound).map(({ source }) => source);
+  const read = [topology.commands, ...topology.pools.values(), ...upstream].map(({ group, lanes }) => [
     `--group ${group}`,
     ...Object.values(lanes).map(({ name }) => `--topic ${name}`),
   ]);
@@ -72,10 +75,10 @@ export const printedParts = {
 export type PrintedPart = keyof typeof printedParts;
 
 /** One part alone can be piped to the tool that takes it. */
-export function printSetup(settings: Settings, topology: Topology, only?: PrintedPart): string {
-  if (only) return printedParts[only].print(settings, topology);
+export function printSetup(settings: Settings, topology: Topology, project: Project, only?: PrintedPart): string {
+  if (only) return printedParts[only].print(settings, topology, project);
   const sections = Object.values(printedParts).map(
-    ({ heading, print }) => `# ${heading}\n\n${print(settings, topology)}`,
+    ({ heading, print }) => `# ${heading}\n\n${print(settings, topology, project)}`,
   );
   return sections.join('\n\n');
 }

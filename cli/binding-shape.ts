@@ -1,0 +1,52 @@
+import Type, { type TSchema } from 'typebox';
+import { Intent } from '../store/inbound/intent.js';
+import { formats } from '../streams/inbound/formats.js';
+
+const Callable = Type.Function([], Type.Unknown());
+const isStart = (from: string): boolean =>
+  ['earliest', 'latest'].includes(from) ||
+  (/^\d{4}-\d\d-\d\dT.+(Z|[+-]\d\d:\d\d)$/.test(from) && Date.parse(from) <= Date.now());
+
+// A constant here would give every record the same one.
+const perRecord = Type.Optional(
+  Type.Refine(
+    Type.Unknown(),
+    (mapping) => mapping === null || typeof mapping === 'function',
+    () => 'must be a function of the record, such as ({ value }) => value.orderId',
+  ),
+);
+const constantOrPerRecord = (constant: TSchema) => Type.Optional(Type.Union([constant, Callable, Type.Null()]));
+const { kind, name, payload, ttl, title, labels, priority } = Intent.properties;
+
+/** One entry of a config's `inbound`. */
+export const BindingShape = Type.Refine(
+  Type.Object(
+    {
+      topic: Type.String({ pattern: '^[\\w.-]{1,249}$' }),
+      format: Type.Optional(Type.Enum(Object.keys(formats))),
+      from: Type.Optional(
+        Type.Refine(
+          Type.String(),
+          isStart,
+          () => 'must be "earliest", "latest" or a past time such as 2020-01-31T17:00:00Z',
+        ),
+      ),
+      windowHours: Type.Optional(Type.Integer({ minimum: 1, maximum: 100 * 366 * 24 })),
+      tombstones: Type.Optional(Type.Boolean()),
+      filter: Type.Optional(Callable),
+      kind: constantOrPerRecord(kind),
+      name: constantOrPerRecord(name),
+      correlationKey: perRecord,
+      caseId: perRecord,
+      id: perRecord,
+      payload: constantOrPerRecord(payload),
+      ttl: constantOrPerRecord(ttl),
+      title: constantOrPerRecord(title),
+      labels: constantOrPerRecord(labels),
+      priority: constantOrPerRecord(priority),
+    },
+    { additionalProperties: false },
+  ),
+  ({ name, format = 'plain', kind }) => name !== undefined || (format !== 'plain' && kind !== 'start'),
+  () => 'must have "name": that of the message or the signal, or the case type to start',
+);
