@@ -7,8 +7,10 @@ import { parseArgs } from 'node:util';
 import { withLifetime } from '../cli/lifetime.js';
 import { startStack } from '../cli/stack/index.js';
 import { Namespace } from '../test/support/namespace.js';
+import { measureBroadcast } from './broadcast.js';
 import { measureBulk } from './bulk.js';
 import { measureEngine } from './engine.js';
+import { measureMessageRace } from './message-race.js';
 import { measureMultiInstance } from './multi-instance.js';
 import { medianAndRange } from './statistics.js';
 import { measureThreeSteps } from './three-steps.js';
@@ -16,6 +18,8 @@ import { measureThreeSteps } from './three-steps.js';
 const onStack = {
   'three-steps': measureThreeSteps,
   'multi-instance': measureMultiInstance,
+  'message-race': measureMessageRace,
+  broadcast: measureBroadcast,
   'bulk-500': (ns) => measureBulk(ns, 500),
   'bulk-50000': (ns) => measureBulk(ns, 50_000),
 };

@@ -1,6 +1,6 @@
 import { warnOfUnused } from '../model/check-parts.js';
 import type { Catcher, FlowNode } from '../model/model.js';
-import { EVENT_PARTS, readEvent } from '../model/read-event.js';
+import { EVENT_PARTS, KEY_PART, readEvent } from '../model/read-event.js';
 import { attribute, isFalse } from '../model/xml.js';
 import { interrupt, othersIn } from '../run/cancel.js';
 import { type BpmnBehaviour, OUTSIDE_EVENTS, passThrough } from './behaviour.js';
@@ -15,7 +15,7 @@ export const startEvent: BpmnBehaviour<StartEvent> = {
   read(node, xml, reading) {
     if (node.parent?.type !== 'process') {
       warnOfUnused(node.id, xml, ['@camunda:initiator'], 'only a case has an initiator', reading.findings);
-    }
+    } else warnOfUnused(node.id, xml, [KEY_PART], "a message's own key becomes the business key", reading.findings);
     return {
       ...node,
       type: 'startEvent',

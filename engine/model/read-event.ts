@@ -1,5 +1,5 @@
 import type { Failure } from '../contract.js';
-import { checkParts } from './check-parts.js';
+import { checkParts, warnOfUnused } from './check-parts.js';
 import type { CodedEvent, ConditionalEvent, EventDefinition, NamedEvent } from './model.js';
 import { BINDING_PARTS } from './read-automatic-task.js';
 import { readFormalExpression } from './read-code.js';
@@ -22,15 +22,15 @@ export const KEY_PART = '@caseline:correlationKey';
 
 const READERS: Record<Kind, Reader> = {
   message: {
-    parts: ['@messageRef', KEY_PART],
+    parts: ['@messageRef'],
     thrownParts: [...BINDING_PARTS, 'camunda:in'],
     // Its name matters only if no handler sends it.
-    read: (id, xml, reading, event) => (isThrow(event) ? SENT : readNamed('message', id, xml, reading)),
+    read: (id, xml, reading, event) => (isThrow(event) ? SENT : readNamed('message', id, xml, reading, event)),
   },
   signal: {
-    parts: ['@signalRef', KEY_PART],
+    parts: ['@signalRef'],
     thrownParts: ['@camunda:async', 'camunda:in'],
-    read: (id, xml, reading) => readNamed('signal', id, xml, reading),
+    read: (id, xml, reading, event) => readNamed('signal', id, xml, reading, event),
   },
   timer: { parts: ['timeDate', 'timeDuration', 'timeCycle'], read: readTimer },
   error: {
@@ -64,6 +64,7 @@ export const EVENT_PARTS = [
   ...Object.keys(READERS).map((kind) => `${kind}EventDefinition`),
   'eventDefinitionRef',
   '@caseline:timeZone',
+  KEY_PART,
 ];
 
 /** Stands in for an event that was refused, so that it draws no further findings. */
@@ -86,6 +87,9 @@ export function readEvent(
     reading.findings.error(id, others.length > 0 ? severalDefinitions(id) : wrongKind(id, kind, kinds));
     return REFUSED;
   }
+  if (kind !== 'message' && kind !== 'signal') {
+    warnOfUnused(id, xml, [KEY_PART], 'only a message or a signal has a key', reading.findings);
+  }
   if (!definition) return { kind: 'none' };
   const { parts, thrownParts = [], read } = READERS[kind];
   const isThrown = isThrow(xml);
@@ -102,14 +106,20 @@ export const definitionsOf = (xml: XmlElement, { declarations }: Reading): XmlEl
   });
 
 /** Reads the message or signal that an event definition or a receive task refers to. */
-export function readNamed(kind: NamedEvent['kind'], id: string, xml: XmlElement, reading: Reading): EventDefinition {
+export function readNamed(
+  kind: NamedEvent['kind'],
+  id: string,
+  xml: XmlElement,
+  reading: Reading,
+  owner = xml,
+): EventDefinition {
   const source = nameOfDeclared(kind, xml, reading);
   if (!source) {
     reading.findings.error(id, noName(id, kind));
     return REFUSED;
   }
   const subscription = childNamed(declared(kind, xml, reading), 'zeebe:subscription');
-  const key = attribute(xml, 'caseline:correlationKey') ?? attribute(subscription, 'correlationKey');
+  const key = attribute(owner, 'caseline:correlationKey') ?? attribute(subscription, 'correlationKey');
   return {
     kind,
     source,

@@ -42,10 +42,11 @@ export function readSender(
   const { id } = node;
   const handler = readImplementation(node, xml, definition, reading);
   if (handler || attribute(definition, 'camunda:type') || !nameOfDeclared('message', definition, reading)) {
-    warnOfUnused(id, definition, SENDING_PARTS, 'the message does not go to other cases', reading.findings);
+    for (const each of new Set([xml, definition]))
+      warnOfUnused(id, each, SENDING_PARTS, 'the message does not go to other cases', reading.findings);
     return handler;
   }
-  const event = readNamed('message', id, definition, reading) as NamedEvent;
+  const event = readNamed('message', id, definition, reading, xml) as NamedEvent;
   const sending = readSending(id, event, xml, definition, reading);
   return {
     inline(environment) {

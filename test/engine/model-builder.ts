@@ -7,8 +7,8 @@ export type EventSpec =
   | { duration: string }
   | { date: string }
   | { cycle: string }
-  | { message: string; key?: string }
-  | { signal: string; key?: string }
+  | { message: string }
+  | { signal: string }
   | { condition: string }
   | { link: string }
   | { escalation: string | null }
@@ -202,7 +202,6 @@ export class ModelBuilder {
     if ('signal' in event) {
       return tag('signalEventDefinition', {
         signalRef: this.#declare('signal', { name: event.signal }),
-        ...keyOf(event),
       });
     }
     if ('escalation' in event) {
@@ -215,7 +214,6 @@ export class ModelBuilder {
     if ('message' in event) {
       return tag('messageEventDefinition', {
         messageRef: this.#declare('message', { name: event.message }),
-        ...keyOf(event),
       });
     }
     return tag('errorEventDefinition', {
@@ -272,8 +270,6 @@ export const ASYNC_BEFORE = { 'camunda:asyncBefore': 'true' };
 export const ASYNC_AFTER = { 'camunda:asyncAfter': 'true' };
 export const NOT_EXCLUSIVE = { 'camunda:exclusive': 'false' };
 export const NON_INTERRUPTING = { cancelActivity: 'false' };
-
-const keyOf = ({ key }: { key?: string }): Attributes => (key ? { 'caseline:correlationKey': key } : {});
 
 const timer = (kind: string, text: string): string => tag('timerEventDefinition', {}, tag(kind, {}, escapeXml(text)));
 

@@ -1,0 +1,76 @@
+import { SchemaRegistry } from '@kafkajs/confluent-schema-registry';
+import { beforeAll, expect, test } from 'vitest';
+import { broadcastAcrossKill } from '../../bench/broadcast.js';
+import { raceMessages } from '../../bench/message-race.js';
+import { model } from '../engine/model-builder.js';
+import { asking, sharedNamespace } from '../support/on-stack.js';
+import { describeOnStack } from '../support/stack.js';
+import { readTopic, untilGroupHas } from '../support/topics.js';
+
+describeOnStack('messages and signals, on two processors', () => {
+  const shared = sharedNamespace({ CASELINE_BATCH_PAGE_SIZE: '5' }, undefined, 'api,worker');
+  let processors = [];
+  beforeAll(async () => {
+    const { ns } = shared;
+    processors = await Promise.all([ns.serve('api,processor'), ns.serve('api,processor')]);
+    await untilGroupHas(ns.kafka, `${ns.name}.processor`, 2);
+  });
+
+  test('messages raced against their subscriptions each arrive once', async () => {
+    const apis = processors.map(({ api }) => api);
+    expect(await raceMessages(shared.ns, apis, 400)).toMatchObject({ 'Messages that each arrived once': 400 });
+  });
+
+  test('two messages at once start one case for their key, and it takes the other', async () => {
+    const { ns, api } = shared;
+    await api.deploy(model('pair').startsOn({ message: 'half' }).receiveTask('other', 'half').end());
+    const keys = Array.from({ length: 40 }, (_, n) => `pair-${n}`);
+
+    for (const correlationKey of keys) {
+      await Promise.all(processors.map(({ api }) => api.post('/v1/messages', { name: 'half', correlationKey })));
+    }
+
+    const { items } = await api.get('/v1/cases?type=pair');
+    expect(items.map(({ businessKey }) => businessKey).sort()).toEqual(keys.sort());
+    for (const { id } of items) await api.completed(id);
+    expect(await ns.count(`caseline.cases where type = 'pair'`)).toBe(40);
+  });
+
+  test('a reply that a handler sends before it returns is caught by the gateway after its task', async () => {
+    const { ns, api } = shared;
+    const builder = model('quote').serviceTask('request', asking).element('eventBasedGateway', 'next');
+    builder.catchEvent('answered', { message: 'quoted' }).end('good');
+    await api.deploy(builder.from('next').catchEvent('silent', { duration: 'PT0S' }).end('bad'));
+    ns.board.handler = async ({ businessKey: correlationKey }) => {
+      await api.post('/v1/messages', { name: 'quoted', correlationKey, payload: { price: 5 } });
+    };
+
+    const found = await api.completed((await api.start('quote', {}, { businessKey: 'q1' })).id);
+
+    expect([found.dossier, await api.story(found, /Received|Fired/)]).toEqual([
+      { price: 5 },
+      ['MessageReceived answered admin'],
+    ]);
+  });
+
+  test('a signal that a case throws is published', async () => {
+    const { ns, api } = shared;
+    const sends = '<extensionElements><camunda:in source="level" target="level"/></extensionElements>';
+    const xml = model('siren')
+      .end('sound', { signal: 'alarm' })
+      .xml()
+      .replace('</signalEventDefinition>', `${sends}$&`);
+    await api.post('/v1/deployments', xml);
+    const { id } = await api.run('siren', { level: 3, secret: true });
+
+    const [{ key, value }] = await readTopic(ns.kafka, `${ns.name}.signals`, ({ length }) => length > 0);
+
+    const record = await new SchemaRegistry({ host: ns.env.CASELINE_SCHEMA_REGISTRY_URL }).decode(value);
+    expect({ key: `${key}`, ...record }).toMatchObject({ key: 'alarm', fromCaseId: id, payload: '{"level":3}' });
+  });
+
+  test('a signal reaches each waiting case once, across a kill, while people work', async () => {
+    const { ns, api } = shared;
+    expect(await broadcastAcrossKill(ns, api, processors, 200)).toMatchObject({ 'Cases that each got it once': 200 });
+  });
+});
