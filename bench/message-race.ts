@@ -17,17 +17,20 @@ const subscribedBy = {
  */
 export async function raceMessages(ns: Namespace, apis: Api[], count: number): Promise<Record<string, number>> {
   for (const each of Object.values(subscribedBy)) await apis[0].deploy(each);
+  const send = (api: Api, n: number) =>
+    api.post('/v1/messages', { name: 'paid', id: `m${n}`, correlationKey: `race-${n}`, payload: { for: `race-${n}` } });
   const startedAt = performance.now();
   await inParallel(count, 32, async (n) => {
     const [one, other] = n % 2 ? apis : apis.toReversed();
-    const message = { name: 'paid', id: `m${n}`, correlationKey: `race-${n}`, payload: { for: `race-${n}` } };
     const type = n % 4 < 2 ? 'api' : 'processor';
-    await Promise.all([one.start(type, {}, { businessKey: `race-${n}` }), other.post('/v1/messages', message)]);
-    await one.post('/v1/messages', message);
+    await Promise.all([one.start(type, {}, { businessKey: `race-${n}` }), send(other, n)]);
   });
   const delivered = () => ns.count(`caseline.messages where name = 'paid' and status = 'delivered'`);
   await until(delivered, (seen) => seen === count);
   const seconds = (performance.now() - startedAt) / 1000;
+  // Only now: a repeat has its key looked at again, which would mend a race that was lost.
+  await inParallel(count, 32, (n) => send(apis[n % 2], n));
+  assert.equal(await ns.count(`caseline.messages where name = 'paid'`), count);
 
   const raced = `caseline.cases where business_key like 'race-%'`;
   const receipts = `(select count(*) from caseline.history, jsonb_array_elements(steps) as step

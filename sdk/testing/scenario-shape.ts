@@ -44,6 +44,7 @@ const step = {
     dossier: data,
     payload: data,
     businessKey: text,
+    correlationKey: text,
     comment: text,
     expect: expectation,
   },

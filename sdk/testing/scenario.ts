@@ -11,7 +11,7 @@ const COMPANIONS: Partial<Record<string, string[]>> = {
   throwError: ['code', 'dossier', 'message'],
   escalate: ['code', 'dossier'],
   fail: ['message'],
-  message: ['payload', 'dossier', 'businessKey'],
+  message: ['payload', 'dossier', 'businessKey', 'correlationKey'],
   signal: ['payload', 'dossier', 'businessKey'],
 };
 
@@ -48,7 +48,7 @@ function checkKeys(step: Step): void {
 }
 
 function begin(project: TestProject, step: Step): Promise<TestCase> {
-  const { start, message, signal, businessKey } = step;
+  const { start, message, signal, businessKey = step.correlationKey } = step;
   const data = { ...step.dossier, ...step.payload } as Variables;
   if (start !== undefined) return project.start(start, data, { businessKey });
   if (message !== undefined) return project.startByMessage(message, data, { businessKey });
@@ -65,7 +65,7 @@ async function act(subject: TestCase, step: Step): Promise<TestCase> {
   if (step.throwError !== undefined) return subject.throwError(step.throwError, codeOf(step), data, message);
   if (step.escalate !== undefined) return subject.escalate(step.escalate, codeOf(step), data);
   if (step.fail !== undefined) return subject.fail(step.fail, message);
-  if (message !== undefined) return subject.message(message, data);
+  if (message !== undefined) return subject.message(message, data, step.correlationKey);
   if (step.signal !== undefined) return subject.signal(step.signal, data);
   if (step.set !== undefined) return subject.set(step.set as Variables);
   if (step.advance !== undefined) return subject.advance(step.advance);

@@ -15,6 +15,8 @@ export interface Candidate extends Address, Cause {
   reason: string;
   /** Its time to live ends with this transaction. */
   isLastChance: boolean;
+  /** An earlier one at its address is with a case, which has yet to take it or pass it on. */
+  isBehindOne: boolean;
 }
 
 interface Subscriber {
@@ -43,8 +45,11 @@ export async function route(transaction: CaseTransaction, addresses: Address[]):
   for (const message of candidates) {
     const waiting = subscribers.get(message.addressId) ?? [];
     const [first] = waiting;
-    if (!first) unwanted.push(message);
-    else if (first.hasCompany) forMany.push(message);
+    // To start a case would be to overtake. The address is looked at again when the earlier message has been dealt with.
+    const mustWait = (message.isBehindOne || subscribers.has(message.addressId)) && !message.isLastChance;
+    if (!first) {
+      if (!mustWait) unwanted.push(message);
+    } else if (first.hasCompany) forMany.push(message);
     else {
       if (!first.repeats) waiting.shift();
       routed.push({ ...message, caseId: first.caseId });
@@ -69,7 +74,8 @@ async function readPairs(tx: Transaction, addresses: Address[]): Promise<[Candid
   const [candidates, subscribers] = await Promise.all([
     tx.query<Candidate>(
       `select "addressId", kind, name, key, id, correlation_key as "correlationKey", sent_by as actor, lane, reason,
-              expires_at = now() as "isLastChance"
+              expires_at = now() as "isLastChance",
+              exists (select from caseline.messages where address = "addressId" and status = 'routed' offset 0) as "isBehindOne"
        from ${from}, lateral (
          select id, position, correlation_key, sent_by, lane, reason, expires_at from ${buffered} order by position limit times
        ) as oldest

@@ -37,7 +37,8 @@ create table caseline.messages (
   expires_at timestamptz not null
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 50000);
 
-create index messages_buffered on caseline.messages (address, position) where status = 'buffered' and address is not null;
+create index messages_pending on caseline.messages (address, status, position)
+  where status in ('buffered', 'routed') and address is not null;
 create index messages_expiring on caseline.messages (expires_at) where status = 'buffered' and address is not null;
 create index messages_routed on caseline.messages (case_id, correlation_key, position) where status = 'routed';
 -- These serve the lists.

@@ -62,7 +62,9 @@ describe.skipIf(!hasCorpus).concurrent('the corpus', { timeout: 180_000 }, () =>
     expect(passed).not.toEqual([]);
     for (const { file } of passed) {
       const project = await testProject({ models: [file] });
-      for (const { process } of project.coverage()) await project.start(process);
+      // A subscription without its key is an incident.
+      const keys = { documentReferenceId: 'd', fraudSuspectedId: 'f' };
+      for (const { process } of project.coverage()) await project.start(process, keys);
       expect(
         project.coverage().filter(({ ratio }) => ratio === 0),
         file,

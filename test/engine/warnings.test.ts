@@ -11,6 +11,7 @@ import {
   text,
 } from './model-builder.js';
 
+const KEYED = { 'caseline:correlationKey': '${order}' };
 const TIMER = { duration: 'PT1H' };
 const twoWays = (split: string, attributes = {}) =>
   model()
@@ -57,9 +58,15 @@ test.each<[string, ModelBuilder, ModelBuilder]>([
   ['a: NO_TASK_TYPE', model().element('serviceTask', 'a'), model().serviceTask('a')],
   [
     'a: NO_TASK_TYPE',
+    model().element('intermediateThrowEvent', 'a', {}, '<messageEventDefinition/>'),
     model().throwEvent('a', { message: 'm' }),
-    model().throwEvent('a', { message: 'm' }, {}, extensions('<zeebe:taskDefinition type="send"/>')),
   ],
+  [
+    'a: SETTING_IGNORED',
+    model().throwEvent('a', { message: 'm' }, KEYED, extensions('<zeebe:taskDefinition type="send"/>')),
+    model().throwEvent('a', { message: 'm' }, KEYED),
+  ],
+  ['a: SETTING_IGNORED', model().catchEvent('a', TIMER, KEYED), model().catchEvent('a', { signal: 's' }, KEYED)],
   ['a: NO_MESSAGE', model().element('receiveTask', 'a'), model().receiveTask('a')],
   ['a: INVALID_EVENT', model().catchEvent('a', { duration: '' }), model().catchEvent('a', TIMER)],
   [

@@ -2,10 +2,14 @@ import { SchemaRegistry } from '@kafkajs/confluent-schema-registry';
 import { beforeAll, expect, test } from 'vitest';
 import { broadcastAcrossKill } from '../../bench/broadcast.js';
 import { raceMessages } from '../../bench/message-race.js';
-import { model } from '../engine/model-builder.js';
-import { asking, sharedNamespace } from '../support/on-stack.js';
+import { extensions, model, tag } from '../engine/model-builder.js';
+import { Dice } from '../engine/random/dice.js';
+import { asking, counting, sharedNamespace } from '../support/on-stack.js';
 import { describeOnStack } from '../support/stack.js';
 import { readTopic, untilGroupHas } from '../support/topics.js';
+import { until } from '../support/until.js';
+
+const script = (expression: string) => extensions(tag('zeebe:script', { expression, resultVariable: 'seen' }));
 
 describeOnStack('messages and signals, on two processors', () => {
   const shared = sharedNamespace({ CASELINE_BATCH_PAGE_SIZE: '5' }, undefined, 'api,worker');
@@ -34,6 +38,40 @@ describeOnStack('messages and signals, on two processors', () => {
     expect(items.map(({ businessKey }) => businessKey).sort()).toEqual(keys.sort());
     for (const { id } of items) await api.completed(id);
     expect(await ns.count(`caseline.cases where type = 'pair'`)).toBe(40);
+  });
+
+  test('in a seeded scramble no message is lost, doubled or overtaken', async () => {
+    const { ns, api } = shared;
+    const builder = model('tally')
+      .startsOn({ message: 'count' })
+      .element('scriptTask', 'first', {}, script('[n]'))
+      .parallel('fork');
+    builder.exclusive('again').element('eventBasedGateway', 'next').catchEvent('more', { message: 'count' });
+    builder.element('scriptTask', 'add', {}, script('append(seen, n)')).to('again');
+    builder.from('next').catchEvent('enough', { message: 'close' }).end('closed', 'terminate');
+    await api.deploy(builder.from('fork').serviceTask('busy', counting).end('idle'));
+    const keys = Array.from({ length: 12 }, (_, index) => `tally-${index}`);
+
+    const sent = await Promise.all(
+      keys.map(async (correlationKey, seed) => {
+        const dice = new Dice(seed);
+        const numbers = [];
+        for (let n = 0; n < 20; n++) {
+          const name = dice.oneIn(5) ? 'close' : 'count';
+          await dice.pick(processors).api.post('/v1/messages', { name, correlationKey, payload: { n } });
+          if (name === 'count') numbers.push(n);
+        }
+        return numbers;
+      }),
+    );
+
+    await until(async () => (await ns.count(`caseline.messages where name = 'count' and status <> 'delivered'`)) === 0);
+    const cases = await ns.db.query(
+      `select * from caseline.cases where type = 'tally' order by dossier -> 'seen' -> 0`,
+    );
+    expect(
+      keys.map((key) => cases.filter((each) => each.business_key === key).flatMap(({ dossier }) => dossier.seen)),
+    ).toEqual(sent);
   });
 
   test('a reply that a handler sends before it returns is caught by the gateway after its task', async () => {
