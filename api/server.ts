@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import swagger from '@fastify/swagger';
 import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
+import { asyncApiOf } from '../schemas/asyncapi.js';
 import { Refusal } from '../store/refusal.js';
 import type { Store } from '../store/store.js';
 import { Desk } from './desk.js';
@@ -9,6 +10,7 @@ import { apiKeyRoutes } from './routes/api-keys.js';
 import { batchRoutes } from './routes/batches.js';
 import { caseRoutes } from './routes/cases.js';
 import { deploymentRoutes } from './routes/deployments.js';
+import { eventLogRoutes } from './routes/event-log.js';
 import { incidentRoutes } from './routes/incidents.js';
 import { messageRoutes } from './routes/messages.js';
 import { pauseRoutes } from './routes/pauses.js';
@@ -38,6 +40,7 @@ const subjects = [
   pauseRoutes,
   batchRoutes,
   apiKeyRoutes,
+  eventLogRoutes,
 ];
 
 /** Escapes and indentation can make a body several times as long as the dossier that it holds. */
@@ -82,6 +85,9 @@ async function addApi(app: FastifyInstance, store: Store, adminToken: string): P
     },
   });
   app.get('/openapi.json', { schema: { hide: true }, config: forSignedIn }, async () => app.swagger());
+  app.get('/asyncapi.json', { schema: { hide: true }, config: forSignedIn }, async () =>
+    asyncApiOf(store.db.namespace, store.topology),
+  );
 
   const desk = new Desk(store);
   app.addHook('preClose', async () => desk.close());

@@ -8,23 +8,32 @@ import { UsageError } from './usage-error.js';
 
 /** Calls the API of a running Caseline. A problem comes back as the `Refusal` that it was. */
 export async function callApi<Reply>(method: string, path: string, body?: object, headers = {}): Promise<Reply> {
+  const response = await requestApi(path, /json/, {
+    method,
+    body: body instanceof FormData ? body : body && new Blob([JSON.stringify(body)], { type: 'application/json' }),
+    headers,
+  });
+  return (await response.json()) as Reply;
+}
+
+/** The same for an answer of any media type, whose body is left to the caller. */
+export async function requestApi(path: string, mediaType: RegExp, request: RequestInit): Promise<Response> {
   const { TOKEN, ADMIN_TOKEN, URL, PORT = defaultPort } = readSettings(process.env);
   const token = TOKEN ?? ADMIN_TOKEN;
   if (!token)
     throw new UsageError('Set CASELINE_TOKEN to your API key, or CASELINE_ADMIN_TOKEN. "caseline dev" prints that.');
   const url = URL ?? `http://127.0.0.1:${PORT}`;
   const response = await fetch(url + path, {
-    method,
-    body: body instanceof FormData ? body : body && new Blob([JSON.stringify(body)], { type: 'application/json' }),
-    headers: { ...headers, authorization: `Bearer ${token}` },
+    ...request,
+    headers: { ...request.headers, authorization: `Bearer ${token}` },
   }).catch((error: Error) => {
     const cause = (error.cause as Error | undefined)?.message ?? error.message;
     throw new UsageError(`Caseline does not answer at ${url}: ${cause}. Start it, or set CASELINE_URL.`);
   });
-  if (!response.headers.get('content-type')?.includes('json')) {
+  if (!(response.ok ? mediaType : /json/).test(response.headers.get('content-type') ?? '')) {
     throw new UsageError(`${url} answers ${response.status}, and not as Caseline does. Check CASELINE_URL.`);
   }
-  if (response.ok) return (await response.json()) as Reply;
+  if (response.ok) return response;
   const { code, detail, fix, ...details } = (await response.json()) as Problem;
   throw new Refusal(code, response.status === 401 ? `${url}: ${detail}` : detail, fix, details);
 }

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { addBatchCommands } from './commands/batch.js';
 import { deploy } from './commands/deploy.js';
 import { dev } from './commands/dev.js';
+import { addEventCommands } from './commands/events.js';
 import { addKeyCommands } from './commands/key.js';
 import { addOperatorCommands } from './commands/operate.js';
 import { serve } from './commands/serve.js';
@@ -48,4 +49,5 @@ export function addServerCommands(program: Command, project: Option): void {
   addOperatorCommands(program);
   addBatchCommands(program);
   addKeyCommands(program);
+  addEventCommands(program, project);
 }

@@ -27,7 +27,15 @@ export const dataFolderOf = ({ DATA_DIR }: Settings, project: Project): DataFold
 /** Connects to nothing yet. */
 export async function openSite(settings: Settings, project: Project, data: DataFolder, log: Logger): Promise<Site> {
   const { NAMESPACE, DATABASE_URL, DATABASE_POOL_SIZE } = settings;
-  const brokered = settings.RELAY === 'embedded' ? undefined : brokersOf(settings, log);
+  const isEmbedded = settings.RELAY === 'embedded';
+  if (!isEmbedded) {
+    demand(
+      settings,
+      ['DATABASE_URL', 'KAFKA_BROKERS', 'SCHEMA_REGISTRY_URL'],
+      'the Debezium relay needs these servers. To run without them, use "caseline dev".',
+    );
+  }
+  const brokered = isEmbedded ? undefined : brokersOf(settings, log);
   const driver = DATABASE_URL
     ? postgresDriver(DATABASE_URL.href, DATABASE_POOL_SIZE)
     : await pgliteDriver(data.pathOf('embedded'));
@@ -35,11 +43,11 @@ export async function openSite(settings: Settings, project: Project, data: DataF
   return { settings, project, topology: topologyOf(NAMESPACE, project.pools), log, db, brokered };
 }
 
-function brokersOf(settings: Settings, log: Logger): Site['brokered'] {
+export function brokersOf(settings: Settings, log: Logger): NonNullable<Site['brokered']> {
   const { KAFKA_BROKERS: brokers, SCHEMA_REGISTRY_URL: url } = demand(
     settings,
-    ['DATABASE_URL', 'KAFKA_BROKERS', 'SCHEMA_REGISTRY_URL'],
-    'the Debezium relay needs these servers. To run without them, use "caseline dev".',
+    ['KAFKA_BROKERS', 'SCHEMA_REGISTRY_URL'],
+    'this command needs the topics. "caseline dev --stack kafka" has them, and writes the settings to stack.env.',
   );
   const { KAFKA_CA_FILE: ca, KAFKA_CERT_FILE: cert, KAFKA_KEY_FILE: key, KAFKA_SASL_MECHANISM: mechanism } = settings;
   const { KAFKA_USERNAME = '', KAFKA_PASSWORD = '' } = settings;

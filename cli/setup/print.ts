@@ -35,6 +35,7 @@ function acls(settings: Settings, topology: Topology, { config }: Project): stri
   ]);
   return [
     allow('CONNECT_PRINCIPAL', 'Write', written),
+    allow('CASELINE_PRINCIPAL', 'Read', [`--topic ${topology.caseEvents.name}`]),
     ...read.map((each) => allow('CASELINE_PRINCIPAL', 'Read', each)),
   ].join('\n');
 }

@@ -5,18 +5,46 @@ import type { CaseFile } from './case-file.js';
 import type { CaseRow } from './case-rows.js';
 
 /** Each has a line in docs/case-events.md. */
-export type StepType =
-  | `Case${'Started' | 'Completed' | 'Cancelled' | 'Paused' | 'Resumed' | 'Unlocked'}`
-  | `Element${'Entered' | 'Completed' | 'Cancelled' | 'Deferred'}`
-  | `Task${'Created' | 'Completed' | 'Errored' | 'Expired' | 'Cancelled' | 'Failed' | 'Reopened'}`
-  | `Task${'Started' | 'Released' | 'Assigned' | 'Delegated' | 'Rescheduled' | 'Changed' | 'Escalated'}`
-  | `Result${'Refused' | 'Supplied'}`
-  | `Command${'Parked' | 'Refused' | 'Discarded'}`
-  | `Incident${'Raised' | 'Resolved'}`
-  | `Pause${'Applied' | 'Lifted'}`
-  | 'TimerFired'
-  | `${'Message' | 'Signal'}Received`
-  | 'DossierEdited';
+export const stepTypes = [
+  'CaseStarted',
+  'CaseCompleted',
+  'CaseCancelled',
+  'CasePaused',
+  'CaseResumed',
+  'CaseUnlocked',
+  'DossierEdited',
+  'ElementEntered',
+  'ElementCompleted',
+  'ElementCancelled',
+  'ElementDeferred',
+  'TaskCreated',
+  'TaskStarted',
+  'TaskReleased',
+  'TaskAssigned',
+  'TaskDelegated',
+  'TaskRescheduled',
+  'TaskChanged',
+  'TaskEscalated',
+  'TaskFailed',
+  'TaskReopened',
+  'TaskCompleted',
+  'TaskErrored',
+  'TaskExpired',
+  'TaskCancelled',
+  'ResultSupplied',
+  'ResultRefused',
+  'TimerFired',
+  'MessageReceived',
+  'SignalReceived',
+  'CommandParked',
+  'CommandRefused',
+  'CommandDiscarded',
+  'PauseApplied',
+  'PauseLifted',
+  'IncidentRaised',
+  'IncidentResolved',
+] as const;
+export type StepType = (typeof stepTypes)[number];
 
 /**
  * Steps are published to every reader of the case events, so they hold no dossier values and no error texts.

@@ -95,7 +95,7 @@ interface KafkaError extends Error {
   errors?: KafkaError[];
 }
 
-function explain(error: KafkaError): Error {
+export function explain(error: KafkaError): Error {
   const inner = error.errors?.[0] ?? (error.cause as KafkaError | undefined);
   if (inner) return explain(inner);
   if (error.retriable) return new KafkaUnavailable(`Kafka is unavailable: ${error.message}`, { cause: error });

@@ -23,7 +23,7 @@ test.runIf(await canRunStack('caseline dev --stack kafka'))(
     await api.post(`/v1/tasks/${taskAt(permit, 'review').id}/complete`, { dossier: { approved: true } }, waiting);
 
     const joining = parseEnv(readFileSync(join(env.CASELINE_DATA_DIR, 'stack.env'), 'utf8'));
-    const [example] = examplesOf('docs/topics.md', 'js');
+    const [example] = examplesOf('docs/case-events.md', 'js');
     const consumer = spawn(process.execPath, ['--input-type=module', '-e', example], { env: joining });
     onTestFinished(() => void consumer.kill('SIGKILL'));
     let output = '';

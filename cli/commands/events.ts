@@ -1,0 +1,72 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { idPattern } from '../../store/ids.js';
+import { printAsyncApi } from '../events/asyncapi.js';
+import { exportLog } from '../events/export.js';
+import { raise, republish } from '../events/republish.js';
+import { tail } from '../events/tail.js';
+
+const choice = (flags: string, description: string, choices: string[]): Option =>
+  new Option(flags, description).choices(choices).default(choices[0]);
+
+export function addEventCommands(program: Command, project: Option): void {
+  program
+    .command('tail')
+    .description("print a topic's records, decoded, as they come")
+    .argument('[topic]', 'with or without the namespace', 'case-events')
+    .addOption(project)
+    .addOption(choice('--from <edge>', 'where to begin', ['end', 'start']))
+    .option('--no-follow', 'print what the topic holds, and end')
+    .option('--case <id>', 'only the records of this case', caseId)
+    .option('--count <n>', 'end after this many records', count)
+    .option('--json', 'print one JSON line for each record')
+    .action(tail);
+
+  program
+    .command('export')
+    .description('write the event log of a running Caseline, for process mining')
+    .addOption(
+      new Option('--format <format>', 'default: csv, unless --output ends in .jsonl').choices(['csv', 'jsonl']),
+    )
+    .option('--output <file>', 'it appears only when it is complete (default: standard output)')
+    .option('--type <type>', 'only cases of this type')
+    .addOption(new Option('--status <status>', 'only such cases').choices(['active', 'completed', 'cancelled']))
+    .option('--started-from <time>', 'only cases started at or after this time or UTC date', time)
+    .option('--started-before <time>', 'only cases started before it', time)
+    .addOption(choice('--elements <which>', 'all adds events, gateways, subprocesses and calls', ['tasks', 'all']))
+    .addOption(choice('--lifecycle <which>', 'complete gives one row for each finished visit', ['all', 'complete']))
+    .action(exportLog);
+
+  program
+    .command('republish')
+    .description('publish the history on the case events again, for a new consumer; safe to repeat')
+    .addOption(project)
+    .option('--type <type>', 'only cases of this type')
+    .option('--case <id>', 'only this case', caseId)
+    .option('--after <id>', 'go on after this case, where an earlier run has stopped', caseId)
+    .action(republish);
+
+  program
+    .command('raise-epoch')
+    .description('tell consumers of the case events that the database was restored from a backup')
+    .addOption(project)
+    .action(raise);
+
+  program
+    .command('asyncapi')
+    .description("print the AsyncAPI document of the namespace's topics")
+    .addOption(project)
+    .action(printAsyncApi);
+}
+
+function caseId(text: string): string {
+  if (idPattern.test(text.toLowerCase())) return text.toLowerCase();
+  throw new InvalidArgumentError("A case's id is a UUID. GET /v1/cases?businessKey=… finds it.");
+}
+
+function count(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number above 0.');
+}
+
+/** The API checks the rest. */
+const time = (text: string): string => (/^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00:00Z` : text);

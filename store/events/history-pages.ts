@@ -1,0 +1,72 @@
+import type { Entry } from '../cases/history.js';
+import type { Queries } from '../database/database.js';
+import { keyOf, type Models } from '../models.js';
+import { caseNotFound, caseTypeNotFound } from '../refusal.js';
+
+// The history of many cases, a page at a time: case after case in the order of their ids.
+
+export interface HistoryFilter {
+  type?: string;
+  status?: Entry['status'];
+  caseId?: string;
+  afterCaseId?: string;
+  startedFrom?: string;
+  startedBefore?: string;
+}
+
+/** What is left to read of some cases: the first from after `sequence`, the others wholly. */
+export interface Unread {
+  cases: Entry['row'][];
+  sequence: number;
+}
+
+const casesAtOnce = 100;
+const entriesPerPage = 250;
+
+/** A misspelt name must not look like an empty history. */
+export async function checkFilter(db: Queries, { type, caseId }: HistoryFilter): Promise<void> {
+  const lacks = async (rows: string, name: string) => (await db.query(`select from ${rows}`, [name])).length === 0;
+  if (type !== undefined && (await lacks('caseline.case_types where type = $1', type))) throw caseTypeNotFound(type);
+  if (caseId !== undefined && (await lacks('caseline.cases where id = $1', caseId))) throw caseNotFound(caseId);
+}
+
+/** Ends at the case that is the youngest when it begins, so it ends however fast cases are started. */
+export async function* selectCases(db: Queries, filter: HistoryFilter): AsyncGenerator<Unread> {
+  const { type, status, caseId, startedFrom, startedBefore } = filter;
+  const [youngest] = await db.query<{ id: string }>('select id from caseline.cases order by id desc limit 1');
+  for (let after = filter.afterCaseId; ; ) {
+    const cases = await db.query<Entry['row']>(
+      `select id, type, version, business_key as "businessKey", metadata from caseline.cases
+       where id <= $1 and ($2::uuid is null or id > $2) and ($3::uuid is null or id = $3)
+         and ($4::text is null or type = $4) and ($5::text is null or status = $5)
+         and ($6::timestamptz is null or created_at >= $6) and ($7::timestamptz is null or created_at < $7)
+       order by id limit ${casesAtOnce}`,
+      [youngest?.id, after, caseId, type, status, startedFrom, startedBefore],
+    );
+    if (cases.length === 0) return;
+    yield { cases, sequence: 0 };
+    after = cases.at(-1)?.id;
+  }
+}
+
+/** Also loads the models that the steps name. */
+export async function readEntries(
+  db: Queries,
+  models: Models,
+  { cases, sequence }: Unread,
+): Promise<{ entries: Entry[]; rest?: Unread }> {
+  const rows = await db.query<Omit<Entry, 'row'> & { index: number }>(
+    `select position::int - 1 as index, sequence, at, status, steps
+     from unnest($1::uuid[]) with ordinality as wanted (id, position), lateral (
+       select * from caseline.history
+       where case_id = wanted.id and sequence > case when position = 1 then $2 else 0 end
+       order by sequence limit ${entriesPerPage}
+     ) as history order by position, sequence limit ${entriesPerPage}`,
+    [cases.map(({ id }) => id), sequence],
+  );
+  const entries = rows.map(({ index, ...entry }) => ({ ...entry, row: cases[index] as Entry['row'] }));
+  const called = entries.flatMap(({ steps }) => steps.flatMap(({ modelKey }) => modelKey ?? []));
+  await models.loadAll(db, new Set([...cases.map(keyOf), ...called]));
+  const last = rows[entriesPerPage - 1];
+  return { entries, rest: last && { cases: cases.slice(last.index), sequence: last.sequence } };
+}

@@ -1,0 +1,98 @@
+import type { Cluster } from 'kafkajs';
+import { errorTypeOf, type KafkaClient } from './client.js';
+import type { FetchedPartition, FetchedRecord } from './record-batches.js';
+import { explain } from './topic-admin.js';
+
+export type TopicRecord = FetchedRecord & { partition: number };
+
+const readCommitted = 1;
+const fetchBytesPerPartition = 256 * 1024;
+/** A fetch returns as soon as there is data. This bounds how long a quiet broker holds up the others. */
+const longestWaitMs = 100;
+
+/** Reads a topic with no group: it needs no right to one, disturbs none, and leaves no offsets behind. */
+export class TopicReader {
+  readonly #cluster: Cluster;
+  readonly #topic: string;
+  #positions = new Map<number, bigint>();
+  #ends = new Map<number, bigint>();
+  #hasFailed = false;
+
+  constructor(kafka: KafkaClient, topic: string) {
+    this.#cluster = clusterOf(kafka);
+    this.#topic = topic;
+  }
+
+  async open(from: 'start' | 'end'): Promise<void> {
+    try {
+      await this.#cluster.connect();
+      await this.#cluster.addTargetTopic(this.#topic);
+      this.#ends = await this.#offsetsAt('end');
+      this.#positions = from === 'end' ? new Map(this.#ends) : await this.#offsetsAt('start');
+    } catch (error) {
+      throw explain(error as Error);
+    }
+  }
+
+  /** Whether it has read all that the topic held when it was opened. */
+  get hasCaughtUp(): boolean {
+    return [...this.#positions].every(([partition, position]) => position >= (this.#ends.get(partition) ?? 0n));
+  }
+
+  /** The next records, if any come within a moment. After an error it can be called again, and loses none. */
+  async read(): Promise<TopicRecord[]> {
+    try {
+      if (this.#hasFailed) await this.#cluster.refreshMetadata();
+      this.#hasFailed = false;
+      const leaders = this.#cluster.findLeaderForPartitions(this.#topic, [...this.#positions.keys()]);
+      const fetched = await Promise.all(Object.entries(leaders).map((leader) => this.#fetch(...leader)));
+      return fetched.flat().flatMap(({ partition, messages }) => this.#advance(partition, messages));
+    } catch (error) {
+      this.#hasFailed = true;
+      if (errorTypeOf(error) !== 'OFFSET_OUT_OF_RANGE') throw explain(error as Error);
+      // Retention has overtaken it.
+      for (const [partition, start] of await this.#offsetsAt('start'))
+        if (start > (this.#positions.get(partition) ?? 0n)) this.#positions.set(partition, start);
+      return [];
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#cluster.disconnect();
+  }
+
+  async #offsetsAt(edge: 'start' | 'end'): Promise<Map<number, bigint>> {
+    const topic = this.#topic;
+    const partitions = this.#cluster.findTopicPartitionMetadata(topic).map((each) => ({ partition: each.partitionId }));
+    const [found] = await this.#cluster.fetchTopicsOffset([{ topic, partitions, fromBeginning: edge === 'start' }]);
+    return new Map(found?.partitions.map(({ partition, offset }) => [partition, BigInt(offset)]));
+  }
+
+  async #fetch(nodeId: string, led: number[]): Promise<(FetchedPartition & { partition: number })[]> {
+    const broker = await this.#cluster.findBroker({ nodeId });
+    const partitions = led.map((partition) => ({
+      partition,
+      fetchOffset: `${this.#positions.get(partition)}`,
+      maxBytes: fetchBytesPerPartition,
+    }));
+    const topics = [{ topic: this.#topic, partitions }];
+    const { responses } = await broker.fetch({ isolationLevel: readCommitted, maxWaitTime: longestWaitMs, topics });
+    return responses[0]?.partitions ?? [];
+  }
+
+  /** A batch comes whole, so it may begin before the position. */
+  #advance(partition: number, records: FetchedRecord[]): TopicRecord[] {
+    const position = this.#positions.get(partition) ?? 0n;
+    const fresh = records.filter(({ offset }) => BigInt(offset) >= position);
+    const last = fresh.at(-1);
+    if (last) this.#positions.set(partition, BigInt(last.offset) + 1n);
+    return fresh.filter(({ isControlRecord }) => !isControlRecord).map((record) => ({ ...record, partition }));
+  }
+}
+
+/** kafkajs 2.2.4 has no consumer without a group, and keeps the connections beneath its consumers under a symbol. */
+function clusterOf(kafka: KafkaClient): Cluster {
+  const key = Object.getOwnPropertySymbols(kafka).find((each) => each.description === 'private:Kafka:createCluster');
+  const create: (options: object) => Cluster = Reflect.get(kafka, key as symbol);
+  return create({ allowAutoTopicCreation: false, isolationLevel: readCommitted, metadataMaxAge: 300_000 });
+}
