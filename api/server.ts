@@ -9,6 +9,7 @@ import { sendProblem } from './problems.js';
 import { apiKeyRoutes } from './routes/api-keys.js';
 import { batchRoutes } from './routes/batches.js';
 import { caseRoutes } from './routes/cases.js';
+import { deadLetterRoutes } from './routes/dead-letters.js';
 import { deploymentRoutes } from './routes/deployments.js';
 import { eventLogRoutes } from './routes/event-log.js';
 import { incidentRoutes } from './routes/incidents.js';
@@ -39,6 +40,7 @@ const subjects = [
   repairRoutes,
   pauseRoutes,
   batchRoutes,
+  deadLetterRoutes,
   apiKeyRoutes,
   eventLogRoutes,
 ];

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { Codec, SchemaNotRegistered } from '../schemas/codec.js';
+import { outboundPool } from '../schemas/topics.js';
 import { RecentData } from '../store/cases/case-data.js';
 import { Models } from '../store/models.js';
 import { SchemaTable } from '../store/schema-table.js';
@@ -53,6 +54,9 @@ function policyOf({ settings, project }: Site): Policy {
     timeZone: project.timeZone,
     functions: project.functions,
     pools: new Set(project.pools),
-    poolByTaskType: new Map([...project.tasks].flatMap(([type, { pool }]) => (pool ? [[type, pool]] : []))),
+    poolByTaskType: new Map([
+      ...[...project.tasks].flatMap(([type, { pool }]) => (pool ? [[type, pool] as const] : [])),
+      ...[...project.outbound.keys()].map((type) => [type, outboundPool] as const),
+    ]),
   };
 }

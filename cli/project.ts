@@ -5,13 +5,14 @@ import Type, { type TSchema } from 'typebox';
 import Value from 'typebox/value';
 import type { Functions } from '../engine/index.js';
 import { isTimeZone } from '../engine/time/zone.js';
-import { builtInPools } from '../schemas/topics.js';
+import { builtInPools, outboundPool } from '../schemas/topics.js';
 import { functionsOf } from '../sdk/functions.js';
-import type { Config, TaskConfig } from '../sdk/index.js';
+import type { Config, OutboundBinding, TaskConfig } from '../sdk/index.js';
 import * as sdk from '../sdk/index.js';
 import { explain } from '../store/explain.js';
 import { BindingShape } from './binding-shape.js';
 import { configFileIn } from './config-file.js';
+import { faultOfBinding, OutboundShape } from './outbound-config.js';
 import { UsageError } from './usage-error.js';
 
 export interface Project {
@@ -19,6 +20,7 @@ export interface Project {
   models: string[];
   pools: string[];
   tasks: Map<string, TaskConfig>;
+  outbound: Map<string, OutboundBinding>;
   functions: Functions;
   timeZone: string;
   /** As the project wrote it. */
@@ -27,14 +29,20 @@ export interface Project {
 
 // A pool's name becomes part of a topic's, and a binding's part of a group's.
 const ShortName = Type.String({ pattern: '^[a-zA-Z0-9][\\w-]{0,99}$' });
+const Pool = Type.Refine(
+  ShortName,
+  (name) => name !== outboundPool,
+  () => `may not be "${outboundPool}", which is the forwarder's`,
+);
 const Limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }));
 const exactly = { additionalProperties: false };
 const ConfigShape = Type.Object(
   {
     models: Type.Optional(Type.Array(Type.String())),
-    pools: Type.Optional(Type.Array(ShortName)),
+    pools: Type.Optional(Type.Array(Pool)),
     tasks: Type.Optional(Type.Object({})),
     inbound: Type.Optional(Type.Object({})),
+    outbound: Type.Optional(Type.Object({})),
     functions: Type.Optional(
       Type.Record(Type.String(), Type.Union([Type.Function([], Type.Unknown()), Type.Object({})])),
     ),
@@ -76,8 +84,15 @@ export function projectOf(folder: string, file: string, config: Config): Project
     check(ShortName, `the name of inbound.${name}`, name);
     check(BindingShape, `inbound.${name}`, binding);
   }
+  const outbound = new Map(Object.entries(config.outbound ?? {}));
+  for (const [type, binding] of outbound) check(OutboundShape, `outbound.${type}`, binding);
+  for (const type of outbound.keys()) {
+    const fault = faultOfBinding(type, outbound, tasks);
+    if (fault) throw new UsageError(`${file}: outbound.${type} ${fault}`);
+  }
+  if (outbound.size > 0) pools.push(outboundPool);
   const { models = [], timeZone = 'UTC' } = config;
-  return { folder, models, pools, tasks, functions: functionsOf(config), timeZone, config };
+  return { folder, models, pools, tasks, outbound, functions: functionsOf(config), timeZone, config };
 }
 
 async function importConfig(file: string): Promise<Config> {

@@ -1,13 +1,17 @@
 import type { FastifyInstance } from 'fastify';
 import { buildServer } from '../api/server.js';
+import { outboundPool } from '../schemas/topics.js';
 import { slotState } from '../store/setup/checks.js';
 import type { Store } from '../store/store.js';
-import type { OpenFeed } from '../streams/feed.js';
+import { withDeadLetters } from '../streams/dead-letter-feed.js';
+import type { OpenFeed, Reader, Source } from '../streams/feed.js';
 import { openOutboxFeed, startDiscarding } from '../streams/in-process-relay.js';
 import { bindingsOf } from '../streams/inbound/bindings.js';
 import { KafkaFeed } from '../streams/kafka/kafka-feed.js';
+import { startForwarder } from '../streams/outbound/forwarder.js';
 import { startProcessor } from '../streams/processor.js';
 import type { Service } from '../streams/service.js';
+import { servedBy } from '../streams/worker/call-handler.js';
 import { startWorker } from '../streams/worker/worker.js';
 import type { Site } from './site.js';
 import { UsageError } from './usage-error.js';
@@ -54,10 +58,11 @@ function startServices(
   taken: readonly Role[],
   pools: readonly string[],
 ): Service[] {
-  const openFeed: OpenFeed = (source) =>
+  const openReader = (source: Source): Reader =>
     brokered
       ? new KafkaFeed(brokered.kafka, store.db, source, settings.KAFKA_SESSION_TIMEOUT_MS, log)
       : openOutboxFeed(store, source, log);
+  const openFeed: OpenFeed = (source) => withDeadLetters(store, source.group, openReader(source), log);
   const services: Service[] = [];
   if (taken.includes('processor')) {
     const bindings = brokered ? bindingsOf(store.topology, settings.RETENTION_HOURS, project.config.inbound) : [];
@@ -68,15 +73,19 @@ function startServices(
     if (!brokered) services.push(startDiscarding(store, log));
   }
   if (taken.includes('worker')) {
+    const { TASK_TIMEOUT_MS: timeoutMs, WORKER_CONCURRENCY: concurrency, DRAIN_MS: drainMs } = settings;
     services.push(
       startWorker(store, openFeed, log, {
-        pools: new Map([...store.topology.pools].filter(([name]) => pools.includes(name))),
-        served: project.tasks,
-        timeoutMs: settings.TASK_TIMEOUT_MS,
-        concurrency: settings.WORKER_CONCURRENCY,
-        drainMs: settings.DRAIN_MS,
+        pools: new Map([...store.topology.pools].filter(([name]) => name !== outboundPool && pools.includes(name))),
+        served: new Map(
+          [...project.tasks].map(([type, task]) => [type, servedBy(task, timeoutMs, store.policy.limits)]),
+        ),
+        concurrency,
+        drainMs,
       }),
     );
+    const forwarding = { bindings: project.outbound, brokered, timeoutMs, concurrency, drainMs };
+    if (pools.includes(outboundPool)) services.push(startForwarder(store, openFeed, log, forwarding));
   }
   return services;
 }

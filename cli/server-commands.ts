@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { addBatchCommands } from './commands/batch.js';
+import { addDeadLetterCommands } from './commands/dead-letter.js';
 import { deploy } from './commands/deploy.js';
 import { dev } from './commands/dev.js';
 import { addEventCommands } from './commands/events.js';
@@ -48,6 +49,7 @@ export function addServerCommands(program: Command, project: Option): void {
 
   addOperatorCommands(program);
   addBatchCommands(program);
+  addDeadLetterCommands(program);
   addKeyCommands(program);
   addEventCommands(program, project);
 }

@@ -7,6 +7,7 @@ import { pgliteDriver } from '../store/database/pglite.js';
 import { postgresDriver } from '../store/database/postgres.js';
 import { type KafkaClient, kafkaClient } from '../streams/kafka/client.js';
 import { DataFolder } from './data-folder.js';
+import { refuseOwnTopics } from './outbound-config.js';
 import type { Project } from './project.js';
 import { demand, type Settings } from './settings/settings.js';
 
@@ -27,6 +28,8 @@ export const dataFolderOf = ({ DATA_DIR }: Settings, project: Project): DataFold
 /** Connects to nothing yet. */
 export async function openSite(settings: Settings, project: Project, data: DataFolder, log: Logger): Promise<Site> {
   const { NAMESPACE, DATABASE_URL, DATABASE_POOL_SIZE } = settings;
+  const topology = topologyOf(NAMESPACE, project.pools);
+  refuseOwnTopics(project.outbound, topology.topics);
   const isEmbedded = settings.RELAY === 'embedded';
   if (!isEmbedded) {
     demand(
@@ -40,7 +43,7 @@ export async function openSite(settings: Settings, project: Project, data: DataF
     ? postgresDriver(DATABASE_URL.href, DATABASE_POOL_SIZE)
     : await pgliteDriver(data.pathOf('embedded'));
   const db = new Database(driver, NAMESPACE);
-  return { settings, project, topology: topologyOf(NAMESPACE, project.pools), log, db, brokered };
+  return { settings, project, topology, log, db, brokered };
 }
 
 export function brokersOf(settings: Settings, log: Logger): NonNullable<Site['brokered']> {

@@ -41,7 +41,7 @@ export function variablesFrom(returned: unknown, resultVariable?: string): Varia
 }
 
 /** JSON.stringify would turn these into `null`, `{}` or nothing, without a word. */
-function refuseLoss(key: string, value: unknown): unknown {
+export function refuseLoss(key: string, value: unknown): unknown {
   const lost =
     (typeof value === 'number' && !Number.isFinite(value)) ||
     typeof value === 'bigint' ||

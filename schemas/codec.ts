@@ -39,6 +39,12 @@ const headerBytes = 5;
 /** No JSON or text begins with a zero byte. */
 export const namesSchema = (value: Buffer): boolean => value.length >= headerBytes && value[0] === 0;
 
+export function inWireFormat(schemaId: number, body: Buffer): Buffer {
+  const header = Buffer.alloc(headerBytes);
+  header.writeInt32BE(schemaId, 1);
+  return Buffer.concat([header, body]);
+}
+
 export class Codec {
   readonly #catalog: SchemaCatalog;
   readonly #ids = new Map<string, number>();
@@ -64,9 +70,7 @@ export class Codec {
   encode<Name extends ContractName>(topic: Topic<Name>, record: Records[Name]): Buffer {
     const id = this.#ids.get(topic.name);
     if (id === undefined) throw new Error(`Topic ${topic.name} is not part of this namespace.`);
-    const header = Buffer.alloc(headerBytes);
-    header.writeInt32BE(id, 1);
-    return Buffer.concat([header, contracts[topic.contract].type.toBuffer(record)]);
+    return inWireFormat(id, contracts[topic.contract].type.toBuffer(record));
   }
 
   /** Returns a fault for a value that will never decode. Throws only if the catalog cannot be asked: try again then. */

@@ -113,8 +113,10 @@ export interface CommandRecord {
 
 /** A record that was set aside so that its partition could flow on. Keyed by its id. */
 export interface DeadLetterRecord {
-  /** The row in the dead_letters table, which keeps the whole value. */
+  /** GET /v1/dead-letters/:id gives the whole record. */
   id: string;
+  /** The consumer group that set it aside. */
+  group: string;
   topic: string;
   partition: number;
   offset: string;

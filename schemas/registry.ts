@@ -57,10 +57,20 @@ export class Registry implements SchemaCatalog {
 
   /** Not through the client, which compiles what it fetches, and fails on much that others have registered. */
   schemaOf(id: number): Promise<RegisteredSchema | undefined> {
+    return this.#find(async () => this.#registered(await this.#get(`/schemas/ids/${id}`)));
+  }
+
+  latestOf(subject: string): Promise<(RegisteredSchema & { id: number }) | undefined> {
     return this.#find(async () => {
-      const answer = await this.#get<SchemaAnswer>(`/schemas/ids/${id}`);
-      return { language: answer.schemaType ?? 'AVRO', texts: await this.#textsOf(answer, new Set()) };
+      const answer = await this.#get<SchemaAnswer & { id: number }>(
+        `/subjects/${encodeURIComponent(subject)}/versions/latest`,
+      );
+      return { id: answer.id, ...(await this.#registered(answer)) };
     });
+  }
+
+  async #registered(answer: SchemaAnswer): Promise<RegisteredSchema> {
+    return { language: answer.schemaType ?? 'AVRO', texts: await this.#textsOf(answer, new Set()) };
   }
 
   async #textsOf({ schema, references }: SchemaAnswer, fetched: Set<string>): Promise<string[]> {

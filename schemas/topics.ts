@@ -27,6 +27,9 @@ export const lanes: readonly Lane[] = ['normal', 'bulk'];
 export const defaultPool = 'backend';
 export const builtInPools: readonly string[] = [defaultPool, 'interactive'];
 
+/** The forwarder's. A project has it only if it binds task types to other teams' topics. */
+export const outboundPool = 'outbound';
+
 export function topologyOf(namespace: string, poolNames: readonly string[]): Topology {
   const topic = <Name extends ContractName>(name: string, contract: Name): Topic<Name> => ({
     name: `${namespace}.${name}`,
@@ -38,7 +41,9 @@ export function topologyOf(namespace: string, poolNames: readonly string[]): Top
   });
 
   const commands = queue('processor', 'commands', 'command');
-  const pools = new Map(poolNames.map((pool) => [pool, queue(`workers.${pool}`, `tasks.${pool}`, 'task')]));
+  const queueOf = (pool: string) =>
+    pool === outboundPool ? queue('forwarder', pool, 'task') : queue(`workers.${pool}`, `tasks.${pool}`, 'task');
+  const pools = new Map(poolNames.map((pool) => [pool, queueOf(pool)]));
   const caseEvents = topic('case-events', 'case-event');
   const deadLetters = topic('dead-letters', 'dead-letter');
   const signals = topic('signals', 'signal');

@@ -1,5 +1,6 @@
 import type { Variables } from '../engine/json.js';
 import type { InboundBinding } from '../streams/inbound/binding.types.js';
+import type { OutboundBinding } from '../streams/outbound/binding.types.js';
 import type { TaskHandler } from '../streams/worker/handler.types.js';
 
 export interface TaskConfig<Dossier = Variables> {
@@ -22,6 +23,8 @@ export interface Config<Dossier = Variables> {
   tasks?: Record<string, TaskHandler<Dossier> | TaskConfig<Dossier>>;
   /** Other systems' topics to read, each by a name of your choice. A new name is a new reader, with no memory. */
   inbound?: Record<string, InboundBinding>;
+  /** The task types that are published to other teams' topics, in place of a handler. */
+  outbound?: Record<string, OutboundBinding<Dossier>>;
   /**
    * What expressions may call, by name or as the methods of a bean. They run inside a case's transaction, and perhaps
    * more than once. So they return JSON at once, and do no I/O.

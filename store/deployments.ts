@@ -8,6 +8,7 @@ import {
   StretchFailed,
   startTimersOf,
 } from '../engine/index.js';
+import { outboundPool } from '../schemas/topics.js';
 import { stepContextOf } from './cases/case-file.js';
 import type { Transaction } from './database/database.js';
 import { newId } from './ids.js';
@@ -15,6 +16,7 @@ import { Refusal } from './refusal.js';
 import type { Request } from './requests.js';
 import { replaceStartTimers } from './start-timers.js';
 import type { Policy, Store } from './store.js';
+import { inlinePublishers } from './tasks/publishers.js';
 import type { DeploymentView } from './views/shapes.js';
 
 export interface Upload {
@@ -50,6 +52,7 @@ export async function deploy(
       const twin = candidates.get(model.id);
       if (twin) faults.push(definedTwice(model, twin.file));
       faults.push(...[...model.needs.pools].filter(([pool]) => !topology.pools.has(pool)).map(unknownPool));
+      faults.push(...inlinePublishers(model, (type) => policy.poolByTaskType.get(type) === outboundPool));
       faults.push(...faultsOfStarts(model, policy));
       candidates.set(model.id, { model, file, xml, digest });
     }

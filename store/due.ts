@@ -4,6 +4,7 @@ import { automaticUser } from './commands.js';
 import { submit } from './lock/parking.js';
 import type { Store } from './store.js';
 import { offerTask } from './tasks/lifecycle.js';
+import { missReply } from './tasks/replies.js';
 import { lapseLease } from './tasks/retries.js';
 import { isAutomatic, type TaskRow } from './tasks/task-rows.js';
 import { lapseUserLease } from './tasks/user-tasks.js';
@@ -43,6 +44,7 @@ export function wakeCases(store: Store, caseIds: string[]): Promise<void> {
 function wake(file: CaseFile, task: TaskRow): void {
   if (!isAutomatic(task)) lapseUserLease(file, task);
   else if (task.status === 'started') lapseLease(file, task);
+  else if (task.status === 'awaiting') missReply(file, task);
   else if (task.status === 'retrying') offerTask(file, task);
   // No worker came for it while it was its turn.
   else file.putTask(task, { lockedAt: null, wakeAt: null });

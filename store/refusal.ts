@@ -18,6 +18,8 @@ export type RefusalCode =
   | 'DATABASE_UNAVAILABLE'
   | 'DATA_NOT_STORABLE'
   | 'DATA_TOO_LARGE'
+  | 'DEAD_LETTER_NOT_FOUND'
+  | 'DEAD_LETTER_NOT_OPEN'
   | 'DOSSIER_CHANGED'
   | 'ERROR_NOT_CAUGHT'
   | 'ESCALATION_NOT_CAUGHT'
@@ -73,6 +75,13 @@ export const messageNotFound = (id: string): Refusal =>
 
 export const batchNotFound = (id: string): Refusal =>
   new Refusal('BATCH_NOT_FOUND', `There is no batch ${id}.`, 'Check the id. GET /v1/batches lists them.');
+
+export const deadLetterNotFound = (id: string): Refusal =>
+  new Refusal(
+    'DEAD_LETTER_NOT_FOUND',
+    `There is no dead letter ${id}.`,
+    'Check the id. GET /v1/dead-letters lists them.',
+  );
 
 export const caseTypeNotFound = (type: string): Refusal =>
   new Refusal(

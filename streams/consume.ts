@@ -1,7 +1,5 @@
 import type { Decoded, Fault } from '../schemas/codec.js';
-import { isolateFaults } from '../store/batching.js';
-import { type DeadLetter, keepDeadLetters } from '../store/dead-letters.js';
-import type { Store } from '../store/store.js';
+import { type BatchLimit, isolateFaults } from '../store/batching.js';
 import type { Delivery, Feed } from './feed.js';
 import { type Loop, waitOutOutages } from './service.js';
 
@@ -12,25 +10,38 @@ export interface Consumer<Message> {
   handle(messages: Message[]): Promise<Map<Message, Fault>> | Promise<void>;
 }
 
+/** Takes batch after batch through a consumer, until the loop's signal aborts. */
+export async function consumeAll<Message>(
+  loop: Loop,
+  feed: Feed,
+  limit: BatchLimit,
+  consumer: Consumer<Message>,
+): Promise<void> {
+  while (true) {
+    await feed.waitForDeliveries(loop.signal);
+    if (loop.signal.aborted) return;
+    const deliveries = feed.take(limit.size);
+    if (deliveries.length > 0) await consumeBatch(loop, feed, deliveries, consumer);
+  }
+}
+
 /**
  * Takes a batch through its consumer and acknowledges it. A bad record is set aside and the rest commits; an outage
  * is waited out. Returns without acknowledging only if the process is stopping, so the batch will come again.
  */
 export async function consumeBatch<Message>(
-  store: Store,
   loop: Loop,
   feed: Feed,
   deliveries: Delivery[],
   consumer: Consumer<Message>,
 ): Promise<void> {
   const patiently = <Result>(work: () => Promise<Result>): Promise<Result> => waitOutOutages(loop, work);
-  const dead: DeadLetter[] = [];
+  const faults = new Map<Delivery, Fault>();
   const sound: { delivery: Delivery; message: Message }[] = [];
-  const setAside = (delivery: Delivery, { fault, code = 'UNDECODABLE' }: Fault): void =>
-    void dead.push({ ...delivery, code, cause: fault });
+  const setAside = (delivery: Delivery, fault: Fault): void => void faults.set(delivery, fault);
 
   try {
-    for (const delivery of deliveries) {
+    for (const delivery of await patiently(() => feed.withoutLettered(deliveries))) {
       const decoded = await waitOutOutages(
         loop,
         async () => (delivery.unreadable ? { fault: delivery.unreadable } : consumer.decode(delivery)),
@@ -51,12 +62,11 @@ export async function consumeBatch<Message>(
       },
       ({ delivery }, error) => setAside(delivery, { code: 'NOT_APPLICABLE', fault: error.message }),
     );
-    if (dead.length > 0) await patiently(() => keepDeadLetters(store, dead));
-    for (const { topic, partition, offset, code } of dead) {
-      // Not the cause, which may quote the record.
-      loop.log.warn({ topic, partition, offset, code }, 'A record went to the dead letters.');
-    }
-    await patiently(() => feed.acknowledge(deliveries));
+    const dead = deliveries.flatMap((record) => {
+      const { fault: cause, code = 'UNDECODABLE' } = faults.get(record) ?? {};
+      return cause === undefined ? [] : { record, code, cause };
+    });
+    await patiently(() => feed.settle(deliveries, dead));
   } catch (error) {
     // Anything else is a bug. Going on would skip this batch, so it must end the process.
     if (!loop.signal.aborted) throw error;

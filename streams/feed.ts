@@ -1,4 +1,5 @@
 import type { Lane } from '../schemas/records.generated.js';
+import type { DeadLetter } from '../store/dead-letters/letters.js';
 
 export interface Delivery {
   lane: Lane;
@@ -29,7 +30,7 @@ export interface Source {
  * The records of one source, at least once each, in order within a partition. Consumers pull from it and do not know
  * which relay fills it. One batch at a time: take, commit its effects, acknowledge, and only then take again.
  */
-export interface Feed {
+export interface Reader {
   /** Resolves when `take` is likely to return something (from this lane, if one is given), or the signal aborts. */
   waitForDeliveries(signal: AbortSignal, lane?: Lane): Promise<void>;
   /** At most `limit`, of which at most `bulkLimit` are from the bulk lane. */
@@ -37,6 +38,14 @@ export interface Feed {
   acknowledge(deliveries: Delivery[]): Promise<void>;
   notReady(): string | undefined;
   close(): Promise<void>;
+}
+
+/** What a consumer pulls from: its reader's records, and those of its dead letters that are to be replayed. */
+export interface Feed extends Omit<Reader, 'acknowledge'> {
+  /** Leaves out the dead letters that a rewind has brought again. Only a replay applies those. */
+  withoutLettered(deliveries: Delivery[]): Promise<Delivery[]>;
+  /** Keeps the dead among them, and acknowledges them all. */
+  settle(deliveries: Delivery[], dead: DeadLetter[]): Promise<void>;
 }
 
 export type OpenFeed = (source: Source) => Feed;

@@ -3,7 +3,7 @@ import { lanes } from '../schemas/topics.js';
 import { deleteFromOutbox, deleteTopicsFromOutbox, readOutbox } from '../store/outbox.js';
 import type { Store } from '../store/store.js';
 import { Backlog } from './backlog.js';
-import type { Delivery, Feed, Source } from './feed.js';
+import type { Delivery, Reader, Source } from './feed.js';
 import { repeat, type Service, waitOutOutages } from './service.js';
 import { Wakeup } from './wakeup.js';
 
@@ -12,7 +12,7 @@ const sweepMs = 500;
 const discardEveryMs = 10_000;
 
 /** Hands outbox rows straight to a consumer, and deletes them once it has committed their effects. */
-export function openOutboxFeed(store: Store, source: Source, log: Logger): Feed {
+export function openOutboxFeed(store: Store, source: Source, log: Logger): Reader {
   const backlog = new Backlog();
   const wakeup = new Wakeup();
   let hinted = false;

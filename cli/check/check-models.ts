@@ -2,6 +2,7 @@ import { isAbsolute, join, relative, resolve } from 'node:path';
 import { type Failure, type Finding, type Model, readModelFile } from '../../engine/index.js';
 import { findFiles } from '../../sdk/find-files.js';
 import { MODEL_FILE } from '../../sdk/model-files.js';
+import { inlinePublishers } from '../../store/tasks/publishers.js';
 import type { Project } from '../project.js';
 import { Calls } from './calls.js';
 import { readBytes } from './read-bytes.js';
@@ -67,7 +68,11 @@ function* twinsAmong(files: ReadFile[]): Generator<[ReadFile, Finding]> {
 function verdictOn({ file, models, ...found }: ReadFile, calls: Calls, project: Project | undefined): Verdict {
   const against = (check: (model: Model, project: Project) => Finding[]) =>
     project ? models.flatMap((model) => check(model, project)) : [];
-  const errors = [...found.errors, ...against(undeclaredPools)];
+  const errors = [
+    ...found.errors,
+    ...against(undeclaredPools),
+    ...against((model, { outbound }) => inlinePublishers(model, (type) => outbound.has(type))),
+  ];
   const warnings = [
     ...found.warnings.filter((warning) => !models.some((model) => calls.answer(warning, model))),
     ...against(missingHandlers),

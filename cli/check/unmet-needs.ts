@@ -6,11 +6,11 @@ type Known = Pick<ReadonlySet<string>, 'has' | 'keys'>;
 
 const lacking = (needed: ReadonlyMap<string, string>, known: Known) => [...needed].filter(([name]) => !known.has(name));
 
-export const missingHandlers = ({ needs }: Model, { tasks }: Project): Finding[] =>
-  lacking(needs.tasks, tasks).map(([type, elementId]) => ({
+export const missingHandlers = ({ needs }: Model, { tasks, outbound }: Project): Finding[] =>
+  lacking(needs.tasks, new Set([...tasks.keys(), ...outbound.keys()])).map(([type, elementId]) => ({
     elementId,
     code: 'NO_HANDLER',
-    message: `The project has no handler for the task type "${type}".${didYouMean(type, tasks.keys())}`,
+    message: `The project has no handler for the task type "${type}".${didYouMean(type, [...tasks.keys(), ...outbound.keys()])}`,
     fix: 'Correct the name, or add it to "tasks" in caseline.config.ts, unless another worker serves it.',
   }));
 

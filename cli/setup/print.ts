@@ -5,6 +5,7 @@ import { inNamespace } from '../../store/database/database.js';
 import { grantStatements, setupStatements } from '../../store/setup/statements.js';
 import { bindingsOf } from '../../streams/inbound/bindings.js';
 import { resolveReplication } from '../../streams/kafka/topic-admin.js';
+import { replySourcesOf } from '../../streams/outbound/replies.js';
 import type { Project } from '../project.js';
 import type { Settings } from '../settings/settings.js';
 import { connectorPlan, topicPlans } from './plan.js';
@@ -24,12 +25,14 @@ function topics(settings: Settings, topology: Topology): string {
   return commands.join('\n');
 }
 
-function acls(settings: Settings, topology: Topology, { config }: Project): string {
+function acls(settings: Settings, topology: Topology, { config, outbound }: Project): string {
   const allow = (principal: string, operation: string, resources: string[]) =>
     `kafka-acls.sh ${bootstrap} --add --allow-principal "$${principal}" --operation ${operation} ${resources.join(' ')}`;
   const written = topicPlans(settings, topology).map(({ name }) => `--topic ${name}`);
   const upstream = bindingsOf(topology, settings.RETENTION_HOURS, config.inbound).map(({ source }) => source);
-  const read = [topology.commands, ...topology.pools.values(), ...upstream].map(({ group, lanes }) => [
+  const replies = replySourcesOf(settings.NAMESPACE, outbound);
+  const published = [...new Set([...outbound.values()].map(({ topic }) => `--topic ${topic}`))];
+  const read = [topology.commands, ...topology.pools.values(), ...upstream, ...replies].map(({ group, lanes }) => [
     `--group ${group}`,
     ...Object.values(lanes).map(({ name }) => `--topic ${name}`),
   ]);
@@ -37,6 +40,7 @@ function acls(settings: Settings, topology: Topology, { config }: Project): stri
     allow('CONNECT_PRINCIPAL', 'Write', written),
     allow('CASELINE_PRINCIPAL', 'Read', [`--topic ${topology.caseEvents.name}`]),
     ...read.map((each) => allow('CASELINE_PRINCIPAL', 'Read', each)),
+    ...published.map((topic) => allow('CASELINE_PRINCIPAL', 'Write', [topic])),
   ].join('\n');
 }
 

@@ -26,8 +26,6 @@ export interface Attempt {
   caseId: string;
   taskId: string;
   attempt: number;
-  /** The id of its element, if that has a compensation handler. */
-  compensable?: string;
 }
 
 /** A task that one worker now has, with the data that it had at that moment. */
@@ -69,28 +67,19 @@ export function claimTasks(store: Store, worker: string, bids: Bid[]): Promise<C
 
 function claim(file: CaseFile, task: AutomaticTask, holder: string): Claim {
   const wakeAt = file.inMs(file.policy.workerLeaseMs);
+  const isCompensable = !task.spec.inline && traitsOf(file.at(task)).isCompensable;
   file.putTask(task, {
     status: 'started',
     attempt: task.attempt + 1,
     holder,
     wakeAt,
     ...beginAttempt(file),
+    isCompensable,
     ...withLock(file, task),
   });
   const { id: taskId, attempt, lane, spec } = task;
   const { id: caseId, type: caseType, businessKey } = file.row;
-  const compensable = !spec.inline && traitsOf(file.at(task)).isCompensable ? task.elementId : undefined;
-  return {
-    caseId,
-    taskId,
-    taskType: spec.taskType,
-    attempt,
-    compensable,
-    lane,
-    caseType,
-    businessKey,
-    work: workOf(file, task),
-  };
+  return { caseId, taskId, taskType: spec.taskType, attempt, lane, caseType, businessKey, work: workOf(file, task) };
 }
 
 function workOf(file: CaseFile, task: AutomaticTask): Claim['work'] {

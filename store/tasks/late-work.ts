@@ -2,6 +2,7 @@ import type { CaseFile } from '../cases/case-file.js';
 import { raiseIncident } from '../cases/incidents.js';
 import { automaticUser } from '../commands.js';
 import type { Transaction } from '../database/database.js';
+import type { Outcome } from './results.js';
 
 /** A task was cancelled, and its handler succeeded all the same. The model would never compensate what it did. */
 export function reportLateWork(file: CaseFile, taskId: string, elementId: string): void {
@@ -13,6 +14,18 @@ export function reportLateWork(file: CaseFile, taskId: string, elementId: string
   raiseIncident(file, { actor: automaticUser, lane: 'normal' }, { elementId, taskId, failure });
 }
 
-export async function wasCancelled(tx: Transaction, taskId: string): Promise<boolean> {
-  return (await tx.query(`select from caseline.tasks where id = $1 and status = 'cancelled'`, [taskId])).length > 0;
+/** For an outcome that came after its task had ended. Reports once, however many say the same. */
+export async function reportIfCancelled(
+  tx: Transaction,
+  file: CaseFile,
+  taskId: string,
+  outcome: Outcome,
+): Promise<void> {
+  if (outcome.kind !== 'completed' || Array.isArray(outcome.result) || outcome.result.error) return;
+  const [task] = await tx.query<{ elementId: string }>(
+    `update caseline.tasks set is_compensable = false
+     where id = $1 and status = 'cancelled' and is_compensable returning element_id as "elementId"`,
+    [taskId],
+  );
+  if (task) reportLateWork(file, taskId, task.elementId);
 }

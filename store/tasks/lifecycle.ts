@@ -1,5 +1,5 @@
 import type { EngineEvent } from '../../engine/index.js';
-import { defaultPool } from '../../schemas/topics.js';
+import { defaultPool, outboundPool } from '../../schemas/topics.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { resolveIncidents } from '../cases/incidents.js';
 import type { Cause } from '../commands.js';
@@ -30,6 +30,7 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
     wakeAt: null,
     lastFailure: null,
     supplied: null,
+    isCompensable: false,
     assignee: offer?.assignee ?? null,
     owner: null,
     dueAt: dateOf(offer?.dueAt),
@@ -48,8 +49,11 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
 
 export const dateOf = (instant: number | null = null): Date | null => (instant === null ? null : new Date(instant));
 
-const poolOf = ({ policy }: CaseFile, { pool, taskType }: AutomaticTask['spec']): string =>
-  pool ?? policy.poolByTaskType.get(taskType) ?? defaultPool;
+/** The model's choice goes before the project's, but only the forwarder can publish. */
+function poolOf({ policy }: CaseFile, { pool, taskType }: AutomaticTask['spec']): string {
+  const configured = policy.poolByTaskType.get(taskType) ?? defaultPool;
+  return configured === outboundPool ? configured : (pool ?? configured);
+}
 
 /** Opens the task and, if it is automatic, tells its pool. It keeps the lock unless the update says otherwise. */
 export function offerTask(file: CaseFile, task: TaskRow, update: Partial<TaskRow> = {}): void {

@@ -10,7 +10,7 @@ import type { Callback } from './callback.types.js';
 import { runCallbacks } from './callbacks.js';
 import { type Attempt, rehearsalOf } from './claims.js';
 import { checkCompletion, handIn } from './completion.js';
-import { reportLateWork, wasCancelled } from './late-work.js';
+import { reportIfCancelled } from './late-work.js';
 import { endTask, offerTask } from './lifecycle.js';
 import { causeOf, failTask, redoOutdated } from './retries.js';
 import { type AutomaticTask, isAutomatic, type TaskFailure } from './task-rows.js';
@@ -27,6 +27,8 @@ export type Failed = { kind: 'failed'; failure: TaskFailure; permanent: boolean 
 export type Outcome<Value = Completed['result']> =
   | Completed<Value>
   | Failed
+  /** Its request is published. The result comes with the reply, which may be here before this is. */
+  | { kind: 'requested'; replyWithinMs: number }
   /** The attempt was given up through no fault of the task, as when its worker shuts down. That costs it nothing. */
   | { kind: 'returned' };
 
@@ -42,23 +44,35 @@ export function recordResults(store: Store, results: Result[]): Promise<Result[]
   const caseIds = results.map((result) => result.caseId);
   return changeCases(store, caseIds, async ({ tx, files }) => {
     const deadline = performance.now() + callbacksForMs;
-    for (const [index, { caseId, taskId, attempt, compensable, outcome }] of results.entries()) {
+    for (const [index, { caseId, taskId, attempt, outcome }] of results.entries()) {
       if (index > 0 && hasCallbacks(outcome) && performance.now() > deadline) return results.slice(index);
       const file = files.get(caseId);
       const task = file?.tasks.get(taskId);
-      if (file && task && isAutomatic(task) && task.status === 'started' && task.attempt === attempt) {
-        const setback = outcome.kind === 'completed' ? await accept(tx, file, task, outcome, compensable) : outcome;
-        if (setback?.kind === 'failed') failTask(file, task, setback.failure, setback.permanent);
-        else if (setback?.kind === 'outdated') redoOutdated(file, task);
-        else if (setback) offerTask(file, task, task.failures + task.lapses > 0 ? {} : { lockedAt: null });
-      } else {
-        file?.record(bySystem, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
-        const succeeded = compensable && outcome.kind === 'completed' && !(outcome.result as TaskResult).error;
-        if (file && succeeded && (await wasCancelled(tx, taskId))) reportLateWork(file, taskId, compensable);
+      if (!file) continue;
+      if (task && isAutomatic(task) && task.status === 'started' && task.attempt === attempt) {
+        await settle(tx, file, task, outcome);
+      } else if (outcome.kind !== 'requested') {
+        file.record(bySystem, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
+        if (!task) await reportIfCancelled(tx, file, taskId, outcome);
       }
     }
     return [];
   });
+}
+
+/** Acts on the outcome of a task that needs work. */
+export async function settle(tx: Transaction, file: CaseFile, task: AutomaticTask, outcome: Outcome): Promise<void> {
+  const setback = outcome.kind === 'completed' ? await accept(tx, file, task, outcome) : outcome;
+  switch (setback?.kind) {
+    case 'failed':
+      return failTask(file, task, setback.failure, setback.permanent);
+    case 'outdated':
+      return redoOutdated(file, task);
+    case 'requested':
+      return file.putTask(task, { status: 'awaiting', holder: null, wakeAt: file.inMs(setback.replyWithinMs) });
+    case 'returned':
+      return offerTask(file, task, task.failures + task.lapses > 0 ? {} : { lockedAt: null });
+  }
 }
 
 export const hasCallbacks = (outcome: Outcome): boolean => outcome.kind === 'completed' && outcome.callbacks.length > 0;
@@ -71,27 +85,22 @@ async function accept(
   file: CaseFile,
   task: AutomaticTask,
   completed: Completed,
-  compensable: string | undefined,
 ): Promise<Setback | undefined> {
   const { callbacks } = completed;
-  const plan = planAcceptance(file, task, completed, compensable);
+  const plan = planAcceptance(file, task, completed);
   if (typeof plan !== 'function') return plan;
   const failure = callbacks.length > 0 && (await runCallbacks(tx, callbacks));
   if (failure) return { kind: 'failed', failure, permanent: false };
   plan();
 }
 
-function planAcceptance(
-  file: CaseFile,
-  task: AutomaticTask,
-  { result, callbacks }: Completed,
-  compensable: string | undefined,
-): Setback | (() => void) {
+function planAcceptance(file: CaseFile, task: AutomaticTask, { result, callbacks }: Completed): Setback | (() => void) {
   const cause = causeOf(task);
   try {
     if (!Array.isArray(result)) {
       checkCompletion(file, task, result);
-      return () => handIn(file, cause, task, { ...result, ...(!result.error && { compensable }) });
+      const compensable = task.isCompensable && !result.error ? task.elementId : undefined;
+      return () => handIn(file, cause, task, { ...result, compensable });
     }
     if (shieldAgainst(file, task.tokenId)) return { kind: 'returned' };
     // A stretch is replayed here, not by a processor. By then the case could take another way, and the handlers would

@@ -12,6 +12,8 @@ export const taskStatuses = [
   'started',
   /** A worker found its case locked or paused. It has a place among the parked commands. */
   'waiting',
+  /** Its request is on another team's topic, and its reply has not come. No worker has it. */
+  'awaiting',
   /** It failed, and will be opened again after a delay. */
   'retrying',
   /** It has an incident. */
@@ -50,11 +52,13 @@ export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   holder: string | null;
   /** Since when it holds its case's lock. There is no other record of the lock, so none can outlive its holder. */
   lockedAt: Date | null;
-  /** When the scheduler must look at it: the end of its lease, its delay or its turn. */
+  /** When the scheduler must look at it: the end of its lease, its delay, its turn or its wait for a reply. */
   wakeAt: Date | null;
   lastFailure: TaskFailure | null;
   /** For an inline task: the results that an operator gave in place of handlers, by call id. */
   supplied: Record<string, Variables> | null;
+  /** Whether its element has a compensation handler. Known from its first claim on. */
+  isCompensable: boolean;
   assignee: string | null;
   /** Who delegated it, and can take it back. */
   owner: string | null;
@@ -87,7 +91,8 @@ export const taskColumns = `
   tasks.locked_at as "lockedAt", tasks.wake_at as "wakeAt", tasks.last_failure as "lastFailure", tasks.supplied,
   tasks.assignee, tasks.owner, tasks.due_at as "dueAt", tasks.follow_up_at as "followUpAt", tasks.draft,
   tasks.lost_leases as "lostLeases", tasks.created_at as "createdAt", tasks.ended_at as "endedAt",
-  tasks.model_key as "modelKey", tasks.started_at as "startedAt", tasks.handed_in_at as "handedInAt"`;
+  tasks.model_key as "modelKey", tasks.started_at as "startedAt", tasks.handed_in_at as "handedInAt",
+  tasks.is_compensable as "isCompensable"`;
 
 export function liveTasksOf(db: Queries, caseIds: string[]): Promise<TaskRow[]> {
   return db.query<TaskRow>(
@@ -106,13 +111,13 @@ export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<voi
     `insert into caseline.tasks (id, case_id, token_id, element_id, name, spec, lane, status, attempt, failures, lapses,
                                  holder, locked_at, wake_at, last_failure, supplied, assignee, owner, due_at,
                                  follow_up_at, draft, lost_leases, created_at, ended_at,
-                                 model_key, started_at, handed_in_at)
+                                 model_key, started_at, handed_in_at, is_compensable)
      select * from jsonb_to_recordset($1::jsonb) as changed (
        id uuid, "caseId" uuid, "tokenId" int, "elementId" text, name text, spec jsonb, lane text, status text,
        attempt int, failures int, lapses int, holder text, "lockedAt" timestamptz, "wakeAt" timestamptz,
        "lastFailure" jsonb, supplied jsonb, assignee text, owner text, "dueAt" timestamptz, "followUpAt" timestamptz,
        draft jsonb, "lostLeases" jsonb, "createdAt" timestamptz, "endedAt" timestamptz,
-       "modelKey" text, "startedAt" timestamptz, "handedInAt" timestamptz)
+       "modelKey" text, "startedAt" timestamptz, "handedInAt" timestamptz, "isCompensable" boolean)
      on conflict (id) do update set
        name = excluded.name, spec = excluded.spec,
        lane = excluded.lane, status = excluded.status, attempt = excluded.attempt, failures = excluded.failures,
@@ -120,7 +125,7 @@ export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<voi
        last_failure = excluded.last_failure, supplied = excluded.supplied, assignee = excluded.assignee,
        owner = excluded.owner, due_at = excluded.due_at, follow_up_at = excluded.follow_up_at, draft = excluded.draft,
        lost_leases = excluded.lost_leases, ended_at = excluded.ended_at,
-       started_at = excluded.started_at, handed_in_at = excluded.handed_in_at`,
+       started_at = excluded.started_at, handed_in_at = excluded.handed_in_at, is_compensable = excluded.is_compensable`,
     [JSON.stringify(tasks)],
   );
 }

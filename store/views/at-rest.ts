@@ -17,7 +17,7 @@ export async function areAtRest(db: Queries, awaited: Expectation[]): Promise<bo
               select from caseline.tasks where case_id = awaited.id and case status
                 when 'completing' then not exists (select from caseline.parked_commands
                                                    where case_id = awaited.id and command #>> '{action,taskId}' = tasks.id::text)
-                else spec ->> 'kind' = 'automatic' and status in ('open', 'started', 'retrying', 'throttled') end)) as "atRest"
+                else spec ->> 'kind' = 'automatic' and status in ('open', 'started', 'awaiting', 'retrying', 'throttled') end)) as "atRest"
      from unnest($1::uuid[], $2::uuid[]) with ordinality as awaited (id, command_id, position) order by position`,
     [awaited.map(({ caseId }) => caseId), awaited.map(({ commandId }) => commandId ?? null)],
   );

@@ -1,6 +1,7 @@
 import Type, { type Static, type TSchema } from 'typebox';
 import type { Variables } from '../../engine/index.js';
 import { Caller } from '../callers.js';
+import { letterStatuses } from '../dead-letters/letters.js';
 import { parkingReasons } from '../lock/parked-rows.js';
 import { messageStatuses } from '../messages/message-rows.js';
 import { taskStatuses } from '../tasks/task-rows.js';
@@ -63,6 +64,7 @@ export const TaskView = Type.Object({
   lane: Type.Enum(['normal', 'bulk']),
   attempt: Type.Integer(),
   retryAt: Nullable(Time),
+  replyDueAt: Nullable(Time),
   lastFailure: Nullable(
     Type.Object({ ...failureFields, elementId: Type.Optional(Type.String({ description: 'In an inline task.' })) }),
   ),
@@ -259,3 +261,42 @@ export const ApiKeyView = Type.Object({
   revokedAt: Nullable(Time),
 });
 export type ApiKeyView = Static<typeof ApiKeyView>;
+
+export const LetterStatus = Type.Enum([...letterStatuses]);
+
+const letterOrigin = {
+  group: Type.String({ description: 'The consumer group that set it aside.' }),
+  topic: Type.String(),
+  code: Type.String(),
+};
+
+const letterFields = {
+  id: Id,
+  ...letterOrigin,
+  partition: Type.Integer(),
+  offset: Type.String(),
+  cause: Type.String({ description: 'Why it was last set aside.' }),
+  status: LetterStatus,
+  replays: Type.Integer(),
+  createdAt: Time,
+  changedBy: Nullable(Type.String({ description: 'Who last asked for its replay, or discarded it.' })),
+  changedAt: Nullable(Time),
+};
+
+export const DeadLetterView = Type.Object(letterFields);
+export type DeadLetterView = Static<typeof DeadLetterView>;
+
+const Bytes = Type.Union([Type.Object({ text: Type.String() }), Type.Object({ base64: Type.String() })]);
+export type Bytes = Static<typeof Bytes>;
+
+export const DeadLetterWithRecord = Type.Object({
+  ...letterFields,
+  timestamp: Time,
+  key: Nullable(Bytes),
+  headers: Type.Record(Type.String(), Bytes),
+  value: Nullable(Bytes),
+});
+export type DeadLetterWithRecord = Static<typeof DeadLetterWithRecord>;
+
+export const DeadLetterCount = Type.Object({ ...letterOrigin, count: Type.Integer() });
+export type DeadLetterCount = Static<typeof DeadLetterCount>;

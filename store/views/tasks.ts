@@ -34,6 +34,7 @@ export function taskViewOf(task: TaskRow): TaskView {
     lane,
     attempt,
     retryAt: status === 'retrying' ? wakeAt : null,
+    replyDueAt: status === 'awaiting' ? wakeAt : null,
     lastFailure: task.lastFailure,
     createdAt: task.createdAt,
     endedAt: task.endedAt,

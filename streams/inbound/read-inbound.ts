@@ -7,7 +7,7 @@ import { pruneSeen } from '../../store/inbound/seen.js';
 import { Overload } from '../../store/overload.js';
 import { Refusal } from '../../store/refusal.js';
 import type { Store } from '../../store/store.js';
-import { type Consumer, consumeBatch } from '../consume.js';
+import { type Consumer, consumeAll } from '../consume.js';
 import type { Delivery, OpenFeed } from '../feed.js';
 import { type Loop, pause, repeat } from '../service.js';
 import type { Binding } from './bindings.js';
@@ -21,11 +21,8 @@ export async function readInbound(store: Store, loop: Loop, openFeed: OpenFeed, 
   const limit = new BatchLimit();
   const consumer = inboundConsumer(store, loop, binding, limit);
   const feed = openFeed(binding.source);
-  while (true) {
-    await feed.waitForDeliveries(loop.signal);
-    if (loop.signal.aborted) return feed.close();
-    await consumeBatch(store, loop, feed, feed.take(limit.size), consumer);
-  }
+  await consumeAll(loop, feed, limit, consumer);
+  await feed.close();
 }
 
 export function inboundConsumer(

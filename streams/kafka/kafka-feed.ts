@@ -4,7 +4,7 @@ import type { Lane } from '../../schemas/records.generated.js';
 import type { Queries } from '../../store/database/database.js';
 import type { StartingPoint } from '../../store/inbound/starting-points.js';
 import { Backlog } from '../backlog.js';
-import type { Delivery, Feed, Source } from '../feed.js';
+import type { Delivery, Reader, Source } from '../feed.js';
 import { pause } from '../service.js';
 import { Wakeup } from '../wakeup.js';
 import { errorTypeOf, type KafkaClient } from './client.js';
@@ -31,7 +31,7 @@ const troubles: Record<string, string> = {
  * After a rebalance the old owner of a partition may still be at work on a batch that the new owner also reads. Both
  * go through the partition in order from a point up to which all is done, and the database lets one of them win.
  */
-export class KafkaFeed implements Feed {
+export class KafkaFeed implements Reader {
   readonly #kafka: KafkaClient;
   readonly #db: Queries;
   readonly #source: Source;

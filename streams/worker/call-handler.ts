@@ -6,6 +6,7 @@ import type { BpmnErrorData, TaskResult } from '../../engine/index.js';
 import { checkStorable, storableText } from '../../store/storable.js';
 import type { Limits } from '../../store/store.js';
 import type { Completed, Failed } from '../../store/tasks/results.js';
+import type { Served } from './capacity.js';
 import type { Task, TaskHandler } from './handler.types.js';
 
 /** How a handler's result is to be taken. */
@@ -14,8 +15,21 @@ interface Terms {
   resultVariable?: string;
 }
 
+/** The model's time limit goes before the handler's own, and that before the default. */
+export function servedBy(
+  { handler, concurrency, timeoutMs: own }: { handler: TaskHandler; concurrency?: number; timeoutMs?: number },
+  defaultTimeoutMs: number,
+  limits: Limits,
+): Served {
+  return {
+    concurrency,
+    perform: (task, { timeoutMs = own ?? defaultTimeoutMs, resultVariable }) =>
+      callHandler(handler, task, { timeoutMs, resultVariable, limits }),
+  };
+}
+
 /** Never throws, and never takes longer than `timeoutMs`: whatever the handler does is an outcome. */
-export async function callHandler(
+async function callHandler(
   handler: TaskHandler,
   task: Task,
   { timeoutMs, ...terms }: Terms & { timeoutMs: number },
@@ -34,7 +48,7 @@ export async function callHandler(
         end({ kind: 'failed', failure: { code: 'HANDLER_TIMED_OUT', message, fix }, permanent: false });
         abort.abort(new Error(message));
       }
-      outcomeOf(handler, { ...task, signal: abort.signal }, terms).then(end);
+      outcomeOf(task.taskType, () => handler({ ...task, signal: abort.signal }), terms).then(end);
     });
   } finally {
     clearTimeout(timer);
@@ -42,23 +56,28 @@ export async function callHandler(
   }
 }
 
-async function outcomeOf(handler: TaskHandler, task: Task, terms: Terms): Promise<Completed<TaskResult> | Failed> {
+/** What a project's function returns or throws, as the outcome of a task. */
+export async function outcomeOf(
+  taskType: string,
+  handle: () => unknown,
+  terms: Terms,
+): Promise<Completed<TaskResult> | Failed> {
   try {
-    return completed(task, await handler(task), undefined, terms);
+    return completed(taskType, await handle(), undefined, terms);
   } catch (error) {
     if (isBpmnError(error)) {
       const bpmnError = { code: storableText(`${error.code}`, 255), message: storableText(error.message, 2000) };
-      return completed(task, error.variables, bpmnError, { limits: terms.limits });
+      return completed(taskType, error.variables, bpmnError, { limits: terms.limits });
     }
     const { message, stack } = error instanceof Error ? error : { message: inspect(error), stack: undefined };
-    const fix = `Mend the handler of "${task.taskType}" or what it depends on, then retry the incident.`;
+    const fix = `Mend the handler of "${taskType}" or what it depends on, then retry the incident.`;
     const failure = { code: 'HANDLER_FAILED', message: String(message), fix, stack: stack && String(stack) };
     return { kind: 'failed', failure, permanent: isPermanentFailure(error) };
   }
 }
 
 function completed(
-  task: Task,
+  taskType: string,
   returned: unknown,
   error: BpmnErrorData | undefined,
   { limits, resultVariable }: Terms,
@@ -69,7 +88,7 @@ function completed(
     checkStorable(result.variables, 'result', limits.dossierDepth);
     return { kind: 'completed', result, callbacks: callback ? [callback] : [] };
   } catch (fault) {
-    const message = `The result of "${task.taskType}" cannot be stored: ${(fault as Error).message}`;
+    const message = `The result of "${taskType}" cannot be stored: ${(fault as Error).message}`;
     const fix = 'Return an object of plain JSON values, or nothing, then retry the incident.';
     return { kind: 'failed', failure: { code: 'RESULT_NOT_STORABLE', message, fix }, permanent: true };
   }

@@ -1,12 +1,15 @@
+import type { AutomaticSpec, TaskResult } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
+import type { Outcome } from '../../store/tasks/results.js';
 import { Wakeup } from '../wakeup.js';
-import type { TaskHandler } from './handler.types.js';
+import type { Task } from './handler.types.js';
 import { Slots } from './slots.js';
 
+/** How a process does the tasks of one type. */
 export interface Served {
-  handler: TaskHandler;
+  /** Never throws: whatever happens is an outcome. */
+  perform(task: Task, spec: AutomaticSpec): Promise<Outcome<TaskResult>>;
   concurrency?: number;
-  timeoutMs?: number;
 }
 
 /** The rest stays free, so that a normal task never waits for a slow bulk handler to end. */

@@ -27,8 +27,8 @@ export async function runInline(
       const message = storableText(outcome.failure.message, 2000);
       outcome = endedWith({ variables: {}, error: { code: UNAVAILABLE, message } });
     }
-    if (outcome.kind === 'returned') return outcome;
     if (outcome.kind === 'failed') return { ...outcome, failure: { ...outcome.failure, elementId, modelKey, callId } };
+    if (outcome.kind !== 'completed') return outcome;
 
     // Counted from the database's clock, which this machine's may not agree with.
     const returnedAt = (results[0]?.calledAt ?? calledAt) + Math.ceil(performance.now() - startedAt);

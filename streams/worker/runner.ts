@@ -5,15 +5,8 @@ import type { Store } from '../../store/store.js';
 import { type Claim, renewLeases } from '../../store/tasks/claims.js';
 import { type Failed, hasCallbacks, type Outcome, type Result, recordResults } from '../../store/tasks/results.js';
 import { type Loop, repeat, waitOutOutages } from '../service.js';
-import { callHandler } from './call-handler.js';
 import type { Capacity, Served } from './capacity.js';
 import { runInline } from './run-inline.js';
-
-export interface RunnerOptions {
-  served: ReadonlyMap<string, Served>;
-  /** For tasks whose model and config set no time limit. */
-  timeoutMs: number;
-}
 
 interface Run {
   abort: AbortController;
@@ -26,16 +19,16 @@ export class Runner {
   readonly #store: Store;
   readonly #loop: Loop;
   readonly #capacity: Capacity;
-  readonly #options: RunnerOptions;
+  readonly #served: ReadonlyMap<string, Served>;
   readonly #runs = new Map<Claim, Run>();
   /** Apart, so that a slow callback holds up no plain result. Each says whether it got to a result. */
   readonly #results: Record<'plain' | 'withCallbacks', GroupCommit<Result, boolean>>;
 
-  constructor(store: Store, loop: Loop, capacity: Capacity, options: RunnerOptions) {
+  constructor(store: Store, loop: Loop, capacity: Capacity, served: ReadonlyMap<string, Served>) {
     this.#store = store;
     this.#loop = loop;
     this.#capacity = capacity;
-    this.#options = options;
+    this.#served = served;
     const queue = () =>
       new GroupCommit<Result, boolean>(async (results) => {
         const left = new Set(await waitOutOutages(loop, () => recordResults(store, results)));
@@ -91,16 +84,14 @@ export class Runner {
 
   async #call(claim: Claim, call: Call, key: string, signal: AbortSignal): Promise<Outcome<TaskResult>> {
     const { caseId, caseType, businessKey, attempt } = claim;
-    const { taskType, resultVariable } = call.spec;
-    const served = this.#options.served.get(taskType);
+    const { taskType } = call.spec;
+    const served = this.#served.get(taskType);
     if (signal.aborted) return { kind: 'returned' };
     if (!served) return noHandler(taskType);
-    const task = { ...givenTo(call), key, attempt, signal, caseId, caseType, businessKey };
-    const timeoutMs = call.spec.timeoutMs ?? served.timeoutMs ?? this.#options.timeoutMs;
-    return callHandler(served.handler, task, { timeoutMs, resultVariable, limits: this.#store.policy.limits });
+    return served.perform({ ...givenTo(call), key, attempt, signal, caseId, caseType, businessKey }, call.spec);
   }
 
-  async #report({ caseId, taskId, taskType, attempt, compensable }: Claim, outcome: Outcome): Promise<void> {
+  async #report({ caseId, taskId, taskType, attempt }: Claim, outcome: Outcome): Promise<void> {
     // The error's text may hold case data or a secret. It goes to the task, which is behind sign-in.
     if (outcome.kind === 'failed') {
       const { code, elementId } = outcome.failure;
@@ -111,7 +102,7 @@ export class Runner {
       );
     }
     const queue = this.#results[hasCallbacks(outcome) ? 'withCallbacks' : 'plain'];
-    while (!(await queue.add({ caseId, taskId, attempt, compensable, outcome })));
+    while (!(await queue.add({ caseId, taskId, attempt, outcome })));
   }
 }
 

@@ -6,12 +6,15 @@ import type { TaskRef } from '../../store/tasks/claims.js';
 import { type Consumer, consumeBatch } from '../consume.js';
 import type { Feed, OpenFeed } from '../feed.js';
 import type { Service } from '../service.js';
-import { Capacity } from './capacity.js';
+import { Capacity, type Served } from './capacity.js';
 import { Claimer } from './claimer.js';
-import { Runner, type RunnerOptions } from './runner.js';
+import { Runner } from './runner.js';
 
-export interface WorkerOptions extends RunnerOptions {
+export interface WorkerOptions {
+  served: ReadonlyMap<string, Served>;
   pools: ReadonlyMap<string, Queue<'task'>>;
+  /** The pools whose set-aside tasks it takes, if more than those that it reads. */
+  sweeps?: string[];
   /** How many tasks this process runs at once, over all its pools. */
   concurrency: number;
   /** How long running handlers get to finish at shutdown. */
@@ -25,14 +28,14 @@ const returnWithinMs = 5000;
  * so the group's lag is the true backlog, and a slow handler causes no rebalance.
  */
 export function startWorker(store: Store, openFeed: OpenFeed, log: Logger, options: WorkerOptions): Service {
-  const { pools, served, concurrency, drainMs } = options;
+  const { pools, served, concurrency, drainMs, sweeps = [...pools.keys()] } = options;
   const claiming = new AbortController();
   const running = new AbortController();
   setMaxListeners(0, claiming.signal);
   const loop = { log, signal: claiming.signal };
   const capacity = new Capacity(concurrency, served);
   const { all, bulk } = capacity;
-  const runner = new Runner(store, { log, signal: running.signal }, capacity, options);
+  const runner = new Runner(store, { log, signal: running.signal }, capacity, served);
   const claimer = new Claimer(store, capacity, new Set(served.keys()), (claim) => void runner.run(claim));
   const consumer: Consumer<TaskRef> = {
     decode: ({ value }) => store.codec.decode('task', value),
@@ -47,12 +50,12 @@ export function startWorker(store: Store, openFeed: OpenFeed, log: Logger, optio
       if (loop.signal.aborted) return;
       const deliveries = feed.take(all.free, bulk.free);
       if (deliveries.length === 0) continue;
-      await capacity.holding(deliveries, () => consumeBatch(store, loop, feed, deliveries, consumer));
+      await capacity.holding(deliveries, () => consumeBatch(loop, feed, deliveries, consumer));
     }
   }
 
   const feeds = [...pools.values()].map(openFeed);
-  const intake = Promise.all([...feeds.map(consume), claimer.sweep(loop, [...pools.keys()])]);
+  const intake = Promise.all([...feeds.map(consume), claimer.sweep(loop, sweeps)]);
   const leases = runner.keepLeases();
 
   async function drain(): Promise<void> {

@@ -1,0 +1,63 @@
+import type { TaskResult } from '../../engine/index.js';
+import type { CaseFile } from '../cases/case-file.js';
+import { changeCases } from '../cases/change-cases.js';
+import { resolveIncidents } from '../cases/incidents.js';
+import { bySystem } from '../commands.js';
+import { admitToInbox } from '../inbox.js';
+import type { Store } from '../store.js';
+import type { TaskRef } from './claims.js';
+import { reportIfCancelled } from './late-work.js';
+import { type Completed, type Failed, settle } from './results.js';
+import { causeOf, failTask } from './retries.js';
+import { type AutomaticTask, isAutomatic, needsWork } from './task-rows.js';
+
+/** Another system's answer to the request that a task has published. */
+export interface TaskReply {
+  /** The same whenever its record is delivered. */
+  id: string;
+  caseId: string;
+  taskId: string;
+  outcome: Completed<TaskResult> | Failed;
+}
+
+/** The automatic tasks with these ids that may have sent a request, ended or not. */
+export function findRequesters({ db }: Store, taskIds: string[]): Promise<TaskRef[]> {
+  return db.query(
+    `select case_id as "caseId", id as "taskId", spec ->> 'taskType' as "taskType" from caseline.tasks
+     where id = any($1::uuid[]) and spec ->> 'kind' = 'automatic' and attempt > 0`,
+    [taskIds],
+  );
+}
+
+/**
+ * The first reply ends its task, whichever attempt it answers. Every attempt sends the same request, so a system that
+ * drops repeats answers only once: perhaps before the forwarder has noted the sending, or while the task is retried.
+ */
+export function recordReplies(store: Store, replies: TaskReply[]): Promise<void> {
+  const caseIds = replies.map((reply) => reply.caseId);
+  const replyIds = replies.map((reply) => reply.id);
+  return changeCases(store, caseIds, async ({ tx, files }) => {
+    const unseen = await admitToInbox(tx, replyIds);
+    for (const { id, caseId, taskId, outcome } of replies) {
+      const file = files.get(caseId);
+      if (!file || !unseen.delete(id)) continue;
+      const task = file.tasks.get(taskId);
+      if (task && isAutomatic(task) && needsWork(task)) {
+        resolveIncidents(file, causeOf(task), (incident) => incident.taskId === taskId);
+        await settle(tx, file, task, outcome);
+      } else {
+        file.record(bySystem, { type: 'ResultRefused', taskId, code: 'TASK_ENDED' });
+        if (!task) await reportIfCancelled(tx, file, taskId, outcome);
+      }
+    }
+  });
+}
+
+export function missReply(file: CaseFile, task: AutomaticTask): void {
+  const failure = {
+    code: 'REPLY_TIMED_OUT',
+    message: `The request of "${task.spec.taskType}" was sent, and no reply to it was read within its time limit.`,
+    fix: 'See whether the other system answers with the correlation header, whether its reply topic can be read, and whether the reply is a dead letter. Then retry the incident.',
+  };
+  failTask(file, task, failure, false);
+}

@@ -1,0 +1,121 @@
+import kafkajs, { type Producer } from 'kafkajs';
+import { isolateFaults } from '../../store/batching.js';
+import { errorTypeOf, type KafkaClient } from './client.js';
+
+export interface ProducedRecord {
+  key: string | null;
+  headers: Record<string, string>;
+  value: Buffer | null;
+}
+
+/** Why a record is not known to be on its topic. It may be there all the same. */
+export interface WriteFault {
+  kind: 'topic-missing' | 'topic-forbidden' | 'record-refused' | 'unavailable';
+  /** In Kafka's words. */
+  reason: string;
+}
+
+interface Waiting {
+  record: ProducedRecord;
+  end(fault?: WriteFault): void;
+}
+
+/** Half of what a broker takes by default, since a whole request may go to one partition. */
+const requestBytes = 512 * 1024;
+
+const kinds: Record<string, WriteFault['kind']> = {
+  UNKNOWN_TOPIC_OR_PARTITION: 'topic-missing',
+  TOPIC_AUTHORIZATION_FAILED: 'topic-forbidden',
+  INVALID_TOPIC_EXCEPTION: 'topic-forbidden',
+  MESSAGE_TOO_LARGE: 'record-refused',
+  RECORD_LIST_TOO_LARGE: 'record-refused',
+  INVALID_RECORD: 'record-refused',
+};
+
+/**
+ * Writes to one topic, one request at a time: what arrives meanwhile shares the next. Each topic has a producer of its
+ * own, because kafkajs asks for the metadata of all a producer's topics at once, and one that is gone fails them all.
+ */
+export class TopicWriter {
+  readonly #kafka: KafkaClient;
+  readonly #topic: string;
+  readonly #queue: Waiting[] = [];
+  #producer: Producer | undefined;
+  #sending: Promise<void> | undefined;
+
+  constructor(kafka: KafkaClient, topic: string) {
+    this.#kafka = kafka;
+    this.#topic = topic;
+  }
+
+  /** Resolves without a fault once all in-sync replicas have the record. */
+  write(record: ProducedRecord): Promise<WriteFault | undefined> {
+    return new Promise((end) => {
+      this.#queue.push({ record, end });
+      this.#sending ??= this.#sendAll();
+    });
+  }
+
+  async close(): Promise<void> {
+    const producer = this.#producer;
+    this.#producer = undefined;
+    await producer?.disconnect().catch(() => {});
+  }
+
+  async #sendAll(): Promise<void> {
+    // Not at once: the rest of this turn of the event loop often brings more.
+    await new Promise(setImmediate);
+    while (this.#queue.length > 0) {
+      await isolateFaults(
+        this.#takeRequest(),
+        (part) => this.#send(part),
+        ({ end }, error) => end(faultOf(error)),
+      );
+    }
+    this.#sending = undefined;
+  }
+
+  #takeRequest(): Waiting[] {
+    let bytes = 0;
+    const overflowing = this.#queue.findIndex(({ record }) => {
+      bytes += bytesOf(record);
+      return bytes > requestBytes;
+    });
+    return this.#queue.splice(0, overflowing < 0 ? this.#queue.length : Math.max(1, overflowing));
+  }
+
+  /** Throws only if one record may be at fault, so that the others are tried without it. */
+  async #send(batch: Waiting[]): Promise<void> {
+    let fault: WriteFault | undefined;
+    try {
+      const producer = this.#producer ?? (await this.#connect());
+      await producer.send({ topic: this.#topic, acks: -1, messages: batch.map(({ record }) => record) });
+    } catch (error) {
+      fault = faultOf(error as Error);
+      if (fault.kind === 'record-refused') throw error;
+      await this.close();
+    }
+    for (const { end } of batch) end(fault);
+  }
+
+  async #connect(): Promise<Producer> {
+    // Not idempotent: after a failed send kafkajs uses its sequence numbers again, which can lose the next one.
+    const producer = this.#kafka.producer({
+      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      allowAutoTopicCreation: false,
+      // Enough to follow a partition to its new leader. A missing topic uses them all, and tasks have retries of their own.
+      retry: { retries: 3 },
+    });
+    this.#producer = producer;
+    await producer.connect();
+    return producer;
+  }
+}
+
+const bytesOf = ({ key, headers, value }: ProducedRecord): number =>
+  (value?.length ?? 0) + Buffer.byteLength(JSON.stringify([key, headers]));
+
+const faultOf = (error: Error): WriteFault => ({
+  kind: kinds[errorTypeOf(error) ?? ''] ?? 'unavailable',
+  reason: error.message,
+});

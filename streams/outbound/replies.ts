@@ -1,0 +1,102 @@
+import type { Json } from '../../engine/index.js';
+import type { Decoded, Fault } from '../../schemas/codec.js';
+import { BatchLimit } from '../../store/batching.js';
+import { idFrom, idPattern } from '../../store/ids.js';
+import type { Store } from '../../store/store.js';
+import { findRequesters, recordReplies, type TaskReply } from '../../store/tasks/replies.js';
+import { type Consumer, consumeAll } from '../consume.js';
+import type { OpenFeed, Source } from '../feed.js';
+import { decodeRecord } from '../inbound/decode-record.js';
+import type { UpstreamRecord } from '../inbound/record.types.js';
+import type { Loop } from '../service.js';
+import { outcomeOf } from '../worker/call-handler.js';
+import type { OutboundBinding, ReplyBinding } from './binding.types.js';
+import { correlationHeaderOf } from './build-record.js';
+
+/** One topic that replies come on, with the task types that expect theirs there. These agree on header and format. */
+export interface ReplySource extends Source {
+  bindings: Map<string, ReplyBinding>;
+}
+
+export function replySourcesOf(namespace: string, outbound: ReadonlyMap<string, OutboundBinding>): ReplySource[] {
+  const sources = new Map<string, ReplySource>();
+  for (const [taskType, { reply }] of outbound) {
+    if (!reply) continue;
+    const { topic: name } = reply;
+    const source = sources.get(name) ?? {
+      group: `${namespace}.replies.${name}`,
+      lanes: { normal: { name } },
+      bindings: new Map(),
+    };
+    source.bindings.set(taskType, reply);
+    sources.set(name, source);
+  }
+  return [...sources.values()];
+}
+
+/** A record that may be a reply. Its fault counts only if it is, since the topic also has the replies to others. */
+interface Candidate {
+  id: string;
+  taskId: string;
+  decoded: Decoded<UpstreamRecord<Json>>;
+}
+
+/** Ends the tasks that one topic's records answer, until the loop's signal aborts. */
+export async function readReplies(store: Store, loop: Loop, openFeed: OpenFeed, source: ReplySource): Promise<void> {
+  const limit = new BatchLimit();
+  const feed = openFeed(source);
+  await consumeAll(loop, feed, limit, replyConsumer(store, source, limit));
+  await feed.close();
+}
+
+function replyConsumer(store: Store, { bindings }: ReplySource, limit: BatchLimit): Consumer<Candidate> {
+  const [shared] = [...bindings.values()] as [ReplyBinding];
+
+  return {
+    async decode(delivery) {
+      const { topic, partition, offset, headers } = delivery;
+      const taskId = headers[correlationHeaderOf(shared)]?.toString().toLowerCase() ?? '';
+      if (!idPattern.test(taskId)) return undefined;
+      const decoded = await decodeRecord(store, delivery, shared.format ?? 'plain');
+      return { record: { id: idFrom(taskId, topic, partition, offset), taskId, decoded } };
+    },
+
+    async handle(candidates) {
+      const found = await findRequesters(
+        store,
+        candidates.map(({ taskId }) => taskId),
+      );
+      const requesters = new Map(found.map((task) => [task.taskId, task]));
+      const refused = new Map<Candidate, Fault>();
+      const replies: TaskReply[] = [];
+      for (const candidate of candidates) {
+        const { id, taskId, decoded } = candidate;
+        const task = requesters.get(taskId);
+        const binding = task && bindings.get(task.taskType);
+        if (!binding) continue;
+        const outcome = 'fault' in decoded ? decoded : await mapReply(store, task.taskType, binding, decoded.record);
+        if ('fault' in outcome) refused.set(candidate, outcome);
+        else replies.push({ id, caseId: task.caseId, taskId, outcome });
+      }
+      if (replies.length > 0) await limit.measure(replies.length, () => recordReplies(store, replies));
+      return refused;
+    },
+  };
+}
+
+/** Only a `PermanentFailure` says that the request has failed. Any other failure is the mapping's, and can be mended. */
+async function mapReply(
+  { policy: { limits } }: Store,
+  taskType: string,
+  binding: ReplyBinding,
+  reply: UpstreamRecord<Json>,
+): Promise<TaskReply['outcome'] | Fault> {
+  const outcome = await outcomeOf(taskType, () => binding.result?.(reply as UpstreamRecord), { limits });
+  if (outcome.kind === 'completed') return outcome;
+  const { code, message } = outcome.failure;
+  if (code !== 'HANDLER_FAILED' || !outcome.permanent) {
+    return { code: 'UNMAPPABLE', fault: `"reply.result" in the binding of "${taskType}" failed: ${message}` };
+  }
+  const fix = 'Mend what the other system has refused, then retry the incident, which sends the request again.';
+  return { ...outcome, failure: { code: 'REQUEST_FAILED', message, fix } };
+}
