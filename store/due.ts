@@ -1,7 +1,9 @@
 import type { CaseFile } from './cases/case-file.js';
 import { changeCases } from './cases/change-cases.js';
+import { subscriptionsFor } from './cases/triggers.js';
 import { automaticUser } from './commands.js';
 import { submit } from './lock/parking.js';
+import { fetchMail } from './messages/correlate.js';
 import type { Store } from './store.js';
 import { offerTask } from './tasks/lifecycle.js';
 import { missReply } from './tasks/replies.js';
@@ -30,13 +32,18 @@ export async function findDueCases({ db }: Store, limit: number, except: string[
 
 /** Safe to run from many schedulers at once: whoever gets a case's lock second finds nothing due. */
 export function wakeCases(store: Store, caseIds: string[]): Promise<void> {
-  return changeCases(store, caseIds, async ({ tx, files }) => {
+  return changeCases(store, caseIds, async (transaction) => {
+    const { tx, files } = transaction;
     for (const file of files.values()) {
       for (const task of file.tasks.values()) if (task.wakeAt && task.wakeAt <= file.now) wake(file, task);
     }
-    for (const { caseId, tokenId } of await takeDueTimers(tx, caseIds)) {
+    // A reply that came in time must not lose against its time-out because the commands lag behind.
+    const [due] = await Promise.all([takeDueTimers(tx, caseIds), fetchMail(transaction)]);
+    for (const { caseId, tokenId } of due) {
       const file = files.get(caseId) as CaseFile;
-      submit(file, file.command({ actor: automaticUser, lane: file.row.lane }, { type: 'FireTimer', tokenId }));
+      const action = { type: 'FireTimer', tokenId } as const;
+      if (subscriptionsFor(file, action)[0])
+        submit(file, file.command({ actor: automaticUser, lane: file.row.lane }, action));
     }
   });
 }

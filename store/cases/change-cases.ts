@@ -6,6 +6,7 @@ import { caseEventOf } from '../events/case-events.js';
 import { currentEpoch } from '../events/epoch.js';
 import { parkedOf, saveParked } from '../lock/parked-rows.js';
 import { runParked } from '../lock/parking.js';
+import { KeyLocks } from '../messages/address.js';
 import { correlate } from '../messages/correlate.js';
 import type { Letter } from '../messages/post.js';
 import { addToOutbox, type Outgoing } from '../outbox.js';
@@ -28,6 +29,7 @@ export interface CaseTransaction {
   files: Map<string, CaseFile>;
   /** The messages and signals that were posted. */
   letters: Letter[];
+  keyLocks: KeyLocks;
   /** Records for the outbox, besides those of the files. */
   outgoing: Outgoing[];
 }
@@ -50,7 +52,7 @@ export async function changeCases<Result>(
       const { result, sent } = await store.db.transaction(async (tx) => {
         blame.beginTransaction();
         const [files, epoch] = await Promise.all([lockCases(store, tx, ids, blame), currentEpoch(tx)]);
-        const transaction = { store, tx, files, letters: [], outgoing: [] };
+        const transaction = { store, tx, files, letters: [], keyLocks: new KeyLocks(tx), outgoing: [] };
         const result = await work(transaction);
         for (const file of files.values()) runParked(file);
         await correlate(transaction);

@@ -4,7 +4,7 @@ import type { CaseTransaction } from '../cases/change-cases.js';
 import { commandToSend } from '../cases/outgoing.js';
 import { automaticUser, type Cause } from '../commands.js';
 import { newId } from '../ids.js';
-import { type Address, KeyLocks } from './address.js';
+import type { Address } from './address.js';
 import { addressOf, storeLetters } from './arrivals.js';
 import { type Fate, saveFates } from './message-rows.js';
 import type { Letter } from './post.js';
@@ -34,21 +34,20 @@ const [mostRounds, mostMessages] = [25, 1000];
  * The table holds the order, and a case always takes the oldest. So it does not matter when such a request arrives.
  */
 export async function correlate(transaction: CaseTransaction): Promise<void> {
-  const { store, tx, files } = transaction;
-  const locks = new KeyLocks(tx);
+  const { store, tx, files, keyLocks } = transaction;
   const reminders = new Reminders();
 
   for (let round = 1, taken = 0; ; round++) {
     const mayRoute = round <= mostRounds && taken < mostMessages;
     const { letters, arrivals, checks, save } = await collect(transaction);
-    await locks.take([...arrivals, ...checks.map(({ address }) => address)].map(({ key }) => key));
+    await keyLocks.take([...arrivals, ...checks.map(({ address }) => address)].map(({ key }) => key));
     await Promise.all([storeLetters(transaction, letters), save()]);
 
     const keysOf = new Map<CaseFile, Set<string>>();
     const attend = (file: CaseFile, { key }: Address) => keysOf.set(file, (keysOf.get(file) ?? new Set()).add(key));
     const addresses = arrivals;
     for (const { file, address } of checks) {
-      if (mayRoute && locks.has(address.key)) {
+      if (mayRoute && keyLocks.has(address.key)) {
         addresses.push(address);
         attend(file, address);
       } else reminders.add(file.id, file.row.lane, address);
@@ -63,6 +62,18 @@ export async function correlate(transaction: CaseTransaction): Promise<void> {
     taken += await takeMail(transaction, keysOf);
   }
   for (const command of reminders.commands()) transaction.outgoing.push(commandToSend(store, command, tx.now));
+}
+
+/** Lets the locked cases take the messages that are on their way to them, without waiting to be asked. */
+export async function fetchMail(transaction: CaseTransaction): Promise<void> {
+  const { tx, files } = transaction;
+  const routed = await tx.query<Address & { caseId: string }>(
+    `select distinct case_id as "caseId", kind, name, correlation_key as key from caseline.messages
+     where status = 'routed' and reason is null and address is not null and case_id = any($1::uuid[])`,
+    [[...files.keys()]],
+  );
+  for (const { caseId, ...address } of routed) files.get(caseId)?.mail.toCheck.push(address);
+  if (routed.length > 0) await correlate(transaction);
 }
 
 /** Empties the transaction and its cases of all that concerns messages. */

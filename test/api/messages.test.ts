@@ -1,4 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
+import { changeCases } from '../../store/cases/change-cases.js';
+import { correlate } from '../../store/messages/correlate.js';
+import { post } from '../../store/messages/post.js';
 import { extensions, ioMapping, model, multiInstance, NON_INTERRUPTING, tag } from '../engine/model-builder.js';
 import { inParallel, taskPath, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
@@ -191,6 +194,22 @@ describe('messages with one key keep their order', async () => {
     await api.caseWhen(found.id, ({ parked }) => parked.length === 2);
 
     expect(openIn(await api.complete(found, 'side'))).toEqual(['inTime']);
+  });
+
+  test('before a timer, even while the commands lag behind', async () => {
+    const found = await run('deadline', 'o5');
+    await changeCases(store, [], async (transaction) => {
+      post(
+        transaction,
+        { actor: 'test', lane: 'normal' },
+        { kind: 'message', name: 'answer', correlationKey: 'o5', payload: {} },
+      );
+      await correlate(transaction);
+      transaction.outgoing.length = 0;
+      await transaction.tx.query('update caseline.timers set due_at = now() where case_id = $1', [found.id]);
+    });
+
+    expect([openIn(await read(found)), await api.story(found, /Fired|Refused/)]).toEqual([['side', 'inTime'], []]);
   });
 
   test('for an event that does not interrupt', async () => {
