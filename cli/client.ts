@@ -2,8 +2,7 @@ import { InvalidArgumentError } from 'commander';
 import type { Json } from '../engine/index.js';
 import { Refusal, type RefusalCode } from '../store/refusal.js';
 import type { Page } from '../store/views/page.js';
-import { defaultPort } from './roles.js';
-import { readSettings } from './settings/settings.js';
+import { defaultPort, readSettings } from './settings/settings.js';
 import { UsageError } from './usage-error.js';
 
 /** Calls the API of a running Caseline. A problem comes back as the `Refusal` that it was. */

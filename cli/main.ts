@@ -28,7 +28,7 @@ program
   .option('--json', 'print one JSON line for each file')
   .action(async (paths, options) => (await import('./commands/test.js')).test(paths, options));
 
-// The other commands load the database, Kafka and HTTP, which takes far longer than a check does.
+// The other commands load much that a check does not need.
 if (!program.commands.some((command) => command.name() === process.argv[2])) {
   (await import('./server-commands.js')).addServerCommands(program, project);
 }

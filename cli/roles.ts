@@ -13,13 +13,10 @@ import { startProcessor } from '../streams/processor.js';
 import type { Service } from '../streams/service.js';
 import { servedBy } from '../streams/worker/call-handler.js';
 import { startWorker } from '../streams/worker/worker.js';
+import type { Role } from './choices.js';
+import { defaultPort } from './settings/settings.js';
 import type { Site } from './site.js';
 import { UsageError } from './usage-error.js';
-
-export const roles = ['api', 'processor', 'worker'] as const;
-export type Role = (typeof roles)[number];
-
-export const defaultPort = 8080;
 
 export interface Running {
   /** Absent in a process without the `api` role and without a port for its probes. */

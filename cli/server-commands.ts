@@ -1,17 +1,12 @@
 import { type Command, Option } from 'commander';
+import { roles, setupParts } from './choices.js';
 import { addBatchCommands } from './commands/batch.js';
 import { addDeadLetterCommands } from './commands/dead-letter.js';
-import { deploy } from './commands/deploy.js';
-import { dev } from './commands/dev.js';
 import { addEventCommands } from './commands/events.js';
 import { addKeyCommands } from './commands/key.js';
 import { addOperatorCommands } from './commands/operate.js';
-import { serve } from './commands/serve.js';
-import { setup } from './commands/setup.js';
-import { roles } from './roles.js';
-import { printedParts } from './setup/print.js';
 
-/** The commands that run a Caseline, or talk to one. */
+/** The commands that run a Caseline, or talk to one. Those that need the servers' libraries load them when they run. */
 export function addServerCommands(program: Command, project: Option): void {
   program
     .command('dev')
@@ -20,18 +15,16 @@ export function addServerCommands(program: Command, project: Option): void {
     .addOption(
       new Option('--stack <stack>', 'kafka starts the real servers').choices(['embedded', 'kafka']).default('embedded'),
     )
-    .action(dev);
+    .action(async (options) => (await import('./commands/dev.js')).dev(options));
 
   program
     .command('setup')
     .description("make a namespace's tables, topics, schemas, slot and connector; safe to repeat")
     .addOption(project)
     .addOption(
-      new Option('--print [part]', 'change nothing, and print what an administrator must apply').choices(
-        Object.keys(printedParts),
-      ),
+      new Option('--print [part]', 'change nothing, and print what an administrator must apply').choices(setupParts),
     )
-    .action(setup);
+    .action(async (options) => (await import('./commands/setup.js')).setup(options));
 
   program
     .command('serve')
@@ -39,13 +32,13 @@ export function addServerCommands(program: Command, project: Option): void {
     .addOption(project)
     .option('--roles <list>', `some of ${roles.join(',')} (default: all)`)
     .option('--pools <list>', 'the pools whose tasks this worker takes (default: all)')
-    .action(serve);
+    .action(async (options) => (await import('./commands/serve.js')).serve(options));
 
   program
     .command('deploy')
     .description('deploy models to a running Caseline, all or none')
     .argument('<files...>', 'BPMN files, or folders of them')
-    .action(deploy);
+    .action(async (paths) => (await import('./commands/deploy.js')).deploy(paths));
 
   addOperatorCommands(program);
   addBatchCommands(program);

@@ -1,11 +1,44 @@
-// Compiles the source into dist/, and puts the files that it reads at run time (SQL, Avro, configs) beside it.
+// Builds dist/: the types, the files that the source reads at run time (SQL, Avro, configs), and the code.
+// The code is bundled, because Node takes over a second to load it as a thousand small modules.
 import { execSync } from 'node:child_process';
 import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { isAbsolute, relative } from 'node:path';
+import { build } from 'rolldown';
 
 const { include: folders } = JSON.parse(readFileSync('tsconfig.json', 'utf8'));
+const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+const exported = Object.values(exports).map((paths) => paths.default.replace(/^\.\/dist\/|\.js$/g, ''));
+// The benchmark of the engine loads it alone.
+const entries = ['cli/main', 'engine/index', ...exported];
+
+/** Most of those modules are TypeBox's. Every other package stays outside, where its users can update it. */
+const isBundled = (id) => id.startsWith('.') || isAbsolute(id) || /^typebox(\/|$)/.test(id);
+
+/** Gives each module the URL that it would have unbundled, so that it finds the files beside its source. */
+const keepModuleUrls = {
+  name: 'keep-module-urls',
+  transform(code, id) {
+    if (!code.includes('import.meta.url')) return;
+    const url = `new URL(${JSON.stringify(`<dist>/${relative('.', id)}`)}, import.meta.url).href`;
+    return { code: code.replaceAll('import.meta.url', url), map: null };
+  },
+  renderChunk: (code, { fileName }) => ({
+    code: code.replaceAll('<dist>/', '../'.repeat(fileName.split('/').length - 1)),
+    map: null,
+  }),
+};
 
 rmSync('dist', { recursive: true, force: true });
-execSync('tsc', { stdio: 'inherit' });
+execSync('tsc --emitDeclarationOnly', { stdio: 'inherit' });
 for (const folder of folders) {
   cpSync(folder, `dist/${folder}`, { recursive: true, filter: (path) => !path.endsWith('.ts') });
 }
+await build({
+  input: Object.fromEntries(entries.map((entry) => [entry, `${entry}.ts`])),
+  platform: 'node',
+  external: (id) => !isBundled(id),
+  plugins: [keepModuleUrls],
+  output: { dir: 'dist', chunkFileNames: 'chunks/[name].js', keepNames: true, sourcemap: true },
+});
+cpSync('node_modules/typebox/license', 'dist/chunks/typebox.LICENSE');

@@ -1,8 +1,9 @@
+import { roles } from '../choices.js';
 import { withLifetime } from '../lifetime.js';
 import { serverLog } from '../log.js';
 import { openStore } from '../open-store.js';
 import { loadProject } from '../project.js';
-import { roles, startRoles } from '../roles.js';
+import { startRoles } from '../roles.js';
 import { demand, readSettings } from '../settings/settings.js';
 import { dataFolderOf, openSite } from '../site.js';
 import { UsageError } from '../usage-error.js';

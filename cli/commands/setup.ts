@@ -1,13 +1,14 @@
 import { topologyOf } from '../../schemas/topics.js';
+import type { SetupPart } from '../choices.js';
 import { withLifetime } from '../lifetime.js';
 import { terminalLog } from '../log.js';
 import { loadProject } from '../project.js';
 import { readSettings } from '../settings/settings.js';
 import { setUp } from '../setup/apply.js';
-import { type PrintedPart, printSetup } from '../setup/print.js';
+import { printSetup } from '../setup/print.js';
 import { dataFolderOf, openSite } from '../site.js';
 
-export async function setup(options: { project: string; print?: true | PrintedPart }): Promise<void> {
+export async function setup(options: { project: string; print?: true | SetupPart }): Promise<void> {
   const settings = readSettings(process.env);
   const project = await loadProject(options.project);
   if (options.print) {

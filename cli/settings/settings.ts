@@ -1,6 +1,8 @@
 import { UsageError } from '../usage-error.js';
 import { table } from './table.js';
 
+export const defaultPort = 8080;
+
 export type SettingName = keyof typeof table;
 export type Settings = { [Name in SettingName]: (typeof table)[Name]['default'] };
 export type Environment = Record<string, string | undefined>;

@@ -6,6 +6,7 @@ import { grantStatements, setupStatements } from '../../store/setup/statements.j
 import { bindingsOf } from '../../streams/inbound/bindings.js';
 import { resolveReplication } from '../../streams/kafka/topic-admin.js';
 import { replySourcesOf } from '../../streams/outbound/replies.js';
+import { type SetupPart, setupParts } from '../choices.js';
 import type { Project } from '../project.js';
 import type { Settings } from '../settings/settings.js';
 import { connectorPlan, topicPlans } from './plan.js';
@@ -68,8 +69,7 @@ function connector(settings: Settings): string {
   return JSON.stringify({ name: settings.NAMESPACE, config }, null, 2);
 }
 
-/** In the order in which an administrator must apply them. */
-export const printedParts = {
+const printedParts = {
   topics: { print: topics, heading: 'Topics. Set BROKERS.' },
   acls: { print: acls, heading: 'ACLs. Set CASELINE_PRINCIPAL and CONNECT_PRINCIPAL, such as User:caseline.' },
   schemas: { print: schemas, heading: 'Schemas, one subject a line, for the schema registry.' },
@@ -77,13 +77,11 @@ export const printedParts = {
   connector: { print: connector, heading: "Connector, to POST to Connect's /connectors. Fill in the password." },
 };
 
-export type PrintedPart = keyof typeof printedParts;
-
 /** One part alone can be piped to the tool that takes it. */
-export function printSetup(settings: Settings, topology: Topology, project: Project, only?: PrintedPart): string {
+export function printSetup(settings: Settings, topology: Topology, project: Project, only?: SetupPart): string {
   if (only) return printedParts[only].print(settings, topology, project);
-  const sections = Object.values(printedParts).map(
-    ({ heading, print }) => `# ${heading}\n\n${print(settings, topology, project)}`,
-  );
+  const sections = setupParts
+    .map((part) => printedParts[part])
+    .map(({ heading, print }) => `# ${heading}\n\n${print(settings, topology, project)}`);
   return sections.join('\n\n');
 }
