@@ -9,6 +9,8 @@ export default defineConfig({
           include: ['test/**/*.test.ts'],
           exclude: ['test/stack/**', 'test/launcher/**'],
           maxWorkers: 2,
+          // Most files take less time to run than their imports take to load.
+          isolate: false,
           sequence: { groupOrder: 1 },
           testTimeout: 120_000,
           hookTimeout: 120_000,

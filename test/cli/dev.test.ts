@@ -3,11 +3,11 @@ import { expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { taskAt, waiting } from '../support/api.js';
 import { runCli } from '../support/cli.js';
-import { startDev } from '../support/dev.js';
+import { preparedDataFolder, startDev } from '../support/dev.js';
 import { temporaryFolder } from '../support/folders.js';
 
 test('the printed curl line starts a permit, which is still there after kill -9, and runs to its end', async () => {
-  const env = { CASELINE_DATA_DIR: temporaryFolder() };
+  const env = await preparedDataFolder();
   const first = await startDev('examples/permit', env);
   const permit = JSON.parse(execSync(`${first.curl} --silent`, { encoding: 'utf8' }));
   const inFlight = await first.api.start('permit', { floorArea: 900 });
@@ -27,7 +27,7 @@ test('the printed curl line starts a permit, which is still there after kill -9,
 });
 
 test('a second process on the same data folder is refused', async () => {
-  const env = { CASELINE_DATA_DIR: temporaryFolder(), CASELINE_PORT: '0' };
+  const env = { ...(await preparedDataFolder()), CASELINE_PORT: '0' };
   await startDev('examples/permit', env);
 
   const second = await runCli(['dev', '--project', 'examples/permit'], env);
@@ -60,7 +60,7 @@ test('the least config runs, with no import and nothing installed', async () => 
     'models/order.bpmn': model('order').serviceTask('charge-card').end().xml(),
   });
 
-  const { api } = await startDev(project, {});
+  const { api } = await startDev(project);
 
   expect(await api.run('order')).toMatchObject({ status: 'completed', dossier: { paid: true } });
 });
@@ -73,7 +73,9 @@ test.each([
   ['export default {', /cannot be loaded/],
   ['export default { models: ["nowhere"] }', /There is no model or folder .*nowhere/],
 ])('the config %s is refused', async (config, message) => {
-  const ended = await runCli(['dev', '--project', temporaryFolder({ 'caseline.config.ts': config })]);
+  const project = temporaryFolder({ 'caseline.config.ts': config });
+
+  const ended = await runCli(['dev', '--project', project], await preparedDataFolder());
 
   expect(ended).toMatchObject({ code: 1, output: expect.stringMatching(message) });
 });

@@ -16,8 +16,11 @@ export class Cli {
   /** Both streams, as a terminal would show them. */
   output = '';
 
-  constructor(args: string[], env: object = {}) {
-    this.#child = spawn(process.execPath, [bin, ...args], { env: { ...inherited, ...env }, stdio: 'pipe' });
+  constructor(args: string[], env: object = {}, nodeFlags: string[] = []) {
+    this.#child = spawn(process.execPath, [...nodeFlags, bin, ...args], {
+      env: { ...inherited, ...env },
+      stdio: 'pipe',
+    });
     this.#child.stdout.setEncoding('utf8').on('data', (chunk) => {
       this.stdout += chunk;
       this.output += chunk;

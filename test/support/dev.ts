@@ -1,11 +1,24 @@
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Api } from './api.js';
+import { copyBlankDatabase } from './blank-database.js';
 import { Cli } from './cli.js';
 import { temporaryFolder } from './folders.js';
 
+/** Optimising the embedded database's WebAssembly takes two seconds, which no test runs long enough to win back. */
+const briefRun = ['--liftoff-only'];
+
+/** The setting for a data folder whose database exists already, which spares `caseline dev` most of its first start. */
+export async function preparedDataFolder() {
+  const folder = temporaryFolder();
+  await copyBlankDatabase(join(folder, 'embedded'));
+  return { CASELINE_DATA_DIR: folder };
+}
+
 /** Runs `caseline dev` until the test ends. */
-export async function startDev(project = 'examples/permit', env = { CASELINE_DATA_DIR: temporaryFolder() }, args = []) {
-  const cli = new Cli(['dev', '--project', project, ...args], { CASELINE_PORT: '0', ...env });
+export async function startDev(project = 'examples/permit', env?: object, args = []) {
+  const settings = { CASELINE_PORT: '0', ...(env ?? (await preparedDataFolder())) };
+  const cli = new Cli(['dev', '--project', project, ...args], settings, briefRun);
   onTestFinished(async () => void (await cli.stop()));
   const curl = await cli.printed(/ {2}(curl .*)\n/, 120_000);
   const api = new Api(await cli.printed(/Caseline is ready at (\S+)/), await cli.printed(/Token: (\S+)/));
