@@ -1,9 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { idPattern } from '../../store/ids.js';
-import { printAsyncApi } from '../events/asyncapi.js';
-import { exportLog } from '../events/export.js';
-import { raise, republish } from '../events/republish.js';
-import { tail } from '../events/tail.js';
 
 const choice = (flags: string, description: string, choices: string[]): Option =>
   new Option(flags, description).choices(choices).default(choices[0]);
@@ -19,7 +15,7 @@ export function addEventCommands(program: Command, project: Option): void {
     .option('--case <id>', 'only the records of this case', caseId)
     .option('--count <n>', 'end after this many records', count)
     .option('--json', 'print one JSON line for each record')
-    .action(tail);
+    .action(async (topic, options) => (await import('../events/tail.js')).tail(topic, options));
 
   program
     .command('export')
@@ -34,7 +30,7 @@ export function addEventCommands(program: Command, project: Option): void {
     .option('--started-before <time>', 'only cases started before it', time)
     .addOption(choice('--elements <which>', 'all adds events, gateways, subprocesses and calls', ['tasks', 'all']))
     .addOption(choice('--lifecycle <which>', 'complete gives one row for each finished visit', ['all', 'complete']))
-    .action(exportLog);
+    .action(async (options) => (await import('../events/export.js')).exportLog(options));
 
   program
     .command('republish')
@@ -43,19 +39,19 @@ export function addEventCommands(program: Command, project: Option): void {
     .option('--type <type>', 'only cases of this type')
     .option('--case <id>', 'only this case', caseId)
     .option('--after <id>', 'go on after this case, where an earlier run has stopped', caseId)
-    .action(republish);
+    .action(async (options) => (await import('../events/republish.js')).republish(options));
 
   program
     .command('raise-epoch')
     .description('tell consumers of the case events that the database was restored from a backup')
     .addOption(project)
-    .action(raise);
+    .action(async (options) => (await import('../events/republish.js')).raise(options));
 
   program
     .command('asyncapi')
     .description("print the AsyncAPI document of the namespace's topics")
     .addOption(project)
-    .action(printAsyncApi);
+    .action(async (options) => (await import('../events/asyncapi.js')).printAsyncApi(options));
 }
 
 function caseId(text: string): string {
