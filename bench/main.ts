@@ -10,6 +10,7 @@ import { Namespace } from '../test/support/namespace.js';
 import { measureBroadcast } from './broadcast.js';
 import { measureBulk } from './bulk.js';
 import { measureEngine } from './engine.js';
+import { measureInbound } from './inbound.js';
 import { measureMessageRace } from './message-race.js';
 import { measureMultiInstance } from './multi-instance.js';
 import { medianAndRange } from './statistics.js';
@@ -20,6 +21,7 @@ const onStack = {
   'multi-instance': measureMultiInstance,
   'message-race': measureMessageRace,
   broadcast: measureBroadcast,
+  inbound: measureInbound,
   'bulk-500': (ns) => measureBulk(ns, 500),
   'bulk-50000': (ns) => measureBulk(ns, 50_000),
 };

@@ -24,6 +24,7 @@ export const BindingShape = Type.Refine(
     {
       topic: Type.String({ pattern: '^[\\w.-]{1,249}$' }),
       format: Type.Optional(Type.Enum(Object.keys(formats))),
+      keyFormat: Type.Optional(Type.Enum(['text', 'integer', 'structured'])),
       from: Type.Optional(
         Type.Refine(
           Type.String(),

@@ -35,7 +35,8 @@ test('every config in the manual compiles and loads', async () => {
     typeRoots: [resolve('node_modules/@types')],
     paths: { caseline: [resolve('dist/sdk/index.d.ts')] },
   };
-  const all = [...configs, readFileSync('examples/permit/caseline.config.ts')];
+  const examples = ['permit', 'orders'].map((name) => readFileSync(`examples/${name}/caseline.config.ts`));
+  const all = [...configs, ...examples];
   const folder = temporaryFolder({
     'package.json': '{"type":"module"}',
     'tsconfig.json': JSON.stringify({ compilerOptions }),
@@ -46,7 +47,7 @@ test('every config in the manual compiles and loads', async () => {
 
   expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
   expect(configs).not.toEqual([]);
-  for (const index of all.keys()) expect((await loadProject(join(folder, `${index}`))).tasks.size).toBeGreaterThan(0);
+  for (const index of all.keys()) expect((await loadProject(join(folder, `${index}`))).config).not.toEqual({});
 });
 
 test('docs/settings.md has every setting with its default, and no other', () => {

@@ -1,5 +1,5 @@
 import type { Variables } from '../../engine/json.js';
-import type { RecordFormat, UpstreamRecord } from './record.types.js';
+import type { KeyFormat, RecordFormat, UpstreamRecord } from './record.types.js';
 
 /** The same for every record, or a function of it. The function returns at once, and null where there is nothing. */
 export type Mapping<Result, Value> = Result | ((record: UpstreamRecord<Value>) => Result);
@@ -9,6 +9,8 @@ export interface InboundBinding<Value = Variables> {
   topic: string;
   /** By default `plain`. */
   format?: RecordFormat;
+  /** By default `structured` for `debezium` and `outbox`, else `text`. */
+  keyFormat?: KeyFormat;
   /** Where to begin: `earliest` (the default), `latest`, or a time such as `2030-01-31T17:00:00Z`. */
   from?: 'earliest' | 'latest' | (string & {});
   /** How long ids are kept to drop repeats. An older record becomes a dead letter. By default 336, two weeks. */

@@ -7,7 +7,7 @@ import type { Window } from '../../store/inbound/seen.js';
 import type { Source } from '../feed.js';
 import type { InboundBinding } from './binding.types.js';
 import { isObject } from './formats.js';
-import type { RecordFormat, UpstreamRecord } from './record.types.js';
+import type { KeyFormat, RecordFormat, UpstreamRecord } from './record.types.js';
 
 type Upstream = UpstreamRecord<Json>;
 
@@ -15,6 +15,7 @@ type Upstream = UpstreamRecord<Json>;
 export interface Binding {
   source: Source;
   format: RecordFormat;
+  keyFormat?: KeyFormat;
   window: Window;
   /** Gives the fields of an intent, unchecked, or nothing for a record to pass over. Throws if it cannot. */
   map(record: Upstream): Record<string, unknown> | undefined;
@@ -50,6 +51,7 @@ export function bindingsOf(
         from: from === 'earliest' ? 'earliest' : from === 'latest' ? 'latest' : new Date(from),
       },
       format,
+      keyFormat: config.keyFormat,
       window: { binding: `inbound:${name}`, hours: windowHours },
       map: (record) => mapBy(config, record),
       scopeOf: () => '',

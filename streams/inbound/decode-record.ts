@@ -5,7 +5,7 @@ import { parseJson } from '../../schemas/parse-json.js';
 import type { Store } from '../../store/store.js';
 import type { Delivery } from '../feed.js';
 import { formats, type Headers, isBinaryCloudEvent, isObject, withoutConnectSchema } from './formats.js';
-import type { RecordFormat, UpstreamRecord } from './record.types.js';
+import type { KeyFormat, RecordFormat, UpstreamRecord } from './record.types.js';
 
 /** A record may be this many times as large as a payload: a change event has two rows, and perhaps their schema. */
 const wrappingAllowance = 4;
@@ -15,6 +15,7 @@ export async function decodeRecord(
   { codec, policy }: Pick<Store, 'codec' | 'policy'>,
   delivery: Delivery,
   format: RecordFormat,
+  keyFormat: KeyFormat = format === 'debezium' || format === 'outbox' ? 'structured' : 'text',
 ): Promise<Decoded<UpstreamRecord<Json>>> {
   const { topic, partition, offset, timestamp, key, value } = delivery;
   const bytes = (key?.length ?? 0) + (value?.length ?? 0);
@@ -28,22 +29,11 @@ export async function decodeRecord(
   const hasEventInHeaders = format === 'cloudevents' && isBinaryCloudEvent(headers);
   const decoded = await decodeValue(codec, value, hasEventInHeaders ? headers : undefined);
   if ('fault' in decoded) return decoded;
-  const common = {
-    topic,
-    partition,
-    offset,
-    timestamp: new Date(timestamp),
-    key: key && (await keyAsText(codec, key, format)),
-    headers,
-    isTombstone: value === null && !hasEventInHeaders,
-  };
+  const isTombstone = value === null && !hasEventInHeaders;
+  const keyText = key && (await keyAsText(codec, key, keyFormat));
+  const common = { topic, partition, offset, timestamp: new Date(timestamp), key: keyText, headers, isTombstone };
   try {
-    return {
-      record: {
-        ...common,
-        ...(common.isTombstone ? { value } : formats[format](decoded.record as Json, headers)),
-      } as UpstreamRecord<Json>,
-    };
+    return { record: { ...common, ...formats[isTombstone ? 'plain' : format](decoded.record as Json, headers) } };
   } catch (error) {
     return { fault: (error as Error).message };
   }
@@ -62,22 +52,25 @@ async function decodeValue(codec: Codec, value: Buffer | null, eventHeaders?: He
 }
 
 /** Never a fault: a key that is only there to choose the partition may be anything. */
-async function keyAsText(codec: Codec, key: Buffer, format: RecordFormat): Promise<string> {
-  // Java's numbers begin with a zero byte too, but most name schema 0, which no registry has.
-  const decoded = namesSchema(key) && key.readInt32BE(1) > 0 ? await codec.decodeAsJson(key) : undefined;
-  if (decoded && 'record' in decoded) return textOf(decoded.record as Json);
-  if (!isUtf8(key) || key.includes(0)) return key.toString('hex');
-  const text = key.toString();
-  const mayBeConnectJson = (format === 'debezium' || format === 'outbox') && /^["{]/.test(text);
-  try {
-    return mayBeConnectJson ? textOf(withoutConnectSchema(parseJson(text) as Json)) : text;
-  } catch {
-    return text;
+async function keyAsText(codec: Codec, key: Buffer, format: KeyFormat): Promise<string> {
+  if (format === 'integer' && key.length === 4) return `${key.readInt32BE()}`;
+  if (format === 'integer' && key.length === 8) return `${key.readBigInt64BE()}`;
+  // Bare text stays as it is, even where it would pass for a JSON number.
+  if (format === 'structured' && (namesSchema(key) || /^["{]/.test(key.toString('latin1', 0, 1)))) {
+    const decoded = await decodeValue(codec, key);
+    const text = 'record' in decoded ? textOf(withoutConnectSchema(decoded.record as Json)) : undefined;
+    if (text !== undefined) return text;
   }
+  return key.toString(isUtf8(key) && !key.includes(0) ? 'utf8' : 'hex');
 }
 
-function textOf(key: Json): string {
+function textOf(key: Json): string | undefined {
   const fields = isObject(key) ? Object.values(key) : [];
   const plain = fields.length === 1 ? fields[0] : key;
-  return typeof plain === 'string' ? plain : JSON.stringify(plain);
+  try {
+    return typeof plain === 'string' ? plain : JSON.stringify(plain);
+  } catch {
+    // It is nested too deeply. An error from here would pass for an outage, and hold the partition up for ever.
+    return undefined;
+  }
 }

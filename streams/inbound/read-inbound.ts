@@ -45,7 +45,7 @@ export function inboundConsumer(
 }
 
 async function arrivalOf(store: Store, binding: Binding, delivery: Delivery): Promise<Decoded<Arrival> | undefined> {
-  const decoded = await decodeRecord(store, delivery, binding.format);
+  const decoded = await decodeRecord(store, delivery, binding.format, binding.keyFormat);
   if ('fault' in decoded) return decoded;
   try {
     const fields = binding.map(decoded.record);

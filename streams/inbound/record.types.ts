@@ -9,13 +9,20 @@ import type { Json, Variables } from '../../engine/json.js';
  */
 export type RecordFormat = 'plain' | 'cloudevents' | 'debezium' | 'outbox';
 
+/**
+ * How a key becomes text. Bytes that do not fit give their hex digits.
+ * - `text`: it is UTF-8.
+ * - `integer`: as Java writes an Integer or a Long.
+ * - `structured`: JSON or the registry's wire format. One field gives that field, and several give their JSON.
+ */
+export type KeyFormat = 'text' | 'integer' | 'structured';
+
 /** A record of another system's topic, decoded. */
 export interface UpstreamRecord<Value = Variables> {
   topic: string;
   partition: number;
   offset: string;
   timestamp: Date;
-  /** As text. A structure with one field gives that field, a larger one its JSON, and other bytes their hex digits. */
   key: string | null;
   headers: Record<string, string>;
   /** The data without its wrapping: a CloudEvent's data, a row after its change or before its deletion. */

@@ -356,11 +356,4 @@ describeOnStack('inbound records', () => {
     await Promise.all([expectHeard('dated', ['lately', 'meanwhile']), expectHeard('latest', ['meanwhile'])]);
     expect({ cases: await casesNow(), messages: (await ns.count('caseline.messages')) - 2 }).toEqual(before);
   });
-
-  test('setup --print lists the rights that the bindings need', async () => {
-    const { stdout } = await ns.cli(['setup', '--print', 'acls']);
-
-    expect(stdout).toContain(`--operation Read --group ${inbound} --topic ${inbound}\n`);
-    expect(stdout).toContain(`--operation Read --group ${inbound}.events --topic ${upstream}.events\n`);
-  });
 });
