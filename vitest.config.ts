@@ -1,44 +1,30 @@
 import { defineConfig } from 'vitest/config';
 
+/** Only these may kill a server of the shared stack. */
+const faults = 'test/stack/faults*.test.ts';
+const all = '**/*.test.ts';
+
+/** The projects run one after another, in this order. Each runs this many files at a time. */
+const projects = [
+  { name: 'quick', include: [`test/${all}`], exclude: ['test/stack/**', 'test/launcher/**'], maxWorkers: 2 },
+  { name: 'launcher', include: [`test/launcher/${all}`], maxWorkers: 1 },
+  // Before the others, whose many topics a crashed Kafka would have to recover.
+  { name: 'faults', include: [faults], maxWorkers: 1 },
+  { name: 'stack', include: [`test/stack/${all}`], exclude: [faults], maxWorkers: 2 },
+];
+
 export default defineConfig({
   test: {
-    projects: [
-      {
-        test: {
-          name: 'quick',
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/stack/**', 'test/launcher/**'],
-          maxWorkers: 2,
-          // Most files take less time to run than their imports take to load.
-          isolate: false,
-          sequence: { groupOrder: 1 },
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-        },
+    globalSetup: 'test/support/shared-stack.ts',
+    projects: projects.map((project, index) => ({
+      test: {
+        ...project,
+        sequence: { groupOrder: index + 1 },
+        // Most files take less time to run than their imports take to load.
+        isolate: false,
+        testTimeout: 180_000,
+        hookTimeout: 180_000,
       },
-      {
-        test: {
-          name: 'launcher',
-          include: ['test/launcher/**/*.test.ts'],
-          // Each starts a stack of its own.
-          fileParallelism: false,
-          sequence: { groupOrder: 2 },
-          testTimeout: 60_000,
-          hookTimeout: 60_000,
-        },
-      },
-      {
-        test: {
-          name: 'stack',
-          include: ['test/stack/**/*.test.ts'],
-          globalSetup: 'test/support/shared-stack.ts',
-          // They share one stack, and some of them kill parts of it.
-          fileParallelism: false,
-          sequence: { groupOrder: 3 },
-          testTimeout: 180_000,
-          hookTimeout: 180_000,
-        },
-      },
-    ],
+    })),
   },
 });

@@ -1,4 +1,4 @@
-// The global setup of the `stack` project: one real stack for all its tests, which reach it through ./stack.ts.
+// The global setup: one real stack for all the tests in test/stack/, which reach it through ./stack.ts.
 import { once } from 'node:events';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { createServer } from 'node:http';
@@ -14,19 +14,18 @@ export type StackRequest = { action: 'settings' } | { action: 'kill' | 'start'; 
 
 declare module 'vitest' {
   interface ProvidedContext {
-    /** Absent when the tests on the stack are skipped. */
-    stackControlUrl?: string;
+    stackControlUrl: string;
   }
 }
 
 interface SharedStack {
-  answer(request: StackRequest): Promise<Record<string, string | undefined>>;
+  /** Gives the stack's settings, or null when its tests are skipped. */
+  answer(request: StackRequest): Promise<Record<string, string | undefined> | null>;
   close(): Promise<void>;
 }
 
 export default async function setup(project: TestProject) {
   const envFile = process.env.BORROWED_STACK;
-  if (!envFile && !(await canRunStack('the tests on the real stack'))) return;
   const stack = envFile ? borrowedStack(envFile) : ownStack();
 
   const control = createServer(async (request, response) => {
@@ -55,13 +54,14 @@ export async function canRunStack(tests: string): Promise<boolean> {
   return false;
 }
 
-/** Starts on first use: vitest runs every global setup before any test, and the launcher's tests start stacks too. */
+/** Starts on first use: many runs need no stack, and the launcher's test starts its own. */
 function ownStack(): SharedStack {
   const closing = new AbortController();
   let dataDir: string | undefined;
-  let starting: Promise<Stack> | undefined;
+  let starting: Promise<Stack | undefined> | undefined;
 
-  async function start(): Promise<Stack> {
+  async function start(): Promise<Stack | undefined> {
+    if (!(await canRunStack('the tests on the real stack'))) return undefined;
     dataDir = await mkdtemp(join(tmpdir(), 'caseline-stack-'));
     const stack = await startStack({ dataDir, onProgress: console.log, signal: closing.signal });
     void stack.failed.then((error) => console.error(error.message));
@@ -71,9 +71,9 @@ function ownStack(): SharedStack {
   return {
     async answer(request) {
       starting ??= start();
-      const { servers, settings } = await starting;
-      if (request.action !== 'settings') await servers[request.server][request.action]();
-      return settings;
+      const stack = await starting;
+      if (request.action !== 'settings') await stack?.servers[request.server][request.action]();
+      return stack?.settings ?? null;
     },
     async close() {
       closing.abort();
