@@ -33,8 +33,8 @@ const Action = Type.Union([
     attempt: Type.Integer(),
     variables: Data,
     error: Type.Optional(Type.Object({ code: Type.String(), message: Type.Optional(Type.String()) })),
-    /** The id of its element, if that has a compensation handler. */
-    compensable: Type.Optional(Type.String()),
+    /** Its element, if that has a compensation handler. */
+    compensable: Type.Optional(Type.Object({ elementId: Type.String(), modelKey: Type.Optional(Type.String()) })),
   }),
   action('Escalate', { taskId: Id, code: Type.String(), variables: Data }),
   /** Tells a user task's listeners of its assignee and its dates. */

@@ -1,4 +1,4 @@
-import { catches, type TaskResult, type Variables } from '../../engine/index.js';
+import { catches, type Place, type TaskResult, type Variables } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { adopt, decide } from '../cases/run-engine.js';
 import type { ActionOf, Cause, Command } from '../commands.js';
@@ -29,7 +29,7 @@ export function handIn(
   file: CaseFile,
   cause: Cause,
   task: TaskRow,
-  result: TaskResult & { compensable?: string },
+  result: TaskResult & { compensable?: Place },
 ): Command {
   file.putTask(task, { status: 'completing', wakeAt: null, handedInAt: file.now });
   return file.enqueue(cause, { type: 'CompleteTask', taskId: task.id, attempt: task.attempt, ...result });

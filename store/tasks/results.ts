@@ -14,6 +14,7 @@ import { reportIfCancelled } from './late-work.js';
 import { endTask, offerTask } from './lifecycle.js';
 import { causeOf, failTask, redoOutdated } from './retries.js';
 import { type AutomaticTask, isAutomatic, type TaskFailure } from './task-rows.js';
+import { placeOf } from './task-steps.js';
 
 export interface Completed<Value = TaskResult | InlineResult[]> {
   kind: 'completed';
@@ -99,7 +100,7 @@ function planAcceptance(file: CaseFile, task: AutomaticTask, { result, callbacks
   try {
     if (!Array.isArray(result)) {
       checkCompletion(file, task, result);
-      const compensable = task.isCompensable && !result.error ? task.elementId : undefined;
+      const compensable = task.isCompensable && !result.error ? placeOf(task) : undefined;
       return () => handIn(file, cause, task, { ...result, compensable });
     }
     if (shieldAgainst(file, task.tokenId)) return { kind: 'returned' };

@@ -6,14 +6,19 @@ import type { TaskRow } from './task-rows.js';
 
 // What the history says of a task.
 
+export const placeOf = ({ elementId, modelKey }: Pick<TaskRow, 'elementId' | 'modelKey'>): Place => ({
+  elementId,
+  modelKey: modelKey ?? undefined,
+});
+
 /** An inline task spans several visits, and a failure may name any of their elements. */
 export function aboutTask(
   task: TaskRow,
   failure?: Partial<Place> | null,
 ): Place & Pick<HistoryStep, 'taskId' | 'visit'> {
-  const { elementId = task.elementId, modelKey } = failure?.elementId ? failure : task;
+  const place = failure?.elementId ? { elementId: failure.elementId, modelKey: failure.modelKey } : placeOf(task);
   const isInline = task.spec.kind === 'automatic' && task.spec.inline;
-  return { elementId, modelKey: modelKey ?? undefined, visit: isInline ? undefined : task.tokenId, taskId: task.id };
+  return { ...place, visit: isInline ? undefined : task.tokenId, taskId: task.id };
 }
 
 /** A step for each claim would cost a write of the case's row and an event. The task's row is written anyway. */

@@ -1,7 +1,7 @@
 import type { Cluster } from 'kafkajs';
 import { errorTypeOf, type KafkaClient } from './client.js';
 import type { FetchedPartition, FetchedRecord } from './record-batches.js';
-import { explain } from './topic-admin.js';
+import { explain, KafkaRefused } from './topic-admin.js';
 
 export type TopicRecord = FetchedRecord & { partition: number };
 
@@ -30,7 +30,8 @@ export class TopicReader {
       this.#ends = await this.#offsetsAt('end');
       this.#positions = from === 'end' ? new Map(this.#ends) : await this.#offsetsAt('start');
     } catch (error) {
-      throw explain(error as Error);
+      if (errorTypeOf(error) !== 'UNKNOWN_TOPIC_OR_PARTITION') throw explain(error as Error);
+      throw new KafkaRefused(`Kafka has no topic ${this.#topic}. Check CASELINE_NAMESPACE, or run "caseline setup".`);
     }
   }
 

@@ -43,8 +43,9 @@ describeOnStack('analytics', () => {
       return rows.every(({ id }) => ids.has(id));
     });
     const registry = new SchemaRegistry({ host: ns.env.CASELINE_SCHEMA_REGISTRY_URL });
-    const events = await Promise.all(messages.map(({ value }) => registry.decode(value)));
-    return events.filter((event) => event.caseType === caseType).map((event) => JSON.parse(JSON.stringify(event)));
+    const cases = await ns.db.query('select id from caseline.cases where type = $1', [caseType]);
+    const own = messages.filter(({ key }) => cases.some(({ id }) => id === `${key}`));
+    return Promise.all(own.map(({ value }) => registry.decode(value)));
   }
 
   async function expectHistory(id: string, events) {
@@ -89,7 +90,7 @@ describeOnStack('analytics', () => {
   test.each([
     ['queued', asking],
     ['inline', { ...asking, 'caseline:inline': 'true' }],
-  ])('the time of a %s task is told apart into waiting and each attempt', async (type, binding) => {
+  ])('the time of a task that is %s is told apart into waiting and each attempt', async (type, binding) => {
     // Given a task that has to wait, and then fails once
     const { ns, api } = shared;
     await api.deploy(model(type).serviceTask('work', binding).end());
@@ -120,22 +121,6 @@ describeOnStack('analytics', () => {
     const [entered, left] = steps.filter((step) => step.elementId === 'work' && step.type.startsWith('Element'));
     expect(entered.at).toBeLessThanOrEqual(completed.startedAt);
     expect(left.at).toBeGreaterThan(completed.startedAt);
-  });
-
-  test('a transaction that no record could hold loses no step, and says how many open tasks it leaves out', async () => {
-    const { api } = shared;
-    const crowd = Array.from({ length: 10 }, (_, index) => `${index}`.repeat(250)).join();
-    const id = 'x'.repeat(250);
-    const loop = model('large').parallel('fork').task(id, ASYNC_BEFORE).exclusive('again');
-    await api.deploy(loop.to(id).from('fork').userTask('ask', { 'camunda:candidateUsers': crowd }, times(450)));
-
-    const large = await api.run('large');
-
-    const events = await published('large');
-    await expectHistory(large.id, events);
-    expect(JSON.stringify(events.map(({ steps }) => steps)).length).toBeGreaterThan(2 ** 21);
-    const { openTasks, openTasksLeftOut } = events.at(-1);
-    expect([events[0].openTasks, openTasksLeftOut > 0, openTasks.length + openTasksLeftOut]).toEqual([null, true, 450]);
   });
 
   test('republishing among live work gives a late consumer every record once, and an early one nothing new', async () => {
@@ -182,7 +167,7 @@ describeOnStack('analytics', () => {
     const before = await ns.count('caseline.outbox');
     // When
     const republishing = launch(['republish', '--type', 'paged']);
-    await republishing.printed(/Republished 0 events/);
+    await until(async () => (await ns.count('caseline.outbox')) > before);
     const stopped = await republishing.stop('SIGINT');
     await fetch(`${connector}/resume`, { method: 'PUT' });
     // Then
@@ -297,10 +282,11 @@ for row in rows.fetchall(): print(json.dumps(dict(zip(rows.columns, row))))`;
     await transaction.send({ topic: inbound, messages: [{ value: '"aborted"' }] });
     await transaction.abort().finally(() => producer.disconnect());
 
-    const [json, plain, misspelt] = await Promise.all([
+    const [json, plain, misspelt, absent] = await Promise.all([
       ns.cli(['tail', 'inbound', '--no-follow', '--json']),
       ns.cli(['tail', inbound, '--no-follow']),
       ns.cli(['tail', 'inbund']),
+      ns.cli(['tail'], { CASELINE_NAMESPACE: `${ns.name}_not` }),
     ]);
 
     expect(jsonLines(json.stdout)).toMatchObject([
@@ -312,5 +298,22 @@ for row in rows.fetchall(): print(json.dumps(dict(zip(rows.columns, row))))`;
     expect(plain.stdout.match(/UNDECODABLE/g)).toHaveLength(2);
     expect((json.output + plain.output).replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
     expect(misspelt).toMatchObject({ code: 1, output: expect.stringContaining('case-events, dead-letters') });
+    expect(absent).toMatchObject({ code: 1, output: expect.stringContaining('Check CASELINE_NAMESPACE') });
+  });
+
+  test('a transaction that no record could hold loses no step, and says how many open tasks it leaves out', async () => {
+    const { api } = shared;
+    const crowd = Array.from({ length: 10 }, (_, index) => `${index}`.repeat(250)).join();
+    const id = 'x'.repeat(250);
+    const loop = model('large').parallel('fork').task(id, ASYNC_BEFORE).exclusive('again');
+    await api.deploy(loop.to(id).from('fork').userTask('ask', { 'camunda:candidateUsers': crowd }, times(450)));
+
+    const large = await api.run('large');
+
+    const events = await published('large');
+    await expectHistory(large.id, events);
+    expect(JSON.stringify(events.map(({ steps }) => steps)).length).toBeGreaterThan(2 ** 21);
+    const { openTasks, openTasksLeftOut } = events.at(-1);
+    expect([events[0].openTasks, openTasksLeftOut > 0, openTasks.length + openTasksLeftOut]).toEqual([null, true, 450]);
   });
 });
