@@ -1,19 +1,8 @@
 import type { Lane } from '../schemas/records.generated.js';
-import type { DeadLetter } from '../store/dead-letters/letters.js';
+import type { DeadLetter, TopicRecord } from '../store/dead-letters/letters.js';
 
-export interface Delivery {
+export interface Delivery extends TopicRecord {
   lane: Lane;
-  topic: string;
-  partition: number;
-  offset: string;
-  /** In milliseconds, by the producer's clock or the broker's. */
-  timestamp: number;
-  key: Buffer | null;
-  /** Of several with one name, the last. */
-  headers: Record<string, Buffer>;
-  value: Buffer | null;
-  /** Why a whole batch could not be read. This delivery stands for it, and has its bytes as value. */
-  unreadable?: string;
   /** It comes from the dead letters, at an operator's wish. */
   isReplay?: boolean;
 }

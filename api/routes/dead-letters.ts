@@ -12,7 +12,13 @@ const filter = {
   group: Type.Optional(Type.String({ minLength: 1, maxLength: 1000 })),
   topic: Type.Optional(Name),
   code: Type.Optional(Name),
-  since: Type.Optional(Type.String({ format: 'date-time', description: 'Set aside at or after this time.' })),
+  since: Type.Optional(
+    Type.Refine(
+      Type.String({ format: 'date-time', description: 'Set aside at or after this time.' }),
+      (time) => Date.parse(time) >= 0,
+      () => 'must be a time since 1970, and no leap second',
+    ),
+  ),
   status: Type.Optional(LetterStatus),
 };
 

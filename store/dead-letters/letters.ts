@@ -15,33 +15,44 @@ export const letterStatuses = [
 export type LetterStatus = (typeof letterStatuses)[number];
 
 /** A record as it was read from its topic. */
-export interface KeptRecord {
+export interface TopicRecord {
   topic: string;
   partition: number;
   offset: string;
+  /** In milliseconds, by the producer's clock or the broker's. */
   timestamp: number;
   key: Buffer | null;
+  /** Of several with one name, the last. */
   headers: Record<string, Buffer>;
   value: Buffer | null;
+  /** Why a whole batch could not be read. This record stands for it, and has its bytes as value. */
   unreadable?: string;
 }
 
 export interface DeadLetter {
-  record: KeptRecord;
+  record: TopicRecord;
   code: FaultCode;
   cause: string;
 }
 
 const excerptBytes = 1024;
+/** Compressed batches can unpack to more than PostgreSQL takes in one parameter. */
+const statementBytes = 16 * 1024 * 1024;
 
-/** The value counts too, because a topic that is made anew uses its offsets again. */
-export const letterIdOf = (group: string, { topic, partition, offset, value }: KeptRecord): string =>
-  idFrom(group, topic, partition, offset, base64Of(value));
+/** Time and value count too, because a topic that is made anew uses its offsets again. */
+export const letterIdOf = (group: string, { topic, partition, offset, timestamp, value }: TopicRecord): string =>
+  idFrom(group, topic, partition, offset, timestamp, base64Of(value));
 
 export const storableCause = (cause: string): string => storableText(cause, 2000);
 
 /** Keeps each record whole and announces it on the dead-letter topic: once, however often it is delivered. */
-export function keepDeadLetters({ db, codec, topology }: Store, group: string, letters: DeadLetter[]): Promise<void> {
+export async function keepDeadLetters(store: Store, group: string, letters: DeadLetter[]): Promise<void> {
+  const { db, codec, topology } = store;
+  if (letters.length > 1 && letters.reduce((sum, { record }) => sum + bytesOf(record), 0) > statementBytes) {
+    const half = Math.ceil(letters.length / 2);
+    await keepDeadLetters(store, group, letters.slice(0, half));
+    return keepDeadLetters(store, group, letters.slice(half));
+  }
   const identified = letters.map((letter) => ({
     ...letter,
     id: letterIdOf(group, letter.record),
@@ -82,7 +93,7 @@ async function insertLetters(
      select id, $1, topic, partition, "offset", "timestamp", decode(key, 'base64'), headers, decode(value, 'base64'),
             unreadable, code, cause, now()
      from jsonb_to_recordset($2::jsonb) as letter (id uuid, topic text, partition int, "offset" bigint,
-       "timestamp" numeric, key text, headers text, value text, unreadable text, code text, cause text)
+       "timestamp" float8, key text, headers text, value text, unreadable text, code text, cause text)
      on conflict do nothing returning id`,
     [group, JSON.stringify(rows)],
   );
@@ -90,57 +101,42 @@ async function insertLetters(
 }
 
 /** Those of the records that this group has set aside before. What becomes of them is for an operator to say. */
-export async function findLettered<Read extends KeptRecord>(
+export async function findLettered<Read extends TopicRecord>(
   { db }: Store,
   group: string,
   records: Read[],
 ): Promise<Set<Read>> {
-  const spans = new Map<string, { topic: string; partition: number; first: string; last: string }>();
-  for (const { topic, partition, offset } of records) {
-    const { first = offset, last = offset } = spans.get(`${topic} ${partition}`) ?? {};
-    const [lowest, highest] = [
-      BigInt(offset) < BigInt(first) ? offset : first,
-      BigInt(offset) > BigInt(last) ? offset : last,
-    ];
-    spans.set(`${topic} ${partition}`, { topic, partition, first: lowest, last: highest });
-  }
   const found = await db.query<{ id: string }>(
-    `select id from jsonb_to_recordset($2::jsonb) as span (topic text, partition int, first bigint, last bigint), lateral (
+    `select id from (
+       select topic, partition, min(at) as first, max(at) as last
+       from unnest($2::text[], $3::int[], $4::bigint[]) as record (topic, partition, at) group by 1, 2
+     ) as span, lateral (
        select id from caseline.dead_letters
        where consumer_group = $1 and topic = span.topic and partition = span.partition and "offset" between first and last
        offset 0 -- Span by span through the index, whatever the statistics say.
      ) as letter`,
-    [group, JSON.stringify([...spans.values()])],
+    [group, ...(['topic', 'partition', 'offset'] as const).map((field) => records.map((record) => record[field]))],
   );
   const ids = new Set(found.map(({ id }) => id));
   return new Set(ids.size === 0 ? [] : records.filter((record) => ids.has(letterIdOf(group, record))));
 }
 
-export const recordColumns = `topic, partition, "offset"::text, "timestamp"::float8, key, headers, value, unreadable`;
+export const recordColumns = `topic, partition, "offset"::text, "timestamp", key, headers, value, unreadable`;
 
-export type RecordRow = Omit<KeptRecord, 'headers' | 'unreadable'> & { headers: string; unreadable: string | null };
+export type RecordRow = Omit<TopicRecord, 'headers' | 'unreadable'> & { headers: string; unreadable: string | null };
 
-export function recordOf({
-  topic,
-  partition,
-  offset,
-  timestamp,
-  key,
-  headers,
-  value,
-  unreadable,
-}: RecordRow): KeptRecord {
+export function recordOf({ key, headers, value, unreadable, ...origin }: RecordRow): TopicRecord {
   const encoded = Object.entries<string>(JSON.parse(headers));
   return {
-    topic,
-    partition,
-    offset,
-    timestamp,
+    ...origin,
     key: key && Buffer.from(key),
     headers: Object.fromEntries(encoded.map(([name, text]) => [name, Buffer.from(text, 'base64')])),
     value: value && Buffer.from(value),
     unreadable: unreadable ?? undefined,
   };
 }
+
+const bytesOf = ({ key, headers, value }: TopicRecord): number =>
+  [key, value, ...Object.values(headers)].reduce((sum, bytes) => sum + (bytes?.length ?? 0), 0);
 
 const base64Of = (bytes: Buffer | null): string | null => bytes?.toString('base64') ?? null;

@@ -1,12 +1,12 @@
 import type { Store } from '../store.js';
 import {
   type DeadLetter,
-  type KeptRecord,
   letterIdOf,
   type RecordRow,
   recordColumns,
   recordOf,
   storableCause,
+  type TopicRecord,
 } from './letters.js';
 
 const pageSize = 200;
@@ -16,7 +16,7 @@ const pageBytes = 8 * 1024 * 1024;
  * The group's first letters that await their replay, unless another process is at work on some. If that one has died,
  * they are handed out again when its lease ends, and the consumer drops the repeats.
  */
-export async function leaseReplays({ db, policy }: Store, group: string): Promise<KeptRecord[]> {
+export async function leaseReplays({ db, policy }: Store, group: string): Promise<TopicRecord[]> {
   const waiting = `caseline.dead_letters where consumer_group = $1 and status = 'replaying'`;
   if ((await db.query(`select from ${waiting} limit 1`, [group])).length === 0) return [];
   const rows = await db.transaction(async (tx) => {
@@ -44,7 +44,7 @@ export async function leaseReplays({ db, policy }: Store, group: string): Promis
 export async function endReplays(
   { db }: Store,
   group: string,
-  records: KeptRecord[],
+  records: TopicRecord[],
   failed: DeadLetter[],
 ): Promise<void> {
   const faults = new Map(failed.map(({ record, code, cause }) => [record, { code, cause: storableCause(cause) }]));

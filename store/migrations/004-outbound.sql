@@ -7,7 +7,7 @@ alter table caseline.dead_letters
   add column consumer_group text not null default '',
   alter column key type bytea using convert_to(key, 'UTF8'),
   add column headers text not null default '{}', -- JSON, each value in base64. A name may hold what jsonb cannot.
-  add column "timestamp" bigint not null default 0,
+  add column "timestamp" float8 not null default 0, -- In milliseconds, and whatever its producer chose.
   add column unreadable text,
   add column status text not null default 'open',
   add column replays integer not null default 0,

@@ -1,5 +1,6 @@
 import { refuseLoss } from '../../engine/handler-result.js';
 import type { ProducedRecord } from '../kafka/topic-writer.js';
+import { atOnce } from './at-once.js';
 import type { OutboundBinding, OutboundTask, ReplyBinding } from './binding.types.js';
 import type { Encoder } from './encoders.js';
 import { SendFailure } from './send-failure.js';
@@ -30,12 +31,7 @@ export async function buildRecord(
 function draftOf(binding: OutboundBinding, task: OutboundTask): Draft {
   function take<Part>(part: 'key' | 'headers' | 'value', check: (given: unknown) => Part): Part {
     try {
-      const given = binding[part]?.(task);
-      if (given instanceof Promise) {
-        given.catch(() => {});
-        throw new Error('It returned a promise, and must return at once.');
-      }
-      return check(given);
+      return check(atOnce(binding[part]?.(task)));
     } catch (error) {
       const failure = {
         code: 'RECORD_NOT_BUILT',

@@ -2,6 +2,8 @@ import type { Json } from '../../engine/index.js';
 import type { Decoded, Fault } from '../../schemas/codec.js';
 import { BatchLimit } from '../../store/batching.js';
 import { idFrom, idPattern } from '../../store/ids.js';
+import type { Refusal } from '../../store/refusal.js';
+import { checkSize } from '../../store/storable.js';
 import type { Store } from '../../store/store.js';
 import { findRequesters, recordReplies, type TaskReply } from '../../store/tasks/replies.js';
 import { type Consumer, consumeAll } from '../consume.js';
@@ -10,6 +12,7 @@ import { decodeRecord } from '../inbound/decode-record.js';
 import type { UpstreamRecord } from '../inbound/record.types.js';
 import type { Loop } from '../service.js';
 import { outcomeOf } from '../worker/call-handler.js';
+import { atOnce } from './at-once.js';
 import type { OutboundBinding, ReplyBinding } from './binding.types.js';
 import { correlationHeaderOf } from './build-record.js';
 
@@ -91,8 +94,16 @@ async function mapReply(
   binding: ReplyBinding,
   reply: UpstreamRecord<Json>,
 ): Promise<TaskReply['outcome'] | Fault> {
-  const outcome = await outcomeOf(taskType, () => binding.result?.(reply as UpstreamRecord), { limits });
-  if (outcome.kind === 'completed') return outcome;
+  const outcome = await outcomeOf(taskType, () => atOnce(binding.result?.(reply as UpstreamRecord)), { limits });
+  if (outcome.kind === 'completed') {
+    try {
+      checkSize(outcome.result.variables, `The result of the reply to "${taskType}"`, limits);
+      return outcome;
+    } catch (error) {
+      const { message, fix } = error as Refusal;
+      return { code: 'TOO_LARGE', fault: `${message} ${fix}` };
+    }
+  }
   const { code, message } = outcome.failure;
   if (code !== 'HANDLER_FAILED' || !outcome.permanent) {
     return { code: 'UNMAPPABLE', fault: `"reply.result" in the binding of "${taskType}" failed: ${message}` };

@@ -5,7 +5,9 @@ import { readSettings } from '../../cli/settings/settings.js';
 import { printSetup } from '../../cli/setup/print.js';
 import { openSite } from '../../cli/site.js';
 import { topologyOf } from '../../schemas/topics.js';
+import { testProject } from '../../sdk/testing/index.js';
 import { model, readModel } from '../engine/model-builder.js';
+import { temporaryFolder } from '../support/folders.js';
 
 const ask = { topic: 'credit.requests', value: () => 1, reply: { topic: 'credit.replies' } };
 const projectWith = (outbound, more = {}) => projectOf('.', 'config', { outbound, ...more });
@@ -43,6 +45,14 @@ test('a bound task type needs no handler', async () => {
   expect(missingHandlers(read, projectWith({ ask }))).toMatchObject([
     { elementId: 'asks', message: expect.stringContaining('"ask"') },
   ]);
+});
+
+test('in the test kit a bound task stays open until the test gives its reply', async () => {
+  const folder = temporaryFolder({ 'credit.bpmn': model('credit').serviceTask('ask').end().xml() });
+  const credit = await (await testProject({ folder, models: ['credit.bpmn'], outbound: { ask } })).start('credit');
+
+  expect(credit.open).toEqual(['ask']);
+  expect((await credit.complete('ask', { score: 7 })).status).toBe('completed');
 });
 
 test("setup prints the rights that a binding needs, and makes none of the team's topics", () => {

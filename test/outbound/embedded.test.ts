@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { inWireFormat } from '../../schemas/codec.js';
 import { contracts } from '../../schemas/contracts.js';
 import { toRecord } from '../../store/commands.js';
-import { keepDeadLetters } from '../../store/dead-letters/letters.js';
+import { findLettered, keepDeadLetters } from '../../store/dead-letters/letters.js';
 import { endReplays, leaseReplays } from '../../store/dead-letters/replays.js';
 import { addToOutbox } from '../../store/outbox.js';
 import { claimTasks } from '../../store/tasks/claims.js';
@@ -119,6 +119,23 @@ describe('dead letters', () => {
     });
   });
 
+  test('are told apart from the records of a topic that was made anew', async () => {
+    const [large, other] = [
+      letterAt(1, { value: Buffer.alloc(9_000_000) }),
+      letterAt(2, { value: Buffer.alloc(9_000_000) }),
+    ];
+    await keepDeadLetters(store, 'anew', [large, other]);
+
+    const lettered = await findLettered(store, 'anew', [
+      large.record,
+      { ...other.record, timestamp: 6 },
+      letterAt(3).record,
+    ]);
+
+    expect([...lettered].map(({ offset }) => offset)).toEqual(['1']);
+    expect((await list('group=anew')).map(({ offset }) => offset)).toEqual(['1', '2']);
+  });
+
   test('that a process is replaying cannot be discarded or overtaken, until its lease ends', async () => {
     await keepDeadLetters(store, 'leased', [letterAt(1), letterAt(2)]);
     const [one, two] = (await list('group=leased')).map(({ id }) => `/v1/dead-letters/${id}`);
@@ -147,6 +164,7 @@ describe('dead letters', () => {
     expect(await clerk.verdict('/v1/dead-letters/discard', { filter })).toBe('403 NOT_ALLOWED');
     expect(await operator.verdict('/v1/dead-letters/discard', {})).toBe('400 REQUEST_INVALID');
     expect(await operator.verdict('/v1/dead-letters/discard', { filter: { cod: 'x' } })).toBe('400 REQUEST_INVALID');
+    expect((await operator.call('GET', '/v1/dead-letters?since=2016-12-31T23:59:60Z')).status).toBe(400);
     expect(await operator.verdict('/v1/dead-letters/nonsense/replay')).toBe('404 DEAD_LETTER_NOT_FOUND');
     expect(
       await operator.post('/v1/dead-letters/discard', { filter: { ...filter, since: '2999-01-01T00:00:00Z' } }),

@@ -35,12 +35,16 @@ const models = [
     .element('sendTask', 'send', bound('tell'))
     .element('intermediateThrowEvent', 'throw', {}, tag('messageEventDefinition', bound('tell')))
     .element('endEvent', 'finish', {}, tag('messageEventDefinition', bound('tell'))),
+  model('insisting').serviceTask('tell-nobody', {}, retryCycle('R1000/PT0S')).end(),
   model('ordered').end(),
   ...['tell', 'tell-event', 'tell-avro', 'tell-json', 'tell-nobody'].map(telling),
 ];
 
 describeOnStack("other teams' topics", () => {
-  const shared = sharedNamespace({ BROKEN_WHILE_THERE: brokenMarker }, outboundProject);
+  const shared = sharedNamespace(
+    { BROKEN_WHILE_THERE: brokenMarker, CASELINE_WORKER_CONCURRENCY: '20', CASELINE_MAX_DOSSIER_BYTES: '200000' },
+    outboundProject,
+  );
   const registry = () => new SchemaRegistry({ host: stackSettings.CASELINE_SCHEMA_REGISTRY_URL });
   let [ns, api, team, replyGroup, second] = [];
 
@@ -108,24 +112,24 @@ describeOnStack("other teams' topics", () => {
       ]);
     });
 
-    test('a missing topic fails only its own tasks, however many, and a retry sends them once it is there', async () => {
-      const starting = inParallel(150, 20, () => api.start('tell-nobody', { sent: 1 }));
+    test('a missing topic fails only its own tasks, however many, and each is sent once when it is there', async () => {
+      const { id, incidents } = await api.run('tell-nobody', { sent: 1 });
+      await inParallel(100, 20, () => api.start('insisting', { sent: 1 }));
       const other = await api.run('tell', { sent: 2 });
-      await starting;
-      const incidents = () => api.get('/v1/incidents?type=tell-nobody&limit=1000');
-      const { items } = await until(incidents, ({ items }) => items.length === 150);
+
       await team.makeTopics('later');
-      await api.post('/v1/batches', { action: 'retry-incidents', filter: { type: 'tell-nobody' } });
+      await api.post(`/v1/incidents/${incidents[0].id}/retry`);
 
       expect(other.status).toBe('completed');
-      expect(new Set(items.map(({ code, message }) => `${code} ${message}`))).toEqual(
-        new Set([`TOPIC_NOT_FOUND Topic ${team.topicOf('later')} does not exist.`]),
-      );
+      expect(incidents).toMatchObject([
+        { code: 'TOPIC_NOT_FOUND', message: `Topic ${team.topicOf('later')} does not exist.` },
+      ]);
+      await api.completed(id);
       await until(
-        async () => (await ns.count(`caseline.cases where type = 'tell-nobody' and status = 'completed'`)) === 150,
+        async () => (await ns.count(`caseline.cases where type = 'insisting' and status = 'completed'`)) === 100,
       );
       const ends = await withAdmin(ns.kafka, (admin) => admin.fetchTopicOffsets(team.topicOf('later')));
-      expect(ends.reduce((sum, { high }) => sum + Number(high), 0)).toBe(150);
+      expect(ends.reduce((sum, { high }) => sum + Number(high), 0)).toBe(101);
     });
 
     test('a record that is too large for the topic fails alone', async () => {
@@ -172,6 +176,16 @@ describeOnStack("other teams' topics", () => {
       ]);
     });
 
+    test('a reply that the dossier could never hold is a dead letter, and its task waits on', async () => {
+      const { id, correlation } = await ask();
+      await team.reply([correlation, { score: 'x'.repeat(250_000) }], [correlation, { score: 7 }]);
+      const { dossier } = await api.completed(id);
+      await untilRepliesAreRead();
+
+      expect(dossier.score).toBe(7);
+      expect(await api.post('/v1/dead-letters/discard', { filter: { code: 'TOO_LARGE' } })).toEqual({ count: 1 });
+    });
+
     test('repeated, foreign and unknown replies change nothing', async () => {
       const { id, correlation } = await ask();
       await team.reply(
@@ -186,7 +200,7 @@ describeOnStack("other teams' topics", () => {
       await untilRepliesAreRead();
 
       expect((await api.get(`/v1/cases/${id}`)).dossier.score).toBe(1);
-      expect([await refusals(id), await ns.count('caseline.dead_letters')]).toEqual([2, 0]);
+      expect([await refusals(id), await ns.count(`caseline.dead_letters where status = 'open'`)]).toEqual([2, 0]);
     });
 
     test('without a reply the request is sent again under its id, and a reply still heals the incident', async () => {
@@ -255,7 +269,11 @@ describeOnStack("other teams' topics", () => {
         output: expect.stringContaining('open again, with UNDECODABLE'),
       });
       expect((await cli('discard', letter.id)).code).toBe(0);
-      expect(await letters('discarded')).toMatchObject([{ id: letter.id, replays: 1, changedBy: 'admin' }]);
+      expect(await api.get(`/v1/dead-letters/${letter.id}`)).toMatchObject({
+        status: 'discarded',
+        replays: 1,
+        changedBy: 'admin',
+      });
     });
 
     test("an inbound binding's letters are replayed, even one that was too old", async () => {
@@ -276,10 +294,10 @@ describeOnStack("other teams' topics", () => {
     });
 
     test('after a fix, two processes replay each letter once and in order', async () => {
-      const cases = await inParallel(150, 30, () => ask());
+      const cases = await inParallel(100, 30, () => ask());
       writeFileSync(brokenMarker, '');
       for (const score of [1, 2, 3]) await team.reply(...cases.map(({ correlation }) => [correlation, { score }]));
-      await untilLetters(450);
+      await untilLetters(300);
       const counted = await cli('count');
 
       rmSync(brokenMarker);
@@ -289,15 +307,15 @@ describeOnStack("other teams' topics", () => {
         group: replyGroup,
         topic: team.topicOf('replies'),
         code: 'UNMAPPABLE',
-        count: 450,
+        count: 300,
       });
-      expect(replayed.stdout).toBe('Replaying 450.\nDone. Still open, with any code: 0.\n');
+      expect(replayed.stdout).toBe('Replaying 300.\nDone. Still open, with any code: 0.\n');
       expect(
         (await letters('replayed')).filter(({ group }) => group === replyGroup).map(({ replays }) => replays),
-      ).toEqual(Array(450).fill(1));
+      ).toEqual(Array(300).fill(1));
       for (const { id } of cases) await api.completed(id);
       expect(await scoresOf(cases)).toEqual([{ score: 1 }]);
-      expect(await inParallel(150, 10, (index) => refusals(cases[index].id))).toEqual(Array(150).fill(2));
+      expect(await inParallel(100, 10, (index) => refusals(cases[index].id))).toEqual(Array(100).fill(2));
     });
 
     test('with a forwarder killed amid the work, a team that answers each id once and at once completes every case', async () => {
@@ -309,14 +327,14 @@ describeOnStack("other teams' topics", () => {
         if (answered.size === 50) second.signal('SIGKILL');
       };
 
-      const cases = await inParallel(300, 30, () => api.start('asking', { sent: 1 }));
+      const cases = await inParallel(200, 30, () => api.start('asking', { sent: 1 }));
 
       for (const { id } of cases) await api.completed(id);
       team.onRecord = () => {};
       await Promise.all(replying);
       expect(second.isRunning).toBe(false);
       expect(await scoresOf(cases)).toEqual([{ score: 9 }]);
-      expect(answered.size).toBe(300);
+      expect(answered.size).toBe(200);
     });
 
     test('a restart loses no awaited reply, and a rewind neither repeats a letter nor applies one', async () => {

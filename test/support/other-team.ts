@@ -15,7 +15,7 @@ export async function playOtherTeam({ kafka, name }: Namespace) {
       const plans = topics.map((topic) => ({
         topic: topicOf(topic),
         numPartitions: 2,
-        configEntries: [{ name: 'max.message.bytes', value: '100000' }],
+        configEntries: topic === 'news' ? [{ name: 'max.message.bytes', value: '100000' }] : [],
       }));
       await admin.createTopics({ waitForLeaders: false, topics: plans });
       await until(() => admin.fetchTopicMetadata({ topics: topics.map(topicOf) }).catch(() => false));

@@ -18,7 +18,13 @@ function result({ value }) {
 
 export default defineConfig({
   inbound: {
-    orders: { topic: `${team}.orders`, kind: 'start', name: 'ordered', windowHours: 1, title: () => unlessBroken() },
+    orders: {
+      topic: `${team}.orders`,
+      kind: 'start',
+      name: 'ordered',
+      windowHours: 1,
+      title: () => unlessBroken() ?? null,
+    },
   },
   outbound: {
     ask: { topic: `${team}.requests`, value, reply: { topic: `${team}.replies`, result } },
