@@ -2,7 +2,7 @@ import { SchemaRegistry } from '@kafkajs/confluent-schema-registry';
 import { expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { inParallel, taskAt, waiting } from '../support/api.js';
-import { counting, freshNamespace } from '../support/on-stack.js';
+import { counting, freshNamespace, sharedNamespace } from '../support/on-stack.js';
 import { describeOnStack } from '../support/stack.js';
 import { lagOf, readTopic, readWholeTopic, send } from '../support/topics.js';
 import { until } from '../support/until.js';
@@ -17,9 +17,10 @@ async function runToTheEnd(api, dossier = {}) {
 }
 
 describeOnStack('the pipeline', () => {
+  const shared = sharedNamespace();
+
   test('a plain consumer reads the events of each case in order and without gaps', async () => {
-    const ns = await freshNamespace();
-    const { api } = await ns.serve();
+    const { ns, api } = shared;
     await api.deploy(claim);
 
     const cases = await inParallel(20, 10, () => runToTheEnd(api, { secret: 'not for analysts' }));
@@ -46,8 +47,7 @@ describeOnStack('the pipeline', () => {
 
   test('every message delivered twice changes nothing', async () => {
     // Given cases that have ended, and cases that wait halfway
-    const ns = await freshNamespace();
-    const { api } = await ns.serve();
+    const { ns, api } = shared;
     await api.deploy(claim);
     await inParallel(20, 10, (index) => (index % 2 ? runToTheEnd(api) : api.run('claim')));
     const tables = ['cases', 'tasks', 'history', 'incidents', 'inbox', 'outbox', 'dead_letters'];
@@ -69,7 +69,9 @@ describeOnStack('the pipeline', () => {
     // Then
     expect(await contents()).toEqual(before);
   });
+});
 
+describeOnStack('a single partition', () => {
   test('records that cannot be decoded go to the dead letters, and their partitions flow on', async () => {
     const ns = await freshNamespace({ CASELINE_PARTITIONS: '1' });
     const { api } = await ns.serve();

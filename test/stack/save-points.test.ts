@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ASYNC_BEFORE, model, retryCycle } from '../engine/model-builder.js';
 import { taskPath, waiting } from '../support/api.js';
-import { asking, freshNamespace } from '../support/on-stack.js';
+import { asking, serveForTest, sharedNamespace, testProject } from '../support/on-stack.js';
 import { describeOnStack } from '../support/stack.js';
 import { gate, until } from '../support/until.js';
 
@@ -15,14 +15,15 @@ const variants = [
 ];
 
 describeOnStack('a form, then three service tasks, of which the third fails until it is mended', () => {
+  const shared = sharedNamespace({}, testProject, 'api,processor');
+
   test.each(variants)('with %s', async (_, attributes, rerun) => {
     // Given
-    const ns = await freshNamespace();
-    const [{ api }, worker] = await Promise.all([ns.serve('api,processor'), ns.serve('worker')]);
+    const { ns, api, board } = shared;
+    const worker = await serveForTest(ns, 'worker');
     const claim = model('claim').userTask('form');
     for (const id of ['first', 'second', 'third']) claim.serviceTask(id, attributes, once);
     await api.deploy(claim.end());
-    const { board } = ns;
     const takeCalls = () => board.calls.splice(0).map(({ elementId }) => elementId);
     const thirdDoes = (act) => {
       board.handler = ({ elementId }) => (elementId === 'third' ? act() : { [elementId]: 'done' });
@@ -47,7 +48,7 @@ describeOnStack('a form, then three service tasks, of which the third fails unti
 
     // When it is mended, and another worker takes over
     thirdDoes(() => ({ third: 'done' }));
-    await ns.serve('worker');
+    await serveForTest(ns, 'worker');
     const { status, dossier } = await api.get(`/v1/cases/${stuck.id}`, waiting);
 
     expect(takeCalls()).toEqual(rerun);

@@ -1,26 +1,24 @@
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { inParallel, waiting } from '../support/api.js';
-import { asking, freshNamespace } from '../support/on-stack.js';
+import { asking, serveForTest, sharedNamespace, testProject } from '../support/on-stack.js';
 import { describeOnStack } from '../support/stack.js';
 import { lagOf, untilGroupHas } from '../support/topics.js';
 import { gate, until } from '../support/until.js';
 
 const oneTask = model('job').serviceTask('work', asking).end();
 const backendOnly = ['--pools', 'backend'];
-
-async function withApi(env = {}) {
-  const ns = await freshNamespace(env);
-  const { api } = await ns.serve('api,processor');
-  await api.deploy(oneTask);
-  return { ns, api, board: ns.board, group: `${ns.name}.workers.backend` };
-}
+const groupOf = (ns) => `${ns.name}.workers.backend`;
 
 describeOnStack('workers', () => {
+  const shared = sharedNamespace({ CASELINE_TASK_RETRY_DELAY_MS: '200' }, testProject, 'api,processor');
+  beforeAll(async () => void (await shared.api.deploy(oneTask)));
+  const startWorker = (env = {}, args: string[] = []) => serveForTest(shared.ns, 'worker', env, args);
+
   test('a second worker process takes a share of the tasks', async () => {
-    const { ns, api, board, group } = await withApi();
-    const workers = await Promise.all([ns.serve('worker'), ns.serve('worker')]);
-    await untilGroupHas(ns.kafka, group, 2);
+    const { ns, api, board } = shared;
+    const workers = await Promise.all([startWorker(), startWorker()]);
+    await untilGroupHas(ns.kafka, groupOf(ns), 2);
 
     await inParallel(200, 20, () => api.run('job'));
 
@@ -30,27 +28,27 @@ describeOnStack('workers', () => {
 
   test('a slow handler causes no rebalance, keeps its lease, and leaves the backlog as lag', async () => {
     // Given a worker whose two slots are both held
-    const { ns, api, board, group } = await withApi({ CASELINE_WORKER_CONCURRENCY: '2' });
-    const worker = await ns.serve('worker', {}, backendOnly);
+    const { ns, api, board } = shared;
+    const worker = await startWorker({ CASELINE_WORKER_CONCURRENCY: '2' }, backendOnly);
     const slow = gate();
     board.handler = () => slow.opened;
-    await inParallel(10, 1, () => api.start('job'));
+    const jobs = await inParallel(10, 1, () => api.start('job'));
     await until(() => board.calls.length === 2);
 
     // When they are held for longer than two Kafka sessions and three leases
     await until(() => ns.count(`caseline.tasks where status = 'started' and wake_at > created_at + interval '9 s'`));
 
     // Then
-    expect(await lagOf(ns.kafka, group, `${ns.name}.tasks.backend`)).toBe(8);
+    expect(await lagOf(ns.kafka, groupOf(ns), `${ns.name}.tasks.backend`)).toBe(8);
     slow.open();
-    await until(async () => (await ns.completedCases()) === 10);
+    for (const { id } of jobs) await api.completed(id);
     expect(board.calls.map(({ attempt }) => attempt)).toEqual(Array(10).fill(1));
     expect(worker.output.match(/Joined the group/g)).toHaveLength(1);
   });
 
   test('a failing task is retried with growing delays, becomes an incident, and can be retried from there', async () => {
-    const { ns, api, board } = await withApi({ CASELINE_TASK_RETRY_DELAY_MS: '200' });
-    await ns.serve('worker');
+    const { api, board } = shared;
+    await startWorker();
     board.handler = () => Promise.reject(new Error('The bank is down.'));
 
     const stuck = await api.run('job');
@@ -72,8 +70,9 @@ describeOnStack('workers', () => {
 
   test('at shutdown a worker finishes what it can, and hands back the rest', async () => {
     // Given two running tasks, and a lease too long to wait for
-    const { ns, api, board } = await withApi({ CASELINE_DRAIN_MS: '3000', CASELINE_WORKER_LEASE_MS: '600000' });
-    const worker = await ns.serve('worker');
+    const { api, board } = shared;
+    const patient = { CASELINE_DRAIN_MS: '3000', CASELINE_WORKER_LEASE_MS: '600000' };
+    const worker = await startWorker(patient);
     const quick = gate();
     board.handler = ({ dossier, attempt }) => (attempt > 1 ? {} : dossier.hangs ? gate().opened : quick.opened);
     const [finishes, hangs] = await Promise.all([api.start('job'), api.start('job', { hangs: true })]);
@@ -88,19 +87,16 @@ describeOnStack('workers', () => {
     expect((await worker.ended()).code).toBe(0);
     await api.completed(finishes.id);
     expect((await api.get(`/v1/cases/${hangs.id}`)).tasks).toMatchObject([{ status: 'open', lastFailure: null }]);
-    await ns.serve('worker');
+    await startWorker(patient);
     await api.completed(hangs.id);
     expect(board.calls).toHaveLength(3);
   });
 
   test('a pool is served only by the workers that name it', async () => {
-    const { ns, api, board } = await withApi();
+    const { api, board } = shared;
     const zoned = model('zoned').serviceTask('inside', asking);
     await api.deploy(zoned.serviceTask('outside', { ...asking, 'caseline:pool': 'dmz' }));
-    const [inside, outside] = await Promise.all([
-      ns.serve('worker', {}, backendOnly),
-      ns.serve('worker', {}, ['--pools', 'dmz']),
-    ]);
+    const [inside, outside] = await Promise.all([startWorker({}, backendOnly), startWorker({}, ['--pools', 'dmz'])]);
 
     await inParallel(10, 5, () => api.run('zoned'));
 

@@ -4,7 +4,7 @@ import { Namespace } from './namespace.js';
 import { stackSettings } from './stack.js';
 import { openSwitchboard } from './switchboard.js';
 
-const testProject = fileURLToPath(new URL('project', import.meta.url));
+export const testProject = fileURLToPath(new URL('project', import.meta.url));
 
 /** A group soon gives up on a killed member, and a lease soon ends. */
 const impatient = {
@@ -31,19 +31,27 @@ export const freshNamespace = async (env = {}, project = testProject) => (await 
 
 /**
  * One namespace and one process for all the tests of a `describeOnStack`, which is far cheaper than one for each.
- * Call it in the suite, and take `{ ns, api }` from it in a test. Tests keep apart by using case types of their own.
+ * Call it in the suite, and take `{ ns, api, board }` from it in a test. Tests keep apart by using case types of their own.
  */
 export function sharedNamespace(env = {}, project = testProject, roles?: string) {
-  const shared = { ns: undefined, api: undefined };
+  const shared = { ns: undefined, api: undefined, board: undefined };
   let close: (() => Promise<void>) | undefined;
   beforeAll(async () => {
     ({ ns: shared.ns, close } = await openNamespace(env, project));
+    shared.board = shared.ns.board;
     await shared.ns.setUp();
     shared.api = (await shared.ns.serve(roles)).api;
   });
   beforeEach(() => shared.ns.board.reset());
   afterAll(() => close?.());
   return shared;
+}
+
+/** Adds a process to a shared namespace until the test ends. It leaves its groups in order, so nobody waits for it. */
+export async function serveForTest(ns: Namespace, roles: string, env = {}, args: string[] = []) {
+  const cli = ns.launch(roles, env, args);
+  onTestFinished(async () => void (await cli.stop()));
+  return ns.whenReady(cli);
 }
 
 /** Attributes that give a service task one of the project's handlers. */
