@@ -10,7 +10,7 @@ import { extensions, model, tag } from '../../engine/model-builder.js';
 import { Namespace } from '../../support/namespace.js';
 import { testWithPython } from '../../support/python.js';
 import { describeOnStack, stackSettings } from '../../support/stack.js';
-import { send, withAdmin } from '../../support/topics.js';
+import { send, untilGroupHas, withAdmin } from '../../support/topics.js';
 import { until } from '../../support/until.js';
 import { produceInJava, produceInLibrdkafka, type Step } from './producers.js';
 
@@ -98,6 +98,7 @@ describeOnStack('inbound records', () => {
     const env = {
       CASELINE_SCHEMA_REGISTRY_URL: gate.url,
       CASELINE_PARTITIONS: '4',
+      CASELINE_KAFKA_SESSION_TIMEOUT_MS: '3000',
       UPSTREAM: upstream,
       DATED_FROM: new Date(datedFrom).toISOString(),
     };
@@ -355,5 +356,25 @@ describeOnStack('inbound records', () => {
     // Then
     await Promise.all([expectHeard('dated', ['lately', 'meanwhile']), expectHeard('latest', ['meanwhile'])]);
     expect({ cases: await casesNow(), messages: (await ns.count('caseline.messages')) - 2 }).toEqual(before);
+  });
+
+  test('a second processor that joins, and is killed within a batch, loses, repeats and reorders nothing', async () => {
+    const second = ns.launch('processor');
+    await untilGroupHas(ns.kafka, inbound, 2);
+    const keys = upTo(4).map((index) => `shared-${index}`);
+    const records = keys.flatMap((key, partition) =>
+      [opening(key), ...upTo(20).map((n) => step(key, n))].map((record) => asJson(key, record, { partition })),
+    );
+
+    // Both have noted their records as seen when they come to wait for this lock.
+    await ns.db.transaction(async (tx) => {
+      await tx.query('lock caseline.history in share mode');
+      await send(ns.kafka, inbound, records);
+      const waiting = `pg_locks where relation = '${ns.name}.history'::regclass and not granted`;
+      await until(async () => (await tx.query(`select from ${waiting}`)).length >= 2);
+      await second.stop('SIGKILL');
+    });
+
+    for (const key of keys) await expectHeard(key, upTo(20));
   });
 });
