@@ -117,7 +117,8 @@ describe('the OpenAPI document', async () => {
       incidents: (await api.get('/v1/incidents')).items[0].id,
     };
     const readable = Object.entries(paths).filter(
-      ([path, { get }]) => get && (!/{/.test(path) || ids[path.split('/')[2]]),
+      ([path, { get }]) =>
+        get?.responses[200]?.content?.['application/json'] && (!/{/.test(path) || ids[path.split('/')[2]]),
     );
     expect(readable.length).toBeGreaterThan(9);
 
