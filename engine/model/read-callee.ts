@@ -5,7 +5,7 @@ import { dataItemsOf } from './read-data-associations.js';
 import { readTransfers, type Transfer } from './read-transfers.js';
 import type { Reading } from './reading.js';
 import { invalidSetting, isExpression, readSetting, refusedSetting, type Setting } from './setting.js';
-import { NAME, optional, TEXT, WHOLE_NUMBER } from './setting-types.js';
+import { KEY, NAME, optional, WHOLE_NUMBER } from './setting-types.js';
 import { attribute, childNamed, childrenNamed, isFalse, type XmlElement } from './xml.js';
 
 export const CALL_PARTS = [
@@ -54,7 +54,7 @@ export function readCallee(node: FlowNode, xml: XmlElement, reading: Reading): C
   return {
     process: readProcessRef(id, xml, zeebe, reading),
     isCamunda8: zeebe !== undefined,
-    businessKey: key ? readSetting({ id, setting: 'businessKey' }, key, optional(TEXT), reading) : undefined,
+    businessKey: key ? readSetting({ id, setting: 'businessKey' }, key, optional(KEY), reading) : undefined,
     given: [
       ...(zeebe ? [propagates('Parent') ? ALL : OWN] : []),
       ...dataItemsOf(xml, 'dataInput').map(named),

@@ -11,7 +11,7 @@ export class Blame {
     this.#run = 0;
   }
 
-  /** Call it for each command that is about to run. Returns the error if this one is blamed for it. */
+  /** Call it for each command that is about to run, and each message that is about to start cases. Returns the error if this one is blamed for it. */
   next(): Error | undefined {
     return this.#run++ === this.#suspect ? this.#error : undefined;
   }

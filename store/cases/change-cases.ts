@@ -6,7 +6,7 @@ import { caseEventOf } from '../events/case-events.js';
 import { currentEpoch } from '../events/epoch.js';
 import { parkedOf, saveParked } from '../lock/parked-rows.js';
 import { runParked } from '../lock/parking.js';
-import { KeyLocks } from '../messages/address.js';
+import { type Address, KeyLocks } from '../messages/address.js';
 import { correlate } from '../messages/correlate.js';
 import type { Letter } from '../messages/post.js';
 import { addToOutbox, type Outgoing } from '../outbox.js';
@@ -29,7 +29,10 @@ export interface CaseTransaction {
   files: Map<string, CaseFile>;
   /** The messages and signals that were posted. */
   letters: Letter[];
+  /** Where messages have come back into the buffer. */
+  toRoute: Address[];
   keyLocks: KeyLocks;
+  blame: Blame;
   /** Records for the outbox, besides those of the files. */
   outgoing: Outgoing[];
 }
@@ -47,13 +50,16 @@ export async function changeCases<Result>(
 ): Promise<Result> {
   const ids = [...new Set(caseIds)];
   const blame = new Blame();
+  let isBatch = ids.length > 1;
   for (;;) {
     try {
       const { result, sent } = await store.db.transaction(async (tx) => {
         blame.beginTransaction();
         const [files, epoch] = await Promise.all([lockCases(store, tx, ids, blame), currentEpoch(tx)]);
-        const transaction = { store, tx, files, letters: [], keyLocks: new KeyLocks(tx), outgoing: [] };
+        const keyLocks = new KeyLocks(tx);
+        const transaction = { store, tx, files, letters: [], toRoute: [], keyLocks, blame, outgoing: [] };
         const result = await work(transaction);
+        isBatch ||= transaction.letters.length > 1;
         for (const file of files.values()) runParked(file);
         await correlate(transaction);
         return { result, sent: await save(transaction, epoch) };
@@ -61,8 +67,8 @@ export async function changeCases<Result>(
       if (sent > 0) store.hints.emit('sent');
       return result;
     } catch (error) {
-      // Callers halve a batch that fails, until the case at fault is alone.
-      if (error instanceof DatabaseUnavailable || ids.length > 1 || !blame.shift(error as Error)) throw error;
+      // Callers halve a batch that fails, until the case or message at fault is alone.
+      if (error instanceof DatabaseUnavailable || isBatch || !blame.shift(error as Error)) throw error;
     }
   }
 }

@@ -1,5 +1,6 @@
 import { type Accepted, type EngineCommand, type EngineEvent, step } from '../../engine/index.js';
 import type { Cause } from '../commands.js';
+import { noteFate } from '../messages/message-rows.js';
 import { letterOf } from '../messages/post.js';
 import { Refusal } from '../refusal.js';
 import { checkSize } from '../storable.js';
@@ -74,6 +75,8 @@ function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
     }
     case 'CaseCompleted':
     case 'CaseCancelled':
+      for (const { command } of file.incidents.values())
+        if (command) noteFate(file, command, 'unmatched', 'CASE_NOT_ACTIVE');
       resolveIncidents(file, cause, ({ command }) => command !== null);
       file.row.pausedBy = null;
       file.record(cause, event);

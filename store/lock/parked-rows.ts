@@ -8,6 +8,8 @@ export const parkingReasons = [
   'BEHIND_INCIDENT',
   /** A compensation handler, behind that of an activity which completed later. */
   'BEHIND_COMPENSATION',
+  /** A message that was parked before it is about to be taken. */
+  'BEHIND_MESSAGE',
   'CASE_PAUSED',
   'CASE_TYPE_PAUSED',
   'TASK_TYPE_PAUSED',

@@ -11,7 +11,7 @@ import type { ParkedRow } from './parked-rows.js';
 export function submit(file: CaseFile, command: Command): void {
   // A pause may have ended since the case was last touched, and what it held came first.
   if (!isRepair(command.action) && !file.hasRunParked) runParked(file);
-  const obstacle = obstacleTo(file, command.action);
+  const obstacle = obstacleTo(file, command.action) ?? behindMessage(file, command);
   const isTurnedAway = obstacle?.reason === 'NOT_AWAITED' && !hasRoomToWait(file);
   if (obstacle && !isTurnedAway) parkOnRecord(file, command, obstacle);
   else {
@@ -19,6 +19,9 @@ export function submit(file: CaseFile, command: Command): void {
     runParked(file);
   }
 }
+
+const behindMessage = ({ mail }: CaseFile, { action }: Command): Obstacle | undefined =>
+  mail.turn && !isRepair(action) && action.type !== 'CheckMail' ? { reason: 'BEHIND_MESSAGE' } : undefined;
 
 export function parkOnRecord(file: CaseFile, command: Command, obstacle: Obstacle): void {
   park(file, command, obstacle);
@@ -35,16 +38,20 @@ export function park(file: CaseFile, command: Command, obstacle: Obstacle): void
 
 /** Runs, in the order of their arrival, the parked commands that nothing holds up any longer. */
 export function runParked(file: CaseFile): void {
+  file.mail.turn = undefined;
   for (let entry = firstFree(file); entry; entry = firstFree(file)) {
     // Which message comes next is for the database to say. `correlate` asks it, and then goes on from here.
-    if (entry.command.action.type === 'TakeMessage') break;
+    if (entry.command.action.type === 'TakeMessage') {
+      file.mail.turn = entry.command.action;
+      break;
+    }
     file.removeParked(entry);
     runCommand(file, entry.command);
   }
   file.hasRunParked = true;
 }
 
-export function firstFree(file: CaseFile): ParkedRow | undefined {
+function firstFree(file: CaseFile): ParkedRow | undefined {
   for (const entry of file.parked) {
     const obstacle = obstacleTo(file, entry.command.action);
     noteObstacle(file, entry, obstacle);

@@ -44,8 +44,8 @@ export async function storeLetters({ store, tx, outgoing }: CaseTransaction, let
        on conflict (id) do nothing
        returning id, position, name, status
      ), opened as (
-       insert into caseline.broadcasts (position, name, opened_at)
-       select position, name, now() from added where status = 'broadcasting'
+       insert into caseline.broadcasts (id, position, name, opened_at)
+       select id, position, name, now() from added where status = 'broadcasting'
      )
      select id, status from added`,
     [JSON.stringify(rows)],

@@ -10,7 +10,6 @@ import type { Store } from '../store.js';
 import { startBySignal } from './starts.js';
 
 interface Broadcast extends Cause {
-  position: string;
   id: string;
   name: string;
   key: string | null;
@@ -24,8 +23,8 @@ export async function openBroadcasts(tx: Transaction, signals: { id: string }[])
   if (signals.length === 0) return;
   await tx.query(
     `with opened as (update caseline.messages set status = 'broadcasting', reason = null where id = any($1::uuid[])
-                     returning position, name)
-     insert into caseline.broadcasts (position, name, opened_at) select *, now() from opened`,
+                     returning id, position, name)
+     insert into caseline.broadcasts (id, position, name, opened_at) select *, clock_timestamp() from opened`,
     [signals.map(({ id }) => id)],
   );
 }
@@ -46,10 +45,10 @@ export function advanceBroadcasts(store: Store, name: string): Promise<void> {
   return changeCases(store, [], async (transaction) => {
     for (let count = 0; count < signalsInTransaction; count++) {
       const [oldest] = await transaction.tx.query<Broadcast>(
-        `select position, id, messages.name, correlation_key as key, payload, sent_by as actor, lane, page,
+        `select id, messages.name, correlation_key as key, payload, sent_by as actor, lane, page,
                 expires_at as "expiresAt"
-         from caseline.broadcasts join caseline.messages using (position)
-         where position = (select min(position) from caseline.broadcasts where name = $1)
+         from caseline.broadcasts join caseline.messages using (id)
+         where id = (select id from caseline.broadcasts where name = $1 order by position limit 1)
          for update of broadcasts skip locked`,
         [name],
       );
@@ -65,51 +64,57 @@ async function hasDrained(tx: Transaction, broadcast: Broadcast): Promise<boolea
   if (broadcast.page.length === 0) return true;
   const busy = await tx.query(
     `select from caseline.broadcasts, unnest(page, $2::uuid[]) as sent (case_id, command_id)
-     where position = $1 and page_sent_at > now() - interval '${longestWait}'
+     where id = $1 and page_sent_at > now() - interval '${longestWait}'
        and (not exists (select from caseline.inbox where message_id = command_id offset 0) or ${hasBulkWork('sent.case_id')})
      limit 1`,
-    [broadcast.position, broadcast.page.map((caseId) => deliveryIdOf(broadcast, caseId))],
+    [broadcast.id, broadcast.page.map((caseId) => deliveryIdOf(broadcast, caseId))],
   );
   return busy.length === 0;
 }
 
-/** Returns whether the broadcast has ended. */
+/** Returns whether the next signal may follow in this transaction. After a start it may not, so that a fault has one suspect. */
 async function sendPage(transaction: CaseTransaction, broadcast: Broadcast): Promise<boolean> {
   const { store, tx } = transaction;
-  const { position, name, key, payload, actor, expiresAt } = broadcast;
+  const { id, name, key, payload, actor, expiresAt } = broadcast;
   const size = pageSizeFor(store.policy, payload);
   const page = await nextCases(tx, broadcast, size);
   const isFirst = broadcast.page.length === 0;
   // A signal for a few is ordinary work. Its records are in the outbox in order, so nobody need wait for them.
   const isForFew = isFirst && page.length < size;
   const lane = isForFew ? broadcast.lane : 'bulk';
-  const action = deliveryOf({ kind: 'signal', name, key: key ?? undefined, payload }, expiresAt.getTime());
+  const action = deliveryOf(
+    { kind: 'signal', name, key: key ?? undefined, payload },
+    key === null ? 0 : expiresAt.getTime(),
+  );
   for (const caseId of page) {
     const command = { id: deliveryIdOf(broadcast, caseId), caseId, actor, lane, action };
     transaction.outgoing.push(commandToSend(store, command, tx.now));
   }
 
   const started = isFirst && key === null ? await startBySignal(transaction, broadcast) : 0;
+  const reached = page.length + (started === 'START_FAILED' ? 0 : started);
   const hasEnded = isForFew || page.length === 0;
-  const status = !hasEnded ? 'broadcasting' : isFirst && page.length + started === 0 ? 'unmatched' : 'delivered';
+  const isUnheard = isFirst && reached === 0;
+  // Its cases have ceased to wait since it was routed.
+  if (isUnheard && key !== null) transaction.toRoute.push({ kind: 'signal', name, key });
+  const status = isUnheard ? (key === null ? 'unmatched' : 'buffered') : hasEnded ? 'delivered' : 'broadcasting';
+  const reason = started === 'START_FAILED' ? started : isUnheard ? 'NOT_AWAITED' : null;
   await Promise.all([
     tx.query(
-      `update caseline.messages set reached = coalesce(reached, 0) + $2, status = $3, reason = $4 where position = $1`,
-      [position, page.length + started, status, status === 'unmatched' ? 'NOT_AWAITED' : null],
+      `update caseline.messages set reached = coalesce(reached, 0) + $2, status = $3, reason = coalesce($4, reason)
+       where id = $1`,
+      [id, reached, status, reason],
     ),
     hasEnded
-      ? tx.query('delete from caseline.broadcasts where position = $1', [position])
-      : tx.query('update caseline.broadcasts set page = $2, page_sent_at = now() where position = $1', [
-          position,
-          page,
-        ]),
+      ? tx.query('delete from caseline.broadcasts where id = $1', [id])
+      : tx.query('update caseline.broadcasts set page = $2, page_sent_at = now() where id = $1', [id, page]),
   ]);
-  return hasEnded;
+  return hasEnded && started === 0;
 }
 
 /** Those that waited when the signal came, and still do. A case that throws a signal for all has had it already. */
-async function nextCases(tx: Transaction, { position, name, key, page }: Broadcast, size: number): Promise<string[]> {
-  const own = (column: string, table: string) => `(select ${column} from caseline.${table} where position = $1)`;
+async function nextCases(tx: Transaction, { id, name, key, page }: Broadcast, size: number): Promise<string[]> {
+  const own = (column: string, table: string) => `(select ${column} from caseline.${table} where id = $1)`;
   const concerned =
     key === null
       ? `case_id is distinct from ${own('from_case_id', 'messages')}`
@@ -118,7 +123,7 @@ async function nextCases(tx: Transaction, { position, name, key, page }: Broadca
     `select distinct case_id as "caseId" from caseline.subscriptions
      where signal = $2 and case_id > $3 and since <= ${own('opened_at', 'broadcasts')} and ${concerned}
      order by case_id limit $4`,
-    [position, name, page.at(-1) ?? '00000000-0000-0000-0000-000000000000', size],
+    [id, name, page.at(-1) ?? '00000000-0000-0000-0000-000000000000', size],
   );
   return rows.map(({ caseId }) => caseId);
 }

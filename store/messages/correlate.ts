@@ -2,16 +2,17 @@ import type { ProcessState } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { CaseTransaction } from '../cases/change-cases.js';
 import { commandToSend } from '../cases/outgoing.js';
-import { automaticUser, type Cause } from '../commands.js';
+import { type ActionOf, automaticUser, type Cause } from '../commands.js';
 import { newId } from '../ids.js';
+import { runParked } from '../lock/parking.js';
 import type { Address } from './address.js';
 import { addressOf, storeLetters } from './arrivals.js';
 import { type Fate, saveFates } from './message-rows.js';
 import type { Letter } from './post.js';
 import { route } from './route.js';
 import { addressesFreedBy } from './starts.js';
-import { saveSubscriptions, takeSubscriptionChanges } from './subscriptions.js';
-import { addressesDueIn, takeMail } from './take.js';
+import { awaitedBeside, saveSubscriptions, takeSubscriptionChanges } from './subscriptions.js';
+import { takeMail } from './take.js';
 
 /** What a locked case has for the next round of `correlate`. */
 export interface Mailbox {
@@ -19,6 +20,8 @@ export interface Mailbox {
   fates: Fate[];
   /** Where messages may lie that are to be routed, or taken. */
   toCheck: Address[];
+  /** The place of a parked message that is free now. Nothing that came after it runs until it has been taken. */
+  turn?: ActionOf<'TakeMessage'>;
   /** The state whose subscriptions are in the table. */
   subscribedIn: ProcessState | undefined;
 }
@@ -36,29 +39,30 @@ const [mostRounds, mostMessages] = [25, 1000];
 export async function correlate(transaction: CaseTransaction): Promise<void> {
   const { store, tx, files, keyLocks } = transaction;
   const reminders = new Reminders();
+  const lockedCases = files.size;
 
   for (let round = 1, taken = 0; ; round++) {
-    const mayRoute = round <= mostRounds && taken < mostMessages;
     const { letters, arrivals, checks, save } = await collect(transaction);
     await keyLocks.take([...arrivals, ...checks.map(({ address }) => address)].map(({ key }) => key));
     await Promise.all([storeLetters(transaction, letters), save()]);
 
+    const hasTime = round <= mostRounds && taken + files.size - lockedCases < mostMessages;
     const keysOf = new Map<CaseFile, Set<string>>();
-    const attend = (file: CaseFile, { key }: Address) => keysOf.set(file, (keysOf.get(file) ?? new Set()).add(key));
     const addresses = arrivals;
     for (const { file, address } of checks) {
-      if (mayRoute && keyLocks.has(address.key)) {
-        addresses.push(address);
-        attend(file, address);
-      } else reminders.add(file.id, file.row.lane, address);
+      const isLocked = keyLocks.has(address.key);
+      if (isLocked) addresses.push(address);
+      if (isLocked && hasTime) keysOf.set(file, (keysOf.get(file) ?? new Set()).add(address.key));
+      else reminders.add(file.id, file.row.lane, address);
     }
     if (addresses.length === 0) break;
 
-    for (const message of await route(transaction, addresses)) {
-      const file = files.get(message.caseId);
-      if (file) attend(file, message);
-      else reminders.add(message.caseId, message.lane, message);
+    for (const message of await route(transaction, addresses, { mayStart: hasTime })) {
+      const file = hasTime ? files.get(message.caseId) : undefined;
+      if (!file) reminders.add(message.caseId, message.lane, message);
+      else if (!keysOf.get(file)?.has(message.key)) file.mail.toCheck.push(message);
     }
+    if (!hasTime) break;
     taken += await takeMail(transaction, keysOf);
   }
   for (const command of reminders.commands()) transaction.outgoing.push(commandToSend(store, command, tx.now));
@@ -73,14 +77,16 @@ export async function fetchMail(transaction: CaseTransaction): Promise<void> {
     [[...files.keys()]],
   );
   for (const { caseId, ...address } of routed) files.get(caseId)?.mail.toCheck.push(address);
-  if (routed.length > 0) await correlate(transaction);
+  if (routed.length === 0) return;
+  for (const file of files.values()) runParked(file);
+  await correlate(transaction);
 }
 
 /** Empties the transaction and its cases of all that concerns messages. */
 async function collect(transaction: CaseTransaction) {
   const { tx, files } = transaction;
   const letters = transaction.letters.splice(0);
-  const arrivals = letters.flatMap((letter) => addressOf(letter) ?? []);
+  const arrivals = letters.flatMap((letter) => addressOf(letter) ?? []).concat(transaction.toRoute.splice(0));
   const checks: { file: CaseFile; address: Address }[] = [];
   const fates = [...files.values()].flatMap(({ mail }) => mail.fates.splice(0));
   const changes: ReturnType<typeof takeSubscriptionChanges>[] = [];
@@ -92,14 +98,15 @@ async function collect(transaction: CaseTransaction) {
     const thrown = mail.thrown.splice(0);
     const addresses = [
       ...mail.toCheck.splice(0),
-      ...addressesDueIn(file),
+      ...(mail.turn ? [mail.turn] : []),
       ...change.gained.flatMap(({ kind, name, key }) => (key === undefined ? [] : { kind, name, key })),
       ...thrown.flatMap((letter) => addressOf(letter) ?? []),
       ...(hasEnded ? await addressesFreedBy(transaction, file) : []),
     ];
     changes.push(change);
     for (const letter of thrown) letters.push(letter);
-    for (const address of addresses) checks.push({ file, address });
+    // Before a case takes a message, all others with that key that it waits for must have been routed: they may be older.
+    for (const address of [...addresses, ...awaitedBeside(file, addresses)]) checks.push({ file, address });
   }
   const save = () => Promise.all([saveSubscriptions(tx, changes), saveFates(tx, fates)]);
   return { letters, arrivals, checks, save };

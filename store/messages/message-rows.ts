@@ -23,6 +23,8 @@ export interface Fate {
   reason?: string;
   caseId?: string;
   tokenId?: number;
+  /** For one that is buffered: it is kept at least this much longer. */
+  graceMs?: number;
 }
 
 /** For a command that carries a message. Other commands have no row to tell. */
@@ -38,8 +40,9 @@ export async function saveFates(tx: Transaction, fates: Fate[]): Promise<void> {
     `update caseline.messages
      set status = fate.status, reason = fate.reason, case_id = fate."caseId",
          token_id = coalesce(fate."tokenId", token_id),
-         expires_at = case when fate.status = 'buffered' then greatest(expires_at, now()) else expires_at end
-     from jsonb_to_recordset($1::jsonb) as fate (id uuid, status text, reason text, "caseId" uuid, "tokenId" int)
+         expires_at = case when fate.status = 'buffered' then greatest(expires_at, now() + coalesce("graceMs", 0) * interval '1 ms')
+                           else expires_at end
+     from jsonb_to_recordset($1::jsonb) as fate (id uuid, status text, reason text, "caseId" uuid, "tokenId" int, "graceMs" int)
      where messages.id = fate.id and messages.id = any($2::uuid[])`,
     [JSON.stringify([...new Map(fates.map((fate) => [fate.id, fate])).values()]), fates.map(({ id }) => id)],
   );

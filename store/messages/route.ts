@@ -5,7 +5,7 @@ import type { Transaction } from '../database/database.js';
 import { type Address, addressIdOf } from './address.js';
 import { openBroadcasts } from './broadcasts.js';
 import { type Fate, saveFates } from './message-rows.js';
-import { startByMessages } from './starts.js';
+import { postponed, startByMessages } from './starts.js';
 
 /** A buffered message, without its payload. */
 export interface Candidate extends Address, Cause {
@@ -35,7 +35,11 @@ export type Routed = Candidate & { caseId: string };
  * must be locked. Name an address once for each message or subscription that it has gained: no more than that many
  * pairs can be new, so a long buffer or a crowd of subscribers costs nothing.
  */
-export async function route(transaction: CaseTransaction, addresses: Address[]): Promise<Routed[]> {
+export async function route(
+  transaction: CaseTransaction,
+  addresses: Address[],
+  { mayStart }: { mayStart: boolean },
+): Promise<Routed[]> {
   const { tx } = transaction;
   const [candidates, subscribers] = await readPairs(tx, addresses);
   const routed: Routed[] = [];
@@ -45,10 +49,10 @@ export async function route(transaction: CaseTransaction, addresses: Address[]):
   for (const message of candidates) {
     const waiting = subscribers.get(message.addressId) ?? [];
     const [first] = waiting;
-    // To start a case would be to overtake. The address is looked at again when the earlier message has been dealt with.
-    const mustWait = (message.isBehindOne || subscribers.has(message.addressId)) && !message.isLastChance;
     if (!first) {
-      if (!mustWait) unwanted.push(message);
+      // To start a case would be to overtake. The address is looked at again when the earlier message has been dealt with.
+      if (!mayStart || message.isBehindOne || subscribers.has(message.addressId)) fates.push(...postponed(message));
+      else unwanted.push(message);
     } else if (first.hasCompany) forMany.push(message);
     else {
       if (!first.repeats) waiting.shift();
@@ -61,6 +65,10 @@ export async function route(transaction: CaseTransaction, addresses: Address[]):
   return routed;
 }
 
+/** Asks in an index's order. For `exists`, PostgreSQL reads the whole table once a single key has most of its rows. */
+const anyOf = (rows: string, order: string): string =>
+  `((select true from ${rows} order by ${order} limit 1) is not null)`;
+
 async function readPairs(tx: Transaction, addresses: Address[]): Promise<[Candidate[], Map<string, Subscriber[]>]> {
   const stirred = new Map<string, Address & { addressId: string; times: number }>();
   for (const { kind, name, key } of addresses) {
@@ -69,13 +77,16 @@ async function readPairs(tx: Transaction, addresses: Address[]): Promise<[Candid
   }
   const from = 'jsonb_to_recordset($1::jsonb) as stirred ("addressId" uuid, kind text, name text, key text, times int)';
   const buffered = `caseline.messages where address = "addressId" and status = 'buffered' and expires_at >= now()`;
+  const others = 'caseline.subscriptions where address = "addressId" and case_id <> oldest.case_id';
+  const routedToIt = `caseline.messages where status = 'routed' and case_id = own.case_id and correlation_key = key
+                                           and token_id = own.token_id`;
   const parameters = [JSON.stringify([...stirred.values()])];
 
   const [candidates, subscribers] = await Promise.all([
     tx.query<Candidate>(
       `select "addressId", kind, name, key, id, correlation_key as "correlationKey", sent_by as actor, lane, reason,
               expires_at = now() as "isLastChance",
-              exists (select from caseline.messages where address = "addressId" and status = 'routed' offset 0) as "isBehindOne"
+              ${anyOf(`caseline.messages where address = "addressId" and status = 'routed'`, 'position')} as "isBehindOne"
        from ${from}, lateral (
          select id, position, correlation_key, sent_by, lane, reason, expires_at from ${buffered} order by position limit times
        ) as oldest
@@ -84,14 +95,11 @@ async function readPairs(tx: Transaction, addresses: Address[]): Promise<[Candid
     ),
     tx.query<Subscriber>(
       `select "addressId", case_id as "caseId", token_id as "tokenId", repeats,
-              kind = 'signal' and exists (select from caseline.subscriptions
-                                          where address = "addressId" and case_id <> oldest.case_id offset 0) as "hasCompany"
+              kind = 'signal' and ${anyOf(others, 'since')} as "hasCompany"
        from ${from}, lateral (
          select case_id, token_id, repeats, since from caseline.subscriptions as own
-         where address = "addressId" and exists (select from ${buffered} offset 0)
-           and (repeats or not exists (select from caseline.messages
-                                       where status = 'routed' and case_id = own.case_id and correlation_key = key
-                                         and token_id = own.token_id offset 0))
+         where address = "addressId" and ${anyOf(buffered, 'position')}
+           and (repeats or not ${anyOf(routedToIt, 'position')})
          order by since, case_id, token_id limit times
        ) as oldest
        order by since, case_id, token_id`,

@@ -11,12 +11,13 @@ import type { Candidate } from './route.js';
 const waitingFor = (starts: DeployedStart[], { kind, name }: Named): DeployedStart[] =>
   starts.filter((start) => start.kind === kind && start.name === name);
 
-/** Starts a case of each type that begins with this signal. */
+/** Starts a case of each type that begins with this signal. Returns how many, unless that is what breaks the transaction. */
 export async function startBySignal(
   transaction: CaseTransaction,
   signal: Cause & { name: string; payload: Variables },
-): Promise<number> {
+): Promise<number | 'START_FAILED'> {
   const starts = waitingFor(await transaction.store.models.startsIn(transaction.tx), { kind: 'signal', ...signal });
+  if (starts.length > 0 && transaction.blame.next()) return 'START_FAILED';
   for (const { type, startId } of starts) {
     await startCase(signal, { type, dossier: signal.payload }, startId).perform(transaction);
   }
@@ -31,18 +32,26 @@ export async function startByMessages(transaction: CaseTransaction, messages: Ca
   if (messages.length === 0) return [];
   const starts = await transaction.store.models.startsIn(transaction.tx);
   const starters = messages.filter((message) => waitingFor(starts, message).length > 0);
-  const [payloads, inUse] = await Promise.all([payloadsOf(transaction, starters), keysInUse(transaction, starters)]);
+  const inUse = await keysInUse(transaction, starters);
+  const freeFor = (message: Candidate) =>
+    waitingFor(starts, message).filter(({ type }) => !inUse.has(`${type} ${message.key}`));
+  const able = starters.filter((message) => freeFor(message).length > 0);
+  const firsts = new Map(able.toReversed().map((message) => [message.key, message]));
+  const payloads = await payloadsOf(transaction, [...firsts.values()]);
   const startedUnder = new Map<string, CaseFile>();
   const fates: Fate[] = [];
 
   for (const message of messages) {
     const { id, kind, name, key, correlationKey: businessKey } = message;
-    const offers = waitingFor(starts, message);
-    const free = offers.filter(({ type }) => !inUse.has(`${type} ${key}`));
+    const free = freeFor(message);
     // The case that has just started comes first, once its subscriptions are known.
     const earlier = startedUnder.get(key);
-    if (earlier) earlier.mail.toCheck.push({ kind, name, key });
-    else if (free.length === 0) fates.push(...notTaken(message, offers.length > 0));
+    if (earlier) {
+      earlier.mail.toCheck.push({ kind, name, key });
+      fates.push(...postponed(message));
+    } else if (free.length === 0) fates.push(...notTaken(message, waitingFor(starts, message).length > 0));
+    else if (firsts.get(key) !== message) transaction.toRoute.push({ kind, name, key });
+    else if (transaction.blame.next()) fates.push({ id, status: 'unmatched', reason: 'START_FAILED' });
     else {
       const files: CaseFile[] = [];
       for (const { type, startId } of free) {
@@ -57,6 +66,10 @@ export async function startByMessages(transaction: CaseTransaction, messages: Ca
   return fates;
 }
 
+/** However short its time to live, a message must outlast its wait for the one before it. */
+export const postponed = ({ id, reason, isLastChance }: Candidate): Fate[] =>
+  isLastChance ? [{ id, status: 'buffered', reason, graceMs: 60_000 }] : [];
+
 function notTaken({ id, correlationKey, isLastChance, reason: before }: Candidate, isKeyInUse: boolean): Fate[] {
   if (correlationKey === null) return [{ id, status: 'unmatched', reason: 'NO_CORRELATION_KEY' }];
   const reason = isKeyInUse ? 'BUSINESS_KEY_IN_USE' : 'NOT_AWAITED';
@@ -67,7 +80,7 @@ function notTaken({ id, correlationKey, isLastChance, reason: before }: Candidat
 /** Where messages may lie that could not start a case while this one, which has now ended, had their key. */
 export async function addressesFreedBy({ store, tx }: CaseTransaction, file: CaseFile): Promise<Address[]> {
   const { type, businessKey: key } = file.row;
-  if (key === null || !file.models.model.starts.some(({ event }) => 'source' in event)) return [];
+  if (key === null) return [];
   const starts = await store.models.startsIn(tx);
   return starts.filter((start) => start.type === type).map(({ kind, name }) => ({ kind, name, key }));
 }

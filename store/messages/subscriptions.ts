@@ -1,7 +1,7 @@
 import { type Named, type ProcessState, subscriptionsOf, type TokenId } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { Transaction } from '../database/database.js';
-import { addressIdOf } from './address.js';
+import { type Address, addressIdOf } from './address.js';
 
 interface SubscriptionRow extends Named {
   caseId: string;
@@ -32,6 +32,18 @@ export function takeSubscriptionChanges({ id, row: { process }, mail }: CaseFile
     gained: [...after.values()].filter(({ tokenId }) => !before.has(tokenId)),
     lost: [...before.values()].filter(({ tokenId }) => !after.has(tokenId)),
   };
+}
+
+/** The other addresses at which the case waits under the keys of these. */
+export function awaitedBeside({ row }: CaseFile, addresses: Address[]): Address[] {
+  if (addresses.length === 0) return [];
+  const keys = new Set(addresses.map(({ key }) => key));
+  const known = new Set(addresses.map(addressIdOf));
+  return subscriptionsOf(row).flatMap(({ trigger }) => {
+    if (trigger.kind === 'timer' || trigger.key === undefined || !keys.has(trigger.key)) return [];
+    const address = { ...trigger, key: trigger.key };
+    return known.size < known.add(addressIdOf(address)).size ? address : [];
+  });
 }
 
 export async function saveSubscriptions(tx: Transaction, changes: SubscriptionChanges[]): Promise<void> {

@@ -3,10 +3,10 @@ import { runCommand } from '../cases/actions.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { CaseTransaction } from '../cases/change-cases.js';
 import { deliveryOf, subscriptionsFor } from '../cases/triggers.js';
-import type { ActionOf, Cause } from '../commands.js';
+import type { Cause } from '../commands.js';
 import { obstacleTo } from '../lock/obstacles.js';
 import type { ParkedRow } from '../lock/parked-rows.js';
-import { firstFree, parkOnRecord, runParked } from '../lock/parking.js';
+import { parkOnRecord, runParked } from '../lock/parking.js';
 import type { Address } from './address.js';
 
 /** More messages with one key than this need no place among the parked commands: they follow those that have one. */
@@ -16,20 +16,9 @@ interface Mail extends Address, Cause {
   messageId: string;
   caseId: string;
   payload: Variables;
+  /** The message whose turn it was when this one was read. */
+  turn: string | null;
 }
-
-const placesIn = (file: CaseFile): ActionOf<'TakeMessage'>[] =>
-  [...file.parked].flatMap(({ command: { action } }) => (action.type === 'TakeMessage' ? action : []));
-
-/** The place of a message whose turn has come. Nothing that is parked behind it runs until it has been taken. */
-function turnIn(file: CaseFile): ActionOf<'TakeMessage'> | undefined {
-  const action = firstFree(file)?.command.action;
-  return action?.type === 'TakeMessage' ? action : undefined;
-}
-
-/** Where the case has messages that it could not take before, and now can. */
-export const addressesDueIn = (file: CaseFile): Address[] =>
-  turnIn(file) ? placesIn(file).map(({ kind, name, key }) => ({ kind, name, key })) : [];
 
 /**
  * Lets each case take, for each of these keys, the oldest message that was routed to it. Only that one: it may make the
@@ -38,12 +27,12 @@ export const addressesDueIn = (file: CaseFile): Address[] =>
 export async function takeMail({ tx }: CaseTransaction, keysOf: Map<CaseFile, Set<string>>): Promise<number> {
   const files = new Map([...keysOf.keys()].map((file) => [file.id, file]));
   const wanted = [...keysOf].flatMap(([file, keys]) => {
-    const turn = turnIn(file)?.messageId;
+    const turn = file.mail.turn?.messageId;
     return [...keys].map((key) => ({ caseId: file.id, key, turn }));
   });
   if (wanted.length === 0) return 0;
   const mail = await tx.query<Mail>(
-    `select id as "messageId", "caseId", kind, name, key, payload, sent_by as actor, lane
+    `select id as "messageId", "caseId", kind, name, key, payload, sent_by as actor, lane, turn
      from jsonb_to_recordset($1::jsonb) as wanted ("caseId" uuid, key text, turn uuid), lateral (
        select * from caseline.messages
        where status = 'routed' and case_id = "caseId" and correlation_key = key and address is not null
@@ -59,12 +48,20 @@ export async function takeMail({ tx }: CaseTransaction, keysOf: Map<CaseFile, Se
 
 function take(file: CaseFile, mail: Mail): void {
   const { messageId, kind, name, key } = mail;
+  const { turn, toCheck } = file.mail;
+  if (turn && (turn.key !== key || turn.messageId !== mail.turn)) {
+    toCheck.push({ kind, name, key });
+    return;
+  }
   const action = { type: 'TakeMessage', messageId, kind, name, key } as const;
   const isItsPlace = ({ command: { action } }: ParkedRow) => 'messageId' in action && action.messageId === messageId;
   const place = [...file.parked].find(isItsPlace);
   const obstacle = obstacleTo(file, action);
   if (obstacle) {
-    if (place || placesIn(file).filter((each) => each.key === key).length >= mostPlaces) return;
+    const places = [...file.parked].filter(
+      ({ command: { action } }) => action.type === 'TakeMessage' && action.key === key,
+    );
+    if (place || places.length >= mostPlaces) return;
     parkOnRecord(file, file.command(mail, action), obstacle);
   } else {
     if (place) file.removeParked(place);
@@ -73,5 +70,5 @@ function take(file: CaseFile, mail: Mail): void {
     else file.mail.fates.push({ id: messageId, status: 'buffered', reason: 'NOT_AWAITED' });
     runParked(file);
   }
-  file.mail.toCheck.push({ kind, name, key });
+  toCheck.push({ kind, name, key });
 }

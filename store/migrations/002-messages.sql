@@ -18,7 +18,7 @@ create index on caseline.subscriptions (signal, case_id) where signal is not nul
 -- Every message and signal that was accepted, and what has become of it.
 create table caseline.messages (
   id uuid primary key,
-  position bigint generated always as identity unique,
+  position bigint generated always as identity,
   kind text not null,
   name text not null,
   given_id text,
@@ -41,16 +41,20 @@ create index messages_pending on caseline.messages (address, status, position)
   where status in ('buffered', 'routed') and address is not null;
 create index messages_expiring on caseline.messages (expires_at) where status = 'buffered' and address is not null;
 create index messages_routed on caseline.messages (case_id, correlation_key, position) where status = 'routed';
--- These serve the lists.
-create index on caseline.messages (status, position) where status in ('buffered', 'expired', 'unmatched', 'discarded');
+-- These serve the lists. Were they on the plain position, PostgreSQL would walk them to find the oldest at an address.
+create index on caseline.messages ((-position));
+create index on caseline.messages (status, (-position)) where status in ('buffered', 'expired', 'unmatched', 'discarded');
 create index on caseline.messages (case_id) where case_id is not null;
 create index on caseline.messages (correlation_key) where correlation_key is not null;
 
 -- The signals that are on their way to many cases.
 create table caseline.broadcasts (
-  position bigint primary key, -- That of its signal.
+  id uuid primary key, -- This and the position are its signal's.
+  position bigint not null,
   name text not null,
   opened_at timestamptz not null,
   page uuid[] not null default '{}', -- The cases that it was last sent to, in order. The last of them is its cursor.
   page_sent_at timestamptz
 );
+
+create index on caseline.broadcasts (name, position);

@@ -25,8 +25,8 @@ export async function listMessages(db: Queries, filter: MessageFilter & Paging):
     `select ${columns}, position::text from caseline.messages
      where ($1::text is null or kind = $1) and ($2::text is null or status = $2) and ($3::text is null or name = $3)
        and ($4::text is null or correlation_key = $4) and ($5::uuid is null or case_id = $5)
-       and ($6::bigint is null or position < $6)
-     order by messages.position desc limit $7`,
+       and ($6::bigint is null or -position > -$6)
+     order by -messages.position limit $7`,
     [kind, status, name, correlationKey, caseId, cursor, limit + 1],
   );
   const { items, next } = pageOf(rows, filter, ({ position }) => position);

@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { changeCases } from '../../store/cases/change-cases.js';
+import { startCase } from '../../store/cases/start-case.js';
 import { correlate } from '../../store/messages/correlate.js';
 import { post } from '../../store/messages/post.js';
 import { extensions, ioMapping, model, multiInstance, NON_INTERRUPTING, tag } from '../engine/model-builder.js';
@@ -26,6 +27,20 @@ const fatesOf = async (key: string) =>
   (await api.get(`/v1/messages?correlationKey=${key}`)).items
     .toReversed()
     .map(({ status, reason }) => [status, reason].filter(Boolean).join(' '));
+
+const makeTimersDue = (db, { id }) =>
+  db.query(
+    `with timers as (update caseline.timers set due_at = now() where case_id = $1)
+     update caseline.cases set process = regexp_replace(process::text, '"dueAt": \\d+', '"dueAt": 0')::jsonb where id = $1`,
+    [id],
+  );
+
+/** Posts them in one transaction, as a batch from a topic would. */
+const postAll = (sendings) =>
+  changeCases(store, [], (transaction) => {
+    for (const each of sendings)
+      post(transaction, { actor: 'test', lane: 'normal' }, { kind: 'message', payload: {}, ...each });
+  });
 
 /** Adds the variable `n` to the text `seen`. */
 const note = (builder, id: string) => builder.expression(id, '${seen.concat(n)}', 'seen');
@@ -190,7 +205,7 @@ describe('messages with one key keep their order', async () => {
     const found = await run('deadline', 'o3');
     await api.post(taskPath(found, 'side', 'start'));
     await send('answer', 'o3');
-    await store.db.query('update caseline.timers set due_at = now() where case_id = $1', [found.id]);
+    await makeTimersDue(store.db, found);
     await api.caseWhen(found.id, ({ parked }) => parked.length === 2);
 
     expect(openIn(await api.complete(found, 'side'))).toEqual(['inTime']);
@@ -206,10 +221,45 @@ describe('messages with one key keep their order', async () => {
       );
       await correlate(transaction);
       transaction.outgoing.length = 0;
-      await transaction.tx.query('update caseline.timers set due_at = now() where case_id = $1', [found.id]);
+      await makeTimersDue(transaction.tx, found);
     });
 
     expect([openIn(await read(found)), await api.story(found, /Fired|Refused/)]).toEqual([['side', 'inTime'], []]);
+  });
+
+  test('before a timer that falls due as a pause ends', async () => {
+    const found = await run('deadline', 'o6');
+    await api.post('/v1/case-types/deadline/pause');
+    await send('answer', 'o6');
+    await store.db.transaction(async (tx) => {
+      await tx.query('update caseline.pauses set resumed_at = now(), resumed_by = paused_by');
+      await makeTimersDue(tx, found);
+    });
+
+    expect(openIn(await api.caseWhen(found.id, ({ parked }) => parked.length === 0))).toEqual(['side', 'inTime']);
+  });
+
+  test('when a request to take the last one comes before the case has worked off the others', async () => {
+    const items = Array.from({ length: 60 }, (_, n) => ({
+      name: 'item',
+      correlationKey: 'o7',
+      payload: { n: `${n},` },
+    }));
+    await postAll(items);
+    const cause = { actor: 'test', lane: 'normal' };
+    const { id } = await changeCases(store, [], async (transaction) => {
+      const started = await startCase(cause, { type: 'collector', businessKey: 'o7', dossier: { seen: '' } }).perform(
+        transaction,
+      );
+      await correlate(transaction);
+      transaction.outgoing.length = 0;
+      return started;
+    });
+
+    await send('done', 'o7');
+
+    const found = await api.caseWhen(id, (seen) => openIn(seen).includes('check'));
+    expect(found.dossier.seen).toBe(items.map(({ payload }) => payload.n).join(''));
   });
 
   test('for an event that does not interrupt', async () => {
@@ -253,6 +303,24 @@ describe('a message start event', () => {
 
     const counts = await Promise.all(['left', 'right', 'gone'].map(async (type) => (await casesOf(type)).length));
     expect(counts).toEqual([2, 2, 0]);
+  });
+
+  test('that a later version adds starts its case when that of the earlier version ends', async () => {
+    await api.deploy(model('grown').userTask('serve').end());
+    const old = await run('grown', 's3');
+    await api.deploy(model('grown').startsOn({ message: 'came' }).userTask('serve').end());
+    await send('came', 's3');
+
+    await api.complete(old, 'serve');
+    expect(await fatesOf('s3')).toEqual(['delivered']);
+  });
+
+  test('starts a case for each of a burst with one key, even with no time to live', async () => {
+    await api.deploy(model('blink').startsOn({ message: 'flash' }).end());
+    await postAll(Array(40).fill({ name: 'flash', correlationKey: 's4', ttlMs: 0 }));
+
+    await until(async () => !(await fatesOf('s4')).some((fate) => fate.startsWith('buffered')));
+    expect(await fatesOf('s4')).toEqual(Array(40).fill('delivered'));
   });
 
   test('whose name needs a variable is refused', async () => {

@@ -2,6 +2,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
+import { until } from '../support/until.js';
 
 const { api, store, stop } = await startEmbedded();
 afterAll(stop);
@@ -20,6 +21,37 @@ describe('a step that the database refuses', async () => {
 
     await api.post(`/v1/cases/${id}/edit`, { dossier: { who: 'clerk' } });
     expect(await retry(again)).toMatchObject({ incidents: [], tasks: [{ assignee: 'clerk' }] });
+  });
+
+  test('in a case that a message starts leaves the message unmatched, and the case before it unharmed', async () => {
+    await api.deploy(model('opened').startsOn({ message: 'open' }).userTask('next', assigned).end());
+    const open = (who) => api.post('/v1/messages', { name: 'open', correlationKey: 'k', payload: { who } }, waiting);
+    expect(await open('poison')).toMatchObject({ status: 'unmatched', reason: 'START_FAILED' });
+    const [first, { messageId }] = [await open('admin'), await open('poison')];
+
+    expect(await api.complete(first, 'next')).toMatchObject({ status: 'completed', incidents: [] });
+    expect(await api.get(`/v1/messages/${messageId}`)).toMatchObject({ status: 'unmatched', reason: 'START_FAILED' });
+  });
+
+  test('in a case that a signal starts holds up no later signal', async () => {
+    await api.deploy(model('alerted').startsOn({ signal: 'alert' }).userTask('next', assigned));
+    for (const who of ['poison', 'poison', 'clerk']) await api.post('/v1/signals', { name: 'alert', payload: { who } });
+
+    const { items } = await until(
+      () => api.get('/v1/messages?name=alert'),
+      ({ items }) => items[0].status === 'delivered',
+    );
+    expect(items.map(({ reason }) => reason)).toEqual([null, 'START_FAILED', 'START_FAILED']);
+  });
+
+  test('after a message leaves it to be sent again, if the case is cancelled', async () => {
+    await api.deploy(model('told').receiveTask('tell').userTask('next', assigned));
+    const { id } = await api.message(await api.run('told'), 'tell', { who: 'poison' });
+    const fate = async () => (await api.get(`/v1/messages?caseId=${id}`)).items[0];
+    expect(await fate()).toMatchObject({ status: 'delivered', reason: 'IN_INCIDENT' });
+
+    await api.post(`/v1/cases/${id}/cancel`, {}, waiting);
+    expect(await fate()).toMatchObject({ status: 'unmatched', reason: 'CASE_NOT_ACTIVE' });
   });
 
   test('is blamed on the parked command that took it, not on the form before it or the message after it', async () => {
