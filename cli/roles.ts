@@ -74,6 +74,7 @@ function startServices(
     services.push(
       startWorker(store, openFeed, log, {
         pools: new Map([...store.topology.pools].filter(([name]) => name !== outboundPool && pools.includes(name))),
+        sweeps: [...pools, outboundPool],
         served: new Map(
           [...project.tasks].map(([type, task]) => [type, servedBy(task, timeoutMs, store.policy.limits)]),
         ),

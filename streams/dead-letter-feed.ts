@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { findLettered, keepDeadLetters } from '../store/dead-letters/letters.js';
+import { findLettered, keepDeadLetters, surveyLetters } from '../store/dead-letters/letters.js';
 import { endReplays, leaseReplays } from '../store/dead-letters/replays.js';
 import type { Store } from '../store/store.js';
 import type { Delivery, Feed, Reader } from './feed.js';
@@ -16,9 +16,13 @@ export function withDeadLetters(store: Store, group: string, reader: Reader, log
   const closing = new AbortController();
   const [arrived, ended] = [new Wakeup(), new Wakeup()];
   let page: Delivery[] = [];
+  // So that new records cost no query. It misses only letters of the last moment, on which nobody has decided yet.
+  let latestLettered = Number.POSITIVE_INFINITY;
 
   const looking = repeat({ log, signal: closing.signal }, lookEveryMs, async () => {
-    const records = await leaseReplays(store, group);
+    const { latest, hasReplays } = await surveyLetters(store, group);
+    latestLettered = latest;
+    const records = hasReplays ? await leaseReplays(store, group) : [];
     if (records.length === 0) return 'done';
     page = records.map((record) => ({ ...record, lane: 'normal', isReplay: true }));
     arrived.notify();
@@ -39,13 +43,14 @@ export function withDeadLetters(store: Store, group: string, reader: Reader, log
     take: (limit, bulkLimit) => (page.length > 0 ? page.splice(0, limit) : reader.take(limit, bulkLimit)),
 
     async withoutLettered(deliveries) {
-      if (deliveries.every(isReplay)) return deliveries;
-      const lettered = await findLettered(store, group, deliveries);
+      const suspects = deliveries.filter(({ isReplay, timestamp }) => !isReplay && timestamp <= latestLettered);
+      if (suspects.length === 0) return deliveries;
+      const lettered = await findLettered(store, group, suspects);
       return deliveries.filter((delivery) => !lettered.has(delivery));
     },
 
     async settle(deliveries, dead) {
-      if (deliveries.some(isReplay)) {
+      if (deliveries.some(({ isReplay }) => isReplay)) {
         await endReplays(store, group, deliveries, dead);
         if (page.length === 0) ended.notify();
       } else {
@@ -67,5 +72,3 @@ export function withDeadLetters(store: Store, group: string, reader: Reader, log
     },
   };
 }
-
-const isReplay = (delivery: Delivery): boolean => delivery.isReplay === true;

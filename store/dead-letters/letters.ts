@@ -106,19 +106,28 @@ export async function findLettered<Read extends TopicRecord>(
   group: string,
   records: Read[],
 ): Promise<Set<Read>> {
-  const found = await db.query<{ id: string }>(
-    `select id from (
-       select topic, partition, min(at) as first, max(at) as last
-       from unnest($2::text[], $3::int[], $4::bigint[]) as record (topic, partition, at) group by 1, 2
-     ) as span, lateral (
-       select id from caseline.dead_letters
-       where consumer_group = $1 and topic = span.topic and partition = span.partition and "offset" between first and last
-       offset 0 -- Span by span through the index, whatever the statistics say.
-     ) as letter`,
-    [group, ...(['topic', 'partition', 'offset'] as const).map((field) => records.map((record) => record[field]))],
-  );
+  const byId = records.map((record) => ({ record, id: letterIdOf(group, record) }));
+  const found = await db.query<{ id: string }>('select id from caseline.dead_letters where id = any($1::uuid[])', [
+    byId.map(({ id }) => id),
+  ]);
   const ids = new Set(found.map(({ id }) => id));
-  return new Set(ids.size === 0 ? [] : records.filter((record) => ids.has(letterIdOf(group, record))));
+  return new Set(byId.flatMap(({ record, id }) => (ids.has(id) ? [record] : [])));
+}
+
+export interface LetterSurvey {
+  /** The latest timestamp among their records. No later record is one of them. */
+  latest: number;
+  hasReplays: boolean;
+}
+
+export async function surveyLetters({ db }: Store, group: string): Promise<LetterSurvey> {
+  const [survey] = await db.query<LetterSurvey>(
+    `select coalesce(max("timestamp"), '-infinity') as latest,
+            exists (select from caseline.dead_letters where consumer_group = $1 and status = 'replaying') as "hasReplays"
+     from caseline.dead_letters where consumer_group = $1`,
+    [group],
+  );
+  return survey as LetterSurvey;
 }
 
 export const recordColumns = `topic, partition, "offset"::text, "timestamp", key, headers, value, unreadable`;

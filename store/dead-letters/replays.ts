@@ -17,15 +17,16 @@ const pageBytes = 8 * 1024 * 1024;
  * they are handed out again when its lease ends, and the consumer drops the repeats.
  */
 export async function leaseReplays({ db, policy }: Store, group: string): Promise<TopicRecord[]> {
-  const waiting = `caseline.dead_letters where consumer_group = $1 and status = 'replaying'`;
-  if ((await db.query(`select from ${waiting} limit 1`, [group])).length === 0) return [];
   const rows = await db.transaction(async (tx) => {
     // Without turns, two processes could each take a page, and the later letters could overtake.
     await tx.query('select pg_advisory_xact_lock(hashtextextended($1, 0))', [`replays of ${group}`]);
     return tx.query<RecordRow>(
       `with page as (
          select id, sum(bytes) over (order by position) - bytes as bytes_before from (
-           select id, position, coalesce(octet_length(value), 0) as bytes from ${waiting} order by position limit ${pageSize}
+           select id, position,
+                  coalesce(octet_length(key), 0) + octet_length(headers) + coalesce(octet_length(value), 0) as bytes
+           from caseline.dead_letters where consumer_group = $1 and status = 'replaying'
+           order by position limit ${pageSize}
          ) as first
          where not exists (select from caseline.dead_letters
                            where consumer_group = $1 and lease_ends_at > now())

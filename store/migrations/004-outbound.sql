@@ -15,7 +15,7 @@ alter table caseline.dead_letters
   add column changed_at timestamptz,
   add column lease_ends_at timestamptz; -- While a process is replaying it.
 
-create index on caseline.dead_letters (consumer_group, topic, partition, "offset");
+create index on caseline.dead_letters (consumer_group, "timestamp");
 create index on caseline.dead_letters (consumer_group, position) where status = 'replaying';
 create index on caseline.dead_letters (consumer_group) where lease_ends_at is not null;
 create index on caseline.dead_letters (position) where status = 'open';

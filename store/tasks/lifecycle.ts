@@ -19,7 +19,7 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
     tokenId,
     elementId,
     name,
-    spec: spec.kind === 'automatic' ? { ...spec, pool: poolOf(file, spec) } : spec,
+    spec,
     lane: spec.bulk ? 'bulk' : cause.lane,
     status: 'open',
     attempt: 0,
@@ -49,17 +49,18 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
 
 export const dateOf = (instant: number | null = null): Date | null => (instant === null ? null : new Date(instant));
 
-/** The model's choice goes before the project's, but only the forwarder can publish. */
+/** The model's choice goes before the project's, but the forwarder has the types that are bound now, and only those. */
 function poolOf({ policy }: CaseFile, { pool, taskType }: AutomaticTask['spec']): string {
   const configured = policy.poolByTaskType.get(taskType) ?? defaultPool;
-  return configured === outboundPool ? configured : (pool ?? configured);
+  return configured === outboundPool || pool === outboundPool ? configured : (pool ?? configured);
 }
 
 /** Opens the task and, if it is automatic, tells its pool. It keeps the lock unless the update says otherwise. */
 export function offerTask(file: CaseFile, task: TaskRow, update: Partial<TaskRow> = {}): void {
   file.putTask(task, { status: 'open', holder: null, wakeAt: null, startedAt: null, ...update });
   if (!isAutomatic(task)) return;
-  const { pool = defaultPool } = task.spec;
+  const pool = poolOf(file, task.spec);
+  file.putTask(task, { spec: { ...task.spec, pool } });
   if (file.policy.pools.has(pool)) file.changes.tasksToSend.add(task);
   else {
     giveUp(file, task, {

@@ -42,16 +42,24 @@ export function recordReplies(store: Store, replies: TaskReply[]): Promise<void>
       const file = files.get(caseId);
       if (!file || !unseen.delete(id)) continue;
       const task = file.tasks.get(taskId);
-      if (task && isAutomatic(task) && needsWork(task)) {
+      if (task && isAutomatic(task) && needsWork(task) && !repeatsFailure(task, outcome)) {
         resolveIncidents(file, causeOf(task), (incident) => incident.taskId === taskId);
         await settle(tx, file, task, outcome);
       } else {
-        file.record(bySystem, { type: 'ResultRefused', taskId, code: 'TASK_ENDED' });
+        file.record(bySystem, {
+          type: 'ResultRefused',
+          taskId,
+          code: task?.status === 'failed' ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED',
+        });
         if (!task) await reportIfCancelled(tx, file, taskId, outcome);
       }
     }
   });
 }
+
+/** A request that went out twice may be refused twice. The incident stays, since an operator may be about to retry it. */
+const repeatsFailure = ({ status, lastFailure }: AutomaticTask, outcome: TaskReply['outcome']): boolean =>
+  status === 'failed' && outcome.kind === 'failed' && outcome.failure.code === lastFailure?.code;
 
 export function missReply(file: CaseFile, task: AutomaticTask): void {
   const failure = {

@@ -58,9 +58,10 @@ export async function readLetter(db: Queries, id: string): Promise<DeadLetterWit
   const letter = await readLetterSummary(db, id);
   const [row] = await db.query<RecordRow>(`select ${recordColumns} from caseline.dead_letters where id = $1`, [id]);
   const { timestamp, key, headers, value } = recordOf(row as RecordRow);
+  const time = new Date(timestamp);
   return {
     ...letter,
-    timestamp: new Date(timestamp),
+    timestamp: Number.isNaN(time.getTime()) ? null : time,
     key: key && shown(key),
     headers: Object.fromEntries(Object.entries(headers).map(([name, bytes]) => [name, shown(bytes)])),
     value: value && shown(value),

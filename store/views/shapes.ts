@@ -291,7 +291,7 @@ export type Bytes = Static<typeof Bytes>;
 
 export const DeadLetterWithRecord = Type.Object({
   ...letterFields,
-  timestamp: Time,
+  timestamp: Nullable(Time),
   key: Nullable(Bytes),
   headers: Type.Record(Type.String(), Bytes),
   value: Nullable(Bytes),

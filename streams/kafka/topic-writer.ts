@@ -17,11 +17,9 @@ export interface WriteFault {
 
 interface Waiting {
   record: ProducedRecord;
+  signal: AbortSignal;
   end(fault?: WriteFault): void;
 }
-
-/** Half of what a broker takes by default, since a whole request may go to one partition. */
-const requestBytes = 512 * 1024;
 
 const kinds: Record<string, WriteFault['kind']> = {
   UNKNOWN_TOPIC_OR_PARTITION: 'topic-missing',
@@ -32,6 +30,8 @@ const kinds: Record<string, WriteFault['kind']> = {
   INVALID_RECORD: 'record-refused',
 };
 
+const tooLarge = ['MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE'];
+
 /**
  * Writes to one topic, one request at a time: what arrives meanwhile shares the next. Each topic has a producer of its
  * own, because kafkajs asks for the metadata of all a producer's topics at once, and one that is gone fails them all.
@@ -40,6 +40,8 @@ export class TopicWriter {
   readonly #kafka: KafkaClient;
   readonly #topic: string;
   readonly #queue: Waiting[] = [];
+  /** At first half of what a broker takes by default, since a whole request may go to one partition. */
+  #requestBytes = 512 * 1024;
   #producer: Producer | undefined;
   #sending: Promise<void> | undefined;
 
@@ -48,10 +50,10 @@ export class TopicWriter {
     this.#topic = topic;
   }
 
-  /** Resolves without a fault once all in-sync replicas have the record. */
-  write(record: ProducedRecord): Promise<WriteFault | undefined> {
+  /** Resolves without a fault once all in-sync replicas have the record. The signal stops it until it is sent. */
+  write(record: ProducedRecord, signal: AbortSignal): Promise<WriteFault | undefined> {
     return new Promise((end) => {
-      this.#queue.push({ record, end });
+      this.#queue.push({ record, signal, end });
       this.#sending ??= this.#sendAll();
     });
   }
@@ -79,23 +81,33 @@ export class TopicWriter {
     let bytes = 0;
     const overflowing = this.#queue.findIndex(({ record }) => {
       bytes += bytesOf(record);
-      return bytes > requestBytes;
+      return bytes > this.#requestBytes;
     });
     return this.#queue.splice(0, overflowing < 0 ? this.#queue.length : Math.max(1, overflowing));
   }
 
   /** Throws only if one record may be at fault, so that the others are tried without it. */
   async #send(batch: Waiting[]): Promise<void> {
+    for (const { signal, end } of batch) if (signal.aborted) end({ kind: 'unavailable', reason: 'it was not sent' });
+    const messages = batch.flatMap(({ signal, record }) => (signal.aborted ? [] : [record]));
+    if (messages.length === 0) return;
     let fault: WriteFault | undefined;
     try {
       const producer = this.#producer ?? (await this.#connect());
-      await producer.send({ topic: this.#topic, acks: -1, messages: batch.map(({ record }) => record) });
+      await producer.send({ topic: this.#topic, acks: -1, messages });
     } catch (error) {
+      if (tooLarge.includes(errorTypeOf(error) ?? '')) this.#stayBelow(messages);
       fault = faultOf(error as Error);
       if (fault.kind === 'record-refused') throw error;
       await this.close();
     }
     for (const { end } of batch) end(fault);
+  }
+
+  /** kafkajs does not say which partition has refused, so the others get their records again. That must stay rare. */
+  #stayBelow(refused: ProducedRecord[]): void {
+    const bytes = refused.reduce((sum, record) => sum + bytesOf(record), 0);
+    this.#requestBytes = Math.min(this.#requestBytes, bytes / 2);
   }
 
   async #connect(): Promise<Producer> {

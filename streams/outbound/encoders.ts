@@ -15,12 +15,16 @@ export function encoderFor(binding: OutboundBinding, registry: Pick<Registry, 'l
   const latest = new LatestWriter(registry, subject, languages[encoding]);
 
   return async (value) => {
-    const write = await latest.get();
+    const known = await latest.get();
+    try {
+      return known(value);
+    } catch {
+      // The owner may just have registered a version that takes it.
+    }
+    const write = await latest.refresh();
     try {
       return write(value);
     } catch (error) {
-      // The owner may register a version that takes it, and the retry must see that one.
-      latest.expire();
       const failure = {
         code: 'VALUE_NOT_IN_SCHEMA',
         message: `The value does not fit the latest schema of subject ${subject}: ${(error as Error).message}.`,
@@ -47,15 +51,14 @@ class LatestWriter {
   }
 
   async get(): Promise<ValueWriter> {
-    if (this.#known && performance.now() < this.#freshUntil) return this.#known;
+    return this.#known && performance.now() < this.#freshUntil ? this.#known : this.refresh();
+  }
+
+  refresh(): Promise<ValueWriter> {
     this.#asking ??= this.#ask().finally(() => {
       this.#asking = undefined;
     });
     return this.#asking;
-  }
-
-  expire(): void {
-    this.#freshUntil = 0;
   }
 
   async #ask(): Promise<ValueWriter> {

@@ -51,7 +51,6 @@ export function startForwarder(store: Store, openFeed: OpenFeed, log: Logger, op
   const worker = startWorker(store, openFeed, log, {
     served,
     pools: new Map([...pools].filter(([name]) => name === outboundPool)),
-    // Tasks from before their type was bound are in other pools.
     sweeps: [...pools.keys()],
     concurrency: concurrency * bindings.size,
     drainMs,
@@ -85,7 +84,7 @@ function publisher(
   return async (task, { inline, timeoutMs = reply?.timeoutMs ?? defaults.timeoutMs }) => {
     try {
       if (inline) throw new SendFailure(publishedInline(task.taskType), { permanent: true });
-      const fault = await writer.write(await buildRecord(db.namespace, binding, encode, task));
+      const fault = await writer.write(await buildRecord(db.namespace, binding, encode, task), task.signal);
       if (fault) throw failureToWrite(topic, fault);
     } catch (error) {
       if (!(error instanceof SendFailure)) throw error;

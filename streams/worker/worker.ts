@@ -13,8 +13,8 @@ import { Runner } from './runner.js';
 export interface WorkerOptions {
   served: ReadonlyMap<string, Served>;
   pools: ReadonlyMap<string, Queue<'task'>>;
-  /** The pools whose set-aside tasks it takes, if more than those that it reads. */
-  sweeps?: string[];
+  /** The pools whose set-aside tasks it takes: those that it reads, and where its types were before a binding changed. */
+  sweeps: string[];
   /** How many tasks this process runs at once, over all its pools. */
   concurrency: number;
   /** How long running handlers get to finish at shutdown. */
@@ -28,7 +28,7 @@ const returnWithinMs = 5000;
  * so the group's lag is the true backlog, and a slow handler causes no rebalance.
  */
 export function startWorker(store: Store, openFeed: OpenFeed, log: Logger, options: WorkerOptions): Service {
-  const { pools, served, concurrency, drainMs, sweeps = [...pools.keys()] } = options;
+  const { pools, served, concurrency, drainMs, sweeps } = options;
   const claiming = new AbortController();
   const running = new AbortController();
   setMaxListeners(0, claiming.signal);

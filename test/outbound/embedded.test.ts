@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { inWireFormat } from '../../schemas/codec.js';
 import { contracts } from '../../schemas/contracts.js';
 import { toRecord } from '../../store/commands.js';
@@ -9,6 +9,7 @@ import { addToOutbox } from '../../store/outbox.js';
 import { claimTasks } from '../../store/tasks/claims.js';
 import { recordReplies } from '../../store/tasks/replies.js';
 import { recordResults } from '../../store/tasks/results.js';
+import { withDeadLetters } from '../../streams/dead-letter-feed.js';
 import { model } from '../engine/model-builder.js';
 import { startEmbedded } from '../support/embedded.js';
 import { until } from '../support/until.js';
@@ -16,7 +17,7 @@ import { until } from '../support/until.js';
 let [api, store, stop] = [];
 beforeAll(async () => {
   const outbound = { ask: { topic: 'requests', value: () => 1, reply: { topic: 'replies' } } };
-  ({ api, store, stop } = await startEmbedded({ outbound }));
+  ({ api, store, stop } = await startEmbedded({ outbound, tasks: { handled: () => ({ score: 7 }) } }));
   await api.deploy(model('asking').serviceTask('ask').userTask('review'));
 });
 afterAll(() => stop());
@@ -29,6 +30,42 @@ describe('a bound task', () => {
 
     expect(tasks).toMatchObject([{ status: 'unserved', pool: 'outbound' }]);
     expect(found).toMatchObject({ dossier: { score: 7 }, tasks: [{ elementId: 'review' }] });
+  });
+
+  test('goes to the handler that has replaced its binding', async () => {
+    const { id, tasks } = await api.run('asking');
+
+    await store.db.query(`update caseline.tasks set spec = spec || '{"taskType": "handled"}' where id = $1`, [
+      tasks[0].id,
+    ]);
+
+    await api.caseWhen(id, ({ dossier }) => dossier.score === 7);
+  });
+
+  test("leaves the forwarder's pool when it is offered without a binding", async () => {
+    const { id: caseId, tasks } = await api.run('asking');
+    const [claim] = await claimTasks(store, 'forwarder', [{ caseId, taskId: tasks[0].id, taskType: 'ask' }]);
+    const pools = new Set(['backend']);
+    const unbound = { ...store, policy: { ...store.policy, pools, poolByTaskType: new Map() } };
+
+    await recordResults(unbound, [{ ...claim, outcome: { kind: 'returned' } }]);
+
+    expect(await api.get(`/v1/cases/${caseId}`)).toMatchObject({ tasks: [{ pool: 'backend' }], incidents: [] });
+  });
+
+  test('keeps its incident when a refusal is repeated', async () => {
+    const { id: caseId, tasks } = await api.run('asking');
+    const [claim] = await claimTasks(store, 'forwarder', [{ caseId, taskId: tasks[0].id, taskType: 'ask' }]);
+    const outcome = { kind: 'failed', failure: { code: 'REQUEST_FAILED', message: 'No.', fix: '' }, permanent: true };
+    async function refuse() {
+      await recordReplies(store, [{ ...claim, id: randomUUID(), outcome }]);
+      return (await api.get(`/v1/cases/${caseId}`)).incidents;
+    }
+
+    const incidents = await refuse();
+
+    expect(incidents).toMatchObject([{ code: 'REQUEST_FAILED' }]);
+    expect(await refuse()).toEqual(incidents);
   });
 
   test('cannot be inline', async () => {
@@ -117,6 +154,29 @@ describe('dead letters', () => {
       headers: { 'a\0': { text: 'b' } },
       value: { text: 'é' },
     });
+  });
+
+  test('can be read whatever time their producer chose', async () => {
+    await keepDeadLetters(store, 'timeless', [letterAt(1, { timestamp: 2 ** 62 })]);
+    const [{ id }] = await list('group=timeless');
+
+    expect(await api.get(`/v1/dead-letters/${id}`)).toMatchObject({ timestamp: null });
+  });
+
+  test('are passed over when they come again, and newer records cost no query', async () => {
+    const [lettered, older, newer] = [letterAt(1), letterAt(2, { timestamp: 4 }), letterAt(3, { timestamp: 6 })].map(
+      ({ record }) => record,
+    );
+    await keepDeadLetters(store, 'rewound', [letterAt(1)]);
+    const query = vi.fn((sql, parameters) => store.db.query(sql, parameters));
+    const feed = withDeadLetters({ ...store, db: { query } }, 'rewound', { close: async () => {} }, console);
+
+    expect(await feed.withoutLettered([lettered, older, newer])).toEqual([older, newer]);
+    await feed.close();
+    expect(await feed.withoutLettered([lettered, older, newer])).toEqual([older, newer]);
+    query.mockClear();
+    expect(await feed.withoutLettered([newer])).toEqual([newer]);
+    expect(query).not.toHaveBeenCalled();
   });
 
   test('are told apart from the records of a topic that was made anew', async () => {

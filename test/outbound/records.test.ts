@@ -98,6 +98,14 @@ describe("a team's schema", () => {
     expect(await failureOf(build({ encoding: 'avro' }, json))).toMatch(/^SUBJECT_NOT_USABLE false: .*is JSON/);
   });
 
+  test('is looked up again before a value is refused, since its owner may just have changed it', async () => {
+    const answers = [json, latest('JSON', {})];
+    const encode = encoderFor({ topic: 'credit', encoding: 'json-schema' }, { latestOf: () => answers.shift()() });
+    await encode({ price: 1 });
+
+    expect(`${await encode({ price: 'free' })}`).toMatch('{"price":"free"}');
+  });
+
   test('serves on through an outage of the registry, once it is known', async () => {
     const down = () => Promise.reject(new Error('It is down.'));
     const answers = [down, json, down];

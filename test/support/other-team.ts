@@ -14,7 +14,8 @@ export async function playOtherTeam({ kafka, name }: Namespace) {
     withAdmin(kafka, async (admin) => {
       const plans = topics.map((topic) => ({
         topic: topicOf(topic),
-        numPartitions: 2,
+        // A new topic's partitions get their leaders one by one, and a request that only some take is repeated.
+        numPartitions: topic === 'later' ? 1 : 2,
         configEntries: topic === 'news' ? [{ name: 'max.message.bytes', value: '100000' }] : [],
       }));
       await admin.createTopics({ waitForLeaders: false, topics: plans });
