@@ -62,13 +62,17 @@ class Input {
     return choice;
   }
 
+  count(items: number): void {
+    this.#items += items;
+    if (this.#items > mostItems) throw new Error(`it has more than ${mostItems} items and fields.`);
+  }
+
   items<Item>(read: (input: Input) => Item): Item[] {
     const items: Item[] = [];
     for (let count = Number(this.long()); count !== 0; count = Number(this.long())) {
       // A negative count is followed by the block's size.
       if (count < 0) this.long();
-      this.#items += Math.abs(count);
-      if (this.#items > mostItems) throw new Error(`it has more than ${mostItems} items.`);
+      this.count(Math.abs(count));
       for (let left = Math.abs(count); left > 0; left--) items.push(read(this));
     }
     return items;
@@ -129,7 +133,10 @@ export function avroAsJson(schemas: Schema[]): (body: Buffer) => unknown {
     switch (type) {
       case 'record': {
         const reads = fields.map((field) => ({ name: field.name, read: compile(field.type, space) }));
-        return (input) => Object.fromEntries(reads.map(({ name, read }) => [name, read(input)]));
+        return (input) => {
+          input.count(reads.length);
+          return Object.fromEntries(reads.map(({ name, read }) => [name, read(input)]));
+        };
       }
       case 'array': {
         const read = compile(items, space);

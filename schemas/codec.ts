@@ -78,9 +78,14 @@ export class Codec {
     return this.#read(contract, value, (writer) => readerOf(contracts[contract].type, writer));
   }
 
-  /** The same for a value in anybody's Avro schema or JSON Schema, in the shape that its writer gave it. */
-  decodeAsJson(value: Buffer): Promise<Decoded<unknown>> {
-    return this.#read('record', value, jsonReaderOf);
+  /** The same for plain JSON, or a value in anybody's Avro schema or JSON Schema, in the shape that its writer gave it. */
+  async decodeAsJson(value: Buffer | null): Promise<Decoded<unknown>> {
+    if (value && namesSchema(value)) return this.#read('record', value, jsonReaderOf);
+    try {
+      return { record: value && parseJson(value) };
+    } catch (error) {
+      return { fault: `The value is neither JSON nor in the registry's wire format: ${(error as Error).message}` };
+    }
   }
 
   async #read<Record>(
@@ -118,5 +123,8 @@ function jsonReaderOf({ language, texts }: RegisteredSchema): Reader {
   if (language === 'AVRO') return avroAsJson(texts.map((text) => JSON.parse(text)));
   // JSON needs no schema to be read, and the producer's serializer has checked it against this one.
   if (language === 'JSON') return parseJson;
-  throw new Error(`its schema is ${language}, and only Avro and JSON Schema can be read.`);
+  // A reader is kept, so a whole topic of these asks the registry once.
+  return () => {
+    throw new Error(`its schema is ${language}, and only Avro and JSON Schema can be read.`);
+  };
 }

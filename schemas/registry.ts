@@ -70,16 +70,20 @@ export class Registry implements SchemaCatalog {
   }
 
   async #registered(answer: SchemaAnswer): Promise<RegisteredSchema> {
-    return { language: answer.schemaType ?? 'AVRO', texts: await this.#textsOf(answer, new Set()) };
+    const texts = await this.#textsOf(answer, new Set());
+    return { language: answer.schemaType ?? 'AVRO', texts };
   }
 
-  async #textsOf({ schema, references }: SchemaAnswer, fetched: Set<string>): Promise<string[]> {
+  async #textsOf(answer: SchemaAnswer, fetched: Set<string>): Promise<string[]> {
+    // A gateway may answer in the registry's place.
+    if (typeof answer?.schema !== 'string')
+      throw Object.assign(new Error('its answer holds no schema'), { status: 200 });
     const texts: string[] = [];
-    for (const { subject, version } of references ?? []) {
+    for (const { subject, version } of answer.references ?? []) {
       const path = `/subjects/${encodeURIComponent(subject)}/versions/${version}`;
       if (!fetched.has(path)) texts.push(...(await this.#textsOf(await this.#get(path), fetched.add(path))));
     }
-    return [...texts, schema];
+    return [...texts, answer.schema];
   }
 
   /**

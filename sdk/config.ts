@@ -41,7 +41,7 @@ export function defineConfig<Dossier = Variables>(config: Config<NoInfer<Dossier
   return config;
 }
 
-/** Has a binding's mappings checked against the type of its records' values: `defineBinding<Payment>(…)`. */
-export function defineBinding<Value = Variables>(binding: InboundBinding<NoInfer<Value>>): InboundBinding {
+/** Has a binding's mappings checked against the type of its records' values: `defineInboundBinding<Payment>(…)`. */
+export function defineInboundBinding<Value = Variables>(binding: InboundBinding<NoInfer<Value>>): InboundBinding {
   return binding as InboundBinding;
 }

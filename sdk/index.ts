@@ -6,4 +6,4 @@ export type { UpstreamRecord } from '../streams/inbound/record.types.js';
 export type { OutboundBinding, OutboundTask, ReplyBinding } from '../streams/outbound/binding.types.js';
 export type { Task, TaskHandler, TaskResult } from '../streams/worker/handler.types.js';
 export { withCallback } from './callback.js';
-export { type Config, defineBinding, defineConfig, type TaskConfig } from './config.js';
+export { type Config, defineConfig, defineInboundBinding, type TaskConfig } from './config.js';

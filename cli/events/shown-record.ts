@@ -1,7 +1,6 @@
-import { type Codec, type Decoded, namesSchema } from '../../schemas/codec.js';
+import type { Codec, Decoded } from '../../schemas/codec.js';
 import { contracts } from '../../schemas/contracts.js';
 import { jsonLine } from '../../schemas/lines.js';
-import { parseJson } from '../../schemas/parse-json.js';
 import type { CaseEventRecord } from '../../schemas/records.generated.js';
 import type { TopicRecord } from '../../streams/kafka/topic-reader.js';
 import { printable } from '../reports.js';
@@ -21,24 +20,21 @@ export interface ShownRecord {
 const excerptBytes = 200;
 
 /** Decodes with the writer's schema, so it shows fields that this release does not know. */
-export async function decodeRecord(codec: Codec, record: TopicRecord): Promise<ShownRecord> {
+export async function shownRecordOf(codec: Codec, record: TopicRecord): Promise<ShownRecord> {
   const { partition, offset, timestamp, key, value, unreadable } = record;
   const origin = { partition, offset, timestamp: Number(timestamp), key: key?.toString() ?? null };
-  const decoded = unreadable ? { fault: unreadable } : await decodeValue(codec, value);
+  const decoded = unreadable ? { fault: unreadable } : ifPrintable(await codec.decodeAsJson(value));
   if ('record' in decoded) return { ...origin, value: decoded.record };
   return { ...origin, fault: decoded.fault, excerpt: value?.subarray(0, excerptBytes).toString() };
 }
 
-async function decodeValue(codec: Codec, value: Buffer | null): Promise<Decoded<unknown>> {
-  if (value === null) return { record: null };
-  const decoded = namesSchema(value) ? await codec.decodeAsJson(value) : undefined;
+/** What is nested too deeply can be parsed, but not printed. */
+function ifPrintable(decoded: Decoded<unknown>): Decoded<unknown> {
   try {
-    const shown = decoded ?? { record: parseJson(value) };
-    // What is nested too deeply can be parsed, but not printed.
-    JSON.stringify(shown);
-    return shown;
-  } catch (error) {
-    return { fault: `The value is neither in the Confluent wire format nor JSON: ${(error as Error).message}` };
+    JSON.stringify(decoded);
+    return decoded;
+  } catch {
+    return { fault: 'The value is nested too deeply to be printed.' };
   }
 }
 

@@ -10,7 +10,7 @@ import { loadProject } from '../project.js';
 import { readSettings } from '../settings/settings.js';
 import { brokersOf } from '../site.js';
 import { UsageError } from '../usage-error.js';
-import { decodeRecord, describeRecord, isOfCase } from './shown-record.js';
+import { describeRecord, isOfCase, shownRecordOf } from './shown-record.js';
 
 interface Options {
   project: string;
@@ -38,7 +38,7 @@ export async function tail(name: string, { follow, count = Infinity, ...options 
     for (let printed = 0; !signal.aborted && (follow || !reader.hasCaughtUp); ) {
       const records = await patiently(() => reader.read());
       for (const record of records) {
-        const shown = await patiently(() => decodeRecord(codec, record));
+        const shown = await patiently(() => shownRecordOf(codec, record));
         if (options.case && !isOfCase(shown, options.case)) continue;
         const text = options.json ? jsonLine(shown) : describeRecord(shown);
         if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain');

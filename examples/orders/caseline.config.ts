@@ -1,4 +1,4 @@
-import { defineBinding, defineConfig } from 'caseline';
+import { defineConfig, defineInboundBinding } from 'caseline';
 
 interface Order {
   orderId: string;
@@ -24,7 +24,7 @@ export default defineConfig<Order>({
     orders: { topic: `${shop}.events.order`, format: 'outbox' },
 
     // The shop sends no event for a payment, so its table is followed.
-    payments: defineBinding<Payment>({
+    payments: defineInboundBinding<Payment>({
       topic: `${shop}.${shop}.payments`,
       format: 'debezium',
       filter: ({ type }) => type === 'payments.created' || type === 'payments.read',

@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Json } from '../../engine/index.js';
 import { type Codec, type Decoded, namesSchema } from '../../schemas/codec.js';
-import { parseJson } from '../../schemas/parse-json.js';
 import type { Store } from '../../store/store.js';
 import type { Delivery } from '../feed.js';
 import { formats, type Headers, isBinaryCloudEvent, isObject, withoutConnectSchema } from './formats.js';
@@ -27,7 +26,7 @@ export async function decodeRecord(
 
   const headers = Object.fromEntries(Object.entries(delivery.headers).map(([name, raw]) => [name, raw.toString()]));
   const hasEventInHeaders = format === 'cloudevents' && isBinaryCloudEvent(headers);
-  const decoded = await decodeValue(codec, value, hasEventInHeaders ? headers : undefined);
+  const decoded = await (hasEventInHeaders ? decodeEventData(codec, value, headers) : codec.decodeAsJson(value));
   if ('fault' in decoded) return decoded;
   const isTombstone = value === null && !hasEventInHeaders;
   const keyText = key && (await keyAsText(codec, key, keyFormat));
@@ -40,15 +39,10 @@ export async function decodeRecord(
 }
 
 /** Only a binary CloudEvent says what its value is, and may have none, or text. */
-async function decodeValue(codec: Codec, value: Buffer | null, eventHeaders?: Headers): Promise<Decoded<unknown>> {
-  if (value === null || (eventHeaders && value.length === 0)) return { record: null };
-  if (namesSchema(value)) return codec.decodeAsJson(value);
-  if (/^text\/|xml/i.test(eventHeaders?.['content-type'] ?? '')) return { record: value.toString() };
-  try {
-    return { record: parseJson(value) };
-  } catch (error) {
-    return { fault: `The value is neither JSON nor in the registry's wire format: ${(error as Error).message}` };
-  }
+async function decodeEventData(codec: Codec, value: Buffer | null, headers: Headers): Promise<Decoded<unknown>> {
+  if (!value?.length) return { record: null };
+  const isText = !namesSchema(value) && /^text\/|xml/i.test(headers['content-type'] ?? '');
+  return isText ? { record: value.toString() } : codec.decodeAsJson(value);
 }
 
 /** Never a fault: a key that is only there to choose the partition may be anything. */
@@ -57,7 +51,7 @@ async function keyAsText(codec: Codec, key: Buffer, format: KeyFormat): Promise<
   if (format === 'integer' && key.length === 8) return `${key.readBigInt64BE()}`;
   // Bare text stays as it is, even where it would pass for a JSON number.
   if (format === 'structured' && (namesSchema(key) || /^["{]/.test(key.toString('latin1', 0, 1)))) {
-    const decoded = await decodeValue(codec, key);
+    const decoded = await codec.decodeAsJson(key);
     const text = 'record' in decoded ? textOf(withoutConnectSchema(decoded.record as Json)) : undefined;
     if (text !== undefined) return text;
   }

@@ -18,7 +18,9 @@ export function withoutConnectSchema(value: Json): Json {
   return isWrapped ? (value.payload as Json) : value;
 }
 
-export const isBinaryCloudEvent = (headers: Headers): boolean => 'ce_specversion' in headers;
+/** A structured one may have its attributes as headers too, so its content type decides. */
+export const isBinaryCloudEvent = (headers: Headers): boolean =>
+  'ce_specversion' in headers && !/^application\/cloudevents/i.test(headers['content-type'] ?? '');
 
 const cloudevents: Unwrap = (value, headers) => {
   const inHeaders = Object.entries(headers).flatMap(([name, text]) =>

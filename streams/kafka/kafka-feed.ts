@@ -151,7 +151,7 @@ export class KafkaFeed implements Reader {
     if (crash) throw crash;
   }
 
-  #receive({ topic, partition, messages }: Batch, pausePartition: () => () => void): void {
+  #receive({ topic, partition, messages, highWatermark }: Batch, pausePartition: () => () => void): void {
     const lane: Lane = topic === this.#source.lanes.bulk?.name ? 'bulk' : 'normal';
     const deliveries = (messages as FetchedRecord[]).map(({ offset, timestamp, key, headers, value, unreadable }) => ({
       lane,
@@ -164,7 +164,7 @@ export class KafkaFeed implements Reader {
       value,
       unreadable,
     }));
-    if (lane === 'normal' && this.#skipsToStart(deliveries[0] as Delivery)) return;
+    if (lane === 'normal' && this.#skipsToStart(deliveries[0] as Delivery, highWatermark)) return;
     const name = nameOf({ topic, partition });
     const state = this.#partitions.get(name) ?? { bytes: 0 };
     this.#partitions.set(name, state);
@@ -175,11 +175,11 @@ export class KafkaFeed implements Reader {
   }
 
   /** Not by a committed offset, which a rewind or a week without members would undo. */
-  #skipsToStart({ topic, partition, offset, timestamp }: Delivery): boolean {
+  #skipsToStart({ topic, partition, offset, timestamp }: Delivery, end: string): boolean {
     const first = this.#start?.offsets[partition];
     if (!this.#start || first === undefined || BigInt(offset) >= BigInt(first)) return false;
-    // A later record at an earlier offset means that the topic was made anew.
-    if (timestamp > this.#start.settledAt.getTime()) return false;
+    // A later record at an earlier offset, or an earlier end, means that the topic was made anew.
+    if (timestamp > this.#start.settledAt.getTime() || BigInt(end) < BigInt(first)) return false;
     this.#consumer?.seek({ topic, partition, offset: first });
     this.#uncommitted.set(nameOf({ topic, partition }), { topic, partition, offset: first });
     this.#committing ??= this.#commit();

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import type { KafkaMessage } from 'kafkajs';
+import type { IHeaders, KafkaMessage } from 'kafkajs';
 import { maxBatchBytes } from './compression.js';
 
 // kafkajs 2.2.4 reads a fetch in ways that are unsafe on a topic that anyone may write. This file replaces two of its steps.
@@ -17,16 +17,37 @@ export interface FetchedPartition {
   abortedTransactions: { producerId: string; firstOffset: string }[];
 }
 
+interface Decoder {
+  readInt8(): number;
+  readVarInt(): number;
+  readVarLong(): { toString(): string };
+  readVarIntBytes(): Buffer | null;
+  readVarIntString(): string;
+}
+
 const require = createRequire(import.meta.url);
-const Decoder = require('kafkajs/src/protocol/decoder');
-const decodeBatch: (decoder: unknown) => Promise<{ records: FetchedRecord[] }> =
-  require('kafkajs/src/protocol/recordBatch/v0/decoder');
-const decodeOldFormat: (decoder: unknown, bytes: number) => Promise<FetchedRecord[]> =
+const Decoder: new (bytes: Buffer | null) => Decoder = require('kafkajs/src/protocol/decoder');
+const codecOf: (flags: number) => { decompress(packed: Buffer): Promise<Buffer> } | null =
+  require('kafkajs/src/protocol/message/compression').lookupCodecByAttributes;
+const decodeOldFormat: (decoder: Decoder, bytes: number) => Promise<FetchedRecord[]> =
   require('kafkajs/src/protocol/messageSet/decoder');
 
 /** Where a batch has its fields. */
-const at = { length: 8, body: 12, format: 16, flags: 21, lastOffsetDelta: 23, timestamp: 35, producerId: 43 };
-const transactional = 0x10;
+const at = {
+  length: 8,
+  body: 12,
+  format: 16,
+  flags: 21,
+  lastOffsetDelta: 23,
+  firstTimestamp: 27,
+  maxTimestamp: 35,
+  producerId: 43,
+  count: 57,
+  records: 61,
+};
+const flag = { brokerTime: 0x08, transactional: 0x10, control: 0x20 };
+/** Of one batch. Each may take two bytes there, and a hundred in memory. */
+const mostRecordsAndHeaders = 1_000_000;
 /** Once a partition has given this much, its other batches are left for the next fetch. */
 const enoughBytes = 1024 * 1024;
 
@@ -53,29 +74,75 @@ export function bytesOf({ key, value, headers = {} }: Pick<KafkaMessage, 'key' |
 }
 
 async function readBatch(batch: Buffer): Promise<FetchedRecord[]> {
+  const first = batch.readBigInt64BE(0);
+  const flags = batch.readInt16BE(at.flags);
+  const producerId = `${batch.readBigInt64BE(at.producerId)}`;
+  const end: FetchedRecord = {
+    offset: `${first + BigInt(batch.readInt32BE(at.lastOffsetDelta))}`,
+    timestamp: `${batch.readBigInt64BE(at.maxTimestamp)}`,
+    attributes: 0,
+    key: null,
+    value: null,
+    headers: {},
+    isControlRecord: (flags & flag.control) !== 0,
+    batchContext: { producerId, inTransaction: (flags & flag.transactional) !== 0 },
+  };
   try {
-    return (await decodeBatch(new Decoder(batch))).records;
+    const records = await recordsIn(batch, end);
+    // Compaction has taken the last records, or all. Without a marker there, the same batch could be fetched for ever.
+    if (records.at(-1)?.offset !== end.offset)
+      records.push({ ...end, isControlRecord: true, batchContext: { producerId, inTransaction: false } });
+    return records;
   } catch (error) {
-    const first = batch.readBigInt64BE(0);
-    const last = first + BigInt(batch.readInt32BE(at.lastOffsetDelta));
-    const standIn: FetchedRecord = {
-      offset: `${last}`,
-      timestamp: `${batch.readBigInt64BE(at.timestamp)}`,
-      attributes: 0,
-      key: null,
-      value: batch,
-      headers: {},
-      isControlRecord: false,
-      batchContext: {
-        producerId: `${batch.readBigInt64BE(at.producerId)}`,
-        inTransaction: (batch.readInt16BE(at.flags) & transactional) !== 0,
-      },
-      unreadable:
-        `The batch of offsets ${first} to ${last} is damaged, or unpacks to more than ${maxBatchBytes / 2 ** 20} MiB ` +
-        `(${(error as Error).message}). Send its records again in smaller batches.`,
-    };
-    return [standIn];
+    const unreadable =
+      `The batch of offsets ${first} to ${end.offset} is damaged, or unpacks to more than ${maxBatchBytes / 2 ** 20} MiB ` +
+      `(${(error as Error).message}). Send its records again in smaller batches.`;
+    return [{ ...end, value: batch, isControlRecord: false, unreadable }];
   }
+}
+
+/** kafkajs copies all of a record's headers for each one, so a few thousand would stop the process for many seconds. */
+async function recordsIn(batch: Buffer, end: FetchedRecord): Promise<FetchedRecord[]> {
+  let room = mostRecordsAndHeaders;
+  function counted(count: number): number {
+    room -= Math.abs(count);
+    if (room < 0) throw new RangeError(`it has more than ${mostRecordsAndHeaders} records and headers`);
+    return count;
+  }
+  const length = counted(batch.readInt32BE(at.count));
+  if (length === 0) return [];
+  const [firstOffset, firstTimestamp] = [batch.readBigInt64BE(0), batch.readBigInt64BE(at.firstTimestamp)];
+  const flags = batch.readInt16BE(at.flags);
+  const packed = batch.subarray(at.records);
+  const records = new Decoder((await codecOf(flags)?.decompress(packed)) ?? packed);
+
+  return Array.from({ length }, () => {
+    const record = new Decoder(records.readVarIntBytes());
+    const attributes = record.readInt8();
+    const createdAt = firstTimestamp + BigInt(record.readVarLong().toString());
+    return {
+      attributes,
+      timestamp: flags & flag.brokerTime ? end.timestamp : `${createdAt}`,
+      offset: `${firstOffset + BigInt(record.readVarInt())}`,
+      key: record.readVarIntBytes(),
+      value: record.readVarIntBytes(),
+      headers: headersIn(record, counted(record.readVarInt())),
+      isControlRecord: end.isControlRecord,
+      batchContext: end.batchContext,
+    };
+  });
+}
+
+/** In the shape that kafkajs gives them, since a project's own code may use it too: a name that repeats has an array. */
+function headersIn(record: Decoder, count: number): IHeaders {
+  const headers = new Map<string, Buffer[]>();
+  for (let left = count; left > 0; left--) {
+    const name = record.readVarIntString();
+    const values = headers.get(name) ?? [];
+    values.push(record.readVarIntBytes() as Buffer);
+    headers.set(name, values);
+  }
+  return Object.fromEntries([...headers].map(([name, values]) => [name, values.length === 1 ? values[0] : values]));
 }
 
 /**

@@ -51,9 +51,12 @@ export class TopicReader {
     } catch (error) {
       this.#hasFailed = true;
       if (errorTypeOf(error) !== 'OFFSET_OUT_OF_RANGE') throw explain(error as Error);
-      // Retention has overtaken it.
-      for (const [partition, start] of await this.#offsetsAt('start'))
-        if (start > (this.#positions.get(partition) ?? 0n)) this.#positions.set(partition, start);
+      // Retention has overtaken it, or the topic was made anew.
+      const [starts, ends] = await Promise.all([this.#offsetsAt('start'), this.#offsetsAt('end')]);
+      for (const [partition, start] of starts) {
+        const position = this.#positions.get(partition) ?? start;
+        if (position <= start || position > (ends.get(partition) ?? 0n)) this.#positions.set(partition, start);
+      }
       return [];
     }
   }

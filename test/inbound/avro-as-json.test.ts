@@ -50,6 +50,15 @@ test.each([
     'feffffffffff01',
     /more than 1000000/,
   ],
+  [
+    'a modest count of records with many such fields',
+    {
+      type: 'array',
+      items: { type: 'record', name: 'R', fields: [...'abcdefghij'].map((name) => ({ name, type: 'null' })) },
+    },
+    'c09a0c00',
+    /more than 1000000/,
+  ],
   ['a count that the bytes do not hold', { type: 'array', items: 'int' }, 'c80102', /ends too early/],
   ['a negative length', 'string', '03', /ends too early/],
   ['a branch that is not there', ['null', 'int'], '04', /branch/],

@@ -1,5 +1,5 @@
 import { pino } from 'pino';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test, vi } from 'vitest';
 import { loadProject, projectOf } from '../../cli/project.js';
 import { readSettings } from '../../cli/settings/settings.js';
 import { printSetup } from '../../cli/setup/print.js';
@@ -130,6 +130,15 @@ describe('a record', () => {
       { payload: { value: 'Hello' } },
     ],
     [
+      'a structured CloudEvent that repeats its attributes as headers',
+      { ...cloudevents, correlationKey: ({ value }) => value.a },
+      {
+        headers: { ...eventHeaders, 'content-type': 'application/cloudevents+json; charset=UTF-8' },
+        value: { ...event, data: { a: 1 } },
+      },
+      { correlationKey: '1', payload: { a: 1 } },
+    ],
+    [
       'a CloudEvent with JSON in base64',
       cloudevents,
       { value: { ...event, subject: 's', datacontenttype: 'application/json', data_base64: btoa('{"a":1}') } },
@@ -207,6 +216,15 @@ describe('a record', () => {
     expect(await outcomeOf(binding, { value })).toMatch(fault);
   });
 
+  test('in a schema that cannot be read does not have that schema fetched again', async () => {
+    const fetching = vi.fn(schemaOf);
+    const codec = await Codec.open({ schemaOf: fetching }, []);
+
+    for (const value of ['000000000300', '000000000301']) await codec.decodeAsJson(hex(value));
+
+    expect(fetching).toHaveBeenCalledOnce();
+  });
+
   test('from Debezium has the same id when a restarted connector sends it again, and only then', async () => {
     const idOf = async (source, more = {}) =>
       (await outcomeOf(debezium, { value: change('c', { after: { a: 1 }, ...more }, source) })).id;
@@ -244,6 +262,15 @@ describe('repeats', () => {
 
     expect(await apply(binding, copy('early'))).toEqual([]);
     expect(await casesWith('early')).toBe(1);
+  });
+
+  test('a message with the same id, name and key counts once, by whichever way it comes', async () => {
+    await api.post('/v1/messages', { name: 'paid', id: 'both', correlationKey: 'both' });
+
+    await apply({ ...plain, id: ({ key }) => key }, copy('both'));
+
+    const kept = await store.db.query(`select sent_by from caseline.messages where correlation_key = 'both'`);
+    expect(kept).toEqual([{ sent_by: 'admin' }]);
   });
 
   test('no copy applies again after its id is pruned, even if the window has grown', async () => {

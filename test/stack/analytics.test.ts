@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { SchemaRegistry } from '@kafkajs/confluent-schema-registry';
 import { expect, onTestFinished, test } from 'vitest';
+import { TopicReader } from '../../streams/kafka/topic-reader.js';
 import { ASYNC_BEFORE, model, multiInstance, text } from '../engine/model-builder.js';
 import { inParallel, taskPath, waiting } from '../support/api.js';
 import { Cli } from '../support/cli.js';
@@ -291,7 +292,7 @@ for row in rows.fetchall(): print(json.dumps(dict(zip(rows.columns, row))))`;
 
     expect(jsonLines(json.stdout)).toMatchObject([
       { key: 'k\u001b', value: { name: '\u009b2J' } },
-      { fault: expect.stringContaining('nor JSON'), excerpt: values[1] },
+      { fault: expect.stringContaining('neither JSON'), excerpt: values[1] },
       { fault: expect.stringContaining('schema 999999') },
       { value: null },
     ]);
@@ -299,6 +300,33 @@ for row in rows.fetchall(): print(json.dumps(dict(zip(rows.columns, row))))`;
     expect((json.output + plain.output).replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
     expect(misspelt).toMatchObject({ code: 1, output: expect.stringContaining('case-events, dead-letters') });
     expect(absent).toMatchObject({ code: 1, output: expect.stringContaining('Check CASELINE_NAMESPACE') });
+  });
+
+  test('a reader whose topic is made anew goes on from its beginning', async () => {
+    const { kafka, name } = shared.ns;
+    const topic = `${name}.remade`;
+    async function fill(values: string[]) {
+      await withAdmin(kafka, (admin) => admin.createTopics({ topics: [{ topic }], waitForLeaders: false }));
+      await send(
+        kafka,
+        topic,
+        values.map((value) => ({ value })),
+      );
+    }
+    const remove = () => withAdmin(kafka, (admin) => admin.deleteTopics({ topics: [topic] }));
+    const reader = new TopicReader(kafka, topic);
+    onTestFinished(() => reader.close().then(remove));
+    await fill(['old', 'older', 'oldest']);
+    await reader.open('end');
+
+    await remove();
+    await fill(['new']);
+
+    const records = await until(
+      () => reader.read().catch(() => []),
+      ({ length }) => length > 0,
+    );
+    expect(records.map(({ value }) => `${value}`)).toEqual(['new']);
   });
 
   test('a transaction that no record could hold loses no step, and says how many open tasks it leaves out', async () => {

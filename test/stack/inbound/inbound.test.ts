@@ -242,6 +242,7 @@ describeOnStack('inbound records', () => {
       (response) => response.writeHead(404).end('No such route'),
       (response) => response.writeHead(503).end(),
       (response) => response.writeHead(200).end('<html>Back soon</html>'),
+      (response) => response.writeHead(200).end('{"status":"maintenance"}'),
     ];
 
     [gate.failure] = failures;
@@ -327,12 +328,18 @@ describeOnStack('inbound records', () => {
     await ns.db.query(`update caseline.inbound_seen set expires_at = now() where binding = 'inbound:readings'`);
     expect(await pruneSeen(ns.db, 1000)).toBeGreaterThan(0);
     await caseline.stop();
-    const others = `business_key is null or business_key not in ('dated', 'latest')`;
+    const others = `business_key is null or business_key not in ('dated', 'latest', 'absent')`;
     const casesNow = () => ns.db.query(`select id, sequence from caseline.cases where ${others} order by id`);
     const before = { cases: await casesNow(), messages: await ns.count('caseline.messages') };
 
     // When a record comes while nothing runs, on a partition for which nothing was ever committed
     await sendUp('history', [asJson('k', { n: 'meanwhile' }, { partition: 1, timestamp: `${datedFrom - 1}` })]);
+    // And a topic is shorter than where its binding began, as if it had been made anew and filled with old records
+    await ns.db.query(
+      `update caseline.starting_points set offsets = '{"0":"50","1":"50"}', settled_at = now() where topic = $1`,
+      [`${upstream}.absent`],
+    );
+    await sendUp('absent', [asJson('absent', { n: 2 }, { timestamp: `${datedFrom}` })]);
     const topics = { readings: 'readings', events: 'events', absent: 'absent', latest: 'history', dated: 'history' };
     const groups = [
       [inbound, inbound],
@@ -355,7 +362,8 @@ describeOnStack('inbound records', () => {
 
     // Then
     await Promise.all([expectHeard('dated', ['lately', 'meanwhile']), expectHeard('latest', ['meanwhile'])]);
-    expect({ cases: await casesNow(), messages: (await ns.count('caseline.messages')) - 2 }).toEqual(before);
+    await expectHeard('absent', [1, 2]);
+    expect({ cases: await casesNow(), messages: (await ns.count('caseline.messages')) - 3 }).toEqual(before);
   });
 
   test('a second processor that joins, and is killed within a batch, loses, repeats and reorders nothing', async () => {
