@@ -165,7 +165,7 @@ export type EngineEvent =
   | { type: 'CaseCompleted' }
   | { type: 'CaseCancelled' };
 
-/** A message or a signal. Its correlation key is what the model's expression gives, else the business key. */
+/** A message or a signal. Its correlation key is what the model's expression gives, else the business key, else for a message the case's id. */
 export interface Named {
   kind: 'message' | 'signal';
   name: string;

@@ -1,7 +1,7 @@
 import type { FastifyReply } from 'fastify';
 import Type, { type Static } from 'typebox';
 import { send } from '../../store/messages/post.js';
-import { resend } from '../../store/messages/resend.js';
+import { discard, resend } from '../../store/messages/repairs.js';
 import { caseNotFound, messageNotFound } from '../../store/refusal.js';
 import type { Request } from '../../store/requests.js';
 import { listMessages, readMessage } from '../../store/views/messages.js';
@@ -73,6 +73,15 @@ const again = {
   response: { 202: Posted, ...problems },
 };
 
+const drop = {
+  operationId: 'discardMessage',
+  summary: 'Take a message or a signal out of the buffer',
+  headers: deskHeaders.perform,
+  params: IdInPath,
+  body: Exactly({}),
+  response: { 200: MessageWithPayload, ...problems },
+};
+
 export const messageRoutes: Routes = async (app, { store: { db }, desk }) => {
   async function accept(reply: FastifyReply, request: Request<{ messageId: string }>): Promise<Static<typeof Posted>> {
     const receipt = await desk.perform(reply.request, request);
@@ -92,6 +101,10 @@ export const messageRoutes: Routes = async (app, { store: { db }, desk }) => {
 
   app.get('/v1/messages/:id', { schema: read, config: forOperators }, ({ params }) =>
     readMessage(db, idOf(params, messageNotFound)),
+  );
+
+  app.post('/v1/messages/:id/discard', { schema: drop, config: forOperators }, (request) =>
+    desk.perform(request, discard(idOf(request.params, messageNotFound))),
   );
 
   app.post('/v1/messages/:id/resend', { schema: again, config: forOperators }, ({ params, caller }, reply) =>

@@ -29,6 +29,8 @@ export interface Needs {
   /** The task types that a stretch may call. */
   readonly inlineTasks: Set<string>;
   readonly functions: Map<string, string>;
+  /** The names, as written, of the messages for other cases, by the element that throws each. */
+  readonly thrownMessages: Map<string, string>;
   /** Whatever an expression decides is left out. */
   readonly processes: (Partial<ProcessRef> & { elementId: string })[];
 }

@@ -120,6 +120,9 @@ export function readNamed(
   }
   const subscription = childNamed(declared(kind, xml, reading), 'zeebe:subscription');
   const key = attribute(owner, 'caseline:correlationKey') ?? attribute(subscription, 'correlationKey');
+  const isCaught = !isThrow(owner) && owner.name !== 'sendTask';
+  if (isCaught && kind === 'message' && key !== undefined && !isExpression(key))
+    reading.findings.warn(id, fixedKey(id));
   return {
     kind,
     source,
@@ -187,6 +190,12 @@ const noName = (id: string, kind: string): Failure =>
     `"${id}" does not refer to a ${kind} that has a name.`,
     `Declare a <${kind}> with an id and a name, and give its id as the ${kind}Ref.`,
   );
+
+const fixedKey = (id: string): Failure => ({
+  code: 'FIXED_KEY',
+  message: `The correlation key of "${id}" is no expression, so every case waits under the same key.`,
+  fix: 'To read it from a variable, write it like "${orderId}" or "= orderId".',
+});
 
 const noEscalation = (id: string): Failure =>
   invalidEvent(

@@ -1,6 +1,7 @@
 import type { Failure } from '../contract.js';
 import { loadSandbox } from '../expressions/javascript/compile.js';
 import { TimeBudget } from '../expressions/time-budget.js';
+import { checkMessageFlows } from './check-message-flows.js';
 import { refuseStraySettings } from './check-parts.js';
 import { type Finding, Findings } from './findings.js';
 import type { Model } from './model.js';
@@ -38,7 +39,9 @@ function readDefinitions(definitions: XmlElement, isCamunda8: boolean, findings:
     declarations: new Map(outsideProcesses.map((xml) => [attribute(xml, 'id'), xml])),
     compileBudget: new TimeBudget(COMPILE_LIMIT_MS),
   };
-  return executable.flatMap((process) => readProcess(process, file) ?? []);
+  const models = executable.flatMap((process) => readProcess(process, file) ?? []);
+  checkMessageFlows(definitions, models, findings);
+  return models;
 }
 
 const noExecutableProcess: Failure = {

@@ -31,6 +31,7 @@ export function readProcess(xml: XmlElement, file: FileReading): Model | undefin
     tasks: new Map(),
     inlineTasks: new Set(),
     functions: new Map(),
+    thrownMessages: new Map(),
     processes: [],
   };
   const reading: Reading = {

@@ -1,6 +1,7 @@
 import type { Sent } from '../contract.js';
 import type { TokenEnvironment } from '../run/environment.js';
 import { checkPayload } from '../run/limits.js';
+import { keyOf } from '../run/subscriptions.js';
 import { warnOfUnused } from './check-parts.js';
 import type { FlowNode, NamedEvent } from './model.js';
 import { type Implementation, readImplementation } from './read-automatic-task.js';
@@ -27,7 +28,7 @@ export function readSending(
     const { run, token } = environment;
     const payload = { ...(sendsInputs && run.data.ownedBy(token)), ...gather(transfers, environment) };
     checkPayload(payload, run.context.limits);
-    const key = event.key?.(environment) ?? (kind === 'message' ? environment.defaultKey : undefined);
+    const key = kind === 'message' ? keyOf(event, environment) : event.key?.(environment);
     return { type: 'Sent', kind, name: event.name(environment), key, payload };
   };
 }
@@ -47,6 +48,7 @@ export function readSender(
     return handler;
   }
   const event = readNamed('message', id, definition, reading, xml) as NamedEvent;
+  reading.needs.thrownMessages.set(id, event.source);
   const sending = readSending(id, event, xml, definition, reading);
   return {
     inline(environment) {

@@ -52,11 +52,6 @@ export class TokenEnvironment implements Environment {
     };
   }
 
-  /** The correlation key where the model names none. A called process without a business key has its case's. */
-  get defaultKey(): string | undefined {
-    return this.site.businessKey ?? this.run.context.businessKey ?? undefined;
-  }
-
   get task(): TaskAccess | undefined {
     return taskAccessOf(this.run, this.token);
   }

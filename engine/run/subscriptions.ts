@@ -1,11 +1,12 @@
 import type { Named, Trigger } from '../contract.js';
 import { behaviourOf, type Element } from '../elements/index.js';
 import type { Variables } from '../json.js';
-import type { Catcher, EventDefinition, FlowNode } from '../model/model.js';
+import type { Catcher, EventDefinition, FlowNode, NamedEvent } from '../model/model.js';
 import type { Expected, Token } from '../state.js';
 import { nextTimer, type Timer } from '../time/schedule.js';
 import { discard } from './cancel.js';
 import { conditionHolds } from './conditions.js';
+import type { TokenEnvironment } from './environment.js';
 import type { Run } from './run.js';
 
 /** A token listens for the events at its boundary, and those of its event subprocesses, for as long as it lives. */
@@ -76,6 +77,12 @@ export function endWait(run: Run, token: Token): void {
   );
 }
 
+/** A message always has a key, so that the answer to one finds its way back even to a case without a business key. */
+export function keyOf({ kind, key }: NamedEvent, environment: TokenEnvironment): string | undefined {
+  const { businessKey, caseId } = environment.run.context;
+  return key?.(environment) ?? environment.site.businessKey ?? businessKey ?? (kind === 'message' ? caseId : undefined);
+}
+
 const effectOf = ({ interrupts }: Catcher): Expected['effect'] => (interrupts ? 'interrupts' : 'accompanies');
 
 function subscribe(run: Run, owner: Token, { key, event }: Catcher, effect?: Expected['effect']): Token | undefined {
@@ -92,7 +99,7 @@ function expectationOf(run: Run, owner: Token, event: EventDefinition): Expected
     case 'message':
     case 'signal': {
       const environment = run.environmentOf(owner);
-      const key = event.key?.(environment) ?? environment.defaultKey;
+      const key = keyOf(event, environment);
       return { trigger: { kind: event.kind, name: event.name(environment), ...(key !== undefined && { key }) } };
     }
     case 'conditional':

@@ -89,6 +89,7 @@ async function readPairs(tx: Transaction, addresses: Address[]): Promise<[Candid
               ${anyOf(`caseline.messages where address = "addressId" and status = 'routed'`, 'position')} as "isBehindOne"
        from ${from}, lateral (
          select id, position, correlation_key, sent_by, lane, reason, expires_at from ${buffered} order by position limit times
+         for update -- An operator may be discarding it.
        ) as oldest
        order by position`,
       parameters,

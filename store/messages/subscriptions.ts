@@ -17,8 +17,7 @@ export interface SubscriptionChanges {
 function rowsOf(caseId: string, process: ProcessState | undefined): Map<TokenId, SubscriptionRow> {
   const rows = new Map<TokenId, SubscriptionRow>();
   for (const { tokenId, trigger, repeats = false } of process ? subscriptionsOf({ process }) : []) {
-    if (trigger.kind === 'timer' || (trigger.kind === 'message' && trigger.key === undefined)) continue;
-    rows.set(tokenId, { caseId, tokenId, repeats, ...trigger });
+    if (trigger.kind !== 'timer') rows.set(tokenId, { caseId, tokenId, repeats, ...trigger });
   }
   return rows;
 }

@@ -1,7 +1,7 @@
 -- The start events that wait for a message or a signal.
 alter table caseline.case_types add column starts jsonb not null default '[]';
 
--- The messages and signals that cases wait for. A message without a correlation key is found by its case's id.
+-- The messages and signals that cases wait for.
 create table caseline.subscriptions (
   case_id uuid not null,
   token_id integer not null,

@@ -124,6 +124,14 @@ describe('a message with a key', async () => {
     expect(await fatesOf('h')).toEqual(['discarded', 'delivered']);
   });
 
+  test('can be discarded from the buffer, but not once a case has it', async () => {
+    const [first, second] = [await send('paid', 'j', { n: 1 }), await send('paid', 'j', { n: 2 })];
+    await api.post(`/v1/messages/${first.messageId}/discard`);
+
+    expect((await run('payment', 'j')).dossier).toEqual({ n: 2 });
+    expect(await api.verdict(`/v1/messages/${second.messageId}/discard`)).toBe('409 MESSAGE_NOT_BUFFERED');
+  });
+
   test('and one with a case id are listed alike', async () => {
     const found = await run('payment', 'i');
     await api.message(found, 'early');
@@ -329,14 +337,14 @@ describe('a message start event', () => {
   });
 });
 
-test('cases talk to each other by the messages that they throw', async () => {
+test('cases talk to each other by the messages that they throw, even without a business key', async () => {
   const inputs = (sources) => extensions(ioMapping(sources));
   const asks = model('asker').throwEvent('ask', { message: 'question' }, {}, inputs({ number: '= number' }));
   await api.deploy(asks.receiveTask('wait', 'reply').end());
   const answers = model('answerer').startsOn({ message: 'question' });
   await api.deploy(answers.end('answer', { message: 'reply' }, {}, inputs({ double: '= number * 2' })));
 
-  expect(await run('asker', 't1', { number: 21, secret: 1 })).toMatchObject({
+  expect(await api.run('asker', { number: 21, secret: 1 })).toMatchObject({
     status: 'completed',
     dossier: { double: 42 },
   });

@@ -9,7 +9,9 @@ test.each([
 ])('%s keeps the payload, even if what follows fails', async (_name, builder) => {
   // Given
   const order = await start(builder.when('${ready}').end());
-  expect(order.subscriptions).toEqual([{ tokenId: 3, elementId: 'wait', trigger: { kind: 'message', name: 'paid' } }]);
+  expect(order.subscriptions).toEqual([
+    { tokenId: 3, elementId: 'wait', trigger: { kind: 'message', name: 'paid', key: expect.any(String) } },
+  ]);
   // When
   order.deliver('paid', { amount: 7 });
   // Then

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readModels } from '../../engine/index.js';
 import {
   ASYNC_BEFORE,
   extensions,
@@ -67,6 +68,11 @@ test.each<[string, ModelBuilder, ModelBuilder]>([
     model().throwEvent('a', { message: 'm' }, KEYED),
   ],
   ['a: SETTING_IGNORED', model().catchEvent('a', TIMER, KEYED), model().catchEvent('a', { signal: 's' }, KEYED)],
+  [
+    'a: FIXED_KEY',
+    model().receiveTask('a', 'm', { 'caseline:correlationKey': 'order' }),
+    model().receiveTask('a', 'm', KEYED),
+  ],
   ['a: NO_MESSAGE', model().element('receiveTask', 'a'), model().receiveTask('a')],
   ['a: INVALID_EVENT', model().catchEvent('a', { duration: '' }), model().catchEvent('a', TIMER)],
   [
@@ -148,3 +154,14 @@ test.each(['${a(}', '${a.b(}', '${', '#{a.b(1 +)}'])(
     }
   },
 );
+
+test.each([
+  ['ordr', ['MESSAGE_NAMES_DIFFER']],
+  ['order', []],
+  ['${name}', []],
+])('a message flow from a throw of "%s" to a wait for "order" draws %j', async (name, codes) => {
+  const xml = model().throwEvent('a', { message: name }).receiveTask('b', 'order').xml();
+  const flow = '<collaboration><messageFlow sourceRef="a" targetRef="b"/></collaboration>';
+
+  expect((await readModels(xml.replace('<process', `${flow}$&`))).warnings.map(({ code }) => code)).toEqual(codes);
+});

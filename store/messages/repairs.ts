@@ -1,5 +1,7 @@
 import { messageNotFound, Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
+import { readMessage } from '../views/messages.js';
+import type { MessageWithPayload } from '../views/shapes.js';
 import type { Fate } from './message-rows.js';
 import { post, type Sending } from './post.js';
 
@@ -27,6 +29,28 @@ export function resend(actor: string, messageId: string): Request<{ messageId: s
       }
       const copy = { ...rest, id: messageId, correlationKey: correlationKey ?? undefined, caseId: caseId ?? undefined };
       return post(transaction, { actor, lane: 'normal' }, copy);
+    },
+  };
+}
+
+/** Takes a message out of the buffer. One that is with a case is discarded there. */
+export function discard(messageId: string): Request<MessageWithPayload> {
+  return {
+    // It locks the message's row and not its key, so it must not share a transaction with those that lock keys.
+    apart: 'slow',
+    async perform({ tx }) {
+      await tx.query(
+        `update caseline.messages set status = 'discarded', reason = null
+         where id = $1 and status = 'buffered' and address is not null`,
+        [messageId],
+      );
+      const message = await readMessage(tx, messageId);
+      if (message.status === 'discarded') return message;
+      throw new Refusal(
+        'MESSAGE_NOT_BUFFERED',
+        `Message ${messageId} is ${message.status}${message.caseId ? `, and with case ${message.caseId}` : ''}.`,
+        'If it is parked in a case, discard it there: POST /v1/cases/:id/discard.',
+      );
     },
   };
 }
