@@ -84,7 +84,9 @@ export class Codec {
     try {
       return { record: value && parseJson(value) };
     } catch (error) {
-      return { fault: `The value is neither JSON nor in the registry's wire format: ${(error as Error).message}` };
+      return {
+        fault: `The value is neither JSON in UTF-8 nor in the registry's wire format: ${(error as Error).message}`,
+      };
     }
   }
 

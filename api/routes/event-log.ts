@@ -18,7 +18,7 @@ const formats = {
   jsonl: { type: 'application/jsonl', header: '', lineOf: jsonLine },
 };
 
-const Moment = Type.Optional(Type.String({ format: 'date-time' }));
+const Moment = Type.Optional(Type.String({ format: 'date-time', pattern: '^[1-9]' }));
 const Text = { schema: Type.String() };
 
 const schema = {

@@ -75,16 +75,25 @@ function mapBy(config: InboundBinding<Json>, record: Upstream): Record<string, u
     if (mapping === undefined) continue;
     fields[field] =
       typeof mapping === 'function' ? call(field, mapping as (record: Upstream) => unknown, record) : mapping;
-    // Most likely a misspelt field. Without its key or its id, the record would go astray in silence.
-    if (fields[field] === undefined) throw new Error(`"${field}" gave undefined. If there is none, return null.`);
   }
   // A signal with a key reaches only that key's cases, and most topics have a key for other reasons.
-  const correlationKey = fields.kind === 'signal' || fields.caseId ? null : record.event?.subject || record.key || null;
+  const needsKey = fields.kind !== 'signal' && !fields.caseId && !('correlationKey' in fields);
+  const correlationKey = needsKey ? record.event?.subject || keyOf(record) : null;
   return { name: record.type, id: record.id, correlationKey, payload: record.value, ...fields };
+}
+
+function keyOf({ key, keyBytes }: Upstream): string | null {
+  if (key !== null || keyBytes === null) return key || null;
+  throw new Error('Its key is no UTF-8 text. Set "keyFormat" to "structured" or "integer", or map "correlationKey".');
 }
 
 function call(field: string, mapping: (record: Upstream) => unknown, record: Upstream): unknown {
   const result = naming(field, () => mapping(record));
+  // Most likely a misspelt field. The record would be passed over, or go astray, in silence.
+  if (result === undefined)
+    throw new Error(
+      `"${field}" gave undefined. Return ${field === 'filter' ? 'true or false' : 'null if there is none'}.`,
+    );
   if (!(result instanceof Promise)) return result;
   // If it were left to fail unheard, that would end the process.
   result.catch(() => {});

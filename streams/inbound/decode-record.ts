@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import type { Json } from '../../engine/index.js';
 import { type Codec, type Decoded, namesSchema } from '../../schemas/codec.js';
 import type { Store } from '../../store/store.js';
@@ -8,6 +7,8 @@ import type { KeyFormat, RecordFormat, UpstreamRecord } from './record.types.js'
 
 /** A record may be this many times as large as a payload: a change event has two rows, and perhaps their schema. */
 const wrappingAllowance = 4;
+
+const utf8 = new TextDecoder();
 
 /** Returns a fault for a record that will never decode. Throws only if the registry cannot be asked: try again then. */
 export async function decodeRecord(
@@ -30,7 +31,16 @@ export async function decodeRecord(
   if ('fault' in decoded) return decoded;
   const isTombstone = value === null && !hasEventInHeaders;
   const keyText = key && (await keyAsText(codec, key, keyFormat));
-  const common = { topic, partition, offset, timestamp: new Date(timestamp), key: keyText, headers, isTombstone };
+  const common = {
+    topic,
+    partition,
+    offset,
+    timestamp: new Date(timestamp),
+    key: keyText,
+    keyBytes: key,
+    headers,
+    isTombstone,
+  };
   try {
     return { record: { ...common, ...formats[isTombstone ? 'plain' : format](decoded.record as Json, headers) } };
   } catch (error) {
@@ -46,7 +56,7 @@ async function decodeEventData(codec: Codec, value: Buffer | null, headers: Head
 }
 
 /** Never a fault: a key that is only there to choose the partition may be anything. */
-async function keyAsText(codec: Codec, key: Buffer, format: KeyFormat): Promise<string> {
+async function keyAsText(codec: Codec, key: Buffer, format: KeyFormat): Promise<string | null> {
   if (format === 'integer' && key.length === 4) return `${key.readInt32BE()}`;
   if (format === 'integer' && key.length === 8) return `${key.readBigInt64BE()}`;
   // Bare text stays as it is, even where it would pass for a JSON number.
@@ -55,7 +65,8 @@ async function keyAsText(codec: Codec, key: Buffer, format: KeyFormat): Promise<
     const text = 'record' in decoded ? textOf(withoutConnectSchema(decoded.record as Json)) : undefined;
     if (text !== undefined) return text;
   }
-  return key.toString(isUtf8(key) && !key.includes(0) ? 'utf8' : 'hex');
+  const text = utf8.decode(key);
+  return /[\p{Cc}\ufffd]/u.test(text) ? null : text;
 }
 
 function textOf(key: Json): string | undefined {

@@ -14,7 +14,10 @@ export const isObject = (value: unknown): value is Variables =>
 
 /** Kafka Connect's JSON converter puts a schema beside each key and value, unless it is told not to. */
 export function withoutConnectSchema(value: Json): Json {
-  const isWrapped = isObject(value) && Object.keys(value).sort().join() === 'payload,schema';
+  const isWrapped =
+    isObject(value) &&
+    Object.keys(value).sort().join() === 'payload,schema' &&
+    (value.schema === null || (isObject(value.schema) && 'type' in value.schema));
   return isWrapped ? (value.payload as Json) : value;
 }
 
@@ -81,4 +84,9 @@ const outbox: Unwrap = (value, { id, type, eventType }) => {
   return { value: isJsonText ? (parseJson(payload) as Json) : payload, id, type: type ?? eventType };
 };
 
-export const formats: Record<RecordFormat, Unwrap> = { plain: (value) => ({ value }), cloudevents, debezium, outbox };
+export const formats: Record<RecordFormat, Unwrap> = {
+  plain: (value) => ({ value: withoutConnectSchema(value) }),
+  cloudevents,
+  debezium,
+  outbox,
+};

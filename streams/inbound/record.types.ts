@@ -10,7 +10,7 @@ import type { Json, Variables } from '../../engine/json.js';
 export type RecordFormat = 'plain' | 'cloudevents' | 'debezium' | 'outbox';
 
 /**
- * How a key becomes text. Bytes that do not fit give their hex digits.
+ * How a key becomes text.
  * - `text`: it is UTF-8.
  * - `integer`: as Java writes an Integer or a Long.
  * - `structured`: JSON or the registry's wire format. One field gives that field, and several give their JSON.
@@ -23,7 +23,9 @@ export interface UpstreamRecord<Value = Variables> {
   partition: number;
   offset: string;
   timestamp: Date;
+  /** Null if it has none, or one that does not fit the `keyFormat`. */
   key: string | null;
+  keyBytes: Uint8Array | null;
   headers: Record<string, string>;
   /** The data without its wrapping: a CloudEvent's data, a row after its change or before its deletion. */
   value: Value;

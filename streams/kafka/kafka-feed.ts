@@ -16,6 +16,7 @@ const fetchBytesPerPartition = 256 * 1024;
 const pauseAtBytes = fetchBytesPerPartition;
 const commitEveryMs = 100;
 const rejoinAfterMs = 1000;
+const warnEveryMs = 60_000;
 
 /** Not the errors' own texts: those name brokers, and anyone may read the readiness probe. */
 const troubles: Record<string, string> = {
@@ -96,6 +97,7 @@ export class KafkaFeed implements Reader {
   /** kafkajs gives up for good on some errors and restarts on others. Here every crash leads to a new consumer. */
   async #stayInGroup(): Promise<void> {
     const { signal } = this.#closing;
+    let quietUntil = 0;
     while (!signal.aborted) {
       const consumer = this.#kafka.consumer({
         groupId: this.#source.group,
@@ -114,10 +116,14 @@ export class KafkaFeed implements Reader {
       } catch (error) {
         const known = troubles[errorTypeOf(error) ?? ''];
         this.#trouble = known ?? 'Kafka cannot be reached, or refuses.';
-        this.#log.warn(
-          { topic: this.#source.lanes.normal.name },
-          `Waiting for Kafka: ${known ?? (error as Error).message}`,
-        );
+        // Another team's topic may be missing for weeks.
+        if (!known || performance.now() > quietUntil) {
+          this.#log.warn(
+            { topic: this.#source.lanes.normal.name },
+            `Waiting for Kafka: ${known ?? (error as Error).message}`,
+          );
+          quietUntil = known ? performance.now() + warnEveryMs : 0;
+        }
       }
       this.#consumer = undefined;
       this.#forgetPartitions();

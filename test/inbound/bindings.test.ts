@@ -110,7 +110,15 @@ describe('a record', () => {
       { key: `{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}`, value: {} },
       { correlationKey: '{"a":[[' },
     ],
-    ['a key that is no text', plain, { key: hex('00ff'), value: {} }, { correlationKey: '00ff' }],
+    ['a key with a byte order mark', plain, { key: '\ufeffA-17', value: {} }, { correlationKey: 'A-17' }],
+    [
+      'a key that is no text, by its bytes',
+      { ...plain, correlationKey: ({ keyBytes }) => keyBytes[1] },
+      { key: hex('00ff'), value: {} },
+      { correlationKey: '255' },
+    ],
+    ["Kafka Connect's JSON", plain, { value: connect({ a: 1 }) }, { payload: { a: 1 } }],
+    ['fields that only look like it', plain, { value: { schema: 'v1', payload: 2 } }, { payload: { schema: 'v1' } }],
     [
       'a date from a mapping',
       { ...plain, payload: () => ({ at: new Date(0) }) },
@@ -205,6 +213,7 @@ describe('a record', () => {
     [outbox, {}, /^UNDECODABLE It is no outbox record/],
     [{ ...plain, correlationKey: ({ value }) => value.misspelt }, {}, /^UNMAPPABLE "correlationKey" gave undefined/],
     [{ ...plain, correlationKey: () => 'k'.repeat(256) }, {}, /^UNMAPPABLE record.correlationKey .* 255/],
+    [{ ...plain, filter: ({ value }) => value.misspelt }, {}, /^UNMAPPABLE "filter" gave undefined/],
     [{ ...plain, filter: () => Promise.reject(new Error('late')) }, {}, /^UNMAPPABLE "filter" gave a promise/],
     [undefined, '"paid"', /^UNMAPPABLE The record is no object/],
     [undefined, { name: 'paid', key: 'k' }, /^UNMAPPABLE record may not have "key"/],
@@ -214,6 +223,15 @@ describe('a record', () => {
     [undefined, { kind: 'start', name: 'invoice', ttl: 5 }, /^UNMAPPABLE A start may not have "ttl"/],
   ])('is set aside with its cause: %#', async (binding, value, fault) => {
     expect(await outcomeOf(binding, { value })).toMatch(fault);
+  });
+
+  test.each([
+    ['Avro', '000000001306617632'],
+    ["Java's Long", '000000000000002a'],
+    ['Windows-1252', '4dfc6c6c6572'],
+    ['UTF-16', '41002d00'],
+  ])('whose key is %s, and was to be text, is set aside', async (_, key) => {
+    expect(await outcomeOf(plain, { key: hex(key), value: {} })).toMatch(/^UNMAPPABLE Its key .* "keyFormat"/);
   });
 
   test('in a schema that cannot be read does not have that schema fetched again', async () => {
