@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import swagger from '@fastify/swagger';
 import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
-import { asyncApiOf } from '../schemas/asyncapi.js';
+import { asyncApiOf, type BoundTopic } from '../schemas/asyncapi.js';
 import { Refusal } from '../store/refusal.js';
 import type { Store } from '../store/store.js';
 import { Desk } from './desk.js';
@@ -27,7 +27,12 @@ export interface ServerOptions {
   log: FastifyBaseLogger;
   readiness: Readiness;
   /** Present in the `api` role. Without it the server has only the probes. */
-  api?: { adminToken: string };
+  api?: ApiOptions;
+}
+
+interface ApiOptions {
+  adminToken: string;
+  boundTopics: BoundTopic[];
 }
 
 const subjects = [
@@ -71,12 +76,12 @@ export async function buildServer({ store, log, readiness, api }: ServerOptions)
     throw new Refusal('ROUTE_NOT_FOUND', `There is no route ${method} ${url.split('?')[0]}.`, fix);
   });
 
-  if (api) await addApi(app, store, api.adminToken);
+  if (api) await addApi(app, store, api);
   await app.register(probeRoutes, { readiness });
   return app;
 }
 
-async function addApi(app: FastifyInstance, store: Store, adminToken: string): Promise<void> {
+async function addApi(app: FastifyInstance, store: Store, { adminToken, boundTopics }: ApiOptions): Promise<void> {
   requireSignIn(app, store.db, adminToken);
   await app.register(swagger, {
     openapi: {
@@ -88,7 +93,7 @@ async function addApi(app: FastifyInstance, store: Store, adminToken: string): P
   });
   app.get('/openapi.json', { schema: { hide: true }, config: forSignedIn }, async () => app.swagger());
   app.get('/asyncapi.json', { schema: { hide: true }, config: forSignedIn }, async () =>
-    asyncApiOf(store.db.namespace, store.topology),
+    asyncApiOf(store.db.namespace, store.topology, boundTopics),
   );
 
   const desk = new Desk(store);

@@ -1,8 +1,17 @@
+import { types } from 'node:util';
 import Type, { type TSchema } from 'typebox';
-import { Intent } from '../store/inbound/intent.js';
+import { Intent, strayFieldOf } from '../store/inbound/intent.js';
 import { formats } from '../streams/inbound/formats.js';
 
+const atOnce = <Shape extends TSchema>(shape: Shape) =>
+  Type.Refine(
+    shape,
+    (mapping) => !types.isAsyncFunction(mapping),
+    () => 'must return at once, so it may not be async. Do I/O in a task',
+  );
 const Callable = Type.Function([], Type.Unknown());
+export const Mapping = atOnce(Callable);
+
 const isStart = (from: string): boolean =>
   ['earliest', 'latest'].includes(from) ||
   (/^\d{4}-\d\d-\d\dT.+(Z|[+-]\d\d:\d\d)$/.test(from) && Date.parse(from) <= Date.now());
@@ -10,16 +19,15 @@ const isStart = (from: string): boolean =>
 // A constant here would give every record the same one.
 const perRecord = Type.Optional(
   Type.Refine(
-    Type.Unknown(),
+    atOnce(Type.Unknown()),
     (mapping) => mapping === null || typeof mapping === 'function',
     () => 'must be a function of the record, such as ({ value }) => value.orderId',
   ),
 );
-const constantOrPerRecord = (constant: TSchema) => Type.Optional(Type.Union([constant, Callable, Type.Null()]));
+const constantOrPerRecord = (constant: TSchema) => Type.Optional(atOnce(Type.Union([constant, Callable, Type.Null()])));
 const { kind, name, payload, ttl, title, labels, priority } = Intent.properties;
 
-/** One entry of a config's `inbound`. */
-export const BindingShape = Type.Refine(
+const NamedBinding = Type.Refine(
   Type.Object(
     {
       topic: Type.String({ pattern: '^[\\w.-]{1,249}$' }),
@@ -34,7 +42,7 @@ export const BindingShape = Type.Refine(
       ),
       windowHours: Type.Optional(Type.Integer({ minimum: 1, maximum: 100 * 366 * 24 })),
       tombstones: Type.Optional(Type.Boolean()),
-      filter: Type.Optional(Callable),
+      filter: Type.Optional(Mapping),
       kind: constantOrPerRecord(kind),
       name: constantOrPerRecord(name),
       correlationKey: perRecord,
@@ -50,4 +58,15 @@ export const BindingShape = Type.Refine(
   ),
   ({ name, format = 'plain', kind }) => name !== undefined || (format !== 'plain' && kind !== 'start'),
   () => 'must have "name": that of the message or the signal, or the case type to start',
+);
+
+const strayIn = (binding: Record<string, unknown>): string | undefined =>
+  typeof binding.kind === 'function' ? undefined : strayFieldOf(`${binding.kind}`, binding);
+
+/** One entry of a config's `inbound`. */
+export const BindingShape = Type.Refine(
+  NamedBinding,
+  (binding) => !strayIn(binding),
+  (binding) =>
+    `is a ${binding.kind ?? 'message'}, which may not have "${strayIn(binding)}". Remove that, or change "kind"`,
 );

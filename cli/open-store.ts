@@ -6,6 +6,7 @@ import { Models } from '../store/models.js';
 import { SchemaTable } from '../store/schema-table.js';
 import { missingSetup } from '../store/setup/checks.js';
 import type { Policy, Store } from '../store/store.js';
+import { correlationHeaderOf } from '../streams/outbound/build-record.js';
 import { whenServersAnswer } from './patience.js';
 import type { Site } from './site.js';
 import { UsageError } from './usage-error.js';
@@ -29,7 +30,8 @@ export function openStore(site: Site, signal: AbortSignal): Promise<Store> {
       models: new Models(),
       recentData: new RecentData(),
       policy: policyOf(site),
-      hints: new EventEmitter(),
+      // Each feed listens, and a project may have any number of pools.
+      hints: (new EventEmitter() as Store['hints']).setMaxListeners(0),
     };
   });
 }
@@ -58,5 +60,10 @@ function policyOf({ settings, project }: Site): Policy {
       ...[...project.tasks].flatMap(([type, { pool }]) => (pool ? [[type, pool] as const] : [])),
       ...[...project.outbound.keys()].map((type) => [type, outboundPool] as const),
     ]),
+    replyByTaskType: new Map(
+      [...project.outbound].flatMap(([type, { reply }]) =>
+        reply ? [[type, { topic: reply.topic, header: correlationHeaderOf(reply) }] as const] : [],
+      ),
+    ),
   };
 }

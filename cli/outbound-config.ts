@@ -2,10 +2,9 @@ import Type from 'typebox';
 import { formats } from '../streams/inbound/formats.js';
 import type { OutboundBinding } from '../streams/outbound/binding.types.js';
 import { correlationHeaderOf } from '../streams/outbound/build-record.js';
-import { UsageError } from './usage-error.js';
+import { Mapping } from './binding-shape.js';
 
 const exactly = { additionalProperties: false };
-const Mapping = Type.Function([], Type.Unknown());
 const Text = Type.String({ minLength: 1, maxLength: 255 });
 const Topic = Type.Refine(
   Type.String(),
@@ -65,16 +64,5 @@ export function faultOfBinding(
       correlationHeaderOf(other.reply) === correlationHeaderOf(reply) &&
       (other.reply.format ?? 'plain') === (reply.format ?? 'plain');
     if (!agree) return `shares its reply topic with "${name}", so it needs the same format and correlationHeader.`;
-  }
-}
-
-/** A record on one of these would pass for Caseline's own. */
-export function refuseOwnTopics(bindings: Bindings, own: { name: string }[]): void {
-  for (const [taskType, { topic, reply }] of bindings) {
-    const taken = own.find(({ name }) => name === topic || name === reply?.topic);
-    if (taken)
-      throw new UsageError(
-        `outbound.${taskType} names ${taken.name}, which is one of this namespace's own topics. Choose another.`,
-      );
   }
 }

@@ -13,6 +13,7 @@ import { startProcessor } from '../streams/processor.js';
 import type { Service } from '../streams/service.js';
 import { servedBy } from '../streams/worker/call-handler.js';
 import { startWorker } from '../streams/worker/worker.js';
+import { boundTopicsOf } from './bound-topics.js';
 import type { Role } from './choices.js';
 import { defaultPort } from './settings/settings.js';
 import type { Site } from './site.js';
@@ -38,7 +39,8 @@ export async function startRoles(
 
   // The port comes first: a process that cannot have it should not disturb the consumer groups.
   const adminToken = taken.includes('api') ? settings.ADMIN_TOKEN : undefined;
-  const server = await buildServer({ store, log, readiness: notReady, api: adminToken ? { adminToken } : undefined });
+  const api = adminToken ? { adminToken, boundTopics: boundTopicsOf(site.project) } : undefined;
+  const server = await buildServer({ store, log, readiness: notReady, api });
   const port = settings.PORT ?? (adminToken ? defaultPort : undefined);
   const url = port === undefined ? undefined : await listen(server, settings.HOST, port);
   services.push(...startServices(site, store, taken, pools));

@@ -1,14 +1,14 @@
 import { join, resolve } from 'node:path';
 import type { Logger } from 'pino';
 import { Registry } from '../schemas/registry.js';
-import { type Topology, topologyOf } from '../schemas/topics.js';
+import type { Topology } from '../schemas/topics.js';
 import { Database } from '../store/database/database.js';
 import { pgliteDriver } from '../store/database/pglite.js';
 import { postgresDriver } from '../store/database/postgres.js';
 import { type KafkaClient, kafkaClient } from '../streams/kafka/client.js';
 import { DataFolder } from './data-folder.js';
-import { refuseOwnTopics } from './outbound-config.js';
 import type { Project } from './project.js';
+import { projectTopology } from './project-topology.js';
 import { demand, type Settings } from './settings/settings.js';
 
 /** One namespace as this process reaches it. */
@@ -28,8 +28,7 @@ export const dataFolderOf = ({ DATA_DIR }: Settings, project: Project): DataFold
 /** Connects to nothing yet. */
 export async function openSite(settings: Settings, project: Project, data: DataFolder, log: Logger): Promise<Site> {
   const { NAMESPACE, DATABASE_URL, DATABASE_POOL_SIZE } = settings;
-  const topology = topologyOf(NAMESPACE, project.pools);
-  refuseOwnTopics(project.outbound, topology.topics);
+  const topology = projectTopology(NAMESPACE, project);
   const isEmbedded = settings.RELAY === 'embedded';
   if (!isEmbedded) {
     demand(

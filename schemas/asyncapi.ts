@@ -1,8 +1,23 @@
 import { type ContractName, contracts } from './contracts.js';
 import { subjectOf, type Topic, type Topology } from './topics.js';
 
+/** A topic as one of the project's bindings uses it. The schema of its values is not Caseline's to know. */
+export interface BoundTopic {
+  id: string;
+  address: string;
+  action: 'send' | 'receive';
+  description: string;
+  contentType: string;
+  /** Those that every record has, each with what it holds. */
+  headers: Record<string, string>;
+}
+
 /** The namespace's topics as an AsyncAPI 3 document. Its operations are Caseline's: you receive what it sends. */
-export function asyncApiOf(namespace: string, { topics, inbound, commands, pools }: Topology): object {
+export function asyncApiOf(
+  namespace: string,
+  { topics, inbound, commands, pools }: Topology,
+  bound: BoundTopic[] = [],
+): object {
   const sends = topics.filter((topic) => topic !== inbound).map((topic) => operationOf('send', topic));
   const receives = [commands, ...pools.values()].flatMap(({ group, lanes }) =>
     Object.values(lanes).map((topic) => operationOf('receive', topic, group)),
@@ -13,11 +28,19 @@ export function asyncApiOf(namespace: string, { topics, inbound, commands, pools
     info: {
       title: `Caseline, namespace ${namespace}`,
       version: '1',
-      description: 'Values are Avro in the Confluent wire format. Any record may be delivered more than once.',
+      description: 'Its own topics hold Avro in the Confluent wire format. Any record may be delivered more than once.',
     },
     defaultContentType: 'application/avro',
-    channels: Object.fromEntries(topics.map((topic) => [topic.name, channelOf(topic)])),
-    operations: Object.fromEntries([operationOf('receive', inbound), ...sends, ...receives]),
+    channels: Object.fromEntries([
+      ...topics.map((topic) => [topic.name, channelOf(topic)]),
+      ...bound.map((topic) => [topic.id, boundChannelOf(topic)]),
+    ]),
+    operations: Object.fromEntries([
+      operationOf('receive', inbound),
+      ...sends,
+      ...receives,
+      ...bound.map(({ action, id }) => operationOf(action, { name: id })),
+    ]),
     components: { messages: Object.fromEntries(used.map((name) => [name, messageOf(name)])) },
   };
 }
@@ -28,11 +51,19 @@ const channelOf = (topic: Topic): object => ({
   messages: { [topic.contract]: { $ref: `#/components/messages/${topic.contract}` } },
 });
 
-const operationOf = (action: 'send' | 'receive', { name }: Topic, group?: string): [string, object] => [
+function boundChannelOf({ address, description, contentType, headers }: BoundTopic): object {
+  const properties = Object.fromEntries(
+    Object.entries(headers).map(([name, holds]) => [name, { type: 'string', description: holds }]),
+  );
+  const record = { contentType, headers: { type: 'object', properties, required: Object.keys(headers) } };
+  return { address, description, messages: { record } };
+}
+
+const operationOf = (action: 'send' | 'receive', { name }: { name: string }, group?: string): [string, object] => [
   `${action}.${name}`,
   {
     action,
-    channel: { $ref: `#/channels/${name}` },
+    channel: { $ref: `#/channels/${encodeURIComponent(name.replaceAll('~', '~0').replaceAll('/', '~1'))}` },
     ...(group && { bindings: { kafka: { groupId: { type: 'string', const: group } } } }),
   },
 ];

@@ -21,7 +21,8 @@ export interface RegisteredSchema {
 
 export class SchemaNotRegistered extends Error {}
 
-export type FaultCode = 'UNDECODABLE' | 'TOO_LARGE' | 'UNMAPPABLE' | 'TOO_OLD' | 'NOT_APPLICABLE';
+export const faultCodes = ['UNDECODABLE', 'TOO_LARGE', 'UNMAPPABLE', 'TOO_OLD', 'NOT_APPLICABLE'] as const;
+export type FaultCode = (typeof faultCodes)[number];
 
 /** Why a record is set aside. */
 export interface Fault {

@@ -29,6 +29,8 @@ export interface Policy {
   pools: ReadonlySet<string>;
   /** The pool that the project names for a task type. The model's own choice goes first. */
   poolByTaskType: ReadonlyMap<string, string>;
+  /** Where the replies to each task type are expected. */
+  replyByTaskType: ReadonlyMap<string, { topic: string; header: string }>;
 }
 
 /** One namespace's data, and all that a transaction on it needs. */

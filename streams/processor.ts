@@ -7,11 +7,11 @@ import type { OpenFeed } from './feed.js';
 import type { Binding } from './inbound/bindings.js';
 import { pruneInbound, readInbound } from './inbound/read-inbound.js';
 import { expireMessages, schedule, startOnTime } from './scheduler.js';
-import type { Service } from './service.js';
+import { loopStopper, type Service } from './service.js';
 
 /** The `processor` role. */
 export function startProcessor(store: Store, openFeed: OpenFeed, log: Logger, bindings: Binding[]): Service {
-  const stopping = new AbortController();
+  const stopping = loopStopper();
   const loop = { log, signal: stopping.signal };
   const feed = openFeed(store.topology.commands);
   const running = Promise.all([

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { DatabaseUnavailable } from '../store/database/errors.js';
@@ -13,6 +14,13 @@ export interface Service {
 export interface Loop {
   log: Logger;
   signal: AbortSignal;
+}
+
+/** Stops any number of loops. Each listens while it waits, and Node would take more than ten for a leak. */
+export function loopStopper(): AbortController {
+  const stopper = new AbortController();
+  setMaxListeners(0, stopper.signal);
+  return stopper;
 }
 
 /** Ends early, without an error, when the signal is aborted. */

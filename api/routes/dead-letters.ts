@@ -1,4 +1,5 @@
 import Type from 'typebox';
+import { faultCodes } from '../../schemas/codec.js';
 import { type Decision, decideOnLetter, decideOnLetters, decisions } from '../../store/dead-letters/decisions.js';
 import { deadLetterNotFound } from '../../store/refusal.js';
 import { countLetters, listLetters, readLetter } from '../../store/views/dead-letters.js';
@@ -11,7 +12,7 @@ import { forOperators as config } from '../sign-in.js';
 const filter = {
   group: Type.Optional(Type.String({ minLength: 1, maxLength: 1000 })),
   topic: Type.Optional(Name),
-  code: Type.Optional(Name),
+  code: Type.Optional(Type.Enum([...faultCodes])),
   since: Type.Optional(
     Type.Refine(
       Type.String({ format: 'date-time', description: 'Set aside at or after this time.' }),

@@ -3,9 +3,11 @@ import { type Failure, type Finding, type Model, readModelFile } from '../../eng
 import { findFiles } from '../../sdk/find-files.js';
 import { MODEL_FILE } from '../../sdk/model-files.js';
 import { inlinePublishers } from '../../store/tasks/publishers.js';
+import { configFileIn } from '../config-file.js';
 import type { Project } from '../project.js';
 import { Calls } from './calls.js';
 import { readBytes } from './read-bytes.js';
+import { unheardBindings } from './unheard-bindings.js';
 import { missingFunctions, missingHandlers, missingProcesses, undeclaredPools } from './unmet-needs.js';
 
 export interface Verdict {
@@ -37,7 +39,19 @@ export async function checkModels(paths: string[], project: Project | undefined,
   const checked = files.slice(0, asked.length);
   // A project's models are deployed together. Other files may be versions of one process, to be deployed in turn.
   for (const [twin, finding] of twinsAmong(checked)) (asked === own ? twin.errors : twin.warnings).push(finding);
-  return checked.map((file) => verdictOn(file, calls, project));
+  const config = project && asked === own ? configAgainst(project, files) : [];
+  return [...checked, ...config].map((file) => verdictOn(file, calls, project));
+}
+
+/** The config is listed only if it has warnings. Without all the models, any name might seem to be missing. */
+function configAgainst(project: Project, files: ReadFile[]): ReadFile[] {
+  if (files.length === 0 || files.some(({ errors }) => errors.length > 0)) return [];
+  const warnings = unheardBindings(
+    project,
+    files.flatMap(({ models }) => models),
+  );
+  const file = relative('.', configFileIn(project.folder) ?? project.folder);
+  return warnings.length > 0 ? [{ file, models: [], errors: [], warnings }] : [];
 }
 
 const modelPathsOf = ({ folder, models }: Project): string[] =>

@@ -1,14 +1,17 @@
 import { checkModels, type Verdict } from '../check/check-models.js';
 import { loadProjectIfAny } from '../check/optional-project.js';
 import { counted, openOutput } from '../check/output.js';
+import { projectTopology } from '../project-topology.js';
 import { describeFinding, printable } from '../reports.js';
 import { readSettings } from '../settings/settings.js';
 import { UsageError } from '../usage-error.js';
 
 export async function check(paths: string[], options: { project: string; json?: true }): Promise<void> {
   const print = openOutput(options.json);
-  const { MAX_MODEL_BYTES } = readSettings(process.env);
-  const verdicts = await checkModels(paths, await loadProjectIfAny(options.project), MAX_MODEL_BYTES);
+  const { MAX_MODEL_BYTES, NAMESPACE } = readSettings(process.env);
+  const project = await loadProjectIfAny(options.project);
+  if (project) projectTopology(NAMESPACE, project);
+  const verdicts = await checkModels(paths, project, MAX_MODEL_BYTES);
   if (verdicts.length === 0) {
     throw new UsageError(
       'There is nothing to check. Name BPMN files or folders, or list "models" in caseline.config.ts.',

@@ -59,12 +59,17 @@ async function replayOne(id: string): Promise<void> {
 }
 
 async function replayMany(filter: Filter): Promise<void> {
-  const { count } = await callApi<{ count: number }>('POST', '/v1/dead-letters/replay', { filter });
-  console.log(`Replaying ${count}.`);
   // Not by their code, which a letter that fails again may have changed.
   const { code, ...origin } = filter;
-  await untilNoneLeft(() => total({ ...origin, status: 'replaying' }));
-  console.log(`Done. Still open, with any code: ${await total({ ...origin, status: 'open' })}.`);
+  const totalOf = (status: string) => total({ ...origin, status });
+  const replayedBefore = await totalOf('replayed');
+  const { count } = await callApi<{ count: number }>('POST', '/v1/dead-letters/replay', { filter });
+  console.log(`Replaying ${count}.`);
+  await untilNoneLeft(() => totalOf('replaying'));
+  // The open ones would not tell: they include those of other codes, and those that have come meanwhile.
+  const failed = count - ((await totalOf('replayed')) - replayedBefore);
+  if (failed > 0) throw new UsageError(`Open again: ${failed} of ${count}. "caseline dead-letter list" shows why.`);
+  console.log(`Done. Still open, with any code: ${await totalOf('open')}.`);
 }
 
 async function discardOne(id: string): Promise<void> {

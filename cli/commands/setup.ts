@@ -1,8 +1,8 @@
-import { topologyOf } from '../../schemas/topics.js';
 import type { SetupPart } from '../choices.js';
 import { withLifetime } from '../lifetime.js';
 import { terminalLog } from '../log.js';
 import { loadProject } from '../project.js';
+import { projectTopology } from '../project-topology.js';
 import { readSettings } from '../settings/settings.js';
 import { setUp } from '../setup/apply.js';
 import { printSetup } from '../setup/print.js';
@@ -13,7 +13,7 @@ export async function setup(options: { project: string; print?: true | SetupPart
   const project = await loadProject(options.project);
   if (options.print) {
     const only = options.print === true ? undefined : options.print;
-    console.log(printSetup(settings, topologyOf(settings.NAMESPACE, project.pools), project, only));
+    console.log(printSetup(settings, projectTopology(settings.NAMESPACE, project), project, only));
     return;
   }
   await withLifetime(async ({ signal, defer }) => {

@@ -37,6 +37,10 @@ const validator = Compile(Intent);
 const onlyForStarts = ['title', 'labels', 'priority'] as const;
 const notForStarts = ['caseId', 'ttl'] as const;
 
+/** The first field that has a value although this kind has no use for it. */
+export const strayFieldOf = (kind: string, fields: Record<string, unknown>): string | undefined =>
+  (kind === 'start' ? notForStarts : onlyForStarts).find((field) => (fields[field] ?? null) !== null);
+
 /** Throws a `Refusal`. A null counts as no value, and a number given as a key or an id counts as its text. */
 export function intentOf(given: Record<string, unknown>, limits: Limits): Intent {
   const present = Object.entries(given).filter(([, value]) => value !== null && value !== undefined);
@@ -52,7 +56,7 @@ export function intentOf(given: Record<string, unknown>, limits: Limits): Intent
   if (typeof fields.caseId === 'string') fields.caseId = fields.caseId.toLowerCase();
 
   if (!validator.Check(fields)) throw invalid(explain('record', validator.Errors(fields)));
-  const stray = (fields.kind === 'start' ? notForStarts : onlyForStarts).find((field) => field in fields);
+  const stray = strayFieldOf(fields.kind, fields);
   if (stray) throw invalid(`A ${fields.kind} may not have "${stray}"`);
   checkSize(fields.payload, 'The payload', limits);
   return fields;

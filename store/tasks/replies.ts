@@ -62,9 +62,14 @@ const repeatsFailure = ({ status, lastFailure }: AutomaticTask, outcome: TaskRep
   status === 'failed' && outcome.kind === 'failed' && outcome.failure.code === lastFailure?.code;
 
 export function missReply(file: CaseFile, task: AutomaticTask): void {
+  const { taskType } = task.spec;
+  const reply = file.policy.replyByTaskType.get(taskType);
+  const expected = reply
+    ? ` It is expected on ${reply.topic}, with the header "${reply.header}" set to ${task.id}.`
+    : '';
   const failure = {
     code: 'REPLY_TIMED_OUT',
-    message: `The request of "${task.spec.taskType}" was sent, and no reply to it was read within its time limit.`,
+    message: `The request of "${taskType}" was sent, and no reply to it was read within its time limit.${expected}`,
     fix: 'See whether the other system answers with the correlation header, whether its reply topic can be read, and whether the reply is a dead letter. Then retry the incident.',
   };
   failTask(file, task, failure, false);

@@ -6,7 +6,7 @@ import { publishedInline } from '../../store/tasks/publishers.js';
 import type { OpenFeed } from '../feed.js';
 import type { KafkaClient } from '../kafka/client.js';
 import { TopicWriter } from '../kafka/topic-writer.js';
-import type { Service } from '../service.js';
+import { loopStopper, type Service } from '../service.js';
 import type { Served } from '../worker/capacity.js';
 import { startWorker } from '../worker/worker.js';
 import type { OutboundBinding } from './binding.types.js';
@@ -55,7 +55,7 @@ export function startForwarder(store: Store, openFeed: OpenFeed, log: Logger, op
     concurrency: concurrency * bindings.size,
     drainMs,
   });
-  const stopping = new AbortController();
+  const stopping = loopStopper();
   const loop = { log, signal: stopping.signal };
   const sources = brokered ? replySourcesOf(store.db.namespace, bindings) : [];
   const readers = sources.map((source) => readReplies(store, loop, openFeed, source));

@@ -1,7 +1,8 @@
+import type { Logger } from 'pino';
 import type { Json } from '../../engine/index.js';
 import type { Decoded, Fault } from '../../schemas/codec.js';
 import { BatchLimit } from '../../store/batching.js';
-import { idFrom, idPattern } from '../../store/ids.js';
+import { idFrom } from '../../store/ids.js';
 import type { Refusal } from '../../store/refusal.js';
 import { checkSize } from '../../store/storable.js';
 import type { Store } from '../../store/store.js';
@@ -15,6 +16,7 @@ import { outcomeOf } from '../worker/call-handler.js';
 import { atOnce } from './at-once.js';
 import type { OutboundBinding, ReplyBinding } from './binding.types.js';
 import { correlationHeaderOf } from './build-record.js';
+import { correlatorFor } from './correlation.js';
 
 /** One topic that replies come on, with the task types that expect theirs there. These agree on header and format. */
 export interface ReplySource extends Source {
@@ -48,18 +50,19 @@ interface Candidate {
 export async function readReplies(store: Store, loop: Loop, openFeed: OpenFeed, source: ReplySource): Promise<void> {
   const limit = new BatchLimit();
   const feed = openFeed(source);
-  await consumeAll(loop, feed, limit, replyConsumer(store, source, limit));
+  await consumeAll(loop, feed, limit, replyConsumer(store, loop.log, source, limit));
   await feed.close();
 }
 
-function replyConsumer(store: Store, { bindings }: ReplySource, limit: BatchLimit): Consumer<Candidate> {
+function replyConsumer(store: Store, log: Logger, { bindings }: ReplySource, limit: BatchLimit): Consumer<Candidate> {
   const [shared] = [...bindings.values()] as [ReplyBinding];
+  const taskIdOf = correlatorFor(correlationHeaderOf(shared), log);
 
   return {
     async decode(delivery) {
-      const { topic, partition, offset, headers } = delivery;
-      const taskId = headers[correlationHeaderOf(shared)]?.toString().toLowerCase() ?? '';
-      if (!idPattern.test(taskId)) return undefined;
+      const { topic, partition, offset } = delivery;
+      const taskId = taskIdOf(delivery);
+      if (!taskId) return undefined;
       const decoded = await decodeRecord(store, delivery, shared.format ?? 'plain');
       return { record: { id: idFrom(taskId, topic, partition, offset), taskId, decoded } };
     },
@@ -78,8 +81,12 @@ function replyConsumer(store: Store, { bindings }: ReplySource, limit: BatchLimi
         const binding = task && bindings.get(task.taskType);
         if (!binding) continue;
         const outcome = 'fault' in decoded ? decoded : await mapReply(store, task.taskType, binding, decoded.record);
-        if ('fault' in outcome) refused.set(candidate, outcome);
-        else replies.push({ id, caseId: task.caseId, taskId, outcome });
+        const { caseId } = task;
+        if ('fault' in outcome) {
+          refused.set(candidate, { ...outcome, fault: `Reply to task ${taskId} of case ${caseId}: ${outcome.fault}` });
+        } else {
+          replies.push({ id, caseId, taskId, outcome });
+        }
       }
       if (replies.length > 0) await limit.measure(replies.length, () => recordReplies(store, replies));
       return refused;

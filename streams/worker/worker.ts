@@ -1,11 +1,10 @@
-import { setMaxListeners } from 'node:events';
 import type { Logger } from 'pino';
 import type { Queue } from '../../schemas/topics.js';
 import type { Store } from '../../store/store.js';
 import type { TaskRef } from '../../store/tasks/claims.js';
 import { type Consumer, consumeBatch } from '../consume.js';
 import type { Feed, OpenFeed } from '../feed.js';
-import type { Service } from '../service.js';
+import { loopStopper, type Service } from '../service.js';
 import { Capacity, type Served } from './capacity.js';
 import { Claimer } from './claimer.js';
 import { Runner } from './runner.js';
@@ -29,9 +28,8 @@ const returnWithinMs = 5000;
  */
 export function startWorker(store: Store, openFeed: OpenFeed, log: Logger, options: WorkerOptions): Service {
   const { pools, served, concurrency, drainMs, sweeps } = options;
-  const claiming = new AbortController();
-  const running = new AbortController();
-  setMaxListeners(0, claiming.signal);
+  const claiming = loopStopper();
+  const running = loopStopper();
   const loop = { log, signal: claiming.signal };
   const capacity = new Capacity(concurrency, served);
   const { all, bulk } = capacity;

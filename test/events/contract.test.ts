@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import specs from '@asyncapi/specs';
 import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
+import { boundTopicsOf } from '../../cli/bound-topics.js';
+import { projectOf } from '../../cli/project.js';
 import { asyncApiOf } from '../../schemas/asyncapi.js';
 import { contracts } from '../../schemas/contracts.js';
 import { topologyOf } from '../../schemas/topics.js';
@@ -43,7 +45,11 @@ describe('docs/case-events.md', () => {
 
 describe('the AsyncAPI document', () => {
   const topology = topologyOf('permits', ['backend', 'dmz']);
-  const document = asyncApiOf('permits', topology);
+  const project = projectOf('.', 'config', {
+    inbound: { shop: { topic: 'shop.events', format: 'cloudevents' } },
+    outbound: { ask: { topic: 'requests', value: () => 1, reply: { topic: 'replies', correlationHeader: 'cid' } } },
+  });
+  const document = asyncApiOf('permits', topology, boundTopicsOf(project));
   const ajv = new Ajv({ strict: false, meta: false, validateSchema: false, validateFormats: false });
   const validate = ajv.compile(specs.schemas['3.0.0']);
 
@@ -54,6 +60,16 @@ describe('the AsyncAPI document', () => {
     const spoilt = structuredClone(document);
     spoilt.components.messages.task.payload.schema.fields = 'none';
     expect(validate(spoilt)).toBe(false);
+  });
+
+  test("has the project's bound topics, with their formats and headers", () => {
+    const channel = (address, required) => ({ address, messages: { record: { headers: { required } } } });
+
+    expect(document.channels).toMatchObject({
+      'inbound-shop': { address: 'shop.events', description: expect.stringContaining('"cloudevents"') },
+      'outbound-ask': channel('requests', ['id', 'reply-topic', 'cid']),
+      'reply-ask': channel('replies', ['cid']),
+    });
   });
 
   test('leads from its operations to every topic and its schema, and says that others write only the inbound one', () => {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { unheardBindings } from '../../cli/check/unheard-bindings.js';
 import { missingHandlers } from '../../cli/check/unmet-needs.js';
 import { projectOf } from '../../cli/project.js';
+import { projectTopology } from '../../cli/project-topology.js';
 import { readSettings } from '../../cli/settings/settings.js';
 import { printSetup } from '../../cli/setup/print.js';
 import { openSite } from '../../cli/site.js';
@@ -11,6 +13,7 @@ import { temporaryFolder } from '../support/folders.js';
 
 const ask = { topic: 'credit.requests', value: () => 1, reply: { topic: 'credit.replies' } };
 const projectWith = (outbound, more = {}) => projectOf('.', 'config', { outbound, ...more });
+const reading = (more) => ({ inbound: { shop: { topic: 'shop', name: 'paid', ...more } } });
 
 test.each([
   [{ ask: { topic: 'credit' } }, {}, 'outbound.ask must have "value"'],
@@ -25,6 +28,12 @@ test.each([
     {},
     'the same format and correlationHeader',
   ],
+  [{ ask: { ...ask, value: async () => 1 } }, {}, 'outbound.ask.value must return at once'],
+  [{}, reading({ filter: async () => true }), 'inbound.shop.filter must return at once'],
+  [{}, reading({ id: async () => 1 }), 'inbound.shop.id must return at once'],
+  [{}, reading({ payload: async () => ({}) }), 'inbound.shop.payload must return at once'],
+  [{}, reading({ kind: 'start', ttl: 5 }), 'inbound.shop is a start, which may not have "ttl"'],
+  [{}, reading({ title: 'Order' }), 'inbound.shop is a message, which may not have "title"'],
   [{ ask }, { tasks: { ask: () => {} } }, 'also has a handler'],
   [{}, { pools: ['outbound'] }, "the forwarder's"],
 ])('a faulty binding is refused at the start: %#', (outbound, more, cause) => {
@@ -35,8 +44,11 @@ test("a binding cannot write to the namespace's own topics", async () => {
   const settings = readSettings({ CASELINE_NAMESPACE: 'shop' });
 
   await expect(openSite(settings, projectWith({ ask: { ...ask, topic: 'shop.commands' } }))).rejects.toThrow(
-    "outbound.ask names shop.commands, which is one of this namespace's own topics",
+    "outbound.ask.topic names shop.commands, which is one of this namespace's own topics",
   );
+  const topologyWith = (more) => () => projectTopology('shop', projectWith({ ask: { ...ask, ...more } }));
+  expect(topologyWith({ reply: { topic: 'shop.inbound' } })).toThrow('outbound.ask.reply.topic names shop.inbound');
+  expect(topologyWith({ topic: 'shop.inbound' })).not.toThrow();
 });
 
 test('a bound task type needs no handler', async () => {
@@ -64,4 +76,20 @@ test("setup prints the rights that a binding needs, and makes none of the team's
   expect(print('acls')).toContain('Read --group shop.replies.credit.replies --topic credit.replies');
   expect(print('acls')).toContain('Read --group shop.forwarder --topic shop.outbound --topic shop.outbound.bulk');
   expect(print('topics')).not.toContain('credit');
+});
+
+test.each([
+  ['paid', {}, undefined],
+  ['paid', { name: 'payd' }, 'no model here has such a message. Did you mean "paid"?'],
+  ['paid', { kind: 'signal' }, 'no model here has such a signal.'],
+  ['paid', { kind: 'start', name: 'ordr' }, 'such a case type. Did you mean "order"?'],
+  ['paid', { kind: () => 'start', name: 'order' }, undefined],
+  ['paid', { name: () => 'other' }, undefined],
+  ['${awaited}', { name: 'other' }, undefined],
+])("an inbound binding's name is held against the models: %#", async (message, binding, warning) => {
+  const read = await readModel(model('order').userTask('wait').boundary('heard', 'wait', { message }).end().xml());
+
+  const found = unheardBindings(projectWith({}, reading(binding)), [read]).map((finding) => finding.message);
+
+  expect(found).toEqual(warning ? [expect.stringContaining(warning)] : []);
 });

@@ -10,6 +10,9 @@ import { claimTasks } from '../../store/tasks/claims.js';
 import { recordReplies } from '../../store/tasks/replies.js';
 import { recordResults } from '../../store/tasks/results.js';
 import { withDeadLetters } from '../../streams/dead-letter-feed.js';
+import { bindingsOf } from '../../streams/inbound/bindings.js';
+import { startProcessor } from '../../streams/processor.js';
+import { Wakeup } from '../../streams/wakeup.js';
 import { model } from '../engine/model-builder.js';
 import { startEmbedded } from '../support/embedded.js';
 import { until } from '../support/until.js';
@@ -68,6 +71,18 @@ describe('a bound task', () => {
     expect(await refuse()).toEqual(incidents);
   });
 
+  test('says where the reply was expected when none comes', async () => {
+    const { id: caseId, tasks } = await api.run('asking');
+    const [claim] = await claimTasks(store, 'forwarder', [{ caseId, taskId: tasks[0].id, taskType: 'ask' }]);
+
+    await recordResults(store, [{ ...claim, outcome: { kind: 'requested', replyWithinMs: 1 } }]);
+
+    const found = await api.caseWhen(caseId, ({ tasks }) => tasks[0].lastFailure);
+    expect(found.tasks[0].lastFailure.message).toContain(
+      `on replies, with the header "correlation-id" set to ${claim.taskId}`,
+    );
+  });
+
   test('cannot be inline', async () => {
     const { status, body } = await api.call('POST', '/v1/deployments', model('inline').inlineTask('ask').xml());
 
@@ -89,6 +104,16 @@ describe('a bound task', () => {
     expect(found.dossier).toEqual({ score: 7 });
     expect(await api.story(found, /Refused|Failed/)).toEqual([]);
   });
+});
+
+test('many bindings are not taken for a leak of listeners', async () => {
+  const warn = vi.spyOn(process, 'emitWarning');
+  const inbound = Object.fromEntries([...'abcdefghijkl'].map((topic) => [topic, { topic, name: 'paid' }]));
+  const idle = { waitForDeliveries: (signal) => new Wakeup().wait(signal), close: async () => {} };
+
+  await startProcessor(store, () => idle, console, bindingsOf(store.topology, 1, inbound)).stop();
+
+  expect(warn).not.toHaveBeenCalled();
 });
 
 describe('dead letters', () => {
@@ -154,6 +179,13 @@ describe('dead letters', () => {
       headers: { 'a\0': { text: 'b' } },
       value: { text: 'é' },
     });
+  });
+
+  test('are not filtered by a code that does not exist', async () => {
+    const listed = await api.call('GET', '/v1/dead-letters?code=unmappable');
+
+    expect([listed.status, listed.body.detail]).toEqual([400, expect.stringContaining('"TOO_LARGE", "UNMAPPABLE"')]);
+    expect(await api.verdict('/v1/dead-letters/replay', { filter: { code: 'UNMAPABLE' } })).toBe('400 REQUEST_INVALID');
   });
 
   test('can be read whatever time their producer chose', async () => {

@@ -259,6 +259,7 @@ describeOnStack("other teams' topics", () => {
         group: replyGroup,
         topic: team.topicOf('replies'),
         code: 'UNDECODABLE',
+        cause: expect.stringContaining(`Reply to task ${correlation} of case ${id}: `),
         key: { text: correlation },
         headers: { 'correlation-id': { text: correlation } },
         value: { text: '{"score": ' },
@@ -268,10 +269,14 @@ describeOnStack("other teams' topics", () => {
         code: 1,
         output: expect.stringContaining('open again, with UNDECODABLE'),
       });
+      expect(await cli('replay', '--all')).toMatchObject({
+        code: 1,
+        output: expect.stringContaining('Open again: 1 of 1.'),
+      });
       expect((await cli('discard', letter.id)).code).toBe(0);
       expect(await api.get(`/v1/dead-letters/${letter.id}`)).toMatchObject({
         status: 'discarded',
-        replays: 1,
+        replays: 2,
         changedBy: 'admin',
       });
     });
