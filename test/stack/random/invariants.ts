@@ -39,11 +39,21 @@ const violations = {
       when 'NOT_AWAITED' then wake_at is null
       else pause_id is null end`,
 
+  'a routed message that its case will not hear of': `
+    select id from caseline.messages where status = 'routed'
+      and not exists (select from caseline.parked_commands where command #>> '{action,messageId}' = messages.id::text)
+      and not exists (select from caseline.outbox where topic like '%.commands%' and key = case_id::text)`,
+
+  'a buffered message beside a free subscription': `
+    select id from caseline.messages join caseline.subscriptions as waiting using (address) where status = 'buffered'
+      and not exists (select from caseline.messages where status = 'routed' and case_id = waiting.case_id)`,
+
   'something left over in a case that has ended': `
     select id from caseline.cases where status <> 'active' and id in (
       select case_id from caseline.tasks where ended_at is null
       union all select case_id from caseline.incidents where resolved_at is null and failure ->> 'code' <> 'CANCELLED_TASK_SUCCEEDED'
       union all select case_id from caseline.parked_commands
+      union all select case_id from caseline.subscriptions
       union all select case_id from caseline.timers)`,
 
   'a gap in a history': `

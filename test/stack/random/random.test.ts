@@ -3,8 +3,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { admin } from '../../../store/callers.js';
 import { requestRepair } from '../../../store/cases/repairs.js';
 import { startCase } from '../../../store/cases/start-case.js';
-import { send as sendEvent } from '../../../store/cases/triggers.js';
 import { deploy } from '../../../store/deployments.js';
+import { send as sendEvent } from '../../../store/messages/post.js';
 import { pauseType, resumeType } from '../../../store/pauses.js';
 import { onCase } from '../../../store/requests.js';
 import { userTaskOf } from '../../../store/tasks/access.js';
@@ -67,8 +67,8 @@ const atTask = (world, { id, caseId }, act, caller = admin) =>
   world.request(onCase(caseId, (file) => act({ file, task: userTaskOf(file, id), caller })));
 const repair = (world, { id }, type: string, more = {}) =>
   world.request(requestRepair('operator', id, { type, ...more }));
-const send = (world, { id }, name: string) =>
-  world.request(sendEvent('system', { type: 'DeliverMessage', caseId: id, name, payload: {}, ttlMs: 600_000 }));
+const send = (world, { id }, name: string, by = 'caseId') =>
+  world.request(sendEvent('system', { kind: 'message', [by]: id, name, payload: {}, ttlMs: 600_000 }));
 
 async function activeCases(world) {
   const rows = await world.sql(`select id from caseline.cases where status = 'active' order by id`);
@@ -101,7 +101,7 @@ function movesFor(world, { below, oneIn, pick }, found) {
     [6, () => form && atTask(world, form, (at) => handInTask(at, { variables: oneIn(3) ? {} : { ok: true } }), person)],
     [2, () => form && atTask(world, form, pick([releaseTask, renewLease]), person)],
     [2, () => form && atTask(world, form, (at) => requestEscalation(at, 'HELP', {}), person)],
-    [6, () => send(world, found, pick(['withdraw', 'stop', 'nudge', 'photo']))],
+    [6, () => send(world, found, pick(['withdraw', 'stop', 'nudge', 'photo']), pick(['caseId', 'correlationKey']))],
     [4, () => world.passTime(found.id)],
     [4, () => world.schedule()],
     [3, () => incident && repair(world, found, 'RetryIncident', { incidentId: incident.id })],
@@ -174,7 +174,9 @@ describeOnStack('random commands, claims, expiries and crashes', () => {
     const dropped = new Set(
       steps.filter(({ type }) => /Command(Refused|Discarded)/.test(type)).map(({ commandId }) => commandId),
     );
-    expect(count('MessageReceived')).toBe(sent('DeliverMessage').filter(({ id }) => !dropped.has(id)).length);
+    const fates = (await world.sql('select status from caseline.messages')).map(({ status }) => status);
+    expect(count('MessageReceived')).toBe(fates.filter((status) => status === 'delivered').length);
+    expect(fates).not.toContain('routed');
     const ends = new Map(
       await world
         .sql('select id, status from caseline.tasks')
