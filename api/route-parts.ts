@@ -16,6 +16,7 @@ export const Exactly = <Fields extends TProperties>(fields: Fields) =>
 export const Id = Type.String({ pattern: idPattern.source });
 export const Name = Type.String({ minLength: 1, maxLength: 255 });
 export const Position = Type.String({ pattern: '^\\d{1,9}$' });
+export const LongPosition = Type.String({ pattern: '^\\d{1,18}$' });
 export const IdInPath = Type.Object({ id: Type.String() });
 
 /** Something that cannot be an id names nothing, so it gets the same answer as an unknown one. */

@@ -17,3 +17,6 @@ export const DEFAULT_ATTEMPTS = 3;
 
 /** How long a message is kept for a case that does not wait for it yet. */
 export const DEFAULT_MESSAGE_TTL_MS = 3_600_000;
+
+/** A year. */
+export const MAX_MESSAGE_TTL_SECONDS = 366 * 24 * 3600;

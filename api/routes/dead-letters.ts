@@ -6,7 +6,7 @@ import { countLetters, listLetters, readLetter } from '../../store/views/dead-le
 import { DeadLetterCount, DeadLetterView, DeadLetterWithRecord, LetterStatus } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { problems } from '../problems.js';
-import { Exactly, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { Exactly, IdInPath, idOf, LongPosition, Name, PageOf, paging, type Routes } from '../route-parts.js';
 import { forOperators as config } from '../sign-in.js';
 
 const filter = {
@@ -26,7 +26,7 @@ const filter = {
 const list = {
   operationId: 'listDeadLetters',
   summary: 'List dead letters, oldest first; without a status, the open ones',
-  querystring: Exactly({ ...filter, ...paging(Type.String({ pattern: '^\\d{1,18}$' })) }),
+  querystring: Exactly({ ...filter, ...paging(LongPosition) }),
   response: { 200: PageOf(DeadLetterView), ...problems },
 };
 

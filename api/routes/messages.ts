@@ -1,5 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import Type, { type Static } from 'typebox';
+import { MAX_MESSAGE_TTL_SECONDS } from '../../engine/index.js';
 import { send } from '../../store/messages/post.js';
 import { discard, resend } from '../../store/messages/repairs.js';
 import { caseNotFound, messageNotFound } from '../../store/refusal.js';
@@ -8,10 +9,8 @@ import { listMessages, readMessage } from '../../store/views/messages.js';
 import { CaseView, Dossier, MessageView, MessageWithPayload } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { problems } from '../problems.js';
-import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { Exactly, Id, IdInPath, idOf, LongPosition, Name, PageOf, paging, type Routes } from '../route-parts.js';
 import { forOperators, forSignedIn } from '../sign-in.js';
-
-const aYear = 366 * 24 * 3600;
 
 const Posted = Type.Union([Type.Object({ messageId: Id }), CaseView, MessageView], {
   description: 'With `Prefer: wait`, the case that it went to. If it went to no one case, the message as it stands.',
@@ -30,7 +29,7 @@ const sending = (operationId: string, summary: string, defaultTtl: string) => ({
     ttl: Type.Optional(
       Type.Integer({
         minimum: 0,
-        maximum: aYear,
+        maximum: MAX_MESSAGE_TTL_SECONDS,
         description: `For how many seconds it is kept if nothing waits for it yet. By default ${defaultTtl}.`,
       }),
     ),
@@ -52,7 +51,7 @@ const list = {
     name: Type.Optional(Name),
     correlationKey: Type.Optional(Name),
     caseId: Type.Optional(Id),
-    ...paging(Type.String({ pattern: '^\\d{1,18}$' })),
+    ...paging(LongPosition),
   }),
   response: { 200: PageOf(MessageView), ...problems },
 };

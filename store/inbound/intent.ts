@@ -1,5 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { Compile } from 'typebox/compile';
+import { MAX_MESSAGE_TTL_SECONDS } from '../../engine/index.js';
 import { explain } from '../explain.js';
 import { idPattern } from '../ids.js';
 import { Refusal } from '../refusal.js';
@@ -7,7 +8,6 @@ import { checkSize, checkStorable } from '../storable.js';
 import type { Limits } from '../store.js';
 import { Dossier, Metadata } from '../views/shapes.js';
 
-const aYear = 366 * 24 * 3600;
 const Text = (maxLength: number) => Type.String({ minLength: 1, maxLength });
 
 /** What an upstream record asks for. The fields are those of `schemas/inbound.avsc`, and of a binding's mappings. */
@@ -25,7 +25,7 @@ export const Intent = Type.Object(
       ),
     ),
     payload: Dossier,
-    ttl: Type.Optional(Type.Integer({ minimum: 0, maximum: aYear })),
+    ttl: Type.Optional(Type.Integer({ minimum: 0, maximum: MAX_MESSAGE_TTL_SECONDS })),
     ...Metadata.properties,
     priority: Type.Optional(Type.Enum(['normal', 'low'])),
   },

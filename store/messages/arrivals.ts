@@ -29,7 +29,7 @@ export async function storeLetters({ store, tx, outgoing }: CaseTransaction, let
        insert into caseline.messages (id, kind, name, given_id, correlation_key, address, payload, sent_by, from_case_id,
                                       lane, case_id, status, reason, received_at, expires_at)
        select "messageId", kind, name, id, "correlationKey", address, payload, actor, "fromCaseId", lane, "caseId",
-              case when fault is null then status else 'unmatched' end, 
+              case when fault is null then status else 'unmatched' end,
               -- Routing looks at the head of a buffer. What keeps that waiting keeps this one waiting too.
               coalesce(fault, (select reason from caseline.messages where address = letter.address and status = 'buffered'
                                order by position limit 1), reason),

@@ -11,7 +11,12 @@ import { type Fate, saveFates } from './message-rows.js';
 import type { Letter } from './post.js';
 import { route } from './route.js';
 import { addressesFreedBy } from './starts.js';
-import { awaitedBeside, saveSubscriptions, takeSubscriptionChanges } from './subscriptions.js';
+import {
+  awaitedBeside,
+  type SubscriptionChanges,
+  saveSubscriptions,
+  takeSubscriptionChanges,
+} from './subscriptions.js';
 import { takeMail } from './take.js';
 
 /** What a locked case has for the next round of `correlate`. */
@@ -89,7 +94,7 @@ async function collect(transaction: CaseTransaction) {
   const arrivals = letters.flatMap((letter) => addressOf(letter) ?? []).concat(transaction.toRoute.splice(0));
   const checks: { file: CaseFile; address: Address }[] = [];
   const fates = [...files.values()].flatMap(({ mail }) => mail.fates.splice(0));
-  const changes: ReturnType<typeof takeSubscriptionChanges>[] = [];
+  const changes: SubscriptionChanges[] = [];
 
   for (const file of files.values()) {
     const { mail, row } = file;

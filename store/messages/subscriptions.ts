@@ -41,7 +41,10 @@ export function awaitedBeside({ row }: CaseFile, addresses: Address[]): Address[
   return subscriptionsOf(row).flatMap(({ trigger }) => {
     if (trigger.kind === 'timer' || trigger.key === undefined || !keys.has(trigger.key)) return [];
     const address = { ...trigger, key: trigger.key };
-    return known.size < known.add(addressIdOf(address)).size ? address : [];
+    const id = addressIdOf(address);
+    if (known.has(id)) return [];
+    known.add(id);
+    return address;
   });
 }
 
