@@ -5,6 +5,7 @@ import { asyncApiOf, type BoundTopic } from '../schemas/asyncapi.js';
 import { Refusal } from '../store/refusal.js';
 import type { Store } from '../store/store.js';
 import { Desk } from './desk.js';
+import { forSignedIn, guardRoutes } from './guard.js';
 import { sendProblem } from './problems.js';
 import { apiKeyRoutes } from './routes/api-keys.js';
 import { batchRoutes } from './routes/batches.js';
@@ -19,7 +20,7 @@ import { probeRoutes, type Readiness } from './routes/probes.js';
 import { repairRoutes } from './routes/repairs.js';
 import { taskRoutes } from './routes/tasks.js';
 import { userTaskRoutes } from './routes/user-tasks.js';
-import { forSignedIn, requireSignIn } from './sign-in.js';
+import { signInWith } from './sign-in.js';
 import { parseJsonBody, validatorFor } from './validation.js';
 
 export interface ServerOptions {
@@ -82,7 +83,7 @@ export async function buildServer({ store, log, readiness, api }: ServerOptions)
 }
 
 async function addApi(app: FastifyInstance, store: Store, { adminToken, boundTopics }: ApiOptions): Promise<void> {
-  requireSignIn(app, store.db, adminToken);
+  guardRoutes(app, signInWith(store.db, adminToken));
   await app.register(swagger, {
     openapi: {
       openapi: '3.1.0',

@@ -5,9 +5,9 @@ import { caseNotFound } from '../../store/refusal.js';
 import { listCases, readCase, readHistory } from '../../store/views/cases.js';
 import { CaseStatus, CaseSummary, CaseView, Dossier, HistoryEntry, Metadata } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { forSignedIn as config } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, Name, PageOf, Position, paging, type Routes } from '../route-parts.js';
-import { forSignedIn as config } from '../sign-in.js';
 
 const start = {
   operationId: 'startCase',

@@ -5,9 +5,9 @@ import { deadLetterNotFound } from '../../store/refusal.js';
 import { countLetters, listLetters, readLetter } from '../../store/views/dead-letters.js';
 import { DeadLetterCount, DeadLetterView, DeadLetterWithRecord, LetterStatus } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { forOperators as config } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, IdInPath, idOf, LongPosition, Name, PageOf, paging, type Routes } from '../route-parts.js';
-import { forOperators as config } from '../sign-in.js';
 
 const filter = {
   group: Type.Optional(Type.String({ minLength: 1, maxLength: 1000 })),

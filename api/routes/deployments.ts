@@ -7,9 +7,9 @@ import { storableText } from '../../store/storable.js';
 import { listCaseTypes } from '../../store/views/cases.js';
 import { CaseTypeView, DeploymentView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { forSignedIn } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Name, PageOf, paging, type Routes } from '../route-parts.js';
-import { forSignedIn } from '../sign-in.js';
 
 /** A deployment may be as large as this many models of the greatest size. */
 const largestModelsInOne = 4;

@@ -5,9 +5,9 @@ import { csvLine, jsonLine } from '../../schemas/lines.js';
 import { type LogRow, logColumns, readEventLog } from '../../store/events/event-log.js';
 import { checkFilter } from '../../store/events/history-pages.js';
 import { CaseStatus } from '../../store/views/shapes.js';
+import { forOperators as config } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Name, type Routes } from '../route-parts.js';
-import { forOperators as config } from '../sign-in.js';
 
 const formats = {
   csv: {

@@ -2,9 +2,9 @@ import Type from 'typebox';
 import { incidentNotFound } from '../../store/refusal.js';
 import { listIncidents, readIncident } from '../../store/views/incidents.js';
 import { IncidentStatus, IncidentView } from '../../store/views/shapes.js';
+import { forSignedIn as config } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
-import { forSignedIn as config } from '../sign-in.js';
 
 export const incidentFilter = {
   caseId: Type.Optional(Id),

@@ -2,9 +2,9 @@ import Type from 'typebox';
 import { pausesInForce, pauseType, resumeType } from '../../store/pauses.js';
 import { PauseView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { forOperators, forSignedIn } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Name, PageOf, type Routes } from '../route-parts.js';
-import { forOperators, forSignedIn } from '../sign-in.js';
 
 const State = Type.Object({
   scope: PauseView.properties.scope,

@@ -5,8 +5,8 @@ import { caseNotFound, incidentNotFound, taskNotFound } from '../../store/refusa
 import { readIncident } from '../../store/views/incidents.js';
 import { Dossier } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
+import { forOperators as config } from '../guard.js';
 import { commandSchema, Id, idOf, type Routes } from '../route-parts.js';
-import { forOperators as config } from '../sign-in.js';
 
 const onWholeCase = {
   cancel: { type: 'CancelCase', summary: 'Cancel a case, whatever holds or blocks it' },

@@ -2,9 +2,9 @@ import Type from 'typebox';
 import { taskNotFound } from '../../store/refusal.js';
 import { TaskKind, TaskStatus, TaskView, TaskWithData } from '../../store/views/shapes.js';
 import { listTasks, readTask } from '../../store/views/tasks.js';
+import { forSignedIn as config } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
-import { forSignedIn as config } from '../sign-in.js';
 
 export const userTaskFilter = {
   caseId: Type.Optional(Id),

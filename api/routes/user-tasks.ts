@@ -18,9 +18,9 @@ import {
 import { Dossier, Nullable, TaskView, TaskWithData } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
 import { deskHeaders } from '../desk.js';
+import { forSignedIn as config } from '../guard.js';
 import { problems } from '../problems.js';
 import { commandSchema, Exactly, IdInPath, idOf, Name, type Routes } from '../route-parts.js';
-import { forSignedIn as config } from '../sign-in.js';
 
 const immediate = <Fields extends TProperties, Reply extends TSchema>(
   operationId: string,
