@@ -80,6 +80,10 @@ export interface CaseEventRecord {
   modelVersion: number;
   /** active, completed or cancelled, after these steps. */
   status: string;
+  /** The case's dossier and process state are gone. */
+  archived: boolean;
+  /** Its personal data is gone. Erase your copies too. */
+  erased: boolean;
   /** As given when the case was started. */
   businessKey: null | string;
   /** From the case's metadata. */

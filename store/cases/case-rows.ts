@@ -25,6 +25,9 @@ export interface CaseRow extends CaseState {
   sequence: number;
   createdAt: Date;
   updatedAt: Date;
+  archivedAt: Date | null;
+  /** An erased case is archived too. */
+  erasedAt: Date | null;
 }
 
 /** Data that is `known` by its id is not fetched. */
@@ -33,7 +36,8 @@ export async function lockCaseRows(tx: Transaction, ids: string[], known: Map<st
     `select id, type, version, status, lane, business_key as "businessKey", metadata, process, data_id as "dataId",
             case when data_id <> all($2::uuid[]) then dossier end as dossier,
             case when data_id <> all($2::uuid[]) then collections end as collections,
-            paused_by as "pausedBy", continuations, sequence, created_at as "createdAt", updated_at as "updatedAt"
+            paused_by as "pausedBy", continuations, sequence, created_at as "createdAt", updated_at as "updatedAt",
+            archived_at as "archivedAt", erased_at as "erasedAt"
      from caseline.cases where id = any($1::uuid[])
      order by id -- One lock order, so overlapping batches wait here instead of deadlocking.
      for update`,

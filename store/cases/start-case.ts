@@ -49,6 +49,8 @@ export function startCase(
       sequence: 0,
       createdAt: tx.now,
       updatedAt: tx.now,
+      archivedAt: null,
+      erasedAt: null,
     };
     // In this transaction a pause can hold up only a message, and most cases begin with none to wait for.
     const pauses = subscriptionsOf(started.state).length > 0 ? await pausesIn(tx) : [];

@@ -25,6 +25,8 @@ export function caseEventOf(
     caseType: row.type,
     modelVersion: row.version,
     status,
+    archived: row.archivedAt !== null,
+    erased: row.erasedAt !== null,
     businessKey: row.businessKey,
     title: row.metadata.title ?? null,
     labels: row.metadata.labels ?? {},
