@@ -25,7 +25,7 @@ const perRecord = Type.Optional(
   ),
 );
 const constantOrPerRecord = (constant: TSchema) => Type.Optional(atOnce(Type.Union([constant, Callable, Type.Null()])));
-const { kind, name, payload, ttl, title, labels, priority } = Intent.properties;
+const { kind, name, payload, ttl, title, labels, people, links, priority } = Intent.properties;
 
 const NamedBinding = Type.Refine(
   Type.Object(
@@ -52,6 +52,8 @@ const NamedBinding = Type.Refine(
       ttl: constantOrPerRecord(ttl),
       title: constantOrPerRecord(title),
       labels: constantOrPerRecord(labels),
+      people: constantOrPerRecord(people),
+      links: constantOrPerRecord(links),
       priority: constantOrPerRecord(priority),
     },
     { additionalProperties: false },

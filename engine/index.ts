@@ -5,6 +5,7 @@ export type { Functions, TaskFields } from './expressions/expression.js';
 export { StretchFailed } from './failure.js';
 export type * from './json.js';
 export { measure } from './measure.js';
+export * from './metadata/metadata.js';
 export { decodeXml, UnreadableFile } from './model/decode-xml.js';
 export type { Finding } from './model/findings.js';
 export type { Model } from './model/model.js';

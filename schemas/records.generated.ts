@@ -1,5 +1,16 @@
 // Made from the .avsc files by `npm run generate`. Do not edit.
 
+export interface LinkRecord {
+  /** What the other end is to this case. */
+  relation: string;
+  /** The other end, if it is a case. */
+  caseId: null | string;
+  /** The other end, if it lies outside. */
+  url: null | string;
+  /** What to show for the url. */
+  title: null | string;
+}
+
 export interface StepRecord {
   /** What happened, such as TaskCompleted. Skip types that you do not know. */
   type: string;
@@ -86,10 +97,16 @@ export interface CaseEventRecord {
   erased: boolean;
   /** As given when the case was started. */
   businessKey: null | string;
+  /** When the case was started. */
+  startedAt: number;
   /** From the case's metadata. */
   title: null | string;
   /** From the case's metadata. */
   labels: Record<string, string>;
+  /** From the case's metadata: user ids by their part in the case. */
+  people: Record<string, string[]>;
+  /** From the case's metadata. */
+  links: LinkRecord[];
   /** What happened, in order. At most 100: more go on in the next record. */
   steps: StepRecord[];
   /** The tasks that need work after these steps. Null if a later record tells them. */
@@ -154,6 +171,10 @@ export interface InboundRecord {
   title: null | string;
   /** Of the case to start. */
   labels: null | Record<string, string>;
+  /** Of the case to start: user ids by their part in it. */
+  people: null | Record<string, string[]>;
+  /** Of the case to start: a JSON array, as the HTTP API takes it. */
+  links: null | string;
   /** With low, the case to start runs in the bulk lane. */
   priority: null | string;
 }

@@ -1,9 +1,10 @@
 import Type from 'typebox';
 import { startCase } from '../../store/cases/start-case.js';
+import { Metadata } from '../../store/metadata/shape.js';
 import { Overload } from '../../store/overload.js';
 import { caseNotFound } from '../../store/refusal.js';
 import { listCases, readCase, readHistory } from '../../store/views/cases.js';
-import { CaseStatus, CaseSummary, CaseView, Dossier, HistoryEntry, Metadata } from '../../store/views/shapes.js';
+import { CaseStatus, CaseSummary, CaseView, Dossier, HistoryEntry } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { forSignedIn as config } from '../guard.js';
 import { problems } from '../problems.js';

@@ -1,4 +1,4 @@
-import type { CaseState, Catalog, StepContext, TaskAt, TokenId } from '../../engine/index.js';
+import type { CaseState, Catalog, Metadata, StepContext, TaskAt, TokenId } from '../../engine/index.js';
 import type { ItemResult } from '../batches/results.js';
 import type { Action, Cause, Command } from '../commands.js';
 import { newId } from '../ids.js';
@@ -47,6 +47,8 @@ export class CaseFile {
   readonly now: Date;
   /** As it lies in the database. A new case has none. */
   readonly storedState: CaseState | undefined;
+  /** The row's metadata is replaced, never changed in place, so this tells whether it must be written. */
+  readonly storedMetadata: Metadata;
 
   /** Once is enough for what was free to begin with: whatever frees a command later runs it too. */
   hasRunParked = false;
@@ -77,6 +79,7 @@ export class CaseFile {
     this.pauses = pauses;
     this.blame = blame;
     this.storedState = row.sequence > 0 ? this.state : undefined;
+    this.storedMetadata = row.metadata;
     this.mail = { thrown: [], fates: [], toCheck: [], subscribedIn: this.storedState?.process };
     // This transaction may have begun before the one that it then waited for.
     this.now = now < row.updatedAt ? row.updatedAt : now;

@@ -1,13 +1,7 @@
-import type { CaseState } from '../../engine/index.js';
+import type { CaseState, Metadata } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
 import type { Transaction } from '../database/database.js';
 import { type CaseData, dataOf } from './case-data.js';
-
-/** What every case type has alike. It is published with each event, unlike the dossier. */
-export interface Metadata {
-  title?: string;
-  labels?: Record<string, string>;
-}
 
 export interface CaseRow extends CaseState {
   id: string;
@@ -75,14 +69,15 @@ export async function insertCaseRows(tx: Transaction, rows: CaseRow[]): Promise<
 
 export async function updateCaseRows(
   tx: Transaction,
-  changed: { row: CaseRow; storedState?: CaseState }[],
+  changed: { row: CaseRow; storedState?: CaseState; storedMetadata: Metadata }[],
 ): Promise<void> {
   if (changed.length === 0) return;
-  const updates = changed.map(({ row, storedState }) => {
+  const updates = changed.map(({ row, storedState, storedMetadata }) => {
     const { id, status, dataId, pausedBy, continuations, sequence, updatedAt } = row;
     return {
       id,
       status,
+      metadata: row.metadata === storedMetadata ? undefined : row.metadata,
       dataId,
       pausedBy,
       continuations,
@@ -95,11 +90,12 @@ export async function updateCaseRows(
     `update caseline.cases
      set status = changed.status, process = changed.process, dossier = coalesce(changed.dossier, cases.dossier),
          collections = coalesce(changed.collections, cases.collections), data_id = changed."dataId",
+         metadata = coalesce(changed.metadata, cases.metadata),
          paused_by = changed."pausedBy", continuations = changed.continuations,
          sequence = changed.sequence, updated_at = changed."updatedAt"
      from jsonb_to_recordset($1::jsonb) as changed (
-       id uuid, status text, process jsonb, dossier jsonb, collections jsonb, "dataId" uuid, "pausedBy" text,
-       continuations int, sequence int, "updatedAt" timestamptz)
+       id uuid, status text, metadata jsonb, process jsonb, dossier jsonb, collections jsonb, "dataId" uuid,
+       "pausedBy" text, continuations int, sequence int, "updatedAt" timestamptz)
      where cases.id = changed.id`,
     [JSON.stringify(updates)],
   );

@@ -68,7 +68,7 @@ export interface HistoryStep extends Partial<Place> {
 
 /** One row of a case's history, and one record on the topic. */
 export interface Entry {
-  row: Pick<CaseRow, 'id' | 'type' | 'version' | 'businessKey' | 'metadata' | 'archivedAt' | 'erasedAt'>;
+  row: Pick<CaseRow, 'id' | 'type' | 'version' | 'businessKey' | 'metadata' | 'createdAt' | 'archivedAt' | 'erasedAt'>;
   sequence: number;
   at: Date;
   status: CaseRow['status'];

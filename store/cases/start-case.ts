@@ -1,6 +1,13 @@
-import { startCase as startInEngine, startsPlainly, subscriptionsOf, type Variables } from '../../engine/index.js';
+import {
+  type Metadata,
+  startCase as startInEngine,
+  startsPlainly,
+  subscriptionsOf,
+  type Variables,
+} from '../../engine/index.js';
 import type { Cause } from '../commands.js';
 import { newId } from '../ids.js';
+import { checkMetadataSize } from '../metadata/shape.js';
 import { pausesIn } from '../pauses.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
@@ -8,7 +15,7 @@ import { checkSize } from '../storable.js';
 import { summaryOf } from '../views/cases.js';
 import type { CaseSummary } from '../views/shapes.js';
 import { CaseFile, stepContextOf } from './case-file.js';
-import type { CaseRow, Metadata } from './case-rows.js';
+import type { CaseRow } from './case-rows.js';
 import type { CaseTransaction } from './change-cases.js';
 import { adopt } from './run-engine.js';
 
@@ -26,6 +33,7 @@ export function startCase(
 ): Request<CaseSummary> {
   async function perform({ store: { models, policy }, tx, files }: CaseTransaction): Promise<CaseSummary> {
     checkSize(dossier, 'The dossier', policy.limits);
+    checkMetadataSize(metadata);
     const version = await models.latestVersion(tx, type);
     if (version === undefined) throw caseTypeNotFound(type);
     const caseModels = await models.forCase(tx, { type, version });

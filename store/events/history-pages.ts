@@ -37,7 +37,7 @@ export async function* selectCases(db: Queries, filter: HistoryFilter): AsyncGen
   for (let after = filter.afterCaseId; ; ) {
     const cases = await db.query<Entry['row']>(
       `select id, type, version, business_key as "businessKey", metadata, archived_at as "archivedAt",
-              erased_at as "erasedAt"
+              erased_at as "erasedAt", created_at as "createdAt"
        from caseline.cases
        where id <= $1 and ($2::uuid is null or id > $2) and ($3::uuid is null or id = $3)
          and ($4::text is null or type = $4) and ($5::text is null or status = $5)

@@ -3,10 +3,11 @@ import { Compile } from 'typebox/compile';
 import { MAX_MESSAGE_TTL_SECONDS } from '../../engine/index.js';
 import { explain } from '../explain.js';
 import { idPattern } from '../ids.js';
+import { Metadata } from '../metadata/shape.js';
 import { Refusal } from '../refusal.js';
 import { checkSize, checkStorable } from '../storable.js';
 import type { Limits } from '../store.js';
-import { Dossier, Metadata } from '../views/shapes.js';
+import { Dossier } from '../views/shapes.js';
 
 const Text = (maxLength: number) => Type.String({ minLength: 1, maxLength });
 
@@ -34,7 +35,7 @@ export const Intent = Type.Object(
 export type Intent = Static<typeof Intent>;
 
 const validator = Compile(Intent);
-const onlyForStarts = ['title', 'labels', 'priority'] as const;
+const onlyForStarts = ['title', 'labels', 'people', 'links', 'priority'] as const;
 const notForStarts = ['caseId', 'ttl'] as const;
 
 /** The first field that has a value although this kind has no use for it. */

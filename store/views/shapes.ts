@@ -4,6 +4,7 @@ import { Caller } from '../callers.js';
 import { letterStatuses } from '../dead-letters/letters.js';
 import { parkingReasons } from '../lock/parked-rows.js';
 import { messageStatuses } from '../messages/message-rows.js';
+import { Metadata } from '../metadata/shape.js';
 import { taskStatuses } from '../tasks/task-rows.js';
 
 // What readers get. One declaration gives the TypeScript type and the OpenAPI document.
@@ -13,21 +14,6 @@ const Id = Type.String({ format: 'uuid' });
 const Time = Type.Unsafe<Date>(Type.String({ format: 'date-time' }));
 
 export const Dossier = Type.Unsafe<Variables>(Type.Object({}, { additionalProperties: true }));
-
-export const Metadata = Type.Object(
-  {
-    title: Type.Optional(Type.String({ maxLength: 500 })),
-    labels: Type.Optional(
-      Type.Unsafe<Record<string, string>>({
-        type: 'object',
-        maxProperties: 50,
-        propertyNames: { maxLength: 100 },
-        additionalProperties: { type: 'string', maxLength: 500 },
-      }),
-    ),
-  },
-  { additionalProperties: false, description: 'Published with every case event, unlike the dossier.' },
-);
 
 const failureFields = {
   code: Type.String(),

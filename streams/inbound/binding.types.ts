@@ -1,4 +1,5 @@
 import type { Variables } from '../../engine/json.js';
+import type { Link } from '../../engine/metadata/metadata.js';
 import type { KeyFormat, RecordFormat, UpstreamRecord } from './record.types.js';
 
 /** The same for every record, or a function of it. The function returns at once, and null where there is nothing. */
@@ -38,6 +39,10 @@ export interface InboundBinding<Value = Variables> {
   title?: Mapping<string | null, Value>;
   /** Of the case to start. */
   labels?: Mapping<Record<string, string> | null, Value>;
+  /** Of the case to start: user ids by their part in it. */
+  people?: Mapping<Record<string, string[]> | null, Value>;
+  /** Of the case to start. */
+  links?: Mapping<Link[] | null, Value>;
   /** With `low`, the case to start runs in the bulk lane. */
   priority?: Mapping<'normal' | 'low' | null, Value>;
 }

@@ -62,8 +62,10 @@ export function bindingsOf(
 
 function fieldsIn(value: Json): Record<string, unknown> {
   if (!isObject(value)) throw new Error('The record is no object. It needs at least a "name".');
-  const { payload } = value;
-  return { ...value, payload: typeof payload === 'string' ? naming('payload', () => parseJson(payload)) : payload };
+  // In Avro these come as JSON text.
+  const parsed = (field: string, given = value[field]): unknown =>
+    typeof given === 'string' ? naming(field, () => parseJson(given)) : given;
+  return { ...value, payload: parsed('payload'), links: parsed('links') };
 }
 
 function mapBy(config: InboundBinding<Json>, record: Upstream): Record<string, unknown> | undefined {

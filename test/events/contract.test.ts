@@ -33,7 +33,7 @@ describe('docs/case-events.md', () => {
     for (const { name, fields } of records) {
       expect(tableUnder(name)).toEqual(fields.map((field) => [field.name, spell(field.type), field.doc]));
     }
-    expect(records).toHaveLength(3);
+    expect(records).toHaveLength(4);
   });
 
   test('explains every step type, and no other', () => {
