@@ -5,7 +5,7 @@ import { asyncApiOf, type BoundTopic } from '../schemas/asyncapi.js';
 import { Refusal } from '../store/refusal.js';
 import type { Store } from '../store/store.js';
 import { Desk } from './desk.js';
-import { forSignedIn, guardRoutes } from './guard.js';
+import { guardRoutes, needs } from './guard.js';
 import { sendProblem } from './problems.js';
 import { apiKeyRoutes } from './routes/api-keys.js';
 import { batchRoutes } from './routes/batches.js';
@@ -83,7 +83,7 @@ export async function buildServer({ store, log, readiness, api }: ServerOptions)
 }
 
 async function addApi(app: FastifyInstance, store: Store, { adminToken, boundTopics }: ApiOptions): Promise<void> {
-  guardRoutes(app, signInWith(store.db, adminToken));
+  guardRoutes(app, store, signInWith(store.db, adminToken));
   await app.register(swagger, {
     openapi: {
       openapi: '3.1.0',
@@ -92,8 +92,8 @@ async function addApi(app: FastifyInstance, store: Store, { adminToken, boundTop
       security: [{ token: [] }],
     },
   });
-  app.get('/openapi.json', { schema: { hide: true }, config: forSignedIn }, async () => app.swagger());
-  app.get('/asyncapi.json', { schema: { hide: true }, config: forSignedIn }, async () =>
+  app.get('/openapi.json', { schema: { hide: true }, config: needs('signed-in') }, async () => app.swagger());
+  app.get('/asyncapi.json', { schema: { hide: true }, config: needs('signed-in') }, async () =>
     asyncApiOf(store.db.namespace, store.topology, boundTopics),
   );
 

@@ -55,6 +55,7 @@ function policyOf({ settings, project }: Site): Policy {
     batchPageSize: settings.BATCH_PAGE_SIZE,
     timeZone: project.timeZone,
     functions: project.functions,
+    grants: new Map(Object.entries(project.config.rights ?? {})),
     pools: new Set(project.pools),
     poolByTaskType: new Map([
       ...[...project.tasks].flatMap(([type, { pool }]) => (pool ? [[type, pool] as const] : [])),

@@ -13,6 +13,7 @@ import { explain } from '../store/explain.js';
 import { BindingShape } from './binding-shape.js';
 import { configFileIn } from './config-file.js';
 import { faultOfBinding, OutboundShape } from './outbound-config.js';
+import { RightsShape } from './rights-config.js';
 import { UsageError } from './usage-error.js';
 
 export interface Project {
@@ -46,6 +47,7 @@ const ConfigShape = Type.Object(
     functions: Type.Optional(
       Type.Record(Type.String(), Type.Union([Type.Function([], Type.Unknown()), Type.Object({})])),
     ),
+    rights: Type.Optional(RightsShape),
     timeZone: Type.Optional(Type.Refine(Type.String(), isTimeZone, () => 'must be a time zone such as Europe/Berlin')),
     example: Type.Optional(Type.Object({ type: Type.String(), dossier: Type.Optional(Type.Object({})) })),
   },

@@ -1,4 +1,5 @@
 import type { Variables } from '../engine/json.js';
+import type { CaseTypeRights } from '../store/rights/rights.types.js';
 import type { InboundBinding } from '../streams/inbound/binding.types.js';
 import type { OutboundBinding } from '../streams/outbound/binding.types.js';
 import type { TaskHandler } from '../streams/worker/handler.types.js';
@@ -30,6 +31,8 @@ export interface Config<Dossier = Variables> {
    * more than once. So they return JSON at once, and do no I/O.
    */
   functions?: Record<string, ((...parameters: never[]) => unknown) | object>;
+  /** Who may do what with the cases of each type, where the roles' usual rights do not fit. */
+  rights?: Record<string, CaseTypeRights>;
   /** The zone of timers and dates whose model names none, such as `Europe/Berlin`. By default UTC. */
   timeZone?: string;
   /** A case to try the project with. `caseline dev` prints the request that starts it. */

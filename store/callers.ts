@@ -1,12 +1,20 @@
 import Type, { type Static } from 'typebox';
+import type { Role as RoleName } from './rights/rights.types.js';
 
-/** An `operator` repairs and pauses. An `admin` may do everything: deploy, make keys, and work on anybody's task. */
-export const Role = Type.Enum(['operator', 'admin']);
-export type Role = Static<typeof Role>;
+/** Someone with none is an outsider, such as an applicant. store/rights/rights.ts says what each may do. */
+export const Role = Type.Enum([
+  'case-worker',
+  'modeller',
+  'operator',
+  'auditor',
+  'system',
+  'admin',
+] satisfies RoleName[]);
+export type Role = RoleName;
 
 export const Caller = Type.Object({ user: Type.String(), groups: Type.Array(Type.String()), roles: Type.Array(Role) });
 export type Caller = Static<typeof Caller>;
 
 export const admin: Caller = { user: 'admin', groups: [], roles: ['admin'] };
 
-export const hasRole = ({ roles }: Caller, role: Role): boolean => roles.includes(role) || roles.includes('admin');
+export const isAdmin = ({ roles }: Caller): boolean => roles.includes('admin');

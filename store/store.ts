@@ -5,6 +5,7 @@ import type { Topology } from '../schemas/topics.js';
 import type { RecentData } from './cases/case-data.js';
 import type { Database } from './database/database.js';
 import type { Models } from './models.js';
+import type { Grants } from './rights/rights.js';
 
 export interface Limits extends StepLimits {
   modelBytes: number;
@@ -26,6 +27,7 @@ export interface Policy {
   batchPageSize: number;
   timeZone: string;
   functions: Functions;
+  grants: Grants;
   pools: ReadonlySet<string>;
   /** The pool that the project names for a task type. The model's own choice goes first. */
   poolByTaskType: ReadonlyMap<string, string>;

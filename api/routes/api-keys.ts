@@ -4,6 +4,7 @@ import { addApiKey, apiKeyNotFound, listApiKeys, revokeApiKey } from '../../stor
 import { Role } from '../../store/callers.js';
 import { ApiKeyView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
 
@@ -40,7 +41,7 @@ export const apiKeyRoutes: Routes = async (app, { store: { db }, desk, adminToke
   const tokenFrom = (salt: string): string =>
     `clk_${createHmac('sha256', adminToken).update(salt).digest('base64url')}`;
 
-  app.post('/v1/api-keys', { schema: create }, async (request, reply) => {
+  app.post('/v1/api-keys', { schema: create, config: needs('administer') }, async (request, reply) => {
     const { user, groups = [], roles = [] } = request.body;
     const fresh = randomBytes(32).toString('base64url');
     const adding = addApiKey(request.caller.user, { user, groups, roles }, tokenFrom(fresh));
@@ -53,9 +54,9 @@ export const apiKeyRoutes: Routes = async (app, { store: { db }, desk, adminToke
       .send({ ...key, token: tokenFrom(salt) });
   });
 
-  app.get('/v1/api-keys', { schema: list }, ({ query }) => listApiKeys(db, query));
+  app.get('/v1/api-keys', { schema: list, config: needs('audit') }, ({ query }) => listApiKeys(db, query));
 
-  app.post('/v1/api-keys/:id/revoke', { schema: revoke }, (request) =>
+  app.post('/v1/api-keys/:id/revoke', { schema: revoke, config: needs('administer') }, (request) =>
     desk.perform(request, revokeApiKey(idOf(request.params, apiKeyNotFound))),
   );
 };

@@ -5,7 +5,7 @@ import { batchNotFound, Refusal } from '../../store/refusal.js';
 import { listBatches, listBatchItems, readBatch } from '../../store/views/batches.js';
 import { BatchItemView, BatchStatus, BatchView, Dossier, ItemStatus } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
-import { forSignedIn as config } from '../guard.js';
+import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, PageOf, Position, paging, type Routes } from '../route-parts.js';
 import { caseFilter } from './cases.js';
@@ -68,27 +68,31 @@ const items = {
 const steering = { pause: 'paused', resume: 'running', cancel: 'cancelled' } as const;
 
 export const batchRoutes: Routes = async (app, { store: { db }, desk }) => {
-  app.post('/v1/batches', { schema: create, config }, async (request, reply) => {
+  app.post('/v1/batches', { schema: create, config: needs('batch') }, async (request, reply) => {
     const { action, dossier = {}, dryRun } = request.body;
-    const batch = { action, dossier, caller: request.caller, targets: targetsOf(request.body) };
+    const batch = { action, dossier, access: request.access, targets: targetsOf(request.body) };
     if (dryRun) return { count: await countTargets(db, batch) };
     const created = await desk.perform(request, createBatch(batch));
     return reply.code(202).header('location', `/v1/batches/${created.id}`).send(created);
   });
 
-  app.get('/v1/batches', { schema: list, config }, ({ query }) => listBatches(db, query));
+  app.get('/v1/batches', { schema: list, config: needs('inspect', 'nothing') }, ({ access, query }) =>
+    listBatches(db, access, query),
+  );
 
-  app.get('/v1/batches/:id', { schema: read, config }, ({ params }) => readBatch(db, idOf(params, batchNotFound)));
+  app.get('/v1/batches/:id', { schema: read, config: needs('inspect', 'nothing') }, ({ access, params }) =>
+    readBatch(db, access, idOf(params, batchNotFound)),
+  );
 
-  app.get('/v1/batches/:id/items', { schema: items, config }, ({ params, query }) =>
-    listBatchItems(db, idOf(params, batchNotFound), query),
+  app.get('/v1/batches/:id/items', { schema: items, config: needs('inspect', 'list') }, ({ access, params, query }) =>
+    listBatchItems(db, access, idOf(params, batchNotFound), query),
   );
 
   for (const [verb, status] of Object.entries(steering)) {
     const summary = `Set a batch to ${status}. The items that were sent still run`;
     const schema = { ...read, operationId: `${verb}Batch`, summary, headers: deskHeaders.perform, body: Exactly({}) };
-    app.post(`/v1/batches/:id/${verb}`, { schema, config }, (request) =>
-      desk.perform(request, steerBatch(request.caller, idOf(request.params, batchNotFound), status)),
+    app.post(`/v1/batches/:id/${verb}`, { schema, config: needs('batch') }, (request) =>
+      desk.perform(request, steerBatch(request.access, idOf(request.params, batchNotFound), status)),
     );
   }
 };

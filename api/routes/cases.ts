@@ -6,7 +6,7 @@ import { caseNotFound } from '../../store/refusal.js';
 import { listCases, readCase, readHistory } from '../../store/views/cases.js';
 import { CaseStatus, CaseSummary, CaseView, Dossier, HistoryEntry } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
-import { forSignedIn as config } from '../guard.js';
+import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, Name, PageOf, Position, paging, type Routes } from '../route-parts.js';
 
@@ -57,7 +57,7 @@ export const caseRoutes: Routes = async (app, { store, desk }) => {
   const { db } = store;
   const overload = new Overload(store);
 
-  app.post('/v1/cases', { schema: start, config }, async (request, reply) => {
+  app.post('/v1/cases', { schema: start, config: needs('start', 'case type') }, async (request, reply) => {
     const { priority, ...newCase } = request.body;
     const cause = { actor: request.caller.user, lane: priority === 'low' ? 'bulk' : 'normal' } as const;
     const started = await desk.perform(request, await overload.guard(cause.lane, startCase(cause, newCase)));
@@ -65,14 +65,16 @@ export const caseRoutes: Routes = async (app, { store, desk }) => {
     return (await desk.caseAtRest(reply, { caseId: started.id })) ?? started;
   });
 
-  app.get('/v1/cases/:id', { schema: read, config }, async ({ params }, reply) => {
+  app.get('/v1/cases/:id', { schema: read, config: needs('read', 'case') }, async ({ params }, reply) => {
     const caseId = idOf(params, caseNotFound);
     return (await desk.caseAtRest(reply, { caseId })) ?? readCase(db, caseId);
   });
 
-  app.get('/v1/cases', { schema: list, config }, ({ query }) => listCases(db, query));
+  app.get('/v1/cases', { schema: list, config: needs('read', 'list') }, ({ access, query }) =>
+    listCases(db, access.sight(), query),
+  );
 
-  app.get('/v1/cases/:id/history', { schema: history, config }, ({ params, query }) =>
+  app.get('/v1/cases/:id/history', { schema: history, config: needs('inspect', 'case') }, ({ params, query }) =>
     readHistory(db, idOf(params, caseNotFound), query),
   );
 };

@@ -5,7 +5,7 @@ import { deadLetterNotFound } from '../../store/refusal.js';
 import { countLetters, listLetters, readLetter } from '../../store/views/dead-letters.js';
 import { DeadLetterCount, DeadLetterView, DeadLetterWithRecord, LetterStatus } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
-import { forOperators as config } from '../guard.js';
+import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, IdInPath, idOf, LongPosition, Name, PageOf, paging, type Routes } from '../route-parts.js';
 
@@ -50,14 +50,16 @@ const verbs: { decision: Decision; summary: (what: string) => string }[] = [
 ];
 
 export const deadLetterRoutes: Routes = async (app, { store: { db }, desk }) => {
-  app.get('/v1/dead-letters', { schema: list, config }, ({ query }) => listLetters(db, query));
+  app.get('/v1/dead-letters', { schema: list, config: needs('monitor', 'all types') }, ({ query }) =>
+    listLetters(db, query),
+  );
 
-  app.get('/v1/dead-letters/counts', { schema: count, config }, async ({ query }) => ({
+  app.get('/v1/dead-letters/counts', { schema: count, config: needs('monitor', 'all types') }, async ({ query }) => ({
     items: await countLetters(db, query),
     next: null,
   }));
 
-  app.get('/v1/dead-letters/:id', { schema: read, config }, ({ params }) =>
+  app.get('/v1/dead-letters/:id', { schema: read, config: needs('monitor', 'all types') }, ({ params }) =>
     readLetter(db, idOf(params, deadLetterNotFound)),
   );
 
@@ -70,10 +72,14 @@ export const deadLetterRoutes: Routes = async (app, { store: { db }, desk }) => 
       body: Exactly({}),
       response: { 202: DeadLetterView, ...problems },
     };
-    app.post(`/v1/dead-letters/:id/${decision}`, { schema: one, config }, async (request, reply) => {
-      const id = idOf(request.params, deadLetterNotFound);
-      return reply.code(202).send(await desk.perform(request, decideOnLetter(request.caller.user, decision, id)));
-    });
+    app.post(
+      `/v1/dead-letters/:id/${decision}`,
+      { schema: one, config: needs('repair', 'all types') },
+      async (request, reply) => {
+        const id = idOf(request.params, deadLetterNotFound);
+        return reply.code(202).send(await desk.perform(request, decideOnLetter(request.caller.user, decision, id)));
+      },
+    );
 
     const many = {
       operationId: `${decision}DeadLetters`,
@@ -84,9 +90,13 @@ export const deadLetterRoutes: Routes = async (app, { store: { db }, desk }) => 
       }),
       response: { 202: Type.Object({ count: Type.Integer() }), ...problems },
     };
-    app.post(`/v1/dead-letters/${decision}`, { schema: many, config }, async (request, reply) => {
-      const { caller, body } = request;
-      return reply.code(202).send(await desk.perform(request, decideOnLetters(caller.user, decision, body.filter)));
-    });
+    app.post(
+      `/v1/dead-letters/${decision}`,
+      { schema: many, config: needs('repair', 'all types') },
+      async (request, reply) => {
+        const { caller, body } = request;
+        return reply.code(202).send(await desk.perform(request, decideOnLetters(caller.user, decision, body.filter)));
+      },
+    );
   }
 };

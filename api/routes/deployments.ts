@@ -7,7 +7,7 @@ import { storableText } from '../../store/storable.js';
 import { listCaseTypes } from '../../store/views/cases.js';
 import { CaseTypeView, DeploymentView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
-import { forSignedIn } from '../guard.js';
+import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Name, PageOf, paging, type Routes } from '../route-parts.js';
 
@@ -45,6 +45,7 @@ export const deploymentRoutes: Routes = async (app, { store, desk }) => {
       schema: create,
       bodyLimit: store.policy.limits.modelBytes * largestModelsInOne,
       config: {
+        ...needs('deploy'),
         bodyLimitSetting: 'CASELINE_MAX_MODEL_BYTES',
         swaggerTransform: ({ schema, url }) => ({ schema: { ...schema, body }, url }),
       },
@@ -57,7 +58,9 @@ export const deploymentRoutes: Routes = async (app, { store, desk }) => {
     },
   );
 
-  app.get('/v1/case-types', { schema: list, config: forSignedIn }, ({ query }) => listCaseTypes(store.db, query));
+  app.get('/v1/case-types', { schema: list, config: needs('signed-in') }, ({ query }) =>
+    listCaseTypes(store.db, query),
+  );
 };
 
 async function uploadsOf({ headers, body }: FastifyRequest, name: string): Promise<Upload[]> {

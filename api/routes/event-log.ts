@@ -5,7 +5,7 @@ import { csvLine, jsonLine } from '../../schemas/lines.js';
 import { type LogRow, logColumns, readEventLog } from '../../store/events/event-log.js';
 import { checkFilter } from '../../store/events/history-pages.js';
 import { CaseStatus } from '../../store/views/shapes.js';
-import { forOperators as config } from '../guard.js';
+import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Name, type Routes } from '../route-parts.js';
 
@@ -46,19 +46,23 @@ export const eventLogRoutes: Routes = async (app, { store }) => {
     for (const stream of streams) stream.destroy();
   });
 
-  app.get('/v1/event-log', { schema, config, exposeHeadRoute: false }, async ({ query }, reply) => {
-    await checkFilter(store.db, query);
-    const { type, header, lineOf } = formats[query.format];
-    async function* pages(): AsyncGenerator<string> {
-      yield header;
-      for await (const rows of readEventLog(store, query)) {
-        yield rows.map((row) => `${lineOf(row)}\n`).join('');
-        // The embedded database answers without ever letting other requests in.
-        await setImmediate();
+  app.get(
+    '/v1/event-log',
+    { schema, config: needs('monitor', 'all types'), exposeHeadRoute: false },
+    async ({ query }, reply) => {
+      await checkFilter(store.db, query);
+      const { type, header, lineOf } = formats[query.format];
+      async function* pages(): AsyncGenerator<string> {
+        yield header;
+        for await (const rows of readEventLog(store, query)) {
+          yield rows.map((row) => `${lineOf(row)}\n`).join('');
+          // The embedded database answers without ever letting other requests in.
+          await setImmediate();
+        }
       }
-    }
-    const stream = Readable.from(pages(), { highWaterMark: 1 });
-    streams.add(stream.once('close', () => streams.delete(stream)));
-    return reply.type(`${type}; charset=utf-8`).send(stream as never);
-  });
+      const stream = Readable.from(pages(), { highWaterMark: 1 });
+      streams.add(stream.once('close', () => streams.delete(stream)));
+      return reply.type(`${type}; charset=utf-8`).send(stream as never);
+    },
+  );
 };

@@ -2,7 +2,7 @@ import Type from 'typebox';
 import { incidentNotFound } from '../../store/refusal.js';
 import { listIncidents, readIncident } from '../../store/views/incidents.js';
 import { IncidentStatus, IncidentView } from '../../store/views/shapes.js';
-import { forSignedIn as config } from '../guard.js';
+import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
 
@@ -32,9 +32,11 @@ const read = {
 };
 
 export const incidentRoutes: Routes = async (app, { store }) => {
-  app.get('/v1/incidents', { schema: list, config }, ({ query }) => listIncidents(store.db, query));
+  app.get('/v1/incidents', { schema: list, config: needs('inspect', 'list') }, ({ access, query }) =>
+    listIncidents(store.db, access.sight('inspect'), query),
+  );
 
-  app.get('/v1/incidents/:id', { schema: read, config }, ({ params }) =>
+  app.get('/v1/incidents/:id', { schema: read, config: needs('inspect', 'incident') }, ({ params }) =>
     readIncident(store.db, idOf(params, incidentNotFound)),
   );
 };

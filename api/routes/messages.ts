@@ -8,7 +8,7 @@ import type { Request } from '../../store/requests.js';
 import { listMessages, readMessage } from '../../store/views/messages.js';
 import { CaseView, Dossier, MessageView, MessageWithPayload } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
-import { forOperators, forSignedIn } from '../guard.js';
+import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, LongPosition, Name, PageOf, paging, type Routes } from '../route-parts.js';
 
@@ -88,7 +88,7 @@ export const messageRoutes: Routes = async (app, { store: { db }, desk }) => {
   }
 
   for (const [kind, schema] of sendings) {
-    app.post(`/v1/${kind}s`, { schema, config: forSignedIn }, ({ body, caller }, reply) => {
+    app.post(`/v1/${kind}s`, { schema, config: needs('message', 'addressees') }, ({ body, caller }, reply) => {
       const { name, id, payload = {}, ttl } = body;
       const caseId = body.caseId === undefined ? undefined : idOf({ id: body.caseId }, caseNotFound);
       const [correlationKey, ttlMs] = [body.correlationKey?.toString(), ttl && ttl * 1000];
@@ -96,17 +96,19 @@ export const messageRoutes: Routes = async (app, { store: { db }, desk }) => {
     });
   }
 
-  app.get('/v1/messages', { schema: list, config: forOperators }, ({ query }) => listMessages(db, query));
+  app.get('/v1/messages', { schema: list, config: needs('monitor', 'list') }, ({ query }) => listMessages(db, query));
 
-  app.get('/v1/messages/:id', { schema: read, config: forOperators }, ({ params }) =>
+  app.get('/v1/messages/:id', { schema: read, config: needs('monitor', 'message') }, ({ params }) =>
     readMessage(db, idOf(params, messageNotFound)),
   );
 
-  app.post('/v1/messages/:id/discard', { schema: drop, config: forOperators }, (request) =>
+  app.post('/v1/messages/:id/discard', { schema: drop, config: needs('repair', 'message') }, (request) =>
     desk.perform(request, discard(idOf(request.params, messageNotFound))),
   );
 
-  app.post('/v1/messages/:id/resend', { schema: again, config: forOperators }, ({ params, caller }, reply) =>
-    accept(reply, resend(caller.user, idOf(params, messageNotFound))),
+  app.post(
+    '/v1/messages/:id/resend',
+    { schema: again, config: needs('repair', 'message') },
+    ({ params, caller }, reply) => accept(reply, resend(caller.user, idOf(params, messageNotFound))),
   );
 };

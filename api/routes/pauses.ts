@@ -2,7 +2,7 @@ import Type from 'typebox';
 import { pausesInForce, pauseType, resumeType } from '../../store/pauses.js';
 import { PauseView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
-import { forOperators, forSignedIn } from '../guard.js';
+import { type Need, needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Name, PageOf, type Routes } from '../route-parts.js';
 
@@ -13,8 +13,8 @@ const State = Type.Object({
   changed: Type.Boolean(),
 });
 
-const change = (operationId: string, summary: string) => ({
-  config: forOperators,
+const change = (operationId: string, summary: string, config: { need: Need }) => ({
+  config,
   schema: {
     operationId,
     summary,
@@ -32,21 +32,21 @@ const list = {
 };
 
 const scopes = [
-  { scope: 'case-type', noun: 'CaseType', held: 'every case of a type' },
-  { scope: 'task-type', noun: 'TaskType', held: 'every automatic task of a type' },
+  { scope: 'case-type', noun: 'CaseType', held: 'every case of a type', config: needs('repair', 'case type') },
+  { scope: 'task-type', noun: 'TaskType', held: 'every automatic task of a type', config: needs('operate') },
 ] as const;
 
 export const pauseRoutes: Routes = async (app, { store: { db }, desk }) => {
-  for (const { scope, noun, held } of scopes) {
-    app.post(`/v1/${scope}s/:name/pause`, change(`pause${noun}`, `Hold up ${held}`), (request) =>
+  for (const { scope, noun, held, config } of scopes) {
+    app.post(`/v1/${scope}s/:name/pause`, change(`pause${noun}`, `Hold up ${held}`, config), (request) =>
       desk.perform(request, pauseType(request.caller.user, { scope, name: request.params.name })),
     );
-    app.post(`/v1/${scope}s/:name/resume`, change(`resume${noun}`, `Let ${held} go on`), (request) =>
+    app.post(`/v1/${scope}s/:name/resume`, change(`resume${noun}`, `Let ${held} go on`, config), (request) =>
       desk.perform(request, resumeType(request.caller.user, { scope, name: request.params.name })),
     );
   }
 
-  app.get('/v1/pauses', { schema: list, config: forSignedIn }, async () => ({
+  app.get('/v1/pauses', { schema: list, config: needs('read', 'nothing') }, async () => ({
     items: await pausesInForce(db),
     next: null,
   }));

@@ -1,13 +1,14 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import Type from 'typebox';
 import { Refusal } from '../../store/refusal.js';
+import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 
 /** Why this process cannot do its work just now. Anyone may read the reasons, so they hold no addresses or secrets. */
 export type Readiness = () => Promise<string[]>;
 
 const probe = (operationId: string, summary: string) => ({
-  config: { openTo: 'anyone' as const },
+  config: needs('none'),
   schema: {
     operationId,
     summary,

@@ -5,7 +5,7 @@ import { caseNotFound, incidentNotFound, taskNotFound } from '../../store/refusa
 import { readIncident } from '../../store/views/incidents.js';
 import { Dossier } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
-import { forOperators as config } from '../guard.js';
+import { needs } from '../guard.js';
 import { commandSchema, Id, idOf, type Routes } from '../route-parts.js';
 
 const onWholeCase = {
@@ -33,31 +33,39 @@ export const repairRoutes: Routes = async (app, { store: { db }, desk }) => {
   for (const [verb, { type, summary }] of Object.entries(onWholeCase)) {
     app.post(
       `/v1/cases/:id/${verb}`,
-      { schema: commandSchema(`${verb}Case`, summary, {}), config },
+      { schema: commandSchema(`${verb}Case`, summary, {}), config: needs('repair', 'case') },
       ({ params }, reply) => send(reply, idOf(params, caseNotFound), { type }),
     );
   }
 
-  app.post('/v1/cases/:id/edit', { schema: edit, config }, ({ params, body }, reply) =>
+  app.post('/v1/cases/:id/edit', { schema: edit, config: needs('repair', 'case') }, ({ params, body }, reply) =>
     send(reply, idOf(params, caseNotFound), { type: 'EditDossier', variables: body.dossier }),
   );
 
-  app.post('/v1/cases/:id/discard', { schema: discard, config }, ({ params, body }, reply) =>
+  app.post('/v1/cases/:id/discard', { schema: discard, config: needs('repair', 'case') }, ({ params, body }, reply) =>
     send(reply, idOf(params, caseNotFound), { type: 'DiscardCommand', commandId: body.commandId }),
   );
 
-  app.post('/v1/tasks/:id/reopen', { schema: reopen, config }, async ({ params }, reply) => {
+  app.post('/v1/tasks/:id/reopen', { schema: reopen, config: needs('repair', 'task') }, async ({ params }, reply) => {
     const taskId = idOf(params, taskNotFound);
     return send(reply, await caseOfTask(db, taskId), { type: 'ReopenTask', taskId });
   });
 
-  app.post('/v1/tasks/:id/supply', { schema: supply, config }, async ({ params, body }, reply) => {
-    const taskId = idOf(params, taskNotFound);
-    return send(reply, await caseOfTask(db, taskId), { type: 'SupplyResult', taskId, variables: body.dossier ?? {} });
-  });
+  app.post(
+    '/v1/tasks/:id/supply',
+    { schema: supply, config: needs('repair', 'task') },
+    async ({ params, body }, reply) => {
+      const taskId = idOf(params, taskNotFound);
+      return send(reply, await caseOfTask(db, taskId), { type: 'SupplyResult', taskId, variables: body.dossier ?? {} });
+    },
+  );
 
-  app.post('/v1/incidents/:id/retry', { schema: retry, config }, async ({ params }, reply) => {
-    const { id: incidentId, caseId } = await readIncident(db, idOf(params, incidentNotFound));
-    return send(reply, caseId, { type: 'RetryIncident', incidentId });
-  });
+  app.post(
+    '/v1/incidents/:id/retry',
+    { schema: retry, config: needs('repair', 'incident') },
+    async ({ params }, reply) => {
+      const { id: incidentId, caseId } = await readIncident(db, idOf(params, incidentNotFound));
+      return send(reply, caseId, { type: 'RetryIncident', incidentId });
+    },
+  );
 };

@@ -2,7 +2,7 @@ import Type from 'typebox';
 import { taskNotFound } from '../../store/refusal.js';
 import { TaskKind, TaskStatus, TaskView, TaskWithData } from '../../store/views/shapes.js';
 import { listTasks, readTask } from '../../store/views/tasks.js';
-import { forSignedIn as config } from '../guard.js';
+import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
 
@@ -38,9 +38,11 @@ const read = {
 };
 
 export const taskRoutes: Routes = async (app, { store: { db } }) => {
-  app.get('/v1/tasks', { schema: list, config }, ({ query, caller }) =>
-    listTasks(db, { ...query, workableBy: query.mine ? caller : undefined }),
+  app.get('/v1/tasks', { schema: list, config: needs('read', 'list') }, ({ access, query }) =>
+    listTasks(db, access, query),
   );
 
-  app.get('/v1/tasks/:id', { schema: read, config }, ({ params }) => readTask(db, idOf(params, taskNotFound)));
+  app.get('/v1/tasks/:id', { schema: read, config: needs('read', 'task') }, ({ params }) =>
+    readTask(db, idOf(params, taskNotFound)),
+  );
 };

@@ -18,7 +18,7 @@ import {
 import { Dossier, Nullable, TaskView, TaskWithData } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
 import { deskHeaders } from '../desk.js';
-import { forSignedIn as config } from '../guard.js';
+import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { commandSchema, Exactly, IdInPath, idOf, Name, type Routes } from '../route-parts.js';
 
@@ -93,6 +93,9 @@ const escalate = commandSchema(
   },
 );
 
+const toWork = needs('work', 'task');
+const toAssign = needs('assign', 'task');
+
 export const userTaskRoutes: Routes = async (app, { store: { db }, desk }) => {
   type Http = FastifyRequest<{ Params: { id: string } }>;
   async function atTask<Reply>({ params, caller }: Http, act: (at: AtTask) => Reply): Promise<Request<Reply>> {
@@ -102,44 +105,44 @@ export const userTaskRoutes: Routes = async (app, { store: { db }, desk }) => {
   const perform = async <Reply>(request: Http, act: (at: AtTask) => Reply) =>
     desk.perform(request, await atTask(request, act));
 
-  app.post('/v1/tasks/:id/start', { schema: start, config }, (request) =>
+  app.post('/v1/tasks/:id/start', { schema: start, config: toWork }, (request) =>
     perform(request, (at) => startTask(at, request.body.dossier)),
   );
 
-  app.post('/v1/tasks/:id/renew', { schema: renew, config }, (request) => perform(request, renewLease));
+  app.post('/v1/tasks/:id/renew', { schema: renew, config: toWork }, (request) => perform(request, renewLease));
 
-  app.post('/v1/tasks/:id/draft', { schema: draft, config }, (request) =>
+  app.post('/v1/tasks/:id/draft', { schema: draft, config: toWork }, (request) =>
     perform(request, (at) => saveDraft(at, request.body.dossier)),
   );
 
-  app.post('/v1/tasks/:id/release', { schema: release, config }, (request) =>
+  app.post('/v1/tasks/:id/release', { schema: release, config: toWork }, (request) =>
     perform(request, (at) => releaseTask(at, request.body.dossier)),
   );
 
-  app.post('/v1/tasks/:id/assign', { schema: assign, config }, (request) =>
+  app.post('/v1/tasks/:id/assign', { schema: assign, config: toAssign }, (request) =>
     perform(request, (at) => assignTask(at, request.body.assignee)),
   );
 
-  app.post('/v1/tasks/:id/delegate', { schema: delegate, config }, (request) =>
+  app.post('/v1/tasks/:id/delegate', { schema: delegate, config: toAssign }, (request) =>
     perform(request, (at) => delegateTask(at, request.body.assignee)),
   );
 
-  app.post('/v1/tasks/:id/reschedule', { schema: reschedule, config }, (request) => {
+  app.post('/v1/tasks/:id/reschedule', { schema: reschedule, config: toAssign }, (request) => {
     const dates = Object.entries(request.body).map(([name, time]) => [name, time === null ? null : new Date(time)]);
     return perform(request, (at) => rescheduleTask(at, Object.fromEntries(dates)));
   });
 
-  app.post('/v1/tasks/:id/complete', { schema: complete, config }, async (request, reply) => {
+  app.post('/v1/tasks/:id/complete', { schema: complete, config: toWork }, async (request, reply) => {
     const { dossier: variables = {} } = request.body;
     return desk.accept(reply, await atTask(request, (at) => handInTask(at, { variables })));
   });
 
-  app.post('/v1/tasks/:id/throw-error', { schema: throwError, config }, async (request, reply) => {
+  app.post('/v1/tasks/:id/throw-error', { schema: throwError, config: toWork }, async (request, reply) => {
     const { dossier: variables = {}, ...error } = request.body;
     return desk.accept(reply, await atTask(request, (at) => handInTask(at, { variables, error })));
   });
 
-  app.post('/v1/tasks/:id/escalate', { schema: escalate, config }, async (request, reply) => {
+  app.post('/v1/tasks/:id/escalate', { schema: escalate, config: toWork }, async (request, reply) => {
     const { code, dossier: variables = {} } = request.body;
     return desk.accept(reply, await atTask(request, (at) => requestEscalation(at, code, variables)));
   });

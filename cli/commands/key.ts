@@ -9,7 +9,7 @@ export function addKeyCommands(program: Command): void {
     .command('create <user>')
     .description('make a key, and print its token, which is shown only this once')
     .option('--groups <list>', 'the groups whose tasks the user may take', list)
-    .option('--roles <list>', 'operator, admin', list)
+    .option('--roles <list>', 'case-worker, modeller, operator, auditor, system, admin; without one, an outsider', list)
     .action(async (user: string, rights: object) => {
       console.log((await callApi<{ token: string }>('POST', '/v1/api-keys', { user, ...rights })).token);
     });

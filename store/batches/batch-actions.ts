@@ -1,7 +1,9 @@
 import type { Variables } from '../../engine/index.js';
-import { type Caller, hasRole, type Role } from '../callers.js';
+import { type Caller, isAdmin } from '../callers.js';
 import type { Action } from '../commands.js';
-import type { RefusalCode } from '../refusal.js';
+import type { Access } from '../rights/access.js';
+import type { CaseRight } from '../rights/rights.types.js';
+import type { Target } from '../rights/targets.js';
 import { type CaseFilter, casesMatching } from '../views/cases.js';
 import { type IncidentFilter, incidentsMatching } from '../views/incidents.js';
 import type { Selection } from '../views/page.js';
@@ -15,27 +17,24 @@ export interface BatchOrder {
 }
 
 interface BatchAction {
-  role?: Role;
-  table: string;
-  /** The column of that table which names the case. */
-  caseColumn: string;
-  notFound: RefusalCode;
-  select(filter: BatchFilter, caller: Caller): Selection;
+  kind: Target['kind'];
+  /** What the caller needs on each item. */
+  right: CaseRight;
+  select(filter: BatchFilter, access: Access): Selection;
   commandFor(id: string, item: { batchId: string; position: number }, order: BatchOrder): Action;
 }
 
 /** What a batch can do, and to what. */
 export const batchActions = {
   'complete-tasks': {
-    table: 'caseline.tasks',
-    caseColumn: 'case_id',
-    notFound: 'TASK_NOT_FOUND',
-    select: (filter, caller) =>
-      tasksMatching({
+    kind: 'task',
+    right: 'work',
+    select: (filter, access) =>
+      tasksMatching(access, 'work', {
         ...filter,
         kind: 'user',
         status: 'open',
-        workableBy: hasRole(caller, 'admin') ? undefined : caller,
+        mine: !isAdmin(access.caller),
       }),
     commandFor: (taskId, item, { caller, dossier }) => ({
       type: 'HandInTask',
@@ -46,19 +45,15 @@ export const batchActions = {
     }),
   },
   'cancel-cases': {
-    role: 'operator',
-    table: 'caseline.cases',
-    caseColumn: 'id',
-    notFound: 'CASE_NOT_FOUND',
-    select: (filter) => casesMatching({ ...filter, status: 'active' }),
+    kind: 'case',
+    right: 'repair',
+    select: (filter, access) => casesMatching(access.sight('repair'), { ...filter, status: 'active' }),
     commandFor: (_, item) => ({ type: 'CancelCase', item }),
   },
   'retry-incidents': {
-    role: 'operator',
-    table: 'caseline.incidents',
-    caseColumn: 'case_id',
-    notFound: 'INCIDENT_NOT_FOUND',
-    select: (filter) => incidentsMatching({ ...filter, status: 'open' }),
+    kind: 'incident',
+    right: 'repair',
+    select: (filter, access) => incidentsMatching(access.sight('repair'), { ...filter, status: 'open' }),
     commandFor: (incidentId, item) => ({ type: 'RetryIncident', incidentId, item }),
   },
 } satisfies Record<string, BatchAction>;

@@ -1,33 +1,37 @@
-import { type Caller, hasRole } from '../callers.js';
 import type { Queries } from '../database/database.js';
 import { newId } from '../ids.js';
 import { Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
+import type { Access } from '../rights/access.js';
+import { hasNoType } from '../rights/sight.js';
+import { targetKinds } from '../rights/targets.js';
 import { checkSize } from '../storable.js';
 import { readBatch } from '../views/batches.js';
 import type { Selection } from '../views/page.js';
 import type { BatchView } from '../views/shapes.js';
 import { type BatchActionName, type BatchFilter, type BatchOrder, batchActionOf } from './batch-actions.js';
 
-export interface NewBatch extends BatchOrder {
+export interface NewBatch extends Pick<BatchOrder, 'dossier'> {
+  access: Access;
   action: BatchActionName;
   targets: { filter: BatchFilter } | { ids: string[] };
 }
 
-/** Selects `target_id` and `case_id`. An id that names nothing has no case. */
-function targetsOf({ action, targets, caller }: NewBatch): Selection {
-  const { role, table, caseColumn, select } = batchActionOf(action);
-  if (role && !hasRole(caller, role)) {
-    throw new Refusal('NOT_ALLOWED', `A batch to ${action} needs the role "${role}".`, 'Use a key with that role.');
-  }
+/** Selects `target_id` and `case_id`. An id that names nothing on which the caller has the right has no case. */
+function targetsOf({ action, targets, access }: NewBatch): Selection {
+  const { kind, right, select } = batchActionOf(action);
+  const { table, caseColumn, within } = targetKinds[kind];
+  if (hasNoType(access.sight(right))) throw access.refusal(right, `for a batch to ${action}`);
   if ('ids' in targets) {
+    const parameters = [[...new Set(targets.ids)]];
     return {
-      sql: `select given.id as target_id, found.${caseColumn} as case_id
-            from unnest($1::uuid[]) as given (id) left join ${table} as found on found.id = given.id`,
-      parameters: [[...new Set(targets.ids)]],
+      sql: `select given.id as target_id,
+                   (select ${caseColumn} from ${table} where id = given.id and ${within(access, right, parameters)}) as case_id
+            from unnest($1::uuid[]) as given (id)`,
+      parameters,
     };
   }
-  const { sql, parameters } = select(targets.filter, caller);
+  const { sql, parameters } = select(targets.filter, access);
   return { sql: `select id as target_id, ${caseColumn} as case_id from ${sql}`, parameters };
 }
 
@@ -49,10 +53,10 @@ export function createBatch(batch: NewBatch): Request<BatchView> {
       const { sql, parameters } = targetsOf(batch);
       const own = [
         id,
-        batchActionOf(batch.action).notFound,
+        targetKinds[batchActionOf(batch.action).kind].notFound(id).code,
         batch.action,
         JSON.stringify(batch.dossier),
-        JSON.stringify(batch.caller),
+        JSON.stringify(batch.access.caller),
       ];
       const [batchId, notFound, action, dossier, caller] = own.map((_, index) => `$${parameters.length + index + 1}`);
       await tx.query(
@@ -67,18 +71,18 @@ export function createBatch(batch: NewBatch): Request<BatchView> {
          select ${batchId}, ${action}, ${dossier}::jsonb, ${caller}::jsonb, 'running', count(*), now(), now() from items`,
         [...parameters, ...own],
       );
-      return readBatch(tx, id);
+      return readBatch(tx, batch.access, id);
     },
   };
 }
 
 /** Pauses, resumes or cancels. The items that were sent still run. */
-export function steerBatch(caller: Caller, id: string, status: 'running' | 'paused' | 'cancelled'): Request<BatchView> {
+export function steerBatch(access: Access, id: string, status: 'running' | 'paused' | 'cancelled'): Request<BatchView> {
   return {
     apart: 'slow',
     async perform({ tx }) {
-      const { createdBy } = await readBatch(tx, id);
-      if (createdBy !== caller.user && !hasRole(caller, 'operator')) {
+      const { createdBy } = await readBatch(tx, access, id);
+      if (createdBy !== access.caller.user && !access.has('operate')) {
         throw new Refusal('NOT_ALLOWED', `Batch ${id} belongs to ${createdBy}.`, 'Ask them, or an operator.');
       }
       await tx.query(
@@ -86,7 +90,7 @@ export function steerBatch(caller: Caller, id: string, status: 'running' | 'paus
          where id = $1 and ended_at is null`,
         [id, status],
       );
-      const batch = await readBatch(tx, id);
+      const batch = await readBatch(tx, access, id);
       if (batch.status === status) return batch;
       throw new Refusal('BATCH_ENDED', `Batch ${id} is ${batch.status}.`, 'Start a new batch for what is left.');
     },

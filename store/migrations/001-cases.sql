@@ -53,6 +53,9 @@ create table caseline.cases (
 ) with (fillfactor = 70); -- Room for each new version of a row on its own page, so that no index is touched.
 
 create index on caseline.cases (business_key) where business_key is not null;
+-- Finds an applicant's own cases. store/rights/sight.ts asks in these very words.
+create index cases_by_people on caseline.cases using gin (jsonb_path_query_array(metadata -> 'people', '$.*[*]'))
+  where metadata -> 'people' is not null;
 
 create table caseline.history (
   case_id uuid not null,

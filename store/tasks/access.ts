@@ -1,8 +1,12 @@
-import { type Caller, hasRole } from '../callers.js';
+import { type Caller, isAdmin } from '../callers.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { rivalOf } from '../lock/holders.js';
 import { obstacleToWork } from '../lock/obstacles.js';
 import { Refusal } from '../refusal.js';
+import { Access } from '../rights/access.js';
+import type { CaseRight } from '../rights/rights.types.js';
+import { caseInSight, guardedOf, isEverything } from '../rights/sight.js';
+import type { TaskView } from '../views/shapes.js';
 import { unfinishedTask } from './lifecycle.js';
 import { isForPeople, type TaskRow, type UserTask } from './task-rows.js';
 
@@ -14,29 +18,59 @@ export function userTaskOf(file: CaseFile, taskId: string): UserTask {
   throw new Refusal('TASK_NOT_FOR_PEOPLE', `Task "${task.elementId}" is automatic.`, 'A worker completes it.');
 }
 
-/** The assignee, if there is one; else the candidates, if there are any; else anyone. `workableBy` says the same in SQL. */
-function mayWorkOn(caller: Caller, { assignee, spec }: UserTask): boolean {
-  const { candidateUsers = [], candidateGroups = [] } = spec;
-  if (hasRole(caller, 'admin')) return true;
-  if (assignee !== null) return assignee === caller.user;
-  if (candidateUsers.length + candidateGroups.length === 0) return true;
-  return candidateUsers.includes(caller.user) || candidateGroups.some((group) => caller.groups.includes(group));
+type Offer = Pick<TaskView, 'assignee' | 'candidateUsers' | 'candidateGroups'>;
+
+/** The task is assigned to the caller, or has no assignee and is offered to them. `naming` says the same in SQL. */
+export function names({ user, groups }: Caller, { assignee, candidateUsers, candidateGroups }: Offer): boolean {
+  if (assignee !== null) return assignee === user;
+  return candidateUsers.includes(user) || candidateGroups.some((group) => groups.includes(group));
 }
 
-export const workableBy = (user: string, groups: string): string => `case
-  when assignee is not null then assignee = ${user}
-  when coalesce(spec -> 'candidateUsers', '[]') = '[]' and coalesce(spec -> 'candidateGroups', '[]') = '[]' then true
-  else spec -> 'candidateUsers' ? ${user} or spec -> 'candidateGroups' ?| ${groups} end`;
+function naming({ user, groups }: Caller, parameters: unknown[]): string {
+  const [theUser, theGroups] = [user, groups].map((value) => `$${parameters.push(value)}`);
+  return `coalesce(tasks.assignee = ${theUser}::text,
+    (tasks.spec -> 'candidateUsers' ? ${theUser} or tasks.spec -> 'candidateGroups' ?| ${theGroups}::text[]) is true)`;
+}
 
-export function checkMayWork(caller: Caller, task: UserTask): void {
-  if (mayWorkOn(caller, task)) return;
+/** The user tasks that name the caller or nobody. */
+export const workableBy = (caller: Caller, parameters: unknown[]): string => `spec ->> 'kind' = 'user' and (
+  assignee is null and coalesce(spec -> 'candidateUsers', '[]') = '[]' and coalesce(spec -> 'candidateGroups', '[]') = '[]'
+  or ${naming(caller, parameters)})`;
+
+/** The tasks on which the caller has this right. To one who is only among a case's people, the rest do not exist. */
+export function taskInSight(access: Access, right: CaseRight, parameters: unknown[]): string {
+  const sight = access.sight(right);
+  const isTheirs = sight.user === null || isEverything(sight) ? undefined : naming(access.caller, parameters);
+  return caseInSight(sight, 'tasks.case_id', parameters, isTheirs);
+}
+
+const accessIn = ({ policy }: CaseFile, caller: Caller): Access => new Access(policy.grants, caller);
+
+/** The assignee, if there is one; else the candidates, if there are any; else the staff of the case's type. */
+function isMeantFor(file: CaseFile, caller: Caller, task: UserTask, right: 'work' | 'assign'): boolean {
+  const { assignee, spec } = task;
+  const { candidateUsers = [], candidateGroups = [] } = spec;
+  if (isAdmin(caller) || names(caller, { assignee, candidateUsers, candidateGroups })) return true;
+  const namesNobody = assignee === null && candidateUsers.length + candidateGroups.length === 0;
+  return namesNobody && accessIn(file, caller).may(right, { type: file.row.type });
+}
+
+function notYours(caller: Caller, task: UserTask): Refusal {
   const cause = task.assignee === null ? `${caller.user} is no candidate for it` : `it is assigned to ${task.assignee}`;
-  throw new Refusal('NOT_ALLOWED', `Task "${task.elementId}" is not yours: ${cause}.`, 'Have it assigned to you.');
+  return new Refusal('NOT_ALLOWED', `Task "${task.elementId}" is not yours: ${cause}.`, 'Have it assigned to you.');
+}
+
+/** Asks for the right again: a batch's item runs long after its request was let in. */
+export function checkMayWork(file: CaseFile, caller: Caller, task: UserTask): void {
+  const access = accessIn(file, caller);
+  if (!access.may('work', guardedOf(file.row))) throw access.refusal('work', 'on this task');
+  if (!isMeantFor(file, caller, task, 'work')) throw notYours(caller, task);
 }
 
 /** To say who does a task and by when, as against doing it. */
-export function checkMayManage(caller: Caller, task: UserTask): void {
-  if (!hasRole(caller, 'operator') && task.owner !== caller.user) checkMayWork(caller, task);
+export function checkMayManage(file: CaseFile, caller: Caller, task: UserTask): void {
+  if (task.owner === caller.user || accessIn(file, caller).may('repair', { type: file.row.type })) return;
+  if (!isMeantFor(file, caller, task, 'assign')) throw notYours(caller, task);
 }
 
 export const isHeldBy = ({ user }: Caller, { status, holder }: TaskRow): boolean =>
@@ -64,7 +98,7 @@ export function checkHeldBy(caller: Caller, task: TaskRow): void {
 
 /** That the caller can take the task, and with it the case's lock, at this moment. */
 export function checkMayTake(file: CaseFile, caller: Caller, task: UserTask): void {
-  checkMayWork(caller, task);
+  checkMayWork(file, caller, task);
   checkNotStarted(task);
   const obstacle = obstacleToWork(file, task);
   if (!obstacle) return;

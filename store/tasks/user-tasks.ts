@@ -94,7 +94,7 @@ export function handInForBatch(
   { taskId, caller, variables }: ActionOf<'HandInTask'>,
 ): void {
   const task = userTaskOf(file, taskId);
-  checkMayWork(caller, task);
+  checkMayWork(file, caller, task);
   checkNotStarted(task);
   checkCompletion(file, task, { variables });
   applyCompletion(file, cause, task, { variables });
@@ -113,7 +113,7 @@ export function delegateTask(at: AtTask, assignee: string): TaskView {
 }
 
 export function rescheduleTask(at: AtTask, dates: Partial<Pick<TaskRow, 'dueAt' | 'followUpAt'>>): TaskView {
-  checkMayManage(at.caller, at.task);
+  checkMayManage(at.file, at.caller, at.task);
   at.file.putTask(at.task, dates);
   record(at, { type: 'TaskRescheduled' });
   tellListeners(at.file, at.caller.user, at.task);
@@ -138,7 +138,7 @@ function take({ file, task, caller }: AtTask): void {
 
 function passOn(at: AtTask, type: HistoryStep['type'], people: Pick<TaskRow, 'assignee' | 'owner'>): TaskView {
   const { file, task, caller } = at;
-  checkMayManage(caller, task);
+  checkMayManage(file, caller, task);
   if (isHeldBy(caller, task) && people.assignee !== caller.user) release(file, task, caller.user);
   if (task.holder !== people.assignee) checkNotStarted(task);
   file.putTask(task, people);

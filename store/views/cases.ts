@@ -6,6 +6,7 @@ import type { Database, Queries } from '../database/database.js';
 import { type ParkedRow, parkedOf } from '../lock/parked-rows.js';
 import { versionOf } from '../models.js';
 import { caseNotFound } from '../refusal.js';
+import { caseColumns, inSight, type Sight } from '../rights/sight.js';
 import { liveTasksOf, needsWork, type TaskRow } from '../tasks/task-rows.js';
 import { incidentViewOf } from './incidents.js';
 import { type Page, type Paging, pageOf, readPage, type Selection } from './page.js';
@@ -85,16 +86,18 @@ export interface CaseFilter {
   businessKey?: string;
 }
 
-export function casesMatching({ type, status, businessKey }: CaseFilter): Selection {
+export function casesMatching(sight: Sight, { type, status, businessKey }: CaseFilter): Selection {
+  const parameters = [type, status, businessKey];
   return {
     sql: `caseline.cases
-      where ($1::text is null or type = $1) and ($2::text is null or status = $2) and ($3::text is null or business_key = $3)`,
-    parameters: [type, status, businessKey],
+      where ($1::text is null or type = $1) and ($2::text is null or status = $2) and ($3::text is null or business_key = $3)
+        and ${inSight(sight, caseColumns, parameters)}`,
+    parameters,
   };
 }
 
-export function listCases(db: Queries, filter: CaseFilter & Paging): Promise<Page<CaseSummary>> {
-  return readPage(db, summaryColumns, casesMatching(filter), 'newest first', filter);
+export function listCases(db: Queries, sight: Sight, filter: CaseFilter & Paging): Promise<Page<CaseSummary>> {
+  return readPage(db, summaryColumns, casesMatching(sight, filter), 'newest first', filter);
 }
 
 export async function readHistory(db: Queries, caseId: string, paging: Paging): Promise<Page<HistoryEntry>> {

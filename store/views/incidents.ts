@@ -1,6 +1,7 @@
 import { type IncidentRow, incidentColumns } from '../cases/incidents.js';
 import type { Queries } from '../database/database.js';
 import { incidentNotFound } from '../refusal.js';
+import { caseInSight, type Sight } from '../rights/sight.js';
 import { type Page, type Paging, readPage, type Selection } from './page.js';
 import type { IncidentView } from './shapes.js';
 
@@ -26,23 +27,29 @@ export interface IncidentFilter {
   status?: IncidentView['status'];
 }
 
-export function incidentsMatching({ caseId, type, elementId, code, status }: IncidentFilter): Selection {
+export function incidentsMatching(sight: Sight, { caseId, type, elementId, code, status }: IncidentFilter): Selection {
+  const parameters = [caseId, type, elementId, code, status === 'resolved'];
   return {
     sql: `caseline.incidents
       where ($1::uuid is null or case_id = $1)
         and ($2::text is null or $2 = (select type from caseline.cases where cases.id = case_id))
         and ($3::text is null or element_id = $3)
         and ($4::text is null or failure ->> 'code' = $4)
-        and (resolved_at is not null) = $5`,
-    parameters: [caseId, type, elementId, code, status === 'resolved'],
+        and (resolved_at is not null) = $5
+        and ${caseInSight(sight, 'case_id', parameters)}`,
+    parameters,
   };
 }
 
-export async function listIncidents(db: Queries, filter: IncidentFilter & Paging): Promise<Page<IncidentView>> {
+export async function listIncidents(
+  db: Queries,
+  sight: Sight,
+  filter: IncidentFilter & Paging,
+): Promise<Page<IncidentView>> {
   const { items, next } = await readPage<IncidentRow>(
     db,
     incidentColumns,
-    incidentsMatching(filter),
+    incidentsMatching(sight, filter),
     'oldest first',
     filter,
   );

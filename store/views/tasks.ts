@@ -1,8 +1,9 @@
 import { type CaseState, variablesOf } from '../../engine/index.js';
-import type { Caller } from '../callers.js';
 import type { Queries } from '../database/database.js';
 import { taskNotFound } from '../refusal.js';
-import { workableBy } from '../tasks/access.js';
+import type { Access } from '../rights/access.js';
+import type { CaseRight } from '../rights/rights.types.js';
+import { taskInSight, workableBy } from '../tasks/access.js';
 import { type TaskRow, taskColumns } from '../tasks/task-rows.js';
 import { type Page, type Paging, readPage, type Selection } from './page.js';
 import type { TaskView, TaskWithData } from './shapes.js';
@@ -69,14 +70,15 @@ export interface TaskFilter {
   taskType?: string;
   assignee?: string;
   candidateGroup?: string;
-  /** The user tasks that are assigned or offered to this person. */
-  workableBy?: Caller;
+  /** The user tasks that are assigned or offered to the caller. */
+  mine?: boolean;
   /** Without it, the tasks that still need work. */
   status?: TaskView['status'];
 }
 
-export function tasksMatching(filter: TaskFilter): Selection {
-  const { caseId, type, elementId, kind, taskType, status, assignee, candidateGroup, workableBy: person } = filter;
+export function tasksMatching(access: Access, right: CaseRight, filter: TaskFilter): Selection {
+  const { caseId, type, elementId, kind, taskType, status, assignee, candidateGroup, mine } = filter;
+  const parameters = [caseId, type, elementId, kind, taskType, status, assignee, candidateGroup];
   return {
     sql: `caseline.tasks
       where ($1::uuid is null or case_id = $1)
@@ -87,23 +89,14 @@ export function tasksMatching(filter: TaskFilter): Selection {
         and (status = $6::text or $6 is null and ended_at is null and status <> 'completing')
         and ($7::text is null or assignee = $7)
         and ($8::text is null or spec -> 'candidateGroups' ? $8)
-        and ($9::text is null or spec ->> 'kind' = 'user' and ${workableBy('$9', '$10::text[]')})`,
-    parameters: [
-      caseId,
-      type,
-      elementId,
-      kind,
-      taskType,
-      status,
-      assignee,
-      candidateGroup,
-      person?.user,
-      person?.groups,
-    ],
+        and ${mine ? workableBy(access.caller, parameters) : 'true'}
+        and ${taskInSight(access, mine ? 'work' : right, parameters)}`,
+    parameters,
   };
 }
 
-export async function listTasks(db: Queries, filter: TaskFilter & Paging): Promise<Page<TaskView>> {
-  const { items, next } = await readPage<TaskRow>(db, taskColumns, tasksMatching(filter), 'oldest first', filter);
+export async function listTasks(db: Queries, access: Access, filter: TaskFilter & Paging): Promise<Page<TaskView>> {
+  const tasks = tasksMatching(access, 'read', filter);
+  const { items, next } = await readPage<TaskRow>(db, taskColumns, tasks, 'oldest first', filter);
   return { items: items.map(taskViewOf), next };
 }

@@ -66,8 +66,9 @@ export class Api {
     return [reply.status, ...(reply.status >= 400 ? [reply.body.code] : [])].join(' ');
   }
 
+  /** A case worker, unless `rights` has other roles. */
   async as(user: string, rights = {}) {
-    return new Api(this.url, (await this.post('/v1/api-keys', { user, ...rights })).token);
+    return new Api(this.url, (await this.post('/v1/api-keys', { user, roles: ['case-worker'], ...rights })).token);
   }
 
   /** Returns the case once the condition holds for it. */

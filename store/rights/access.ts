@@ -1,0 +1,76 @@
+import { type Caller, isAdmin } from '../callers.js';
+import { Refusal } from '../refusal.js';
+import {
+  blindRights,
+  caseRights,
+  type GeneralRight,
+  type Grants,
+  generalRights,
+  isCaseRight,
+  type Right,
+  rightsOfPeople,
+} from './rights.js';
+import type { CaseRight, CaseTypeRights, Grantees } from './rights.types.js';
+import { covers, everything, type Guarded, type Sight } from './sight.js';
+
+/** What one caller may do under a project's grants. It needs no I/O. */
+export class Access {
+  readonly caller: Caller;
+  readonly #grants: Grants;
+
+  constructor(grants: Grants, caller: Caller) {
+    this.#grants = grants;
+    this.caller = caller;
+  }
+
+  has(right: GeneralRight): boolean {
+    return isAdmin(this.caller) || this.#isAmong({ roles: generalRights[right] });
+  }
+
+  /** The cases on which the caller has this right. */
+  sight(right: CaseRight = 'read'): Sight {
+    if (isAdmin(this.caller)) return everything;
+    const usually = this.#hasUnder({}, right);
+    const types = [...this.#grants].filter(([, rights]) => this.#hasUnder(rights, right) !== usually);
+    return {
+      of: usually ? 'all except' : 'only',
+      types: types.map(([type]) => type),
+      user: rightsOfPeople.includes(right) ? this.caller.user : null,
+    };
+  }
+
+  /** Leave out `people` to ask about every case of the type. */
+  may(right: CaseRight, target: Guarded): boolean {
+    return covers(this.sight(right), target);
+  }
+
+  /** `where` is such as `on case type "permit"`. */
+  refusal(right: Right, where?: string): Refusal {
+    const roles = [...(isCaseRight(right) ? caseRights[right] : generalRights[right]), 'admin'].join(', ');
+    const unless = isCaseRight(right) ? `, unless the project's "rights" say otherwise` : '';
+    return new Refusal(
+      'NOT_ALLOWED',
+      `This needs the right "${right}"${where ? ` ${where}` : ''}, which ${this.caller.user} lacks.`,
+      `These roles have it${unless}: ${roles}.`,
+      { right },
+    );
+  }
+
+  #hasUnder(rights: CaseTypeRights, right: CaseRight): boolean {
+    const granted = rights[right];
+    if (!this.#isAmong(granted ?? { roles: caseRights[right] })) return false;
+    // So that to narrow `read` is to close the type.
+    const standsAlone = right === 'read' || (granted !== undefined && blindRights.includes(right));
+    return standsAlone || this.#hasUnder(rights, 'read');
+  }
+
+  #isAmong({ roles = [], groups = [], users = [] }: { [Kind in keyof Grantees]: readonly string[] }): boolean {
+    const { caller } = this;
+    const own = caller.roles.length > 0 ? caller.roles : ['outsider'];
+    return (
+      own.some((role) => roles.includes(role)) ||
+      groups.some((group) => caller.groups.includes(group)) ||
+      users.includes(caller.user)
+    );
+  }
+}
