@@ -48,6 +48,6 @@ test("an operator's day at the command line", { timeout: 240_000 }, async ({ onT
   const refused = (output: RegExp) => ({ code: 1, output: expect.stringMatching(output) });
   expect(await run('case', 'edit', edited.id, '{iban:1}')).toMatchObject(refused(/not JSON/));
   expect(await run('case', 'cancel', edited.id)).toMatchObject(refused(/is completed/));
-  expect(await run('key', 'list')).toMatchObject(refused(/needs the role "admin"/));
+  expect(await run('key', 'list')).toMatchObject(refused(/needs the right "audit"/));
   expect(await run('batch', 'start', 'cancel-cases', '--ids', edited.id)).toMatchObject(refused(/1 refused/));
 });
