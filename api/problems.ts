@@ -51,6 +51,7 @@ const statusOf: Record<RefusalCode, number> = {
   INTERNAL_ERROR: 500,
   DATABASE_UNAVAILABLE: 503,
   NOT_READY: 503,
+  PROVIDER_UNAVAILABLE: 503,
 };
 
 const Problem = Type.Object(
@@ -73,11 +74,17 @@ export const problems = {
 export function sendProblem(error: Error, request: FastifyRequest, reply: FastifyReply): void {
   const { code, message, fix, details } = refusalFor(error, request);
   const status = statusOf[code];
-  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  if (status === 401) reply.header('www-authenticate', challengeTo(request, message));
   if (status === 429) reply.header('retry-after', 5);
   if (status === 503) reply.header('retry-after', 1);
   const problem = { status, title: STATUS_CODES[status], code, detail: message, fix, ...details };
   reply.code(status).type('application/problem+json').send(JSON.stringify(problem));
+}
+
+/** As RFC 6750 has it. Its description may hold neither quotes nor anything beyond ASCII. */
+function challengeTo({ headers }: FastifyRequest, cause: string): string {
+  if (!/^Bearer /i.test(headers.authorization ?? '')) return 'Bearer';
+  return `Bearer error="invalid_token", error_description="${cause.replace(/["\\]|[^ -~]/g, '')}"`;
 }
 
 function refusalFor(error: Error, request: FastifyRequest): Refusal {

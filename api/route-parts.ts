@@ -7,7 +7,7 @@ import { CaseView } from '../store/views/shapes.js';
 import { type Desk, deskHeaders } from './desk.js';
 import { problems } from './problems.js';
 
-export type Routes = FastifyPluginAsyncTypebox<{ store: Store; desk: Desk; adminToken: string }>;
+export type Routes = FastifyPluginAsyncTypebox<{ store: Store; desk: Desk }>;
 
 /** A misspelt field is refused, not ignored. */
 export const Exactly = <Fields extends TProperties>(fields: Fields) =>

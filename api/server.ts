@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import swagger from '@fastify/swagger';
-import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
+import type { FastifyBaseLogger, FastifyInstance } from 'fastify';
 import { asyncApiOf, type BoundTopic } from '../schemas/asyncapi.js';
 import { Refusal } from '../store/refusal.js';
 import type { Store } from '../store/store.js';
+import { newApp } from './app.js';
 import { Desk } from './desk.js';
 import { guardRoutes, needs } from './guard.js';
-import { sendProblem } from './problems.js';
 import { apiKeyRoutes } from './routes/api-keys.js';
 import { batchRoutes } from './routes/batches.js';
 import { caseRoutes } from './routes/cases.js';
@@ -14,6 +13,7 @@ import { deadLetterRoutes } from './routes/dead-letters.js';
 import { deploymentRoutes } from './routes/deployments.js';
 import { eventLogRoutes } from './routes/event-log.js';
 import { incidentRoutes } from './routes/incidents.js';
+import { meRoutes } from './routes/me.js';
 import { messageRoutes } from './routes/messages.js';
 import { pauseRoutes } from './routes/pauses.js';
 import { probeRoutes, type Readiness } from './routes/probes.js';
@@ -27,12 +27,10 @@ export interface ServerOptions {
   store: Store;
   log: FastifyBaseLogger;
   readiness: Readiness;
-  /** Present in the `api` role. Without it the server has only the probes. */
-  api?: ApiOptions;
+  api: ApiOptions;
 }
 
 interface ApiOptions {
-  adminToken: string;
   boundTopics: BoundTopic[];
 }
 
@@ -47,6 +45,7 @@ const subjects = [
   pauseRoutes,
   batchRoutes,
   deadLetterRoutes,
+  meRoutes,
   apiKeyRoutes,
   eventLogRoutes,
 ];
@@ -54,36 +53,25 @@ const subjects = [
 /** Escapes and indentation can make a body several times as long as the dossier that it holds. */
 const bodyLimitFor = (dossierBytes: number): number => 4 * dossierBytes + 64 * 1024;
 
+/** One tenant's API. It has no port: the front hands it its requests. */
 export async function buildServer({ store, log, readiness, api }: ServerOptions): Promise<FastifyInstance> {
   const { dossierBytes, dossierDepth } = store.policy.limits;
-  const app = fastify({
-    loggerInstance: log.child({}, { level: log.level === 'info' ? 'warn' : log.level }),
-    genReqId: () => randomUUID(),
-    bodyLimit: bodyLimitFor(dossierBytes),
-    // A task type in a path can be a long class name.
-    routerOptions: { maxParamLength: 3 * 255 },
-    requestTimeout: 60_000,
-    frameworkErrors: sendProblem,
-    // Its own 503 is no problem+json. A request that still arrives is answered, and its connection closed.
-    return503OnClosing: false,
-  });
-  app.removeAllContentTypeParsers();
+  const app = newApp(log, bodyLimitFor(dossierBytes));
   app.addContentTypeParser('application/json', { parseAs: 'buffer' }, parseJsonBody);
   app.setValidatorCompiler(validatorFor(dossierDepth));
-  app.setSerializerCompiler(() => (reply) => JSON.stringify(reply));
-  app.setErrorHandler(sendProblem);
   app.setNotFoundHandler(({ method, url }) => {
-    const fix = api ? 'GET /openapi.json lists the routes.' : 'Ask a process that has the role "api".';
+    const fix = 'GET /openapi.json lists the routes.';
     throw new Refusal('ROUTE_NOT_FOUND', `There is no route ${method} ${url.split('?')[0]}.`, fix);
   });
 
-  if (api) await addApi(app, store, api);
+  await addApi(app, store, api);
   await app.register(probeRoutes, { readiness });
+  await app.ready();
   return app;
 }
 
-async function addApi(app: FastifyInstance, store: Store, { adminToken, boundTopics }: ApiOptions): Promise<void> {
-  guardRoutes(app, store, signInWith(store.db, adminToken));
+async function addApi(app: FastifyInstance, store: Store, { boundTopics }: ApiOptions): Promise<void> {
+  guardRoutes(app, store, signInWith(store.db));
   await app.register(swagger, {
     openapi: {
       openapi: '3.1.0',
@@ -100,6 +88,6 @@ async function addApi(app: FastifyInstance, store: Store, { adminToken, boundTop
   const desk = new Desk(store);
   app.addHook('preClose', async () => desk.close());
   for (const routes of subjects) {
-    await app.register(routes, { store, desk, adminToken });
+    await app.register(routes, { store, desk });
   }
 }

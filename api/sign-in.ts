@@ -1,24 +1,27 @@
-import { timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
 import type { FastifyRequest } from 'fastify';
-import { callerWith, digestOf } from '../store/api-keys.js';
-import { admin, type Caller } from '../store/callers.js';
-import type { Queries } from '../store/database/database.js';
-import { Refusal } from '../store/refusal.js';
+import { findApiKey } from '../store/api-keys.js';
+import type { Caller } from '../store/callers.js';
+import type { Database } from '../store/database/database.js';
+import type { Pass } from './tokens/passes.js';
+import { badToken, unknownToken } from './tokens/refusals.js';
 
 /** Says who is calling, or throws a `Refusal`. What they may do is for the guard to say. */
 export type SignIn = (request: FastifyRequest) => Promise<Caller>;
 
-/** A key is looked up each time, so revoking it takes effect at once. */
-export function signInWith(db: Queries, adminToken: string): SignIn {
-  const adminDigest = digestOf(adminToken);
-  return async (request) => {
-    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    const caller = token && (timingSafeEqual(digestOf(token), adminDigest) ? admin : await callerWith(db, token));
-    if (caller) return caller;
-    throw new Refusal(
-      'NOT_SIGNED_IN',
-      token ? 'The token is not known, or was revoked.' : 'The request has no token.',
-      'Send "Authorization: Bearer <token>", with an API key or CASELINE_ADMIN_TOKEN. "caseline dev" prints that.',
-    );
+/** What the front has made of each request's token. */
+export const passes = new WeakMap<IncomingMessage, Pass>();
+
+/** For one tenant's routes. A key is looked up each time, so revoking it takes effect at once. */
+export function signInWith(db: Database): SignIn {
+  return async ({ raw }) => {
+    const pass = passes.get(raw);
+    if (pass?.namespace !== db.namespace) throw unknownToken();
+    if ('caller' in pass) return pass.caller;
+    const key = await findApiKey(db, pass.key);
+    if (!key) throw unknownToken();
+    const { state, ...caller } = key;
+    if (state !== 'valid') throw badToken(`The API key is ${state}.`, 'Ask an admin for a new one.');
+    return caller;
   };
 }

@@ -2,7 +2,7 @@ import { InvalidArgumentError } from 'commander';
 import type { Json } from '../engine/index.js';
 import { Refusal, type RefusalCode } from '../store/refusal.js';
 import type { Page } from '../store/views/page.js';
-import { defaultPort, readSettings } from './settings/settings.js';
+import { defaultPort, readSharedSettings } from './settings/settings.js';
 import { UsageError } from './usage-error.js';
 
 /** Calls the API of a running Caseline. A problem comes back as the `Refusal` that it was. */
@@ -17,7 +17,7 @@ export async function callApi<Reply>(method: string, path: string, body?: object
 
 /** The same for an answer of any media type, whose body is left to the caller. */
 export async function requestApi(path: string, mediaType: RegExp, request: RequestInit): Promise<Response> {
-  const { TOKEN, ADMIN_TOKEN, URL, PORT = defaultPort } = readSettings(process.env);
+  const { TOKEN, ADMIN_TOKEN, URL, PORT = defaultPort } = readSharedSettings(process.env);
   const token = TOKEN ?? ADMIN_TOKEN;
   if (!token)
     throw new UsageError('Set CASELINE_TOKEN to your API key, or CASELINE_ADMIN_TOKEN. "caseline dev" prints that.');

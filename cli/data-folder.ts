@@ -28,8 +28,8 @@ export class DataFolder {
   }
 
   /** Made once, so that a command that worked before a restart works after it. */
-  adminToken(): string {
-    const path = this.pathOf('admin-token');
+  adminToken(namespace: string): string {
+    const path = this.pathOf(`admin-token-${namespace}`);
     const saved = existsSync(path) ? readFileSync(path, 'utf8').trim() : '';
     const token = saved || randomBytes(24).toString('base64url');
     if (!saved) writeFileSync(path, token, ownerOnly);

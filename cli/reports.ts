@@ -26,13 +26,15 @@ export function describeError(error: Error): string {
 
 const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
-/** `start` is the body of a request that starts a case, if the project has a model. */
-export function welcome({ url, token, start }: { url: string; token: string; start?: object }): string {
+/** `tokens` are by namespace. `start` is the body of a request that starts a case, if the project has a model. */
+export function welcome({ url, tokens, start }: { url: string; tokens: Map<string, string>; start?: object }): string {
+  const [token] = tokens.values();
+  const lines = [...tokens].map(([namespace, each]) => `Token: ${each}${tokens.size > 1 ? ` (${namespace})` : ''}`);
   const curl = `curl -H ${shellWord(`Authorization: Bearer ${token}`)}`;
   const tryIt = start
     ? `Start a case:\n\n  ${curl} -H 'Content-Type: application/json' -H 'Prefer: wait=10' -d ${shellWord(JSON.stringify(start))} ${url}/v1/cases`
     : `Deploy a model:\n\n  ${curl} --data-binary @model.bpmn ${url}/v1/deployments`;
-  return `\nCaseline is ready at ${url}\nToken: ${token}\n\n${tryIt}\n`;
+  return `\nCaseline is ready at ${url}\n${lines.join('\n')}\n\n${tryIt}\n`;
 }
 
 export function describeCase({

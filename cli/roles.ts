@@ -15,40 +15,35 @@ import { servedBy } from '../streams/worker/call-handler.js';
 import { startWorker } from '../streams/worker/worker.js';
 import { boundTopicsOf } from './bound-topics.js';
 import type { Role } from './choices.js';
-import { defaultPort } from './settings/settings.js';
 import type { Site } from './site.js';
-import { UsageError } from './usage-error.js';
 
 export interface Running {
-  /** Absent in a process without the `api` role and without a port for its probes. */
-  url?: string;
+  /** Absent without the `api` role. */
+  server?: FastifyInstance;
   /** Why a case cannot run just now. */
   notReady(): Promise<string[]>;
   stop(): Promise<void>;
 }
 
+/** Starts one namespace's roles. */
 export async function startRoles(
   site: Site,
   store: Store,
   taken: readonly Role[],
   pools: readonly string[],
 ): Promise<Running> {
-  const { settings, log } = site;
+  const { log } = site;
   const services: Service[] = [];
   const notReady = () => reasonsNotReady(site, services);
 
-  // The port comes first: a process that cannot have it should not disturb the consumer groups.
-  const adminToken = taken.includes('api') ? settings.ADMIN_TOKEN : undefined;
-  const api = adminToken ? { adminToken, boundTopics: boundTopicsOf(site.project) } : undefined;
-  const server = await buildServer({ store, log, readiness: notReady, api });
-  const port = settings.PORT ?? (adminToken ? defaultPort : undefined);
-  const url = port === undefined ? undefined : await listen(server, settings.HOST, port);
+  const api = { boundTopics: boundTopicsOf(site.project) };
+  const server = taken.includes('api') ? await buildServer({ store, log, readiness: notReady, api }) : undefined;
   services.push(...startServices(site, store, taken, pools));
 
   async function stop(): Promise<void> {
-    await Promise.all([server.close(), ...services.map((service) => service.stop())]);
+    await Promise.all([server?.close(), ...services.map((service) => service.stop())]);
   }
-  return { url, notReady, stop };
+  return { server, notReady, stop };
 }
 
 function startServices(
@@ -99,11 +94,4 @@ async function reasonsNotReady({ db, brokered }: Site, services: Service[]): Pro
     reasons.push('PostgreSQL cannot be reached.');
   }
   return reasons;
-}
-
-async function listen(server: FastifyInstance, host: string, port: number): Promise<string> {
-  return server.listen({ host, port }).catch((error: NodeJS.ErrnoException) => {
-    const cause = error.code === 'EADDRINUSE' ? 'another program has that port' : error.message;
-    throw new UsageError(`Cannot listen on ${host}:${port}: ${cause}. Change CASELINE_PORT or CASELINE_HOST.`);
-  });
 }

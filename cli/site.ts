@@ -7,6 +7,7 @@ import { pgliteDriver } from '../store/database/pglite.js';
 import { postgresDriver } from '../store/database/postgres.js';
 import { type KafkaClient, kafkaClient } from '../streams/kafka/client.js';
 import { DataFolder } from './data-folder.js';
+import type { Lifetime } from './lifetime.js';
 import type { Project } from './project.js';
 import { projectTopology } from './project-topology.js';
 import { demand, type Settings } from './settings/settings.js';
@@ -26,8 +27,14 @@ export const dataFolderOf = ({ DATA_DIR }: Settings, project: Project): DataFold
   new DataFolder(resolve(DATA_DIR ?? join(project.folder, '.caseline')));
 
 /** Connects to nothing yet. */
-export async function openSite(settings: Settings, project: Project, data: DataFolder, log: Logger): Promise<Site> {
+export async function openSite(
+  settings: Settings,
+  project: Project,
+  data: DataFolder,
+  processLog: Logger,
+): Promise<Site> {
   const { NAMESPACE, DATABASE_URL, DATABASE_POOL_SIZE } = settings;
+  const log = processLog.child({ namespace: NAMESPACE });
   const topology = projectTopology(NAMESPACE, project);
   const isEmbedded = settings.RELAY === 'embedded';
   if (!isEmbedded) {
@@ -43,6 +50,23 @@ export async function openSite(settings: Settings, project: Project, data: DataF
     : await pgliteDriver(data.pathOf('embedded'));
   const db = new Database(driver, NAMESPACE);
   return { settings, project, topology, log, db, brokered };
+}
+
+/** One for each tenant, until the command ends. */
+export async function openSites(
+  tenants: Settings[],
+  project: Project,
+  data: DataFolder,
+  log: Logger,
+  { defer }: Pick<Lifetime, 'defer'>,
+): Promise<Site[]> {
+  const sites: Site[] = [];
+  for (const settings of tenants) {
+    const site = await openSite(settings, project, data, log);
+    defer(() => site.db.close());
+    sites.push(site);
+  }
+  return sites;
 }
 
 export function brokersOf(settings: Settings, log: Logger): NonNullable<Site['brokered']> {

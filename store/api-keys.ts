@@ -8,21 +8,36 @@ import type { Request } from './requests.js';
 import { type Page, type Paging, readPage } from './views/page.js';
 import type { ApiKeyView } from './views/shapes.js';
 
-const columns = `id, "user", groups, roles, created_by as "createdBy", created_at as "createdAt", revoked_at as "revokedAt"`;
+const columns = `id, "user", groups, roles, created_by as "createdBy", created_at as "createdAt",
+  expires_at as "expiresAt", revoked_at as "revokedAt"`;
 
 /** Tokens are long and random, so a fast hash is enough. */
 export const digestOf = (token: string): Buffer => createHash('sha256').update(token).digest();
 
-export function addApiKey(actor: string, { user, groups, roles }: Caller, token: string): Request<ApiKeyView> {
+/** Nobody else may act under these, or the history could not tell them apart. */
+export const isReservedName = (user: string): boolean => user === automaticUser || user === admin.user;
+
+/** Of a row of `api_keys`, by the database's clock. */
+export const keyState = `case when revoked_at is not null then 'revoked' when expires_at <= now() then 'expired' else 'valid' end`;
+
+export function addApiKey(
+  actor: string,
+  { user, groups, roles }: Caller,
+  token: string,
+  expiresAt?: Date,
+): Request<ApiKeyView> {
   return {
     async perform({ tx }) {
-      if (user === automaticUser || user === admin.user) {
+      if (isReservedName(user)) {
         throw new Refusal('REQUEST_INVALID', `The name "${user}" is reserved.`, 'Give the user another name.');
       }
+      if (expiresAt && !(expiresAt > tx.now)) {
+        throw new Refusal('REQUEST_INVALID', '"expiresAt" is no time in the future.', 'Name one, or leave it out.');
+      }
       const [key] = await tx.query<ApiKeyView>(
-        `insert into caseline.api_keys (id, digest, "user", groups, roles, created_by, created_at)
-         values ($1, $2, $3, $4::jsonb, $5::jsonb, $6, now()) returning ${columns}`,
-        [newId(), digestOf(token), user, JSON.stringify(groups), JSON.stringify(roles), actor],
+        `insert into caseline.api_keys (id, digest, "user", groups, roles, created_by, created_at, expires_at)
+         values ($1, $2, $3, $4::jsonb, $5::jsonb, $6, now(), $7) returning ${columns}`,
+        [newId(), digestOf(token), user, JSON.stringify(groups), JSON.stringify(roles), actor, expiresAt ?? null],
       );
       return key as ApiKeyView;
     },
@@ -42,12 +57,14 @@ export function revokeApiKey(id: string): Request<ApiKeyView> {
   };
 }
 
-export async function callerWith(db: Queries, token: string): Promise<Caller | undefined> {
-  const [caller] = await db.query<Caller>(
-    'select "user", groups, roles from caseline.api_keys where digest = $1 and revoked_at is null',
+type FoundKey = Caller & { state: 'valid' | 'revoked' | 'expired' };
+
+export async function findApiKey(db: Queries, token: string): Promise<FoundKey | undefined> {
+  const [key] = await db.query<FoundKey>(
+    `select "user", groups, roles, ${keyState} as state from caseline.api_keys where digest = $1`,
     [digestOf(token)],
   );
-  return caller;
+  return key;
 }
 
 export function listApiKeys(db: Queries, paging: Paging): Promise<Page<ApiKeyView>> {

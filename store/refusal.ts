@@ -38,6 +38,7 @@ export type RefusalCode =
   | 'NOT_READY'
   | 'NOT_SIGNED_IN'
   | 'OVERLOADED'
+  | 'PROVIDER_UNAVAILABLE'
   | 'REQUEST_INVALID'
   | 'ROUTE_NOT_FOUND'
   | 'TASK_NOT_FOR_PEOPLE'

@@ -1,12 +1,15 @@
-import { createHmac, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import Type from 'typebox';
-import { addApiKey, apiKeyNotFound, listApiKeys, revokeApiKey } from '../../store/api-keys.js';
+import { addApiKey, apiKeyNotFound, digestOf, listApiKeys, revokeApiKey } from '../../store/api-keys.js';
 import { Role } from '../../store/callers.js';
+import { Refusal } from '../../store/refusal.js';
 import { ApiKeyView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { keyToken } from '../tokens/key-tokens.js';
+import { tokenOf } from '../tokens/passes.js';
 
 const create = {
   operationId: 'createApiKey',
@@ -16,6 +19,7 @@ const create = {
     user: Name,
     groups: Type.Optional(Type.Array(Name, { maxItems: 1000 })),
     roles: Type.Optional(Type.Array(Role, { uniqueItems: true })),
+    expiresAt: Type.Optional(Type.String({ format: 'date-time', description: 'By default it never expires.' })),
   }),
   response: { 201: Type.Object({ ...ApiKeyView.properties, token: Type.String() }), ...problems },
 };
@@ -36,18 +40,23 @@ const revoke = {
   response: { 200: ApiKeyView, ...problems },
 };
 
-export const apiKeyRoutes: Routes = async (app, { store: { db }, desk, adminToken }) => {
-  // A reply may be stored under its Idempotency-Key. So it holds a salt, which is no token without the admin's.
-  const tokenFrom = (salt: string): string =>
-    `clk_${createHmac('sha256', adminToken).update(salt).digest('base64url')}`;
-
-  app.post('/v1/api-keys', { schema: create, config: needs('administer') }, async (request, reply) => {
-    const { user, groups = [], roles = [] } = request.body;
+export const apiKeyRoutes: Routes = async (app, { store: { db }, desk }) => {
+  app.post('/v1/api-keys', { schema: create }, async (request, reply) => {
+    const { user, groups = [], roles = [], expiresAt } = request.body;
+    // A reply may be stored under its Idempotency-Key. So it holds a salt, which is no token without the caller's own.
+    const tokenFrom = (salt: string): string => keyToken(db.namespace, tokenOf(request), salt);
+    const digestFrom = (salt: string): string => digestOf(tokenFrom(salt)).toString('hex');
     const fresh = randomBytes(32).toString('base64url');
-    const adding = addApiKey(request.caller.user, { user, groups, roles }, tokenFrom(fresh));
-    const { salt, ...key } = await desk.perform(request, {
-      perform: async (transaction) => ({ ...(await adding.perform(transaction)), salt: fresh }),
+    const expiry = expiresAt === undefined ? undefined : new Date(expiresAt);
+    const adding = addApiKey(request.caller.user, { user, groups, roles }, tokenFrom(fresh), expiry);
+    const { salt, digest, ...key } = await desk.perform(request, {
+      perform: async (transaction) => ({
+        ...(await adding.perform(transaction)),
+        salt: fresh,
+        digest: digestFrom(fresh),
+      }),
     });
+    if (digest !== digestFrom(salt)) throw madeWithAnotherToken(key.id);
     return reply
       .code(201)
       .header('cache-control', 'no-store')
@@ -60,3 +69,10 @@ export const apiKeyRoutes: Routes = async (app, { store: { db }, desk, adminToke
     desk.perform(request, revokeApiKey(idOf(request.params, apiKeyNotFound))),
   );
 };
+
+const madeWithAnotherToken = (id: string): Refusal =>
+  new Refusal(
+    'IDEMPOTENCY_KEY_REUSED',
+    `Key ${id} was made under this Idempotency-Key, but with another bearer token, so its token cannot be shown again.`,
+    'Revoke it, and make another under a new Idempotency-Key.',
+  );

@@ -7,6 +7,9 @@ import { problems } from '../problems.js';
 /** Why this process cannot do its work just now. Anyone may read the reasons, so they hold no addresses or secrets. */
 export type Readiness = () => Promise<string[]>;
 
+export const notReady = (reasons: string[]): Refusal =>
+  new Refusal('NOT_READY', reasons.join(' '), "Wait, or see the process's log.");
+
 const probe = (operationId: string, summary: string) => ({
   config: needs('none'),
   schema: {
@@ -22,7 +25,7 @@ export const probeRoutes: FastifyPluginAsyncTypebox<{ readiness: Readiness }> = 
 
   app.get('/readyz', probe('isReady', 'Whether a case can run'), async () => {
     const reasons = await readiness();
-    if (reasons.length > 0) throw new Refusal('NOT_READY', reasons.join(' '), "Wait, or see the process's log.");
+    if (reasons.length > 0) throw notReady(reasons);
     return { ok: true as const };
   });
 };

@@ -3,12 +3,12 @@ import { loadProjectIfAny } from '../check/optional-project.js';
 import { counted, openOutput } from '../check/output.js';
 import { projectTopology } from '../project-topology.js';
 import { describeFinding, printable } from '../reports.js';
-import { readSettings } from '../settings/settings.js';
+import { readSharedSettings } from '../settings/settings.js';
 import { UsageError } from '../usage-error.js';
 
 export async function check(paths: string[], options: { project: string; json?: true }): Promise<void> {
   const print = openOutput(options.json);
-  const { MAX_MODEL_BYTES, NAMESPACE } = readSettings(process.env);
+  const { MAX_MODEL_BYTES, NAMESPACE } = readSharedSettings(process.env);
   const project = await loadProjectIfAny(options.project);
   if (project) projectTopology(NAMESPACE, project);
   const verdicts = await checkModels(paths, project, MAX_MODEL_BYTES);

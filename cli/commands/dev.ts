@@ -12,36 +12,42 @@ import { terminalLog } from '../log.js';
 import { openStore } from '../open-store.js';
 import { loadProject, type Project } from '../project.js';
 import { describeDeployment, welcome } from '../reports.js';
-import { startRoles } from '../roles.js';
-import { readSettings } from '../settings/settings.js';
+import { readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
+import { readTenants } from '../settings/tenants.js';
 import { setUp } from '../setup/apply.js';
-import { dataFolderOf, openSite } from '../site.js';
+import { dataFolderOf, openSites } from '../site.js';
 import { startStack } from '../stack/index.js';
+import { serveTenants } from '../tenants.js';
 
 /** Sets up, deploys and serves a project in one process, on servers of its own. */
 export async function dev(options: { project: string; stack: 'embedded' | 'kafka' }): Promise<void> {
-  const given = readSettings(process.env);
+  const given = readSharedSettings(process.env);
   const project = await loadProject(options.project);
   const data = dataFolderOf(given, project);
-  const token = given.ADMIN_TOKEN ?? data.adminToken();
+  const chosen = readTenants(process.env);
+  const tokens = new Map(
+    chosen.map(({ NAMESPACE, ADMIN_TOKEN }) => [NAMESPACE, ADMIN_TOKEN ?? data.adminToken(NAMESPACE)]),
+  );
 
   await withLifetime(async (lifetime) => {
     const { signal, defer, untilStopped } = lifetime;
-    const own = { CASELINE_NAMESPACE: given.NAMESPACE, CASELINE_ADMIN_TOKEN: token };
+    const own = settingsToJoin(given, tokens);
     const stack = options.stack === 'kafka' ? await startOwnStack(data, lifetime) : undefined;
-    const settings = readSettings({
+    const tenants = readTenants({
       ...process.env,
       CASELINE_RELAY: given.RELAY ?? 'embedded',
       ...own,
       ...stack?.settings,
     });
 
-    const site = await openSite(settings, project, data, terminalLog(settings.LOG_LEVEL));
-    defer(() => site.db.close());
-    await setUp(site, signal);
-    const store = await openStore(site, signal);
-    const deployment = await deployModels(store, project);
-    const running = await startRoles(site, store, roles, project.pools);
+    const log = terminalLog(given.LOG_LEVEL);
+    const sites = await openSites(tenants, project, data, log, lifetime);
+    let deployment: DeploymentView | undefined;
+    for (const site of sites) {
+      await setUp(site, signal);
+      deployment = await deployModels(await openStore(site, signal), project);
+    }
+    const running = await serveTenants(sites, { roles, pools: project.pools, log, signal });
     defer(running.stop);
 
     if (stack) {
@@ -50,12 +56,21 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
       );
       console.log(`Other processes can join with the settings in ${data.write('stack.env', lines.join(''))}`);
     }
-    while (!signal.aborted && (await running.notReady()).length > 0) await pause(100, signal);
+    for (const tenant of running.tenants) {
+      while (!signal.aborted && (await tenant.notReady()).length > 0) await pause(100, signal);
+    }
     const [example] = deployment?.caseTypes.map(({ type }) => ({ type })) ?? [];
-    console.log(welcome({ url: running.url ?? '', token, start: project.config.example ?? example }));
+    console.log(welcome({ url: running.url ?? '', tokens, start: project.config.example ?? example }));
     const failure = await Promise.race([untilStopped(), ...(stack ? [stack.failed] : [])]);
     if (failure) throw failure;
   });
+}
+
+/** `tokens` are by namespace. */
+function settingsToJoin({ TENANTS, NAMESPACE }: Settings, tokens: Map<string, string>) {
+  if (!TENANTS) return { CASELINE_NAMESPACE: NAMESPACE, CASELINE_ADMIN_TOKEN: tokens.get(NAMESPACE) };
+  const own = [...tokens].map(([namespace, token]) => [variableFor('ADMIN_TOKEN', namespace), token] as const);
+  return { CASELINE_TENANTS: [...tokens.keys()].join(','), ...Object.fromEntries(own) };
 }
 
 async function startOwnStack(data: DataFolder, { signal, defer }: Lifetime) {

@@ -1,31 +1,36 @@
 import { roles } from '../choices.js';
 import { withLifetime } from '../lifetime.js';
 import { serverLog } from '../log.js';
-import { openStore } from '../open-store.js';
 import { loadProject } from '../project.js';
-import { startRoles } from '../roles.js';
-import { demand, readSettings } from '../settings/settings.js';
-import { dataFolderOf, openSite } from '../site.js';
+import { readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
+import { readTenants } from '../settings/tenants.js';
+import { dataFolderOf, openSites } from '../site.js';
+import { serveTenants } from '../tenants.js';
 import { UsageError } from '../usage-error.js';
 
 export async function serve(options: { project: string; roles?: string; pools?: string }): Promise<void> {
-  const settings = readSettings(process.env);
+  const settings = readSharedSettings(process.env);
+  const tenants = readTenants(process.env);
   const project = await loadProject(options.project);
   const taken = choose('--roles', options.roles, roles);
   const pools = choose('--pools', options.pools, project.pools);
-  if (taken.includes('api'))
-    demand(settings, ['ADMIN_TOKEN'], 'callers of the API sign in with it. Choose a long random one.');
+  if (taken.includes('api')) tenants.forEach(demandWayIn);
 
   await withLifetime(async ({ signal, defer, untilStopped }) => {
     const log = serverLog(settings.LOG_LEVEL);
-    const site = await openSite(settings, project, dataFolderOf(settings, project), log);
-    defer(() => site.db.close());
-    const running = await startRoles(site, await openStore(site, signal), taken, pools);
-    defer(running.stop);
-    log.info({ url: running.url, namespace: settings.NAMESPACE, roles: taken }, 'Started.');
+    const sites = await openSites(tenants, project, dataFolderOf(settings, project), log, { defer });
+    const { url, stop } = await serveTenants(sites, { roles: taken, pools, log, signal });
+    defer(stop);
+    log.info({ url, namespaces: tenants.map(({ NAMESPACE }) => NAMESPACE), roles: taken }, 'Started.');
     await untilStopped();
     log.info('Stopping.');
   });
+}
+
+function demandWayIn({ ADMIN_TOKEN, OIDC_ISSUER, NAMESPACE, TENANTS }: Settings): void {
+  if (ADMIN_TOKEN || OIDC_ISSUER) return;
+  const variable = TENANTS ? variableFor('ADMIN_TOKEN', NAMESPACE) : 'CASELINE_ADMIN_TOKEN';
+  throw new UsageError(`Set ${variable} to a long random token, or CASELINE_OIDC_ISSUER: else nobody can sign in.`);
 }
 
 /** Reads a list such as "api,worker". No list means all. */

@@ -3,23 +3,33 @@ import { withLifetime } from '../lifetime.js';
 import { terminalLog } from '../log.js';
 import { loadProject } from '../project.js';
 import { projectTopology } from '../project-topology.js';
-import { readSettings } from '../settings/settings.js';
+import { readSettings, readSharedSettings } from '../settings/settings.js';
+import { readTenants } from '../settings/tenants.js';
 import { setUp } from '../setup/apply.js';
 import { printSetup } from '../setup/print.js';
-import { dataFolderOf, openSite } from '../site.js';
+import { dataFolderOf, openSites } from '../site.js';
 
 export async function setup(options: { project: string; print?: true | SetupPart }): Promise<void> {
-  const settings = readSettings(process.env);
   const project = await loadProject(options.project);
   if (options.print) {
+    const settings = readSettings(process.env);
     const only = options.print === true ? undefined : options.print;
     console.log(printSetup(settings, projectTopology(settings.NAMESPACE, project), project, only));
     return;
   }
+  const shared = readSharedSettings(process.env);
+  const tenants = readTenants(process.env);
   await withLifetime(async ({ signal, defer }) => {
-    const site = await openSite(settings, project, dataFolderOf(settings, project), terminalLog(settings.LOG_LEVEL));
-    defer(() => site.db.close());
-    await setUp(site, signal);
-    console.log(`Namespace "${settings.NAMESPACE}" is set up.`);
+    const log = terminalLog(shared.LOG_LEVEL);
+    const failures: Error[] = [];
+    for (const site of await openSites(tenants, project, dataFolderOf(shared, project), log, { defer })) {
+      const namespace = `Namespace "${site.db.namespace}"`;
+      if (signal.aborted) throw signal.reason;
+      await setUp(site, signal).then(
+        () => console.log(`${namespace} is set up.`),
+        (cause: Error) => failures.push(new Error(`${namespace} could not be set up. ${cause.message}`, { cause })),
+      );
+    }
+    if (failures.length > 0) throw new AggregateError(failures, failures.map(({ message }) => message).join('\n'));
   });
 }

@@ -8,7 +8,7 @@ import { loadProjectIfAny } from '../check/optional-project.js';
 import { counted, openOutput, printableLines } from '../check/output.js';
 import { readScenario } from '../check/read-scenario.js';
 import { printable } from '../reports.js';
-import { readSettings } from '../settings/settings.js';
+import { readSharedSettings } from '../settings/settings.js';
 import { UsageError } from '../usage-error.js';
 
 interface Options {
@@ -46,7 +46,7 @@ export async function test(paths: string[], options: Options): Promise<void> {
 }
 
 async function testOptionsOf({ project: folder, handlers }: Options): Promise<TestOptions> {
-  const settings = readSettings(process.env);
+  const settings = readSharedSettings(process.env);
   const project = await loadProjectIfAny(folder);
   if (handlers && !project)
     throw new UsageError('--handlers needs a caseline.config.ts. Name its folder with --project.');

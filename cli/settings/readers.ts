@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { isSafeToAsk } from '../../api/tokens/addresses.js';
+import { Role } from '../../store/callers.js';
 
 /** Turns a variable's text into its value, or throws the rest of the sentence "NAME must …". It never quotes a secret. */
 export type Reader<Value> = (text: string) => Value;
@@ -51,6 +53,29 @@ export const httpUrlWithoutPassword: Reader<string> = (value) => {
 
 export const hostsAndPorts: Reader<string[]> = (value) =>
   value.split(',').map((each) => matching(/^[\w.-]+:\d+$/, 'a list such as kafka-1:9092,kafka-2:9092')(each.trim()));
+
+/** Separated by commas. */
+export const listOf =
+  <Value>(read: Reader<Value>): Reader<Value[]> =>
+  (value) => {
+    const items = value.split(',').map((each) => each.trim());
+    if (items.includes('')) throw new Error('be a list with one comma between each two items, and none at its ends');
+    return [...new Set(items)].map(read);
+  };
+
+/** Kept as it is written, since a token's issuer must match to the letter. */
+export const issuerUrl: Reader<string> = (value) => {
+  const parsed = URL.parse(value);
+  if (parsed && isSafeToAsk(parsed) && !/[?#]/.test(value) && !parsed.username && !parsed.password) return value;
+  throw new Error('be an https address with no query or password. Plain http is only for localhost and 127.0.0.1');
+};
+
+/** The provider's name may itself hold "=", as a directory's does. */
+export const roleGrant: Reader<[string, Role]> = (value) => {
+  const [, name, role] = /^(.*\S)\s*=\s*(\S+)$/.exec(value) ?? [];
+  if (name && Role.enum.includes(role as Role)) return [name, role as Role];
+  throw new Error(`be a list of name=role, with roles from ${Role.enum.join(', ')}, and not "${value}"`);
+};
 
 export const fileContents: Reader<string> = (path) => {
   try {

@@ -12,30 +12,64 @@ const prefix = 'CASELINE_';
 /** Each of a set is useless without the others. */
 const companions: SettingName[][] = [
   ['KAFKA_SASL_MECHANISM', 'KAFKA_USERNAME', 'KAFKA_PASSWORD'],
+  ['OIDC_ISSUER', 'OIDC_AUDIENCE'],
   ['KAFKA_CERT_FILE', 'KAFKA_KEY_FILE'],
   ['SCHEMA_REGISTRY_USERNAME', 'SCHEMA_REGISTRY_PASSWORD'],
 ];
 
-/** Reports every fault at once. An empty variable counts as not set. */
+/** These belong to the process. A tenant may have its own value of any other. */
+const ofProcess: string[] = 'NAMESPACE TENANTS RELAY DATA_DIR LOG_LEVEL HOST PORT PG_BIN CACHE_DIR'.split(' ');
+
+const suffixOf = (namespace: string): string => `_FOR_${namespace.toUpperCase()}`;
+
+/** The variable that sets `name` for one tenant alone. */
+export const variableFor = (name: string, namespace: string): string => prefix + name + suffixOf(namespace);
+
+/** For a command that works on one namespace. Where there are several tenants, it must be told which. */
 export function readSettings(environment: Environment): Settings {
-  const given = (name: string): string => environment[prefix + name]?.trim() ?? '';
+  const settings = readSharedSettings(environment);
+  if (!settings.TENANTS || environment.CASELINE_NAMESPACE?.trim()) return settings;
+  const [sole, ...others] = settings.TENANTS;
+  if (others.length === 0) return readSharedSettings({ ...environment, CASELINE_NAMESPACE: sole });
+  throw new UsageError(
+    `This command works on one tenant. Set CASELINE_NAMESPACE to one of ${settings.TENANTS.join(', ')}.`,
+  );
+}
+
+/**
+ * For a command that needs no namespace. If one is named, its own values go first.
+ * Reports every fault at once. An empty variable counts as not set.
+ */
+export function readSharedSettings(environment: Environment): Settings {
+  const textOf = (variable: string): string => environment[variable]?.trim() ?? '';
+  const named = textOf('CASELINE_NAMESPACE');
+  function variableOf(name: string): string {
+    const own = variableFor(name, named);
+    return textOf(own) && !ofProcess.includes(name) ? own : prefix + name;
+  }
+  const given = (name: string): string => textOf(variableOf(name));
   const faults: string[] = [];
   const values = Object.entries(table).map(([name, setting]) => {
     try {
       return [name, given(name) ? setting.read(given(name)) : setting.default];
     } catch (error) {
-      faults.push(`${prefix}${name} must ${(error as Error).message}.`);
+      faults.push(`${variableOf(name)} must ${(error as Error).message}.`);
       return [];
     }
   });
-  for (const names of companions) {
+  const settings: Settings = Object.fromEntries(values);
+  // What all tenants share may be half of a set, such as the audience, which each completes with its own issuer.
+  for (const names of named || !given('TENANTS') ? companions : []) {
     const missing = names.filter((name) => !given(name));
     if (missing.length > 0 && missing.length < names.length) {
-      faults.push(`${spell(missing)} must be set along with ${spell(names.filter(given))}.`);
+      faults.push(`${spell(missing)} must be set along with ${names.filter(given).map(variableOf).join(', ')}.`);
     }
   }
+  if (named && settings.TENANTS?.includes(named) === false) {
+    faults.push(`CASELINE_NAMESPACE must be one of CASELINE_TENANTS (${settings.TENANTS.join(', ')}), or not be set.`);
+  }
   if (faults.length > 0) throw new UsageError(faults.join('\n'));
-  return Object.fromEntries(values);
+  return settings;
 }
 
 /** For the settings that only some commands need. */
@@ -51,7 +85,13 @@ export function demand<Name extends SettingName>(
 
 /** Likely misspelt. No error, because Kubernetes makes up such variables for a service that is named caseline. */
 export function unknownSettings(environment: Environment): string[] {
-  return Object.keys(environment).filter((name) => name.startsWith(prefix) && !(name.slice(prefix.length) in table));
+  const { CASELINE_TENANTS = '', CASELINE_NAMESPACE = '' } = environment;
+  const namespaces = [...CASELINE_TENANTS.split(','), CASELINE_NAMESPACE].map((each) => each.trim()).filter(Boolean);
+  const isKnown = (name: string): boolean =>
+    name in table ||
+    namespaces.map(suffixOf).some((suffix) => name.endsWith(suffix) && isOfTenant(name.slice(0, -suffix.length)));
+  const isOfTenant = (name: string): boolean => name in table && !ofProcess.includes(name);
+  return Object.keys(environment).filter((name) => name.startsWith(prefix) && !isKnown(name.slice(prefix.length)));
 }
 
 const spell = (names: string[]): string => names.map((name) => prefix + name).join(', ');

@@ -6,10 +6,13 @@ import {
   httpUrl,
   httpUrlWithoutPassword,
   integer,
+  issuerUrl,
+  listOf,
   matching,
   oneOf,
   postgresUrl,
   type Reader,
+  roleGrant,
   text,
 } from './readers.js';
 
@@ -22,18 +25,17 @@ const optional = <Value>(read: Reader<Value>): Setting<Value | undefined> => ({ 
 const setting = <Value>(read: Reader<Value>, value: NoInfer<Value>): Setting<Value> => ({ read, default: value });
 
 const token = matching(/^[!-~]+$/, 'printable ASCII without spaces');
+// PostgreSQL allows no more in the name of a replication slot.
+const namespace = matching(
+  /^(?!pg_)[a-z][a-z0-9_]{0,62}$/,
+  'up to 63 lowercase letters, digits and underscores, beginning with a letter and not with pg_',
+);
 const [KiB, MiB] = [1024, 1024 * 1024];
 
 /** Every `CASELINE_*` variable, by the rest of its name. docs/settings.md explains them, and a test keeps it whole. */
 export const table = {
-  // PostgreSQL allows no more in the name of a replication slot.
-  NAMESPACE: setting(
-    matching(
-      /^(?!pg_)[a-z][a-z0-9_]{0,62}$/,
-      'up to 63 lowercase letters, digits and underscores, beginning with a letter and not with pg_',
-    ),
-    'caseline',
-  ),
+  NAMESPACE: setting(namespace, 'caseline'),
+  TENANTS: optional(listOf(namespace)),
   RELAY: optional(oneOf('debezium', 'embedded')),
   DATA_DIR: optional(text),
   LOG_LEVEL: optional(oneOf('debug', 'info', 'warn', 'error')),
@@ -43,6 +45,15 @@ export const table = {
   ADMIN_TOKEN: optional(token),
   TOKEN: optional(token),
   URL: optional(httpUrlWithoutPassword),
+
+  OIDC_ISSUER: optional(issuerUrl),
+  OIDC_AUDIENCE: optional(listOf(text)),
+  OIDC_USER_CLAIM: setting(text, 'sub'),
+  OIDC_GROUPS_CLAIMS: setting(listOf(text), ['groups']),
+  OIDC_ROLES_CLAIMS: setting(listOf(text), ['roles']),
+  OIDC_ROLES: optional(listOf(roleGrant)),
+  OIDC_TENANT_CLAIM: optional(text),
+  OIDC_TENANT: optional(text),
 
   DATABASE_URL: optional(postgresUrl),
   DATABASE_POOL_SIZE: setting(integer(2, 1000), 10),

@@ -3,8 +3,29 @@ import type { Connection, Driver } from './database.js';
 
 const vacuumEveryMs = 60_000;
 
-/** PostgreSQL inside this process. The caller must hold the folder: PGlite lets two processes open it, and loses rows. */
+const opened = new Map<string, { driver: Promise<Driver>; users: number }>();
+
+/**
+ * PostgreSQL inside this process. PGlite lets a folder be opened twice, and loses rows. So the caller must hold the
+ * folder against other processes, and in this one all who name it share one database, until the last has closed it.
+ */
 export async function pgliteDriver(folder?: string): Promise<Driver> {
+  if (folder === undefined) return open();
+  const shared = opened.get(folder) ?? { driver: open(folder), users: 0 };
+  opened.set(folder, shared);
+  shared.users++;
+  const { connect, close } = await shared.driver;
+  return {
+    connect,
+    async close() {
+      if (--shared.users > 0) return;
+      opened.delete(folder);
+      await close();
+    },
+  };
+}
+
+async function open(folder?: string): Promise<Driver> {
   const { PGlite } = await import('@electric-sql/pglite');
   const pglite = await PGlite.create(folder);
   let lastTurn = Promise.resolve();

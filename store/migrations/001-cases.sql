@@ -249,6 +249,7 @@ create table caseline.api_keys (
   roles jsonb not null,
   created_by text not null,
   created_at timestamptz not null,
+  expires_at timestamptz,
   revoked_at timestamptz
 );
 

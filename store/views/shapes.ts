@@ -244,6 +244,7 @@ export const ApiKeyView = Type.Object({
   ...Caller.properties,
   createdBy: Type.String(),
   createdAt: Time,
+  expiresAt: Nullable(Time),
   revokedAt: Nullable(Time),
 });
 export type ApiKeyView = Static<typeof ApiKeyView>;

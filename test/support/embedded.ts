@@ -1,25 +1,39 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pino } from 'pino';
 import { roles } from '../../cli/choices.js';
-import { openStore } from '../../cli/open-store.js';
+import { serverLog } from '../../cli/log.js';
 import { projectOf } from '../../cli/project.js';
-import { startRoles } from '../../cli/roles.js';
-import { readSettings } from '../../cli/settings/settings.js';
+import { readTenants } from '../../cli/settings/tenants.js';
 import { setUp } from '../../cli/setup/apply.js';
-import { topologyOf } from '../../schemas/topics.js';
-import { Database } from '../../store/database/database.js';
-import { pgliteDriver } from '../../store/database/pglite.js';
+import { openSites } from '../../cli/site.js';
+import { serveTenants } from '../../cli/tenants.js';
 import { Api } from './api.js';
 import { copyBlankDatabase } from './blank-database.js';
+import { until } from './until.js';
 
 /** All of Caseline inside the test's process, on an embedded database. For rules that involve no race. */
-export async function startEmbedded(config = {}, env = {}) {
+export async function startEmbedded(config = {}, env = {}, log?) {
+  const { tenants, stop } = await startDeployment(config, { CASELINE_ADMIN_TOKEN: 'test-token', ...env }, log);
+  return { ...tenants[0], stop };
+}
+
+/** The same with two tenants behind the one port: `{ acme: { api, store }, globex: { api, store }, stop }`. */
+export async function startTwoTenants(config = {}, env = {}, log?) {
+  const { tenants, stop } = await startDeployment(config, { ...twoTenants, ...env }, log);
+  return { acme: tenants[0], globex: tenants[1], stop };
+}
+
+export const twoTenants = {
+  CASELINE_TENANTS: 'acme,globex',
+  CASELINE_ADMIN_TOKEN_FOR_ACME: 'token-of-acme',
+  CASELINE_ADMIN_TOKEN_FOR_GLOBEX: 'token-of-globex',
+};
+
+async function startDeployment(config, env, log = serverLog('error')) {
   const { signal } = new AbortController();
-  const settings = readSettings({
+  const settings = readTenants({
     CASELINE_RELAY: 'embedded',
-    CASELINE_ADMIN_TOKEN: 'test-token',
     CASELINE_PORT: '0',
     CASELINE_TASK_RETRY_DELAY_MS: '1',
     CASELINE_DRAIN_MS: '0',
@@ -28,19 +42,20 @@ export async function startEmbedded(config = {}, env = {}) {
   const project = projectOf('.', 'the test', config);
   const folder = mkdtempSync(join(tmpdir(), 'caseline-'));
   await copyBlankDatabase(folder);
-  const db = new Database(await pgliteDriver(folder), settings.NAMESPACE);
-  const topology = topologyOf(settings.NAMESPACE, project.pools);
-  const site = { settings, project, topology, db, log: pino({ level: 'error' }) };
-  await setUp(site, signal);
-  const store = await openStore(site, signal);
-  const running = await startRoles(site, store, roles, project.pools);
+  const cleanUps = [async () => rmSync(folder, { recursive: true })];
+  const defer = (cleanUp) => cleanUps.unshift(cleanUp);
+  const sites = await openSites(settings, project, { pathOf: () => folder }, log, { defer });
+  for (const site of sites) await setUp(site, signal);
+  const serving = await serveTenants(sites, { roles, pools: project.pools, log, signal });
+  defer(serving.stop);
+  await until(() => serving.tenants.every(({ store }) => store));
   return {
-    api: new Api(running.url, settings.ADMIN_TOKEN),
-    store,
+    tenants: serving.tenants.map(({ site, store }) => ({
+      api: new Api(serving.url, site.settings.ADMIN_TOKEN),
+      store,
+    })),
     async stop() {
-      await running.stop();
-      await db.close();
-      rmSync(folder, { recursive: true });
+      for (const cleanUp of cleanUps) await cleanUp();
     },
   };
 }

@@ -1,0 +1,27 @@
+import { randomUUID } from 'node:crypto';
+import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
+import { sendProblem } from './problems.js';
+
+/** What the front and each tenant's server have in common. */
+export function newApp(log: FastifyBaseLogger, bodyLimit?: number): FastifyInstance {
+  const app = fastify({
+    loggerInstance: log.child({}, { level: log.level === 'info' ? 'warn' : log.level, serializers: { req } }),
+    genReqId: () => randomUUID(),
+    bodyLimit,
+    // A task type in a path can be a long class name.
+    routerOptions: { maxParamLength: 3 * 255 },
+    requestTimeout: 60_000,
+    frameworkErrors: sendProblem,
+    // Its own 503 is no problem+json. A request that still arrives is answered, and its connection closed.
+    return503OnClosing: false,
+  });
+  app.removeAllContentTypeParsers();
+  app.setSerializerCompiler(() => (reply) => JSON.stringify(reply));
+  app.setErrorHandler(sendProblem);
+  return app;
+}
+
+/** Without the query, in which some clients put their token. */
+function req({ method, url }: { method: string; url: string }) {
+  return { method, path: url.split('?')[0] };
+}

@@ -1,0 +1,73 @@
+import type { FastifyInstance } from 'fastify';
+import type { Store } from '../store/store.js';
+import { pause } from '../streams/service.js';
+import type { Role } from './choices.js';
+import { openStore } from './open-store.js';
+import { type Running, startRoles } from './roles.js';
+import type { Site } from './site.js';
+
+const longestPauseMs = 10_000;
+
+/** One namespace's life in a process. It starts and fails on its own. */
+export class Tenant {
+  readonly site: Site;
+  readonly #roles: readonly Role[];
+  readonly #pools: readonly string[];
+  readonly #stopping = new AbortController();
+  #starting?: Promise<void>;
+  #running?: Running;
+  #store?: Store;
+
+  constructor(site: Site, roles: readonly Role[], pools: readonly string[]) {
+    this.site = site;
+    this.#roles = roles;
+    this.#pools = pools;
+  }
+
+  get server(): FastifyInstance | undefined {
+    return this.#running?.server;
+  }
+
+  get store(): Store | undefined {
+    return this.#store;
+  }
+
+  /** Settles as its first attempt does. After a failure it keeps trying, so a `caseline setup` needs no restart. */
+  start(interrupted: AbortSignal): Promise<void> {
+    const signal = AbortSignal.any([interrupted, this.#stopping.signal]);
+    const first = this.#attempt(signal);
+    this.#starting = first.catch((error) => this.#keepTrying(error, signal));
+    return first;
+  }
+
+  /** Why a case cannot run just now. */
+  async notReady(): Promise<string[]> {
+    return this.#running?.notReady() ?? ['The namespace has not started.'];
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await this.#starting;
+    await this.#running?.stop();
+  }
+
+  async #attempt(signal: AbortSignal): Promise<void> {
+    const store = await openStore(this.site, signal);
+    this.#running = await startRoles(this.site, store, this.#roles, this.#pools);
+    this.#store = store;
+  }
+
+  async #keepTrying(firstError: Error, signal: AbortSignal): Promise<void> {
+    let failure: Error | undefined = firstError;
+    for (let pauseMs = 250; failure; pauseMs = Math.min(pauseMs * 2, longestPauseMs)) {
+      await pause(pauseMs, signal);
+      if (signal.aborted) return;
+      this.site.log.error(`The namespace could not start, and is tried again: ${failure.message}`);
+      failure = await this.#attempt(signal).then(
+        () => undefined,
+        (error: Error) => error,
+      );
+    }
+    this.site.log.info('The namespace has started.');
+  }
+}
