@@ -18,7 +18,7 @@ export const digestOf = (token: string): Buffer => createHash('sha256').update(t
 export const isReservedName = (user: string): boolean => user === automaticUser || user === admin.user;
 
 /** Of a row of `api_keys`, by the database's clock. */
-export const keyState = `case when revoked_at is not null then 'revoked' when expires_at <= now() then 'expired' else 'valid' end`;
+const keyState = `case when revoked_at is not null then 'revoked' when expires_at <= now() then 'expired' else 'valid' end`;
 
 export function addApiKey(
   actor: string,
@@ -61,10 +61,15 @@ type FoundKey = Caller & { state: 'valid' | 'revoked' | 'expired' };
 
 export async function findApiKey(db: Queries, token: string): Promise<FoundKey | undefined> {
   const [key] = await db.query<FoundKey>(
-    `select "user", groups, roles, ${keyState} as state from caseline.api_keys where digest = $1`,
+    `select id as "keyId", "user", groups, roles, ${keyState} as state from caseline.api_keys where digest = $1`,
     [digestOf(token)],
   );
   return key;
+}
+
+export async function isKeyValid(db: Queries, id: string): Promise<boolean> {
+  const valid = await db.query(`select from caseline.api_keys where id = $1 and ${keyState} = 'valid'`, [id]);
+  return valid.length > 0;
 }
 
 export function listApiKeys(db: Queries, paging: Paging): Promise<Page<ApiKeyView>> {

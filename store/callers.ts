@@ -13,7 +13,8 @@ export const Role = Type.Enum([
 export type Role = RoleName;
 
 export const Caller = Type.Object({ user: Type.String(), groups: Type.Array(Type.String()), roles: Type.Array(Role) });
-export type Caller = Static<typeof Caller>;
+/** `keyId` is that of the API key, if they signed in with one. */
+export type Caller = Static<typeof Caller> & { keyId?: string };
 
 export const admin: Caller = { user: 'admin', groups: [], roles: ['admin'] };
 

@@ -41,7 +41,7 @@ const revoke = {
 };
 
 export const apiKeyRoutes: Routes = async (app, { store: { db }, desk }) => {
-  app.post('/v1/api-keys', { schema: create }, async (request, reply) => {
+  app.post('/v1/api-keys', { schema: create, config: needs('administer') }, async (request, reply) => {
     const { user, groups = [], roles = [], expiresAt } = request.body;
     // A reply may be stored under its Idempotency-Key. So it holds a salt, which is no token without the caller's own.
     const tokenFrom = (salt: string): string => keyToken(db.namespace, tokenOf(request), salt);

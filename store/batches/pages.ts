@@ -1,3 +1,4 @@
+import { isKeyValid } from '../api-keys.js';
 import { commandToSend } from '../cases/outgoing.js';
 import type { Transaction } from '../database/database.js';
 import { newId } from '../ids.js';
@@ -33,7 +34,10 @@ export async function advanceBatch(store: Store, id: string): Promise<void> {
       [id],
     );
     if (!batch || !(await hasDrained(tx, id))) return false;
-    await (batch.pageEnd < batch.total ? sendPage(store, tx, batch) : completeIfDone(tx, id));
+    const { keyId } = batch.caller;
+    if (batch.pageEnd >= batch.total) await completeIfDone(tx, id);
+    else if (keyId && !(await isKeyValid(tx, keyId))) await cancel(tx, id);
+    else await sendPage(store, tx, batch);
     return batch.pageEnd < batch.total;
   });
   if (sent) store.hints.emit('sent');
@@ -75,6 +79,11 @@ async function sendPage(store: Store, tx: Transaction, batch: BatchRow): Promise
       after + size,
     ]),
   ]);
+}
+
+/** A key that is revoked or has expired does no more work, not even what it ordered before. */
+async function cancel(tx: Transaction, id: string): Promise<void> {
+  await tx.query(`update caseline.batches set status = 'cancelled', ended_at = now() where id = $1`, [id]);
 }
 
 /** An item whose command is parked keeps its batch running. */
