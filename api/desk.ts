@@ -6,7 +6,7 @@ import type { Idempotency } from '../store/idempotency.js';
 import { idFrom } from '../store/ids.js';
 import { type Answer, answerRequests, type Receipt, type Request } from '../store/requests.js';
 import type { Store } from '../store/store.js';
-import type { Expectation } from '../store/views/at-rest.js';
+import { areAtRest, type Expectation } from '../store/views/at-rest.js';
 import { readCase } from '../store/views/cases.js';
 import { readMessage } from '../store/views/messages.js';
 import type { CaseView, MessageView } from '../store/views/shapes.js';
@@ -33,13 +33,13 @@ export const deskHeaders = {
 /** Where routes hand their requests to the store. */
 export class Desk {
   readonly #store: Store;
-  readonly #waiting: Waiting;
+  readonly #waiting: Waiting<Expectation>;
   /** Apart, so that a flood of new cases never stands between a person and a case that exists. */
   readonly #queues: Record<'onCases' | 'slow' | 'deployments' | 'others', GroupCommit<Request, Answer>>;
 
   constructor(store: Store) {
     this.#store = store;
-    this.#waiting = new Waiting(store.db);
+    this.#waiting = new Waiting((awaited) => areAtRest(store.db, awaited));
     const queue = () => new GroupCommit((requests: Request[]) => answerRequests(store, requests));
     this.#queues = { onCases: queue(), slow: queue(), deployments: queue(), others: queue() };
   }
@@ -49,12 +49,14 @@ export class Desk {
     const queue = this.#queues[request.caseId ? 'onCases' : (request.apart ?? 'others')];
     const answer = await queue.add({ ...request, idempotency: idempotencyOf(http, content) });
     if ('refusal' in answer) throw answer.refusal;
+    if (request.caseId) http.written = { caseId: request.caseId };
     return answer.reply as Reply;
   }
 
   /** For a request that queues a command: answers 202 with its receipt, or with the case if the caller waits. */
   async accept(reply: FastifyReply, request: Request<Receipt>): Promise<Receipt | CaseView> {
     const receipt = await this.perform(reply.request, request);
+    reply.request.written = receipt;
     return (await this.caseAtRest(reply.code(202), receipt)) ?? receipt;
   }
 
@@ -62,7 +64,7 @@ export class Desk {
   async caseAtRest(reply: FastifyReply, expectation: Expectation): Promise<CaseView | undefined> {
     const deadline = grantWait(reply);
     if (deadline === undefined) return undefined;
-    await this.#waiting.untilAtRest(expectation, deadline - performance.now());
+    await this.#waiting.until(expectation, deadline - performance.now());
     return readCase(this.#store.db, expectation.caseId);
   }
 
@@ -77,7 +79,7 @@ export class Desk {
       if (message.caseId === null || message.reason === 'CASE_NOT_FOUND') return message;
       if (message.caseId === rested) return readCase(db, rested);
       rested = message.caseId;
-      await this.#waiting.untilAtRest({ caseId: rested }, deadline - performance.now());
+      await this.#waiting.until({ caseId: rested }, deadline - performance.now());
     }
   }
 
@@ -87,7 +89,7 @@ export class Desk {
 }
 
 /** Until when the caller wants to wait, on the clock of `performance`. */
-function grantWait(reply: FastifyReply): number | undefined {
+export function grantWait(reply: FastifyReply): number | undefined {
   const wish = /(?:^|,)\s*wait\s*=\s*"?(\d+)/i.exec(`${reply.request.headers.prefer ?? ''}`)?.[1];
   if (wish === undefined) return undefined;
   const seconds = Math.min(Number(wish), longestWaitSeconds);

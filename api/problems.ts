@@ -7,6 +7,7 @@ import { Refusal, type RefusalCode } from '../store/refusal.js';
 const statusOf: Record<RefusalCode, number> = {
   BODY_MALFORMED: 400,
   REQUEST_INVALID: 400,
+  CURSOR_INVALID: 400,
   DATA_NOT_STORABLE: 400,
   NOT_SIGNED_IN: 401,
   NOT_ALLOWED: 403,

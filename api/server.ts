@@ -6,6 +6,7 @@ import type { Store } from '../store/store.js';
 import { newApp } from './app.js';
 import { Desk } from './desk.js';
 import { guardRoutes, needs } from './guard.js';
+import { markWrites } from './own-writes.js';
 import { apiKeyRoutes } from './routes/api-keys.js';
 import { batchRoutes } from './routes/batches.js';
 import { caseRoutes } from './routes/cases.js';
@@ -13,6 +14,8 @@ import { deadLetterRoutes } from './routes/dead-letters.js';
 import { deploymentRoutes } from './routes/deployments.js';
 import { eventLogRoutes } from './routes/event-log.js';
 import { incidentRoutes } from './routes/incidents.js';
+import { listRebuildRoutes } from './routes/list-rebuild.js';
+import { listRoutes } from './routes/lists.js';
 import { meRoutes } from './routes/me.js';
 import { messageRoutes } from './routes/messages.js';
 import { pauseRoutes } from './routes/pauses.js';
@@ -40,6 +43,8 @@ const subjects = [
   messageRoutes,
   taskRoutes,
   userTaskRoutes,
+  listRoutes,
+  listRebuildRoutes,
   incidentRoutes,
   repairRoutes,
   pauseRoutes,
@@ -85,6 +90,7 @@ async function addApi(app: FastifyInstance, store: Store, { boundTopics }: ApiOp
     asyncApiOf(store.db.namespace, store.topology, boundTopics),
   );
 
+  markWrites(app);
   const desk = new Desk(store);
   app.addHook('preClose', async () => desk.close());
   for (const routes of subjects) {

@@ -1,32 +1,32 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Database } from '../store/database/database.js';
-import { areAtRest, type Expectation } from '../store/views/at-rest.js';
 
 const [quickestMs, slowestMs] = [10, 500];
 
-interface Waiter extends Expectation {
+interface Waiter<Wish> {
+  wish: Wish;
   since: number;
   until: number;
   lookAt: number;
-  release(): void;
+  release(isMet: boolean): void;
 }
 
-/** Holds answers until their cases are at rest. Another process may move them, so it asks: one query for all who wait. */
-export class Waiting {
-  readonly #db: Database;
-  readonly #waiters = new Set<Waiter>();
+/** Holds answers until their wishes are met. Another process may meet them, so it asks: one look for all who wait. */
+export class Waiting<Wish> {
+  readonly #areMet: (wishes: Wish[]) => Promise<boolean[]>;
+  readonly #waiters = new Set<Waiter<Wish>>();
   #watching = false;
   #closed = false;
 
-  constructor(db: Database) {
-    this.#db = db;
+  constructor(areMet: (wishes: Wish[]) => Promise<boolean[]>) {
+    this.#areMet = areMet;
   }
 
-  untilAtRest(expectation: Expectation, timeoutMs: number): Promise<void> {
-    if (this.#closed) return Promise.resolve();
+  /** Tells whether it was met in time. */
+  until(wish: Wish, timeoutMs: number): Promise<boolean> {
+    if (this.#closed) return Promise.resolve(false);
     return new Promise((release) => {
       const since = performance.now();
-      this.#waiters.add({ ...expectation, since, until: since + timeoutMs, lookAt: since, release });
+      this.#waiters.add({ wish, since, until: since + timeoutMs, lookAt: since, release });
       if (!this.#watching) void this.#watch();
     });
   }
@@ -34,7 +34,7 @@ export class Waiting {
   /** Lets everyone go, so that a shutdown need not wait for them. */
   close(): void {
     this.#closed = true;
-    for (const waiter of this.#waiters) this.#release(waiter);
+    for (const waiter of this.#waiters) this.#release(waiter, false);
   }
 
   async #watch(): Promise<void> {
@@ -43,9 +43,9 @@ export class Waiting {
       const now = performance.now();
       const due = [...this.#waiters].filter(({ lookAt }) => lookAt <= now);
       // Through an outage they wait on: their requests have been applied, so an error would be the wrong answer.
-      const atRest = due.length > 0 ? await areAtRest(this.#db, due).catch(() => []) : [];
+      const met = due.length > 0 ? await this.#areMet(due.map(({ wish }) => wish)).catch(() => []) : [];
       for (const [index, waiter] of due.entries()) {
-        if (atRest[index] || now >= waiter.until) this.#release(waiter);
+        if (met[index] || now >= waiter.until) this.#release(waiter, met[index] ?? false);
         // Looking less often as the wait grows adds at most a tenth to it.
         else waiter.lookAt = Math.min(waiter.until, now + Math.min((now - waiter.since) / 10, slowestMs));
       }
@@ -54,8 +54,8 @@ export class Waiting {
     this.#watching = false;
   }
 
-  #release(waiter: Waiter): void {
+  #release(waiter: Waiter<Wish>, isMet: boolean): void {
     this.#waiters.delete(waiter);
-    waiter.release();
+    waiter.release(isMet);
   }
 }

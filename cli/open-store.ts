@@ -7,6 +7,7 @@ import { SchemaTable } from '../store/schema-table.js';
 import { missingSetup } from '../store/setup/checks.js';
 import type { Policy, Store } from '../store/store.js';
 import { correlationHeaderOf } from '../streams/outbound/build-record.js';
+import { listsOf } from './lists-database.js';
 import { whenServersAnswer } from './patience.js';
 import type { Site } from './site.js';
 import { UsageError } from './usage-error.js';
@@ -25,6 +26,7 @@ export function openStore(site: Site, signal: AbortSignal): Promise<Store> {
     });
     return {
       db,
+      lists: listsOf(site),
       topology,
       codec,
       models: new Models(),

@@ -9,7 +9,11 @@ import { UsageError } from './usage-error.js';
 const misconfigured = /^(28|3D|42)/;
 
 /** At a start, waits for servers that are not up yet, but gives up at once on settings that are wrong. */
-export async function whenServersAnswer<Result>(loop: Loop, work: () => Promise<Result>): Promise<Result> {
+export async function whenServersAnswer<Result>(
+  loop: Loop,
+  work: () => Promise<Result>,
+  urlSetting = 'CASELINE_DATABASE_URL',
+): Promise<Result> {
   const isOutage = (error: unknown): boolean =>
     [DatabaseUnavailable, KafkaUnavailable, RegistryUnavailable, ConnectUnreachable].some(
       (kind) => error instanceof kind,
@@ -18,7 +22,7 @@ export async function whenServersAnswer<Result>(loop: Loop, work: () => Promise<
     work().catch((error) => {
       if (!(error instanceof DatabaseUnavailable && misconfigured.test(error.sqlState ?? ''))) throw error;
       throw new UsageError(
-        `PostgreSQL refused: ${(error.cause as Error).message}. Check CASELINE_DATABASE_URL and that user's rights.`,
+        `PostgreSQL refused: ${(error.cause as Error).message}. Check ${urlSetting} and that user's rights.`,
       );
     });
   return waitOutOutages(loop, tryOnce, isOutage);

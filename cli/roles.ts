@@ -8,6 +8,7 @@ import type { OpenFeed, Reader, Source } from '../streams/feed.js';
 import { openOutboxFeed, startDiscarding } from '../streams/in-process-relay.js';
 import { bindingsOf } from '../streams/inbound/bindings.js';
 import { KafkaFeed } from '../streams/kafka/kafka-feed.js';
+import { startLists } from '../streams/lists/lists.js';
 import { startForwarder } from '../streams/outbound/forwarder.js';
 import { startProcessor } from '../streams/processor.js';
 import type { Service } from '../streams/service.js';
@@ -15,6 +16,7 @@ import { servedBy } from '../streams/worker/call-handler.js';
 import { startWorker } from '../streams/worker/worker.js';
 import { boundTopicsOf } from './bound-topics.js';
 import type { Role } from './choices.js';
+import { checkListsSetUp } from './lists-database.js';
 import type { Site } from './site.js';
 
 export interface Running {
@@ -35,6 +37,7 @@ export async function startRoles(
   const { log } = site;
   const services: Service[] = [];
   const notReady = () => reasonsNotReady(site, services);
+  if (taken.includes('api') || taken.includes('lists')) await checkListsSetUp(site, store.lists);
 
   const api = { boundTopics: boundTopicsOf(site.project) };
   const server = taken.includes('api') ? await buildServer({ store, log, readiness: notReady, api }) : undefined;
@@ -82,6 +85,7 @@ function startServices(
     const forwarding = { bindings: project.outbound, brokered, timeoutMs, concurrency, drainMs };
     if (pools.includes(outboundPool)) services.push(startForwarder(store, openFeed, log, forwarding));
   }
+  if (taken.includes('lists')) services.push(startLists(store, openFeed, log));
   return services;
 }
 

@@ -4,6 +4,7 @@ import { addBatchCommands } from './commands/batch.js';
 import { addDeadLetterCommands } from './commands/dead-letter.js';
 import { addEventCommands } from './commands/events.js';
 import { addKeyCommands } from './commands/key.js';
+import { addListCommands } from './commands/lists.js';
 import { addOperatorCommands } from './commands/operate.js';
 
 /** The commands that run a Caseline, or talk to one. Those that need the servers' libraries load them when they run. */
@@ -44,5 +45,6 @@ export function addServerCommands(program: Command, project: Option): void {
   addBatchCommands(program);
   addDeadLetterCommands(program);
   addKeyCommands(program);
+  addListCommands(program);
   addEventCommands(program, project);
 }

@@ -15,11 +15,11 @@ export interface BoundTopic {
 /** The namespace's topics as an AsyncAPI 3 document. Its operations are Caseline's: you receive what it sends. */
 export function asyncApiOf(
   namespace: string,
-  { topics, inbound, commands, pools }: Topology,
+  { topics, inbound, commands, pools, lists }: Topology,
   bound: BoundTopic[] = [],
 ): object {
   const sends = topics.filter((topic) => topic !== inbound).map((topic) => operationOf('send', topic));
-  const receives = [commands, ...pools.values()].flatMap(({ group, lanes }) =>
+  const receives = [commands, ...pools.values(), lists].flatMap(({ group, lanes }) =>
     Object.values(lanes).map((topic) => operationOf('receive', topic, group)),
   );
   const used = [...new Set(topics.map(({ contract }) => contract))];

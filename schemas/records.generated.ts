@@ -71,6 +71,10 @@ export interface OpenTaskRecord {
   dueAt: null | number;
   /** When to look at it again. */
   followUpAt: null | number;
+  /** The person who has started it. */
+  holder: null | string;
+  /** Who delegated it. */
+  owner: null | string;
 }
 
 /** What one transaction did to one case, and where the case then stood. Keyed by case id. */

@@ -17,6 +17,8 @@ export interface Topology {
   commands: Queue<'command'>;
   pools: ReadonlyMap<string, Queue<'task'>>;
   caseEvents: Topic<'case-event'>;
+  /** The projector's group. */
+  lists: { group: string; lanes: { normal: Topic<'case-event'> } };
   deadLetters: Topic<'dead-letter'>;
   signals: Topic<'signal'>;
   inbound: Topic<'inbound'>;
@@ -53,6 +55,7 @@ export function topologyOf(namespace: string, poolNames: readonly string[]): Top
     commands,
     pools,
     caseEvents,
+    lists: { group: `${namespace}.lists`, lanes: { normal: caseEvents } },
     deadLetters,
     signals,
     inbound,

@@ -38,6 +38,8 @@ export interface Policy {
 /** One namespace's data, and all that a transaction on it needs. */
 export interface Store {
   db: Database;
+  /** The lists' own schema. It may share its pool with `db`, so never use one inside a transaction of the other. */
+  lists: Database;
   models: Models;
   recentData: RecentData;
   codec: Codec;

@@ -61,11 +61,11 @@ export function openOutboxFeed(store: Store, source: Source, log: Logger): Reade
   };
 }
 
-/** Without Kafka nobody reads the case events, dead letters or signals. Their tables keep them; the outbox need not. */
+/** Without Kafka nobody reads the dead letters or signals. Their tables keep them; the outbox need not. */
 export function startDiscarding({ db, topology }: Store, log: Logger): Service {
   const stopping = new AbortController();
   const running = repeat({ log, signal: stopping.signal }, discardEveryMs, async () => {
-    await deleteTopicsFromOutbox(db, [topology.caseEvents.name, topology.deadLetters.name, topology.signals.name]);
+    await deleteTopicsFromOutbox(db, [topology.deadLetters.name, topology.signals.name]);
     return 'done';
   });
   return {

@@ -61,6 +61,7 @@ export const caseRoutes: Routes = async (app, { store, desk }) => {
     const { priority, ...newCase } = request.body;
     const cause = { actor: request.caller.user, lane: priority === 'low' ? 'bulk' : 'normal' } as const;
     const started = await desk.perform(request, await overload.guard(cause.lane, startCase(cause, newCase)));
+    request.written = { caseId: started.id };
     reply.code(201).header('location', `/v1/cases/${started.id}`);
     return (await desk.caseAtRest(reply, { caseId: started.id })) ?? started;
   });

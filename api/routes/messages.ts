@@ -84,6 +84,7 @@ const drop = {
 export const messageRoutes: Routes = async (app, { store: { db }, desk }) => {
   async function accept(reply: FastifyReply, request: Request<{ messageId: string }>): Promise<Static<typeof Posted>> {
     const receipt = await desk.perform(reply.request, request);
+    reply.request.written = receipt;
     return (await desk.messageAtRest(reply.code(202), receipt.messageId)) ?? receipt;
   }
 

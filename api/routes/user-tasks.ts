@@ -20,7 +20,7 @@ import { caseOfTask } from '../../store/views/tasks.js';
 import { deskHeaders } from '../desk.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { commandSchema, Exactly, IdInPath, idOf, Name, type Routes } from '../route-parts.js';
+import { commandSchema, Exactly, IdInPath, idOf, Name, type Routes, StorableTime } from '../route-parts.js';
 
 const immediate = <Fields extends TProperties, Reply extends TSchema>(
   operationId: string,
@@ -37,12 +37,6 @@ const immediate = <Fields extends TProperties, Reply extends TSchema>(
 });
 
 const dossier = Type.Optional(Dossier);
-/** The format alone allows leap seconds, and years that JavaScript and PostgreSQL write differently. */
-const StorableTime = Type.Refine(
-  Type.String({ format: 'date-time' }),
-  (text) => /^[1-9]/.test(new Date(text).toJSON() ?? ''),
-  () => 'must be a time in the years 1000 to 9999, and no leap second',
-);
 const Time = Type.Optional(Nullable(StorableTime));
 
 const start = immediate(

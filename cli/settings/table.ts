@@ -57,6 +57,8 @@ export const table = {
 
   DATABASE_URL: optional(postgresUrl),
   DATABASE_POOL_SIZE: setting(integer(2, 1000), 10),
+  LISTS_DATABASE_URL: optional(postgresUrl),
+  LISTS_INDEXED_LABELS: optional(listOf(matching(/^[\p{L}\p{N}_.-]+$/u, 'a list of labels such as amount,district'))),
 
   KAFKA_BROKERS: optional(hostsAndPorts),
   KAFKA_TLS: optional(flag),

@@ -1,9 +1,11 @@
 import { Connect } from '../../connectors/index.js';
 import type { Queries } from '../../store/database/database.js';
+import { listsStatements } from '../../store/lists/setup.js';
 import { SchemaTable } from '../../store/schema-table.js';
 import { whileSoleSetup } from '../../store/setup/checks.js';
 import { setupStatements } from '../../store/setup/statements.js';
 import { ensureTopics } from '../../streams/kafka/topic-admin.js';
+import { listsOf } from '../lists-database.js';
 import { whenServersAnswer } from '../patience.js';
 import { demand } from '../settings/settings.js';
 import type { Site } from '../site.js';
@@ -12,10 +14,13 @@ import { connectorPlan, topicPlans } from './plan.js';
 const patienceMs = 60_000;
 
 /** Makes what the namespace lacks. Every step is safe to repeat, so after an outage it simply begins again. */
-export function setUp(site: Site, stopping: AbortSignal): Promise<void> {
+export async function setUp(site: Site, stopping: AbortSignal): Promise<void> {
   const loop = { log: site.log, signal: AbortSignal.any([stopping, AbortSignal.timeout(patienceMs)]) };
   const steps = site.brokered ? forDebezium(site, site.brokered) : forEmbedded(site);
-  return whenServersAnswer(loop, () => whileSoleSetup(site.db, steps));
+  await whenServersAnswer(loop, () => whileSoleSetup(site.db, steps));
+  const lists = listsOf(site);
+  const urlSetting = site.settings.LISTS_DATABASE_URL && 'CASELINE_LISTS_DATABASE_URL';
+  await whenServersAnswer(loop, () => whileSoleSetup(lists, forLists(site, lists.namespace)), urlSetting);
 }
 
 type Steps = (session: Queries) => Promise<void>;
@@ -35,6 +40,12 @@ function forDebezium({ settings, topology, log }: Site, { kafka, registry }: Non
     for (const topic of topology.topics) await registry.register(topic);
     for (const statement of setupStatements(NAMESPACE, topology, 'debezium')) await session.query(statement);
     await new Connect(CONNECT_URL).install(NAMESPACE, connector);
+  };
+}
+
+function forLists({ settings }: Site, schema: string): Steps {
+  return async (session) => {
+    for (const statement of listsStatements(schema, settings.LISTS_INDEXED_LABELS)) await session.query(statement);
   };
 }
 

@@ -2,6 +2,7 @@ import { contracts } from '../../schemas/contracts.js';
 import { compatibility } from '../../schemas/registry.js';
 import { subjectOf, type Topology } from '../../schemas/topics.js';
 import { inNamespace } from '../../store/database/database.js';
+import { listsSchemaOf, listsStatements } from '../../store/lists/setup.js';
 import { grantStatements, setupStatements } from '../../store/setup/statements.js';
 import { bindingsOf } from '../../streams/inbound/bindings.js';
 import { resolveReplication } from '../../streams/kafka/topic-admin.js';
@@ -33,13 +34,11 @@ function acls(settings: Settings, topology: Topology, { config, outbound }: Proj
   const upstream = bindingsOf(topology, settings.RETENTION_HOURS, config.inbound).map(({ source }) => source);
   const replies = replySourcesOf(settings.NAMESPACE, outbound);
   const published = [...new Set([...outbound.values()].map(({ topic }) => `--topic ${topic}`))];
-  const read = [topology.commands, ...topology.pools.values(), ...upstream, ...replies].map(({ group, lanes }) => [
-    `--group ${group}`,
-    ...Object.values(lanes).map(({ name }) => `--topic ${name}`),
-  ]);
+  const read = [topology.commands, ...topology.pools.values(), topology.lists, ...upstream, ...replies].map(
+    ({ group, lanes }) => [`--group ${group}`, ...Object.values(lanes).map(({ name }) => `--topic ${name}`)],
+  );
   return [
     allow('CONNECT_PRINCIPAL', 'Write', written),
-    allow('CASELINE_PRINCIPAL', 'Read', [`--topic ${topology.caseEvents.name}`]),
     ...read.map((each) => allow('CASELINE_PRINCIPAL', 'Read', each)),
     ...published.map((topic) => allow('CASELINE_PRINCIPAL', 'Write', [topic])),
   ].join('\n');
@@ -54,13 +53,28 @@ function schemas(_: Settings, topology: Topology): string {
   return subjects.map((subject) => JSON.stringify(subject)).join('\n');
 }
 
+const userOf = (url?: URL): string | undefined => decodeURIComponent(url?.username ?? '') || undefined;
+const scriptOf = (statements: string[]): string => statements.map((statement) => `${statement};`).join('\n\n');
+
 function sql({ NAMESPACE, DATABASE_URL, CONNECT_DATABASE_URL = DATABASE_URL }: Settings, topology: Topology): string {
-  const userOf = (url?: URL) => decodeURIComponent(url?.username ?? '') || undefined;
   const statements = [
     ...setupStatements(NAMESPACE, topology, 'debezium').map((statement) => inNamespace(NAMESPACE, statement)),
     ...grantStatements(NAMESPACE, { caseline: userOf(DATABASE_URL), debezium: userOf(CONNECT_DATABASE_URL) }),
   ];
-  return statements.map((statement) => `${statement};`).join('\n\n');
+  return scriptOf(statements);
+}
+
+function listsSql({
+  NAMESPACE,
+  DATABASE_URL,
+  LISTS_DATABASE_URL = DATABASE_URL,
+  LISTS_INDEXED_LABELS,
+}: Settings): string {
+  const schema = listsSchemaOf(NAMESPACE);
+  return scriptOf([
+    ...listsStatements(schema, LISTS_INDEXED_LABELS).map((statement) => inNamespace(schema, statement)),
+    ...grantStatements(schema, { caseline: userOf(LISTS_DATABASE_URL) }),
+  ]);
 }
 
 function connector(settings: Settings): string {
@@ -74,6 +88,7 @@ const printedParts = {
   acls: { print: acls, heading: 'ACLs. Set CASELINE_PRINCIPAL and CONNECT_PRINCIPAL, such as User:caseline.' },
   schemas: { print: schemas, heading: 'Schemas, one subject a line, for the schema registry.' },
   sql: { print: sql, heading: 'SQL, for psql. Run it outside a transaction.' },
+  'lists-sql': { print: listsSql, heading: 'SQL for the lists, in the same database or in their own.' },
   connector: { print: connector, heading: "Connector, to POST to Connect's /connectors. Fill in the password." },
 };
 

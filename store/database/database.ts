@@ -36,6 +36,7 @@ export const inNamespace = (namespace: string, sql: string): string =>
 export class Database implements Queries {
   readonly namespace: string;
   readonly #driver: Driver;
+  readonly #othersDrivers: Driver[] = [];
 
   constructor(driver: Driver, namespace: string) {
     this.#driver = driver;
@@ -74,8 +75,14 @@ export class Database implements Queries {
     return this.#connected((connection) => work(this.#queriesOn(connection)));
   }
 
-  close(): Promise<void> {
-    return this.#driver.close();
+  /** Another schema, on these connections or on a driver of its own. It is closed along with this. */
+  beside(schema: string, driver?: Driver): Database {
+    if (driver) this.#othersDrivers.push(driver);
+    return new Database(driver ?? this.#driver, schema);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#driver, ...this.#othersDrivers].map((driver) => driver.close()));
   }
 
   async #transact<Result>(connection: Connection, work: (tx: Transaction) => Promise<Result>): Promise<Result> {

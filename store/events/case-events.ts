@@ -15,12 +15,24 @@ export function caseEventOf(
   entry: Entry,
   { epoch, republished }: Pick<CaseEventRecord, 'epoch' | 'republished'>,
 ): Outgoing {
-  const { row, sequence, at, status, tasks } = entry;
-  const event: CaseEventRecord = {
+  const steps = stepRecordsOf(models, entry);
+  const event: CaseEventRecord = { ...standingOf(entry, epoch), republished, steps, openTasksLeftOut: 0 };
+  let payload = codec.encode(caseEvents, event);
+  while (payload.length > largestEventBytes && event.openTasks?.length) {
+    event.openTasksLeftOut += event.openTasks.splice(event.openTasks.length >> 1).length;
+    payload = codec.encode(caseEvents, event);
+  }
+  return { topic: caseEvents.name, key: event.caseId, payload };
+}
+
+/** What an event says of its case, as against what has happened to it. */
+export type Standing = Omit<CaseEventRecord, 'republished' | 'steps' | 'openTasksLeftOut'>;
+
+export function standingOf({ row, sequence, at, status, tasks }: Omit<Entry, 'steps'>, epoch: number): Standing {
+  return {
     caseId: row.id,
     epoch,
     sequence,
-    republished,
     at: at.getTime(),
     caseType: row.type,
     modelVersion: row.version,
@@ -33,16 +45,8 @@ export function caseEventOf(
     labels: row.metadata.labels ?? {},
     people: row.metadata.people ?? {},
     links: row.metadata.links?.map((link) => ({ caseId: null, url: null, title: null, ...link })) ?? [],
-    steps: stepRecordsOf(models, entry),
     openTasks: tasks?.filter(needsWork).map(openTaskOf) ?? null,
-    openTasksLeftOut: 0,
   };
-  let payload = codec.encode(caseEvents, event);
-  while (payload.length > largestEventBytes && event.openTasks?.length) {
-    event.openTasksLeftOut += event.openTasks.splice(event.openTasks.length >> 1).length;
-    payload = codec.encode(caseEvents, event);
-  }
-  return { topic: caseEvents.name, key: row.id, payload };
 }
 
 /** Each step with all that the history leaves out, so that it can stand alone as a row in a table. */
@@ -73,7 +77,8 @@ export function stepRecordsOf(models: Models, { row, at, steps }: Entry): StepRe
   });
 }
 
-function openTaskOf({ id, elementId, name, spec, createdAt, assignee, dueAt, followUpAt }: TaskRow): OpenTaskRecord {
+function openTaskOf(task: TaskRow): OpenTaskRecord {
+  const { id, elementId, name, spec, createdAt, assignee, dueAt, followUpAt } = task;
   const offer = spec.kind === 'user' ? spec : undefined;
   return {
     id,
@@ -87,5 +92,7 @@ function openTaskOf({ id, elementId, name, spec, createdAt, assignee, dueAt, fol
     priority: offer?.priority ?? null,
     dueAt: dueAt?.getTime() ?? null,
     followUpAt: followUpAt?.getTime() ?? null,
+    holder: offer && task.status === 'started' ? task.holder : null,
+    owner: task.owner,
   };
 }

@@ -20,6 +20,9 @@ export interface Unread {
   sequence: number;
 }
 
+export const entryRowColumns = `id, type, version, business_key as "businessKey", metadata, created_at as "createdAt",
+                                archived_at as "archivedAt", erased_at as "erasedAt"`;
+
 const casesAtOnce = 100;
 const entriesPerPage = 250;
 
@@ -36,9 +39,7 @@ export async function* selectCases(db: Queries, filter: HistoryFilter): AsyncGen
   const [youngest] = await db.query<{ id: string }>('select id from caseline.cases order by id desc limit 1');
   for (let after = filter.afterCaseId; ; ) {
     const cases = await db.query<Entry['row']>(
-      `select id, type, version, business_key as "businessKey", metadata, archived_at as "archivedAt",
-              erased_at as "erasedAt", created_at as "createdAt"
-       from caseline.cases
+      `select ${entryRowColumns} from caseline.cases
        where id <= $1 and ($2::uuid is null or id > $2) and ($3::uuid is null or id = $3)
          and ($4::text is null or type = $4) and ($5::text is null or status = $5)
          and ($6::timestamptz is null or created_at >= $6) and ($7::timestamptz is null or created_at < $7)

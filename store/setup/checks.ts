@@ -1,6 +1,6 @@
 import type { Topology } from '../../schemas/topics.js';
 import type { Database, Queries } from '../database/database.js';
-import { migrations } from './statements.js';
+import { type Migration, migrations } from './statements.js';
 
 /** Runs `work` while no other process sets this namespace up. The lock ends with the session, even after a kill. */
 export function whileSoleSetup<Result>(db: Database, work: (session: Queries) => Promise<Result>): Promise<Result> {
@@ -17,21 +17,28 @@ export function whileSoleSetup<Result>(db: Database, work: (session: Queries) =>
 
 /** What `caseline setup` still has to do before this release can run on the namespace. */
 export async function missingSetup(db: Database, topology: Topology): Promise<string | undefined> {
+  const migration = await missingMigration(db, migrations);
+  if (migration) return migration;
+  const topic = await firstMissing(db, 'topics', topology.topics);
+  return topic && `topic ${topic} is missing`;
+}
+
+export async function missingMigration(db: Database, wanted: readonly Migration[]): Promise<string | undefined> {
   const [schema] = await db.query<{ found: boolean }>('select to_regclass($1) is not null as found', [
     `"${db.namespace}".migrations`,
   ]);
   if (!schema?.found) return 'its tables are missing';
-  const missing = async (table: string, names: readonly string[]): Promise<string | undefined> => {
-    const present = await db.query<{ name: string }>(`select name from caseline.${table}`);
-    return names.find((name) => !present.some((row) => row.name === name));
-  };
-  const migration = await missing('migrations', migrations);
-  if (migration) return `migration ${migration} is not applied`;
-  const topic = await missing(
-    'topics',
-    topology.topics.map(({ name }) => name),
-  );
-  return topic && `topic ${topic} is missing`;
+  const migration = await firstMissing(db, 'migrations', wanted);
+  return migration && `migration ${migration} is not applied`;
+}
+
+async function firstMissing(
+  db: Queries,
+  table: string,
+  wanted: readonly { name: string }[],
+): Promise<string | undefined> {
+  const present = await db.query<{ name: string }>(`select name from caseline.${table}`);
+  return wanted.find(({ name }) => !present.some((row) => row.name === name))?.name;
 }
 
 export async function slotState(db: Queries, namespace: string): Promise<'missing' | 'idle' | 'streaming'> {

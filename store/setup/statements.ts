@@ -1,10 +1,18 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Topology } from '../../schemas/topics.js';
 
-const folder = new URL('../migrations/', import.meta.url);
+export interface Migration {
+  name: string;
+  file: URL;
+}
 
-/** File names, in the order in which they apply. */
-export const migrations: readonly string[] = readdirSync(folder).sort();
+/** In the order in which they apply. */
+export const migrationsIn = (folder: URL): Migration[] =>
+  readdirSync(folder)
+    .sort()
+    .map((name) => ({ name, file: new URL(name, folder) }));
+
+export const migrations: readonly Migration[] = migrationsIn(new URL('../migrations/', import.meta.url));
 
 /**
  * All the SQL that sets a namespace up. `caseline setup` runs it and `--print` shows it, so each statement is
@@ -13,19 +21,25 @@ export const migrations: readonly string[] = readdirSync(folder).sort();
 export function setupStatements(namespace: string, topology: Topology, relay: 'debezium' | 'embedded'): string[] {
   const topics = topology.topics.map(({ name }) => `('${name}')`).join(', ');
   return [
-    // "if not exists" would demand the right to create schemas even where an administrator has made this one.
-    unless(`select from pg_namespace where nspname = '${namespace}'`, `create schema "${namespace}";`),
-    'create table if not exists caseline.migrations (name text primary key, applied_at timestamptz not null default now())',
-    ...migrations.map((name) =>
-      unless(
-        `select from caseline.migrations where name = '${name}'`,
-        `${readFileSync(new URL(name, folder), 'utf8')}\ninsert into caseline.migrations (name) values ('${name}');`,
-      ),
-    ),
+    ...schemaStatements(namespace, migrations),
     `insert into caseline.topics (name) values ${topics} on conflict do nothing`,
     ...(relay === 'debezium'
       ? replication(namespace)
       : ['create index if not exists outbox_by_topic on caseline.outbox (topic, seq)']),
+  ];
+}
+
+export function schemaStatements(schema: string, wanted: readonly Migration[]): string[] {
+  return [
+    // "if not exists" would demand the right to create schemas even where an administrator has made this one.
+    unless(`select from pg_namespace where nspname = '${schema}'`, `create schema "${schema}";`),
+    'create table if not exists caseline.migrations (name text primary key, applied_at timestamptz not null default now())',
+    ...wanted.map(({ name, file }) =>
+      unless(
+        `select from caseline.migrations where name = '${name}'`,
+        `${readFileSync(file, 'utf8')}\ninsert into caseline.migrations (name) values ('${name}');`,
+      ),
+    ),
   ];
 }
 

@@ -7,11 +7,16 @@ import { model } from '../engine/model-builder.js';
 import { bareNamespace, counting } from '../support/on-stack.js';
 import { describeOnStack } from '../support/stack.js';
 import { withAdmin } from '../support/topics.js';
+import { until } from '../support/until.js';
 
 async function expectACaseToRun(ns, env = {}) {
-  const { api } = await ns.serve('api,processor,worker', env);
+  const { api } = await ns.serve(undefined, env);
   await api.deploy(model('job').serviceTask('work', counting).end());
   expect(await api.run('job')).toMatchObject({ status: 'completed', dossier: { count: 1 } });
+  await until(
+    () => api.get('/v1/lists/cases?status=completed'),
+    ({ items }) => items.length > 0,
+  );
 }
 
 const topicOf = (ns, name: string) =>
@@ -89,6 +94,7 @@ describeOnStack('caseline setup', () => {
       await postJson(`${ns.env.CASELINE_SCHEMA_REGISTRY_URL}/subjects/${subject}/versions`, JSON.stringify({ schema }));
     }
     psql(await printed('sql'));
+    psql(await printed('lists-sql'));
     await postJson(
       `${ns.env.CASELINE_CONNECT_URL}/connectors`,
       (await printed('connector')).replace('PASSWORD', 'relay'),

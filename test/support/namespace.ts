@@ -4,6 +4,7 @@ import kafkajs from 'kafkajs';
 import { Connect } from '../../connectors/index.js';
 import { Database } from '../../store/database/database.js';
 import { postgresDriver } from '../../store/database/postgres.js';
+import { listsSchemaOf } from '../../store/lists/setup.js';
 import { Api } from './api.js';
 import { Cli, runCli } from './cli.js';
 import { until } from './until.js';
@@ -42,7 +43,7 @@ export class Namespace {
     return cli;
   }
 
-  async serve(roles = 'api,processor,worker', env = {}, args: string[] = []) {
+  async serve(roles = 'api,processor,worker,lists', env = {}, args: string[] = []) {
     return this.whenReady(this.launch(roles, env, args));
   }
 
@@ -76,7 +77,7 @@ export class Namespace {
     await until(async () => (await this.count(`${slots} and active`, [this.name])) === 0);
     await this.db.query(`select pg_drop_replication_slot(slot_name) from ${slots}`, [this.name]);
     await this.db.query(`drop publication if exists ${this.name}`);
-    await this.db.query(`drop schema if exists ${this.name} cascade`);
+    await this.db.query(`drop schema if exists ${this.name}, "${listsSchemaOf(this.name)}" cascade`);
     await this.db.close();
   }
 }

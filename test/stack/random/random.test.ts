@@ -142,7 +142,11 @@ describeOnStack('random commands, claims, expiries and crashes', () => {
   test.each(seeds)('leave no lock without a holder, lose no command and strand no task (seed %i)', async (seed) => {
     const namespace = `t_${randomBytes(4).toString('hex')}`;
     const world = await World.open(stackSettings.CASELINE_DATABASE_URL, namespace);
-    onTestFinished(() => world.sql(`drop schema ${namespace} cascade`).then(() => world.store.db.close()));
+    onTestFinished(() =>
+      world
+        .sql(`drop schema ${namespace}, "${world.store.lists.namespace}" cascade`)
+        .then(() => world.store.db.close()),
+    );
     const files = [tangle, saga].map((each) => ({ name: each.id, bytes: Buffer.from(each.xml()) }));
     await world.request(await deploy(world.store, files, 'admin'));
     const random = seeded(seed);

@@ -1,0 +1,43 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Command } from 'commander';
+import type { RebuildView } from '../../store/lists/shapes.js';
+import { callApi } from '../client.js';
+
+const path = '/v1/lists/rebuild';
+const redrawMs = 500;
+const hintAfterMs = 10_000;
+
+export function addListCommands(program: Command): void {
+  const lists = program.command('lists').description('look after the case list and the work list');
+  lists
+    .command('rebuild')
+    .description('compare the lists with the cases and mend them, while both are in use')
+    .option('--detach', 'do not wait for it')
+    .action(async ({ detach }: { detach?: true }) => {
+      await callApi('POST', path, {});
+      console.log(detach ? '"caseline lists watch" shows its progress.' : 'The rebuild goes on if you press Ctrl-C.');
+      if (!detach) await watch();
+    });
+  lists.command('watch').description('show the progress of the latest rebuild until it ends').action(watch);
+}
+
+async function watch(): Promise<void> {
+  const read = () => callApi<RebuildView>('GET', path);
+  let hintAt = performance.now() + hintAfterMs;
+  let rebuild = await read();
+  for (; rebuild.status !== 'completed'; rebuild = await read()) {
+    if (rebuild.status === 'waiting' && performance.now() > hintAt) {
+      console.error('It has not begun. Does a process have the role "lists"?');
+      hintAt = Number.POSITIVE_INFINITY;
+    }
+    if (process.stdout.isTTY) process.stdout.write(`${describe(rebuild)}\x1b[K\r`);
+    await setTimeout(redrawMs);
+  }
+  console.log(describe(rebuild) + (process.stdout.isTTY ? '\x1b[K' : ''));
+  if (rebuild.failed === 0) return;
+  console.log(`${rebuild.failed} cases could not be written. The log of the role "lists" names them.`);
+  process.exitCode = 1;
+}
+
+const describe = ({ status, checked, written, removed }: RebuildView): string =>
+  `${status}: ${checked} cases checked, ${written} written, ${removed} removed`;
