@@ -12,6 +12,12 @@ const atOnce = <Shape extends TSchema>(shape: Shape) =>
 const Callable = Type.Function([], Type.Unknown());
 export const Mapping = atOnce(Callable);
 
+export const Topic = Type.Refine(
+  Type.String(),
+  (name) => /^([\w.-]|\{tenant\}){1,249}$/.test(name),
+  () => 'must be the name of one topic: letters, digits, ".", "_", "-" and {tenant}',
+);
+
 const isStart = (from: string): boolean =>
   ['earliest', 'latest'].includes(from) ||
   (/^\d{4}-\d\d-\d\dT.+(Z|[+-]\d\d:\d\d)$/.test(from) && Date.parse(from) <= Date.now());
@@ -30,7 +36,7 @@ const { kind, name, payload, ttl, title, labels, people, links, priority } = Int
 const NamedBinding = Type.Refine(
   Type.Object(
     {
-      topic: Type.String({ pattern: '^[\\w.-]{1,249}$' }),
+      topic: Topic,
       format: Type.Optional(Type.Enum(Object.keys(formats))),
       keyFormat: Type.Optional(Type.Enum(['text', 'integer', 'structured'])),
       from: Type.Optional(

@@ -1,4 +1,33 @@
-import { type Level, type Logger, pino, stdSerializers } from 'pino';
+import { type DestinationStream, destination, type Level, type Logger, pino, stdSerializers } from 'pino';
+import { Secrets } from '../sdk/services/secrets.js';
+import type { GivenCredentials } from '../sdk/services/service.types.js';
+
+const credentials = new Map<string, GivenCredentials>();
+let secrets = new Secrets([]);
+
+/** From now on they are masked in every log of this process. */
+export function keepOutOfLog(more: Iterable<GivenCredentials>): void {
+  for (const given of more) credentials.set(JSON.stringify(given), given);
+  secrets = new Secrets(credentials.values());
+}
+
+/** For a process that runs handlers: what they and their libraries print ends up in the same log as our own lines. */
+export function maskOutput(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    const write = stream.write.bind(stream) as (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
+    stream.write = (chunk: string | Uint8Array, ...rest: unknown[]) => {
+      const text = typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString();
+      return write(secrets.areIn(text) ? secrets.mask(text) : chunk, ...rest);
+    };
+  }
+  // Node would print it past the streams.
+  process.on('uncaughtException', (error) => {
+    console.error(error);
+    process.exit(1);
+  });
+}
+
+const hooks = { streamWrite: (line: string): string => secrets.mask(line) };
 
 // An error's other fields can hold a request with its credentials, or a row with its data.
 const serializers = {
@@ -9,7 +38,8 @@ const serializers = {
 };
 
 /** JSON lines on standard output, for a collector. */
-export const serverLog = (level: Level = 'info'): Logger => pino({ level, serializers });
+export const serverLog = (level: Level = 'info', output: DestinationStream = destination(1)): Logger =>
+  pino({ level, serializers, hooks }, output);
 
 /** Plain lines on standard error, for a person at a terminal. */
 export function terminalLog(level: Level = 'warn'): Logger {
@@ -18,5 +48,5 @@ export function terminalLog(level: Level = 'warn'): Logger {
     const details = Object.keys(fields).length > 0 ? ` ${JSON.stringify(fields)}` : '';
     console.error(`${msg}${details}${err ? `\n${err.stack}` : ''}`);
   }
-  return pino({ level, serializers, base: null, timestamp: false }, { write });
+  return pino({ level, serializers, hooks, base: null, timestamp: false }, { write });
 }

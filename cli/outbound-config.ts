@@ -2,15 +2,10 @@ import Type from 'typebox';
 import { formats } from '../streams/inbound/formats.js';
 import type { OutboundBinding } from '../streams/outbound/binding.types.js';
 import { correlationHeaderOf } from '../streams/outbound/build-record.js';
-import { Mapping } from './binding-shape.js';
+import { Mapping, Topic } from './binding-shape.js';
 
 const exactly = { additionalProperties: false };
 const Text = Type.String({ minLength: 1, maxLength: 255 });
-const Topic = Type.Refine(
-  Type.String(),
-  (name) => /^[\w.-]{1,249}$/.test(name),
-  () => 'must be the name of one topic: letters, digits, ".", "_" and "-"',
-);
 
 export const OutboundShape = Type.Object(
   {

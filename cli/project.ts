@@ -14,6 +14,8 @@ import { BindingShape } from './binding-shape.js';
 import { configFileIn } from './config-file.js';
 import { faultOfBinding, OutboundShape } from './outbound-config.js';
 import { RightsShape } from './rights-config.js';
+import { ServiceName, ServiceShape } from './service-shape.js';
+import type { Services } from './settings/credentials.js';
 import { UsageError } from './usage-error.js';
 
 export interface Project {
@@ -22,6 +24,7 @@ export interface Project {
   pools: string[];
   tasks: Map<string, TaskConfig>;
   outbound: Map<string, OutboundBinding>;
+  services: Services;
   functions: Functions;
   timeZone: string;
   /** As the project wrote it. */
@@ -42,6 +45,7 @@ const ConfigShape = Type.Object(
     models: Type.Optional(Type.Array(Type.String())),
     pools: Type.Optional(Type.Array(Pool)),
     tasks: Type.Optional(Type.Object({})),
+    services: Type.Optional(Type.Object({})),
     inbound: Type.Optional(Type.Object({})),
     outbound: Type.Optional(Type.Object({})),
     functions: Type.Optional(
@@ -82,6 +86,13 @@ export function projectOf(folder: string, file: string, config: Config): Project
     }
     tasks.set(type, task);
   }
+  const services = Object.entries(config.services ?? {});
+  for (const [name, service] of services) {
+    check(ServiceName, `the name of services.${name}`, name);
+    check(ServiceShape, `services.${name}`, service);
+    const stray = service.pools?.find((pool) => !pools.includes(pool));
+    if (stray) throw new UsageError(`${file}: service "${name}" names the pool "${stray}". Add it to "pools".`);
+  }
   for (const [name, binding] of Object.entries(config.inbound ?? {})) {
     check(ShortName, `the name of inbound.${name}`, name);
     check(BindingShape, `inbound.${name}`, binding);
@@ -94,7 +105,7 @@ export function projectOf(folder: string, file: string, config: Config): Project
   }
   if (outbound.size > 0) pools.push(outboundPool);
   const { models = [], timeZone = 'UTC' } = config;
-  return { folder, models, pools, tasks, outbound, functions: functionsOf(config), timeZone, config };
+  return { folder, models, pools, tasks, outbound, services, functions: functionsOf(config), timeZone, config };
 }
 
 async function importConfig(file: string): Promise<Config> {

@@ -1,6 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { buildServer } from '../api/server.js';
 import { outboundPool } from '../schemas/topics.js';
+import type { Keyring } from '../sdk/services/keyring.js';
 import { slotState } from '../store/setup/checks.js';
 import type { Store } from '../store/store.js';
 import { withDeadLetters } from '../streams/dead-letter-feed.js';
@@ -31,6 +32,7 @@ export interface Running {
 export async function startRoles(
   site: Site,
   store: Store,
+  keyring: Keyring,
   taken: readonly Role[],
   pools: readonly string[],
 ): Promise<Running> {
@@ -41,7 +43,7 @@ export async function startRoles(
 
   const api = { boundTopics: boundTopicsOf(site.project) };
   const server = taken.includes('api') ? await buildServer({ store, log, readiness: notReady, api }) : undefined;
-  services.push(...startServices(site, store, taken, pools));
+  services.push(...startServices(site, store, keyring, taken, pools));
 
   async function stop(): Promise<void> {
     await Promise.all([server?.close(), ...services.map((service) => service.stop())]);
@@ -52,6 +54,7 @@ export async function startRoles(
 function startServices(
   { settings, project, brokered, log }: Site,
   store: Store,
+  keyring: Keyring,
   taken: readonly Role[],
   pools: readonly string[],
 ): Service[] {
@@ -76,7 +79,10 @@ function startServices(
         pools: new Map([...store.topology.pools].filter(([name]) => name !== outboundPool && pools.includes(name))),
         sweeps: [...pools, outboundPool],
         served: new Map(
-          [...project.tasks].map(([type, task]) => [type, servedBy(task, timeoutMs, store.policy.limits)]),
+          [...project.tasks].map(([type, task]) => [
+            type,
+            servedBy({ ...task, handler: keyring.equip(task.handler) }, timeoutMs, store.policy.limits),
+          ]),
         ),
         concurrency,
         drainMs,

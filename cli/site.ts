@@ -11,6 +11,7 @@ import type { Lifetime } from './lifetime.js';
 import type { Project } from './project.js';
 import { projectTopology } from './project-topology.js';
 import { demand, type Settings } from './settings/settings.js';
+import { projectFor } from './tenant-project.js';
 
 /** One namespace as this process reaches it. */
 export interface Site {
@@ -29,12 +30,13 @@ export const dataFolderOf = ({ DATA_DIR }: Settings, project: Project): DataFold
 /** Connects to nothing yet. */
 export async function openSite(
   settings: Settings,
-  project: Project,
+  shared: Project,
   data: DataFolder,
   processLog: Logger,
 ): Promise<Site> {
   const { NAMESPACE, DATABASE_URL, DATABASE_POOL_SIZE } = settings;
   const log = processLog.child({ namespace: NAMESPACE });
+  const project = projectFor(settings, shared);
   const topology = projectTopology(NAMESPACE, project);
   const isEmbedded = settings.RELAY === 'embedded';
   if (!isEmbedded) {

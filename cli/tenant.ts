@@ -5,6 +5,7 @@ import type { Role } from './choices.js';
 import { openStore } from './open-store.js';
 import { type Running, startRoles } from './roles.js';
 import type { Site } from './site.js';
+import { keyringFor } from './worker-keyring.js';
 
 const longestPauseMs = 10_000;
 
@@ -52,8 +53,9 @@ export class Tenant {
   }
 
   async #attempt(signal: AbortSignal): Promise<void> {
+    const keyring = keyringFor(this.site, this.#roles.includes('worker') ? this.#pools : []);
     const store = await openStore(this.site, signal);
-    this.#running = await startRoles(this.site, store, this.#roles, this.#pools);
+    this.#running = await startRoles(this.site, store, keyring, this.#roles, this.#pools);
     this.#store = store;
   }
 

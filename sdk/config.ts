@@ -3,6 +3,7 @@ import type { CaseTypeRights } from '../store/rights/rights.types.js';
 import type { InboundBinding } from '../streams/inbound/binding.types.js';
 import type { OutboundBinding } from '../streams/outbound/binding.types.js';
 import type { TaskHandler } from '../streams/worker/handler.types.js';
+import type { ServiceConfig } from './services/service.types.js';
 
 export interface TaskConfig<Dossier = Variables> {
   handler: TaskHandler<Dossier>;
@@ -22,6 +23,8 @@ export interface Config<Dossier = Variables> {
   pools?: string[];
   /** The handler for each task type. */
   tasks?: Record<string, TaskHandler<Dossier> | TaskConfig<Dossier>>;
+  /** The outside systems whose credentials handlers ask for, each by a name such as `land-registry`. */
+  services?: Record<string, ServiceConfig>;
   /** Other systems' topics to read, each by a name of your choice. A new name is a new reader, with no memory. */
   inbound?: Record<string, InboundBinding>;
   /** The task types that are published to other teams' topics, in place of a handler. */

@@ -4,13 +4,17 @@ import { counted, openOutput } from '../check/output.js';
 import { projectTopology } from '../project-topology.js';
 import { describeFinding, printable } from '../reports.js';
 import { readSharedSettings } from '../settings/settings.js';
+import { readTenants } from '../settings/tenants.js';
+import { projectFor } from '../tenant-project.js';
 import { UsageError } from '../usage-error.js';
 
 export async function check(paths: string[], options: { project: string; json?: true }): Promise<void> {
   const print = openOutput(options.json);
-  const { MAX_MODEL_BYTES, NAMESPACE } = readSharedSettings(process.env);
+  const { MAX_MODEL_BYTES } = readSharedSettings(process.env);
   const project = await loadProjectIfAny(options.project);
-  if (project) projectTopology(NAMESPACE, project);
+  if (project) {
+    for (const tenant of readTenants(process.env)) projectTopology(tenant.NAMESPACE, projectFor(tenant, project));
+  }
   const verdicts = await checkModels(paths, project, MAX_MODEL_BYTES);
   if (verdicts.length === 0) {
     throw new UsageError(

@@ -8,10 +8,11 @@ import { pause } from '../../streams/service.js';
 import { roles } from '../choices.js';
 import type { DataFolder } from '../data-folder.js';
 import { type Lifetime, withLifetime } from '../lifetime.js';
-import { terminalLog } from '../log.js';
+import { maskOutput, terminalLog } from '../log.js';
 import { openStore } from '../open-store.js';
 import { loadProject, type Project } from '../project.js';
 import { describeDeployment, welcome } from '../reports.js';
+import { standInsFor } from '../settings/credentials.js';
 import { readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
 import { readTenants } from '../settings/tenants.js';
 import { setUp } from '../setup/apply.js';
@@ -35,11 +36,13 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
     const stack = options.stack === 'kafka' ? await startOwnStack(data, lifetime) : undefined;
     const tenants = readTenants({
       ...process.env,
+      ...standInsFor(process.env, project.services),
       CASELINE_RELAY: given.RELAY ?? 'embedded',
       ...own,
       ...stack?.settings,
     });
 
+    maskOutput();
     const log = terminalLog(given.LOG_LEVEL);
     const sites = await openSites(tenants, project, data, log, lifetime);
     let deployment: DeploymentView | undefined;

@@ -1,6 +1,6 @@
 import { roles } from '../choices.js';
 import { withLifetime } from '../lifetime.js';
-import { serverLog } from '../log.js';
+import { maskOutput, serverLog } from '../log.js';
 import { loadProject } from '../project.js';
 import { readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
 import { readTenants } from '../settings/tenants.js';
@@ -17,6 +17,7 @@ export async function serve(options: { project: string; roles?: string; pools?: 
   if (taken.includes('api')) tenants.forEach(demandWayIn);
 
   await withLifetime(async ({ signal, defer, untilStopped }) => {
+    maskOutput();
     const log = serverLog(settings.LOG_LEVEL);
     const sites = await openSites(tenants, project, dataFolderOf(settings, project), log, { defer });
     const { url, stop } = await serveTenants(sites, { roles: taken, pools, log, signal });

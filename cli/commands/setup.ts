@@ -8,13 +8,15 @@ import { readTenants } from '../settings/tenants.js';
 import { setUp } from '../setup/apply.js';
 import { printSetup } from '../setup/print.js';
 import { dataFolderOf, openSites } from '../site.js';
+import { projectFor } from '../tenant-project.js';
 
 export async function setup(options: { project: string; print?: true | SetupPart }): Promise<void> {
   const project = await loadProject(options.project);
   if (options.print) {
     const settings = readSettings(process.env);
     const only = options.print === true ? undefined : options.print;
-    console.log(printSetup(settings, projectTopology(settings.NAMESPACE, project), project, only));
+    const own = projectFor(settings, project);
+    console.log(printSetup(settings, projectTopology(settings.NAMESPACE, own), own, only));
     return;
   }
   const shared = readSharedSettings(process.env);

@@ -8,6 +8,7 @@ import { loadProjectIfAny } from '../check/optional-project.js';
 import { counted, openOutput, printableLines } from '../check/output.js';
 import { readScenario } from '../check/read-scenario.js';
 import { printable } from '../reports.js';
+import { readCredentials, thoseSet } from '../settings/credentials.js';
 import { readSharedSettings } from '../settings/settings.js';
 import { UsageError } from '../usage-error.js';
 
@@ -50,7 +51,7 @@ async function testOptionsOf({ project: folder, handlers }: Options): Promise<Te
   const project = await loadProjectIfAny(folder);
   if (handlers && !project)
     throw new UsageError('--handlers needs a caseline.config.ts. Name its folder with --project.');
-  const { functions, timeZone, tasks } = project?.config ?? {};
+  const { functions, timeZone, tasks, services } = project?.config ?? {};
   const limits = {
     stepsPerTransaction: settings.MAX_STEPS,
     loopItems: settings.MAX_LOOP_ITEMS,
@@ -58,7 +59,9 @@ async function testOptionsOf({ project: folder, handlers }: Options): Promise<Te
     dossierBytes: settings.MAX_DOSSIER_BYTES,
     dossierDepth: settings.MAX_DOSSIER_DEPTH,
   };
-  return { functions, timeZone, limits, ...(handlers && { tasks }) };
+  if (!handlers) return { functions, timeZone, limits };
+  const credentials = Object.fromEntries(readCredentials(settings, thoseSet(settings, project?.services ?? [])));
+  return { functions, timeZone, limits, tasks, services, credentials, tenant: settings.NAMESPACE };
 }
 
 /** Rounded down, so that 100% means all. */

@@ -4,9 +4,11 @@ import { printJson } from '../client.js';
 import { loadProject } from '../project.js';
 import { projectTopology } from '../project-topology.js';
 import { readSettings } from '../settings/settings.js';
+import { projectFor } from '../tenant-project.js';
 
 export async function printAsyncApi(options: { project: string }): Promise<void> {
-  const { NAMESPACE } = readSettings(process.env);
-  const project = await loadProject(options.project);
+  const settings = readSettings(process.env);
+  const { NAMESPACE } = settings;
+  const project = projectFor(settings, await loadProject(options.project));
   printJson(asyncApiOf(NAMESPACE, projectTopology(NAMESPACE, project), boundTopicsOf(project)));
 }

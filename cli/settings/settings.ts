@@ -4,10 +4,14 @@ import { table } from './table.js';
 export const defaultPort = 8080;
 
 export type SettingName = keyof typeof table;
-export type Settings = { [Name in SettingName]: (typeof table)[Name]['default'] };
+export type Settings = { [Name in SettingName]: (typeof table)[Name]['default'] } & {
+  /** The variables with credentials, unread: the project says which there must be. */
+  SERVICES: Environment;
+};
 export type Environment = Record<string, string | undefined>;
 
 const prefix = 'CASELINE_';
+const credential = /^SERVICE_[A-Z0-9_]+_(TOKEN|USERNAME|PASSWORD)(_FILE)?$/;
 
 /** Each of a set is useless without the others. */
 const companions: SettingName[][] = [
@@ -20,7 +24,7 @@ const companions: SettingName[][] = [
 /** These belong to the process. A tenant may have its own value of any other. */
 const ofProcess: string[] = 'NAMESPACE TENANTS RELAY DATA_DIR LOG_LEVEL HOST PORT PG_BIN CACHE_DIR'.split(' ');
 
-const suffixOf = (namespace: string): string => `_FOR_${namespace.toUpperCase()}`;
+export const suffixOf = (namespace: string): string => `_FOR_${namespace.toUpperCase()}`;
 
 /** The variable that sets `name` for one tenant alone. */
 export const variableFor = (name: string, namespace: string): string => prefix + name + suffixOf(namespace);
@@ -57,7 +61,8 @@ export function readSharedSettings(environment: Environment): Settings {
       return [];
     }
   });
-  const settings: Settings = Object.fromEntries(values);
+  const services = Object.entries(environment).filter(([name]) => name.startsWith(`${prefix}SERVICE_`));
+  const settings: Settings = { ...Object.fromEntries(values), SERVICES: Object.fromEntries(services) };
   // What all tenants share may be half of a set, such as the audience, which each completes with its own issuer.
   for (const names of named || !given('TENANTS') ? companions : []) {
     const missing = names.filter((name) => !given(name));
@@ -89,8 +94,9 @@ export function unknownSettings(environment: Environment): string[] {
   const namespaces = [...CASELINE_TENANTS.split(','), CASELINE_NAMESPACE].map((each) => each.trim()).filter(Boolean);
   const isKnown = (name: string): boolean =>
     name in table ||
+    credential.test(name) ||
     namespaces.map(suffixOf).some((suffix) => name.endsWith(suffix) && isOfTenant(name.slice(0, -suffix.length)));
-  const isOfTenant = (name: string): boolean => name in table && !ofProcess.includes(name);
+  const isOfTenant = (name: string): boolean => credential.test(name) || (name in table && !ofProcess.includes(name));
   return Object.keys(environment).filter((name) => name.startsWith(prefix) && !isKnown(name.slice(prefix.length)));
 }
 

@@ -2,8 +2,7 @@ import { inspect } from 'node:util';
 import { isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
 import { givenTo, variablesFrom } from '../../engine/handler-result.js';
 import type { Call, Failure, StepLimits, TaskResult } from '../../engine/index.js';
-import type { Task } from '../../streams/worker/handler.types.js';
-import type { TaskConfig } from '../config.js';
+import type { EquippedHandler, Task } from '../../streams/worker/handler.types.js';
 import { withinLimits } from './given-data.js';
 
 /** In real time. Production's quarter of an hour would look like a test that hangs. */
@@ -16,10 +15,12 @@ export interface FailedAttempt {
 }
 
 type Outcome = TaskResult | FailedAttempt;
-type About = Pick<Task, 'key' | 'attempt' | 'caseId' | 'caseType' | 'businessKey'>;
+type Equipped = { handler: EquippedHandler; timeoutMs?: number };
+type Given = Parameters<EquippedHandler>[0];
+type About = Pick<Task, 'key' | 'attempt' | 'tenant' | 'caseId' | 'caseType' | 'businessKey'>;
 
 /** Whatever the handler does is an outcome, as on a worker. */
-export function callHandler(config: TaskConfig, call: Call, about: About, limits: StepLimits): Promise<Outcome> {
+export function callHandler(config: Equipped, call: Call, about: About, limits: StepLimits): Promise<Outcome> {
   const timeoutMs = call.spec.timeoutMs ?? config.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const abort = new AbortController();
   return new Promise((end) => {
@@ -42,7 +43,7 @@ export const handlerFailed = (message: string): Failure => ({
   fix: 'Mend the handler or what it depends on, then retry.',
 });
 
-async function outcomeOf({ handler }: TaskConfig, { spec }: Call, task: Task, limits: StepLimits): Promise<Outcome> {
+async function outcomeOf({ handler }: Equipped, { spec }: Call, task: Given, limits: StepLimits): Promise<Outcome> {
   try {
     return resultOf(task, await handler(task), limits, spec.resultVariable);
   } catch (cause) {
@@ -55,7 +56,7 @@ async function outcomeOf({ handler }: TaskConfig, { spec }: Call, task: Task, li
   }
 }
 
-function resultOf({ taskType }: Task, returned: unknown, limits: StepLimits, resultVariable?: string): Outcome {
+function resultOf({ taskType }: Given, returned: unknown, limits: StepLimits, resultVariable?: string): Outcome {
   try {
     return { variables: withinLimits(variablesFrom(returned, resultVariable), limits) };
   } catch (fault) {

@@ -87,8 +87,13 @@ export class OpenTask {
     const { caseId, businessKey } = context;
     watchdog.count(call.elementId, 'called its handler');
     const key = idFrom(caseId, this.created.tokenId, this.#results.length);
-    const about = { key, caseId, businessKey, caseType: world.model.id, attempt: this.#attempt };
-    const outcome = await callHandler(config, call, about, context.limits);
+    const about = { key, tenant: world.tenant, caseId, businessKey, caseType: world.model.id, attempt: this.#attempt };
+    const outcome = await callHandler(
+      { ...config, handler: world.keyring.equip(config.handler) },
+      call,
+      about,
+      context.limits,
+    );
     if (!('failure' in outcome)) return void this.end(outcome);
     if ('cause' in outcome) thrown.note(`handler "${call.spec.taskType}"`, outcome.cause);
     this.#failAttempt(outcome);

@@ -13,6 +13,9 @@ import { isTimeZone } from '../../engine/time/zone.js';
 import type { TaskHandler } from '../../streams/worker/handler.types.js';
 import type { Config, TaskConfig } from '../config.js';
 import { functionsOf } from '../functions.js';
+import { Keyring } from '../services/keyring.js';
+import { secretOf, shortestSecret } from '../services/secrets.js';
+import type { GivenCredentials } from '../services/service.types.js';
 import { type Coverage, CoverageLog } from './coverage.js';
 import { givenData } from './given-data.js';
 import { ModelShelf } from './model-shelf.js';
@@ -25,6 +28,10 @@ type Handlers<Dossier> = Record<string, TaskHandler<Dossier> | TaskConfig<Dossie
 /** A project's config fits here as it is. A task with no handler stays open until the test ends it. */
 export interface TestOptions<Dossier = Variables> extends Omit<Config<Dossier>, 'tasks'> {
   tasks?: Handlers<Dossier>;
+  /** By service, in place of its `standIn`. */
+  credentials?: Record<string, GivenCredentials>;
+  /** What handlers are told. By default `caseline`. */
+  tenant?: string;
   /** What `models` are relative to. By default the working directory. */
   folder?: string | URL;
   /** Where the clock of each case starts. By default 2026-01-05T09:00:00Z. */
@@ -66,11 +73,12 @@ export function projectOver<Dossier>(
   options: TestOptions<Dossier>,
   coverage: CoverageLog,
 ): TestProject<Dossier> {
-  const { timeZone = 'UTC' } = options;
+  const { timeZone = 'UTC', tenant = 'caseline' } = options;
   if (!isTimeZone(timeZone)) throw new Error(`"${timeZone}" is no time zone. Name one such as Europe/Berlin.`);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const shared = { timeZone, limits, functions: functionsOf(options), catalog: catalogOf(models) };
   for (const model of models.values()) coverage.include(model);
+  const keyring = keyringOf(options);
   let started = 0;
 
   async function begin(
@@ -85,7 +93,15 @@ export function projectOver<Dossier>(
       businessKey: businessKey ?? null,
     };
     const { model, startId } = choose(context);
-    const world = { model, models, context, coverage, tasks: configsOf({ ...options.tasks, ...tasks }) };
+    const world = {
+      model,
+      models,
+      context,
+      coverage,
+      tenant,
+      keyring,
+      tasks: configsOf({ ...options.tasks, ...tasks }),
+    };
     return TestCase.start(world, { dossier: givenData(dossier, limits), startId, initiator });
   }
 
@@ -113,6 +129,20 @@ export function projectOver<Dossier>(
     startBySignal: (name, ...rest) => begin(triggeredBy('signal', name), ...rest),
     coverage: () => coverage.report(),
   };
+}
+
+function keyringOf({ services = {}, credentials = {} }: Pick<TestOptions, 'services' | 'credentials'>): Keyring {
+  const standIns = Object.entries(services).flatMap(([name, { standIn }]) =>
+    standIn ? [[name, standIn] as const] : [],
+  );
+  const given = new Map([...standIns, ...Object.entries(credentials)]);
+  for (const [name, each] of given) {
+    if (secretOf(each)?.length >= shortestSecret) continue;
+    throw new Error(
+      `The credentials of "${name}" need a token or a password of at least ${shortestSecret} characters.`,
+    );
+  }
+  return new Keyring(given, 'Give the test "credentials" for it, or the service a "standIn".');
 }
 
 function configsOf<Dossier>(handlers: Handlers<Dossier>): Map<string, TaskConfig> {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Failure, Model, StepContext } from '../../engine/index.js';
 import type { TaskConfig } from '../config.js';
+import type { Keyring } from '../services/keyring.js';
 import type { CoverageLog } from './coverage.js';
 
 /** What one case runs in. */
@@ -10,6 +11,8 @@ export interface World {
   readonly models: ReadonlyMap<string, Model>;
   readonly context: StepContext;
   readonly tasks: ReadonlyMap<string, TaskConfig>;
+  readonly tenant: string;
+  readonly keyring: Keyring;
   readonly coverage: CoverageLog;
 }
 

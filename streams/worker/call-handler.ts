@@ -7,7 +7,7 @@ import { checkStorable, storableText } from '../../store/storable.js';
 import type { Limits } from '../../store/store.js';
 import type { Completed, Failed } from '../../store/tasks/results.js';
 import type { Served } from './capacity.js';
-import type { Task, TaskHandler } from './handler.types.js';
+import type { EquippedHandler, Task } from './handler.types.js';
 
 /** How a handler's result is to be taken. */
 interface Terms {
@@ -17,7 +17,7 @@ interface Terms {
 
 /** The model's time limit goes before the handler's own, and that before the default. */
 export function servedBy(
-  { handler, concurrency, timeoutMs: own }: { handler: TaskHandler; concurrency?: number; timeoutMs?: number },
+  { handler, concurrency, timeoutMs: own }: { handler: EquippedHandler; concurrency?: number; timeoutMs?: number },
   defaultTimeoutMs: number,
   limits: Limits,
 ): Served {
@@ -30,8 +30,8 @@ export function servedBy(
 
 /** Never throws, and never takes longer than `timeoutMs`: whatever the handler does is an outcome. */
 async function callHandler(
-  handler: TaskHandler,
-  task: Task,
+  handler: EquippedHandler,
+  task: Omit<Task, 'credentials'>,
   { timeoutMs, ...terms }: Terms & { timeoutMs: number },
 ): Promise<Completed<TaskResult> | Failed> {
   const abort = new AbortController();

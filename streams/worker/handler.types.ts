@@ -1,5 +1,15 @@
 import type { Json, Variables } from '../../engine/index.js';
 
+/** What signs in to an outside service. */
+export interface Credentials {
+  /** For the header `Authorization`: `Bearer …` or `Basic …`. */
+  authorization: string;
+  /** Null for a token. */
+  username: string | null;
+  /** The token or the password. */
+  secret: string;
+}
+
 /** What a handler is given. */
 export interface Task<Dossier = Variables> {
   /** The variables in the task's scope when it was claimed. Changing it has no effect: return what you want to keep. */
@@ -10,6 +20,10 @@ export interface Task<Dossier = Variables> {
   attempt: number;
   /** Aborted when this attempt's result would no longer be accepted: its time is up, or its task has ended. */
   signal: AbortSignal;
+  /** Of one of the config's `services`. A result that holds them is refused, and in an error they are masked. */
+  credentials(service: string): Credentials;
+  /** The namespace that the case belongs to. */
+  tenant: string;
   caseId: string;
   caseType: string;
   businessKey: string | null;
@@ -42,3 +56,6 @@ export type TaskResult<Dossier = Variables> = Partial<Dossier> | Exclude<Json, V
 export type TaskHandler<Dossier = Variables> = (
   task: Task<Dossier>,
 ) => TaskResult<Dossier> | Promise<TaskResult<Dossier>>;
+
+/** A handler that has been given its credentials. Whoever calls it holds none. */
+export type EquippedHandler = (task: Omit<Task, 'credentials'>) => ReturnType<TaskHandler>;

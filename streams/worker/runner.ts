@@ -88,7 +88,8 @@ export class Runner {
     const served = this.#served.get(taskType);
     if (signal.aborted) return { kind: 'returned' };
     if (!served) return noHandler(taskType);
-    return served.perform({ ...givenTo(call), key, attempt, signal, caseId, caseType, businessKey }, call.spec);
+    const about = { tenant: this.#store.db.namespace, caseId, caseType, businessKey };
+    return served.perform({ ...givenTo(call), ...about, key, attempt, signal }, call.spec);
   }
 
   async #report({ caseId, taskId, taskType, attempt }: Claim, outcome: Outcome): Promise<void> {

@@ -342,7 +342,7 @@ describe('the config', () => {
   test.each([
     [{}, 'inbound.shop must have "name": that of the message or the signal, or the case type to start'],
     [{ ...cloudevents, kind: 'start' }, 'inbound.shop must have "name"'],
-    [{ ...plain, topic: 'a b' }, 'inbound.shop.topic must match'],
+    [{ ...plain, topic: 'a b' }, 'inbound.shop.topic must be the name of one topic'],
     [{ ...plain, format: 'avro' }, 'inbound.shop.format must be one of "plain", "cloudevents", "debezium", "outbox"'],
     [{ ...plain, from: '2020-01-01T10:00' }, 'inbound.shop.from must be "earliest", "latest" or a past time'],
     [{ ...plain, correlationKey: 'orderId' }, 'inbound.shop.correlationKey must be a function of the record'],
