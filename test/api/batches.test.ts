@@ -106,6 +106,21 @@ test('a batch sends a page only when the last has drained, and can be paused, re
   expect(await api.verdict(`/v1/batches/${batch.id}/resume`)).toBe('409 BATCH_ENDED');
 });
 
+test('a batch is cancelled when its key is revoked', async () => {
+  await casesOf('leaked', 6, 'scarce');
+  const slow = gate();
+  script.does.scarce = () => slow.opened;
+  const holder = await api.as('intruder', { roles: ['admin'] });
+  const batch = await holder.post('/v1/batches', { action: 'complete-tasks', filter: { type: 'leaked' } });
+  await batchWhen(batch, ({ counts }) => counts.applied === 3);
+
+  await api.post(`/v1/api-keys/${(await holder.get('/v1/me')).keyId}/revoke`);
+  slow.open();
+
+  const ended = await batchWhen(batch, ({ status }) => status !== 'running');
+  expect(ended).toMatchObject({ status: 'cancelled', counts: { applied: 3, pending: 3 } });
+});
+
 test('batches retry incidents and cancel cases', async () => {
   await api.deploy(model('job').serviceTask('work').userTask('look'));
   script.does.work = failing;

@@ -29,7 +29,11 @@ test.each([
   [
     'Auth0',
     { ROLES_CLAIMS: 'https://example.com/roles', GROUPS_CLAIMS: 'https://example.com/app.groups' },
-    { sub: 'ann', 'https://example.com/roles': ['case-worker', 'operator'], 'https://example.com/app': { groups: ['north'] } },
+    {
+      sub: 'ann',
+      'https://example.com/roles': ['case-worker', 'operator'],
+      'https://example.com/app': { groups: ['north'] },
+    },
   ],
   [
     'Okta',
@@ -43,7 +47,11 @@ test.each([
 test('what is no name grants nothing', () => {
   const claims = { sub: 'ann', roles: { admin: true }, groups: [7, null, '', 'a\0', ['nested']] };
 
-  expect(read({ ROLES_CLAIMS: 'roles,constructor.name', ROLES: 'Object=admin' }, claims)).toEqual({ user: 'ann', groups: [], roles: [] });
+  expect(read({ ROLES_CLAIMS: 'roles,constructor.name', ROLES: 'Object=admin' }, claims)).toEqual({
+    user: 'ann',
+    groups: [],
+    roles: [],
+  });
 });
 
 test.each([

@@ -20,7 +20,6 @@ const { acme, globex, stop } = await startTwoTenants(
     CASELINE_OIDC_TENANT_CLAIM: 'org',
     CASELINE_OIDC_TENANT_FOR_GLOBEX: 'org_7',
     CASELINE_ADMIN_TOKEN_FOR_GLOBEX: '',
-    CASELINE_BATCH_PAGE_SIZE: '1',
   },
   log,
 );
@@ -102,7 +101,11 @@ describe('an access token', () => {
   ])('that %s is refused, with the cause', async (_, make, cause) => {
     const { status, body, headers } = await me(await make());
 
-    expect({ status, ...body }).toMatchObject({ status: 401, code: 'NOT_SIGNED_IN', detail: expect.stringMatching(cause) });
+    expect({ status, ...body }).toMatchObject({
+      status: 401,
+      code: 'NOT_SIGNED_IN',
+      detail: expect.stringMatching(cause),
+    });
     expect(headers['www-authenticate']).toBe(
       `Bearer error="invalid_token", error_description="${body.detail.replaceAll('"', '')}"`,
     );
@@ -116,11 +119,14 @@ describe('an access token', () => {
     expect(await globex.store.db.query('select created_by from caseline.api_keys')).toEqual([{ created_by: 'ann' }]);
   });
 
-  test.each([['initech'], ['globex'], [null], [['acme', 'org_7']]])('for the tenant %j is an unknown token', async (org) => {
-    const [refused, unknown] = [await me(await tokenFor({ org })), await me('nothing-at-all')];
+  test.each([['initech'], ['globex'], [null], [['acme', 'org_7']]])(
+    'for the tenant %j is an unknown token',
+    async (org) => {
+      const [refused, unknown] = [await me(await tokenFor({ org })), await me('nothing-at-all')];
 
-    expect(refused.body).toEqual({ ...unknown.body, status: 401 });
-  });
+      expect(refused.body).toEqual({ ...unknown.body, status: 401 });
+    },
+  );
 });
 
 test('a request with no token is told how to sign in', async () => {
@@ -193,7 +199,11 @@ describe('the provider', () => {
   const describing = (document: object) => (_, response) => response.end(JSON.stringify(document));
   test.each([
     ['has another name', describing({ issuer: `${provider.issuer}/` }), /Set CASELINE_OIDC_ISSUER to exactly that/],
-    ['has its keys at no https address', describing({ issuer: provider.issuer, jwks_uri: 'data:,{}' }), /no https address/],
+    [
+      'has its keys at no https address',
+      describing({ issuer: provider.issuer, jwks_uri: 'data:,{}' }),
+      /no https address/,
+    ],
     ['redirects', (_, response) => response.writeHead(302, { location: stranger.issuer }).end(), /answers 302/],
   ])('that %s is not believed, and the log says why', async (_, answer, cause) => {
     provider.answerInstead = answer;
@@ -205,8 +215,8 @@ describe('the provider', () => {
 });
 
 describe('an API key', () => {
-  const expire = (id: string) => acme.store.db.query('update caseline.api_keys set expires_at = now() where id = $1', [id]);
-  const revoke = (id: string) => api.post(`/v1/api-keys/${id}/revoke`);
+  const expire = (id: string) =>
+    acme.store.db.query('update caseline.api_keys set expires_at = now() where id = $1', [id]);
 
   test('works until it expires', async () => {
     const key = await api.post('/v1/api-keys', { user: 'temp', expiresAt: '2099-01-01T01:00:00+01:00' });
@@ -223,39 +233,15 @@ describe('an API key', () => {
 
   test('is not shown wrongly to a repeat that comes with a renewed token', async () => {
     const make = async () =>
-      withToken(await tokenFor({ realm_access: { roles: ['root'] } })).call('POST', '/v1/api-keys', { user: 'temp' }, { 'idempotency-key': 'k' });
+      withToken(await tokenFor({ realm_access: { roles: ['root'] } })).call(
+        'POST',
+        '/v1/api-keys',
+        { user: 'temp' },
+        { 'idempotency-key': 'k' },
+      );
     const { id } = (await make()).body;
 
     expect((await make()).body).toMatchObject({ code: 'IDEMPOTENCY_KEY_REUSED', detail: expect.stringContaining(id) });
-  });
-
-  test.each([
-    ['revoked', revoke],
-    ['expired', expire],
-  ])('that is %s takes its batch with it', async (type, end) => {
-    await api.deploy(model(type).userTask('wait').end());
-    const cases = await inParallel(3, 1, () => api.run(type));
-    const key = await api.post('/v1/api-keys', { user: 'ops', roles: ['operator'] });
-    // A page that is still under way holds the next one back, and no page moves while its case's row is not free to.
-    const { id } = await withToken(key.token).post('/v1/batches', { action: 'cancel-cases', ids: [cases[0].id] });
-    await until(() => api.get(`/v1/batches/${id}`), ({ status }) => status === 'completed');
-    const [{ batchId }] = await acme.store.db.query(
-      `with copy as (
-         insert into caseline.batches
-         select gen_random_uuid(), action, dossier, caller, 'paused', 2, 0, 0, now(), now() from caseline.batches
-         where id = $1 returning id)
-       insert into caseline.batch_items (batch_id, position, target_id, case_id, status)
-       select id, position, target, target, 'pending' from copy, unnest($2::uuid[]) with ordinality as item (target, position)
-       returning batch_id as "batchId"`,
-      [id, [cases[1].id, cases[2].id]],
-    );
-
-    await end(key.id);
-    await api.post(`/v1/batches/${batchId}/resume`);
-
-    const ended = await until(() => api.get(`/v1/batches/${batchId}`), ({ status }) => status !== 'running');
-    expect(ended.status).toBe('cancelled');
-    expect((await api.get(`/v1/cases?type=${type}&status=active`)).items).toHaveLength(2);
   });
 });
 

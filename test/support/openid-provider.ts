@@ -52,7 +52,13 @@ export async function startProvider() {
 const configWith = (keys) => ({
   jwks: { keys: keys.map(({ jwk }) => jwk) },
   clients: [
-    { client_id: 'desk', client_secret: 'secret', grant_types: ['client_credentials'], redirect_uris: [], response_types: [] },
+    {
+      client_id: 'desk',
+      client_secret: 'secret',
+      grant_types: ['client_credentials'],
+      redirect_uris: [],
+      response_types: [],
+    },
   ],
   ttl: { ClientCredentials: 600 },
   features: {
