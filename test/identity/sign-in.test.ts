@@ -25,6 +25,7 @@ const { acme, globex, stop } = await startTwoTenants(
 );
 const askedAtStart = [...provider.asked];
 afterAll(async () => {
+  vi.restoreAllMocks();
   await stop();
   provider.stop();
   stranger.stop();
@@ -64,8 +65,10 @@ describe('an access token', () => {
     expect((await me(await tokenFor({ nbf: secondsFromNow(20) }))).status).toBe(200);
   });
 
-  const signedBy = async ({ privateKey }, kid: string) =>
-    new SignJWT(decodeJwt(await tokenFor())).setProtectedHeader({ alg: 'RS256', kid }).sign(privateKey);
+  const signedBy = async ({ privateKey }, kid: string, claims = {}) =>
+    new SignJWT({ ...decodeJwt(await tokenFor()), ...claims })
+      .setProtectedHeader({ alg: 'RS256', kid })
+      .sign(privateKey);
 
   async function withPublicKeyAsSecret() {
     const [{ kid, publicKey }] = provider.keys;
@@ -84,7 +87,7 @@ describe('an access token', () => {
     ['never expires', () => tokenFor({ exp: null }), /"exp" is missing/],
     ['is for later', () => tokenFor({ nbf: secondsFromNow(600) }), /not valid yet/],
     ['is for another audience', () => tokenFor({}, 'https://other.example'), /another audience/],
-    ['has no audience', () => tokenFor({ aud: null }), /another audience/],
+    ['has no audience', () => signedBy(provider.keys[0], provider.keys[0].kid, { aud: undefined }), /another audience/],
     ['is from another issuer', () => stranger.issue(ann), /issuer is not trusted/],
     ["claims the issuer's name", () => stranger.issue({ ...ann, iss: provider.issuer }), /no key that its provider/],
     ["claims the issuer's key", () => signedBy(stranger.keys[0], provider.keys[0].kid), /signature does not match/],

@@ -1,6 +1,6 @@
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
 import Provider from 'oidc-provider';
 
 export const audience = 'https://caseline.example';
@@ -13,7 +13,7 @@ export function newSigningKey() {
 
 /** A real OpenID provider on loopback. Its tokens come from its token endpoint, with the claims that the test asks for. */
 export async function startProvider() {
-  let handle;
+  let handle: RequestListener;
   const server = createServer((request, response) => {
     if (request.url !== '/token') provider.asked.push(request.url);
     if (provider.answerInstead && request.url !== '/token') provider.answerInstead(request, response);
