@@ -1,6 +1,7 @@
 import type { Functions, TaskFields } from './expressions/expression.js';
 import type { Json, Variables } from './json.js';
 import type { Model } from './model/model.js';
+import type { LogEntry } from './process-log.js';
 import type { ProcessState } from './state.js';
 
 /** Milliseconds since the Unix epoch. */
@@ -67,6 +68,8 @@ export interface BpmnErrorData {
 export interface TaskResult {
   variables: Variables;
   error?: BpmnErrorData;
+  /** What its handler adds to the timeline. */
+  log?: LogEntry[];
 }
 
 export interface InlineResult extends TaskResult {
@@ -162,8 +165,25 @@ export type EngineEvent =
   /** All since the last save point was undone, its events included. The token waits there for `Continue`. */
   | (Place & { type: 'Failed'; tokenId: TokenId; failure: Failure })
   | Sent
+  | DossierChanged
+  | (Place & LogEntry & { type: 'Logged'; visit: TokenId; at?: Instant })
   | { type: 'CaseCompleted' }
   | { type: 'CaseCancelled' };
+
+/** One of the dossier's own fields. It has no `before` if it is new, and no `after` if it is gone. */
+export interface VariableChange {
+  name: string;
+  before?: Json;
+  after?: Json;
+}
+
+/** What one move did to the dossier. A change from outside has no element and no token. */
+export interface DossierChanged extends Partial<Place> {
+  type: 'DossierChanged';
+  tokenId?: TokenId;
+  at?: Instant;
+  variables: VariableChange[];
+}
 
 /** A message or a signal. Its correlation key is what the model's expression gives, else the business key, else for a message the case's id. */
 export interface Named {

@@ -18,4 +18,5 @@ export { awaits } from './run/subscriptions.js';
 export * from './starts.js';
 export type { ProcessState } from './state.js';
 export { startCase, step } from './step.js';
+export { addDuration, type Duration } from './time/duration.js';
 export { type Cycle, NEVER, nextTimer } from './time/schedule.js';

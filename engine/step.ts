@@ -12,6 +12,8 @@ export function startCase(model: Model, { dossier, startId, initiator }: Start, 
   const names = model.starts.flatMap((start) => start.initiatorVariable ?? []);
   const given = { ...dossier, ...Object.fromEntries(names.map((name) => [name, initiator ?? null])) };
   const run = new Run(model, { status: 'active', dossier: names.length > 0 ? given : dossier, process }, context);
+  const variables = Object.entries(run.data.dossier.snapshot()).map(([name, after]) => ({ name, after }));
+  if (variables.length > 0) run.emit({ type: 'DossierChanged', variables });
   run.start([root]);
   drive(run);
   return run.result();
@@ -20,8 +22,10 @@ export function startCase(model: Model, { dossier, startId, initiator }: Start, 
 export function step(model: Model, state: CaseState, command: EngineCommand, context: StepContext): Step {
   if (state.status !== 'active') return { kind: 'rejected', rejection: caseNotActive(state) };
   const run = new Run(model, state, context);
+  const addressee = 'tokenId' in command ? run.tokens.find(command.tokenId) : undefined;
   const rejection = admit(run, command);
   if (rejection) return { kind: 'rejected', rejection };
+  run.reportChanges(addressee);
   if (command.type !== 'Continue') drive(run);
   // The case has changed since the rehearsal, so that its results no longer fit.
   else if (!drive(run, command.results)) return step(model, state, { ...command, results: [] }, context);

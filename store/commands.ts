@@ -33,6 +33,7 @@ const Action = Type.Union([
     attempt: Type.Integer(),
     variables: Data,
     error: Type.Optional(Type.Object({ code: Type.String(), message: Type.Optional(Type.String()) })),
+    log: Type.Optional(Type.Array(Type.Object({ text: Type.String(), isPublic: Type.Optional(Type.Literal(true)) }))),
     /** Its element, if that has a compensation handler. */
     compensable: Type.Optional(Type.Object({ elementId: Type.String(), modelKey: Type.Optional(Type.String()) })),
   }),

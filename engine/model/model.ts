@@ -5,6 +5,7 @@ import type { StartEvent } from '../elements/start-event.js';
 import type { Change } from '../run/data.js';
 import type { TokenEnvironment } from '../run/environment.js';
 import type { Thrown } from '../state.js';
+import type { Duration } from '../time/duration.js';
 import type { Timer } from '../time/schedule.js';
 import type { Setting } from './setting.js';
 
@@ -14,6 +15,8 @@ export interface Model {
   readonly name: string | null;
   readonly versionTag: string | undefined;
   readonly timeZone: string | undefined;
+  /** How long after its end a case of this type is archived. */
+  readonly retention: Duration | undefined;
   readonly needs: Needs;
   /** Those of the process itself. */
   readonly starts: readonly StartEvent[];

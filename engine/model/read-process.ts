@@ -6,12 +6,12 @@ import { type Associations, compensationOf, readAssociations } from './connect-c
 import { connectEvents } from './connect-events.js';
 import { bareNode, type FlowNode, type Model, type Needs } from './model.js';
 import { readDataNames } from './read-data-associations.js';
-import { EFFECT_PARTS, readEffects } from './read-effects.js';
+import { EFFECT_PARTS, PROCESS_EFFECT_PARTS, readEffects } from './read-effects.js';
 import { type Placed, readFlows } from './read-flows.js';
 import { warnOfConnectorSettings } from './read-handler.js';
 import { claimId } from './read-id.js';
-import { LISTENER_PARTS } from './read-listeners.js';
 import { LOOP, readLoop } from './read-loop.js';
+import { readRetention } from './read-retention.js';
 import { readSavePoints, SAVE_POINT_PARTS } from './read-save-points.js';
 import { readTaskDefaults } from './read-task-options.js';
 import { readTimeZone } from './read-timer.js';
@@ -62,6 +62,7 @@ export function readProcess(xml: XmlElement, file: FileReading): Model | undefin
     name: process.name,
     versionTag: attribute(xml, 'camunda:versionTag') ?? attribute(childNamed(xml, 'zeebe:versionTag'), 'value'),
     timeZone: readTimeZone(id, xml, reading),
+    retention: readRetention(id, xml, reading),
     needs,
     starts: process.starts ?? [],
     hasInclusiveJoins: [...elements.values()].some(
@@ -109,7 +110,7 @@ function readElement(node: FlowNode, xml: XmlElement, reading: Reading): FlowNod
     ? ACTIVITY_PARTS
     : FLOW_NODES.has(xml.name)
       ? FLOW_NODE_PARTS
-      : LISTENER_PARTS;
+      : PROCESS_EFFECT_PARTS;
   checkParts(node.id, xml, [...(behaviour.reads ?? []), ...common], reading.findings);
   const read = behaviour.read(Object.assign({}, node, readEffects(node, xml, reading)), xml, reading);
   // Copied so that elements of one kind share a hidden class in V8, which those built by spreading do not.

@@ -46,7 +46,8 @@ function atTask<C extends { tokenId: TokenId }>(
   return token?.phase === 'task' ? apply(run, token, command) : taskNotOpen(command.tokenId);
 }
 
-function completeTask(run: Run, token: Token, { variables, error, completedBy }: Command<'CompleteTask'>) {
+function completeTask(run: Run, token: Token, { variables, error, log, completedBy }: Command<'CompleteTask'>) {
+  run.log(token, log);
   if (token.task && completedBy) run.tokens.update(token.id, { task: { ...token.task, assignee: completedBy } });
   if (!error) {
     storeResult(run, token, variables);

@@ -12,6 +12,7 @@ export type CallParts = Pick<InlineCall, 'callId' | 'spec' | 'arguments' | 'fiel
 /** Gives the data that an inline handler returned, or throws its BPMN error. */
 export function callHandler({ run, token, occasion }: TokenEnvironment, parts: CallParts): Variables {
   const answer = run.answers.take();
+  run.log(token, answer?.log);
   if (answer?.error) throw new BpmnError(answer.error.code, answer.error.message, answer.variables);
   if (answer) return answer.variables;
 

@@ -1,3 +1,4 @@
+import type { VariableChange } from '../contract.js';
 import type { Json, Variables } from '../json.js';
 import { isSameJson, ownValue } from '../json-values.js';
 
@@ -39,6 +40,16 @@ export class Draft {
   /** A point to roll back to. */
   get changeCount(): number {
     return this.#journal.length;
+  }
+
+  /** The net changes since that point. */
+  changesSince(changeCount: number): VariableChange[] {
+    const changes = new Map<string, VariableChange>();
+    for (const entry of this.#journal.slice(changeCount)) {
+      if ('whole' in entry || changes.has(entry.name)) continue;
+      changes.set(entry.name, { name: entry.name, before: entry.value, after: this.get(entry.name) });
+    }
+    return [...changes.values()];
   }
 
   rollBack(changeCount: number): void {

@@ -2,6 +2,7 @@ import type { Accepted, CaseState, EngineEvent, Instant, Place, StepContext, Tok
 import type { Element } from '../elements/index.js';
 import { TimeBudget } from '../expressions/time-budget.js';
 import type { FlowNode, Model, SavePoint } from '../model/model.js';
+import type { LogEntry } from '../process-log.js';
 import { isMove, type Move, type ProcessState, type Token, type Wait } from '../state.js';
 import { Answers } from './answers.js';
 import { Data } from './data.js';
@@ -36,6 +37,8 @@ export class Run {
   readonly #agenda: TokenId[] = [];
   readonly #events: EngineEvent[] = [];
   #status: CaseState['status'];
+  /** How many of the dossier's changes an event has told of. */
+  #reportedCount = 0;
 
   constructor(
     readonly model: Model,
@@ -83,6 +86,27 @@ export class Run {
     if (token.modelKey !== undefined) event.modelKey = token.modelKey;
     if (at !== this.context.now) event.at = at;
     this.emit(event);
+  }
+
+  /** Tells what has changed in the dossier since this was last called, as the token's doing. */
+  reportChanges(token?: Token): void {
+    const { dossier } = this.data;
+    if (dossier.changeCount === this.#reportedCount) return;
+    const variables = dossier.changesSince(this.#reportedCount);
+    this.#reportedCount = dossier.changeCount;
+    const origin = token && { ...this.placeOf(token), tokenId: token.id };
+    this.emit({ type: 'DossierChanged', ...origin, ...this.#ownTime(), variables });
+  }
+
+  /** Adds lines to the timeline. Like all events, they are undone with their stretch. */
+  log(token: Token, entries: readonly LogEntry[] = []): void {
+    for (const { text, isPublic } of entries) {
+      this.emit({ type: 'Logged', ...this.placeOf(token), visit: token.id, ...this.#ownTime(), text, isPublic });
+    }
+  }
+
+  #ownTime(): { at: Instant } | undefined {
+    return this.now === this.context.now ? undefined : { at: this.now };
   }
 
   /** The token makes this move next, within the current stretch. */
@@ -146,6 +170,7 @@ export class Run {
     const { draws, data, tokens, savePoints } = this;
     const status = this.#status;
     const dossierCount = data.dossier.changeCount;
+    const reportedCount = this.#reportedCount;
     const { changeCount } = tokens;
     const eventCount = this.#events.length;
     const agendaCount = this.#agenda.length;
@@ -154,6 +179,7 @@ export class Run {
       this.draws = draws;
       this.#status = status;
       data.dossier.rollBack(dossierCount);
+      this.#reportedCount = reportedCount;
       data.changes.length = 0;
       tokens.rollBack(changeCount);
       this.#events.length = eventCount;
@@ -163,6 +189,7 @@ export class Run {
   }
 
   result(): Accepted {
+    this.reportChanges();
     const all = Object.entries(this.collections);
     const needed = all.filter(([id]) => this.tokens.find(Number(id)));
     const collections = needed.length === all.length ? this.collections : Object.fromEntries(needed);

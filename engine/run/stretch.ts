@@ -37,6 +37,7 @@ export function* stretch(
       move(run, token);
       noticeChanges(run);
       checkSteps(run, token);
+      run.reportChanges(token);
       run.answers.beginMove();
       run.moveBeganAt = run.now;
       const next: Token | undefined = endsAfterOneMove ? undefined : (run.nextToMove() ?? settleJoins(run));

@@ -48,6 +48,12 @@ export function parseFixedMs(text: string): number | undefined {
   return duration?.months === 0 && averageMs(duration) >= 0 ? averageMs(duration) : undefined;
 }
 
+/** A number of days, as Camunda writes it, or a period that does not lead backwards. */
+export function parseRetention(text: string): Duration | undefined {
+  const duration = parseDuration(text.trim().replace(/^\d+$/, 'P$&D'));
+  return duration && Math.min(duration.months, duration.days, duration.ms) >= 0 ? duration : undefined;
+}
+
 /** A day that the month reached does not have becomes its last: 31 January and a month is the end of February. */
 export function addDuration(start: Instant, { months, days, ms }: Duration, timeZone: string): Instant {
   if (months === 0 && days === 0) return start + ms;

@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
 import { givenTo, variablesFrom } from '../../engine/handler-result.js';
 import type { Call, Failure, StepLimits, TaskResult } from '../../engine/index.js';
+import { HandlerLog } from '../../engine/process-log.js';
 import type { EquippedHandler, Task } from '../../streams/worker/handler.types.js';
 import { withinLimits } from './given-data.js';
 
@@ -23,6 +24,7 @@ type About = Pick<Task, 'key' | 'attempt' | 'tenant' | 'caseId' | 'caseType' | '
 export function callHandler(config: Equipped, call: Call, about: About, limits: StepLimits): Promise<Outcome> {
   const timeoutMs = call.spec.timeoutMs ?? config.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const abort = new AbortController();
+  const log = new HandlerLog();
   return new Promise((end) => {
     const timer = setTimeout(() => {
       const message = `The handler of "${call.spec.taskType}" did not end within ${timeoutMs} ms.`;
@@ -30,10 +32,12 @@ export function callHandler(config: Equipped, call: Call, about: About, limits: 
       end({ failure: { code: 'HANDLER_TIMED_OUT', message, fix }, isPermanent: false });
       abort.abort(new Error(message));
     }, timeoutMs);
-    outcomeOf(config, call, { ...givenTo(call), ...about, signal: abort.signal }, limits).then((outcome) => {
-      clearTimeout(timer);
-      end(outcome);
-    });
+    outcomeOf(config, call, { ...givenTo(call), ...about, signal: abort.signal, log: log.add }, limits).then(
+      (outcome) => {
+        clearTimeout(timer);
+        end('failure' in outcome ? outcome : { ...outcome, ...log.take() });
+      },
+    );
   });
 }
 

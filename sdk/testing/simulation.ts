@@ -33,6 +33,7 @@ export class Simulation {
   readonly failed = new Map<TokenId, Incident>();
   /** The elements that have completed, in order. */
   readonly passed: string[] = [];
+  readonly log: string[] = [];
   readonly thrown = new ThrownErrors();
   watchdog: Watchdog;
   /** Messages that the case does not wait for yet. */
@@ -146,6 +147,7 @@ export class Simulation {
       else if (event.type === 'TaskChanged') this.tasks.get(event.tokenId)?.change(event.changes);
       else if (event.type === 'Withdrawn' || event.type === 'TaskExpired') this.#forget(event.tokenId);
       else if (event.type === 'Deferred') this.#queue.push({ type: 'Continue', tokenId: event.tokenId });
+      else if (event.type === 'Logged') this.log.push(event.text);
       else if (event.type === 'Sent') this.#send(event);
       else if (event.type === 'Failed')
         this.failed.set(event.tokenId, { elementId: event.elementId, ...event.failure });

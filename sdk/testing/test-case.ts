@@ -72,6 +72,12 @@ export class TestCase<Dossier = Variables> {
     return [...this.#simulation.passed, ...pending.map(({ elementId }) => elementId)];
   }
 
+  /** What its models and handlers have added to the timeline, in order. */
+  get log(): string[] {
+    const pending = this.#progress?.events.flatMap((event) => (event.type === 'Logged' ? event.text : [])) ?? [];
+    return [...this.#simulation.log, ...pending];
+  }
+
   /** The messages and signals that it has thrown for other cases, in order. */
   get sent(): { kind: 'message' | 'signal'; name: string; correlationKey: string | null; payload: Variables }[] {
     const { sent } = this.#simulation;

@@ -6,6 +6,7 @@ import type { ParkedRow } from '../lock/parked-rows.js';
 import type { Mailbox } from '../messages/correlate.js';
 import type { CaseModels } from '../models.js';
 import type { Pause } from '../pauses.js';
+import type { Tracing } from '../records/tracing.js';
 import type { Policy } from '../store.js';
 import type { TaskRow } from '../tasks/task-rows.js';
 import type { Blame } from './blame.js';
@@ -57,7 +58,9 @@ export class CaseFile {
 
   readonly changes = {
     steps: [] as HistoryStep[],
+    trace: [] as Tracing[],
     tasks: new Set<TaskRow>(),
+    endedTasks: new Map<TokenId | undefined, TaskRow>(),
     incidents: new Set<IncidentRow>(),
     parked: new Set<ParkedRow>(),
     itemResults: [] as ItemResult[],
@@ -121,8 +124,10 @@ export class CaseFile {
 
   putTask(task: TaskRow, update: Partial<TaskRow> = {}): void {
     this.changes.tasks.add(Object.assign(task, update));
-    if (task.endedAt) this.tasks.delete(task.id);
-    else this.tasks.set(task.id, task);
+    if (task.endedAt) {
+      this.tasks.delete(task.id);
+      this.changes.endedTasks.set(task.tokenId, task);
+    } else this.tasks.set(task.id, task);
   }
 
   putIncident(incident: IncidentRow, update: Partial<IncidentRow> = {}): void {

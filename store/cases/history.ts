@@ -1,5 +1,6 @@
 import type { Instant, Place } from '../../engine/index.js';
 import type { Transaction } from '../database/database.js';
+import type { Tracing } from '../records/tracing.js';
 import type { TaskRow } from '../tasks/task-rows.js';
 import type { CaseFile } from './case-file.js';
 import type { CaseRow } from './case-rows.js';
@@ -13,6 +14,7 @@ export const stepTypes = [
   'CaseResumed',
   'CaseUnlocked',
   'DossierEdited',
+  'Logged',
   'ElementEntered',
   'ElementCompleted',
   'ElementCancelled',
@@ -48,6 +50,7 @@ export type StepType = (typeof stepTypes)[number];
 
 /**
  * Steps are published to every reader of the case events, so they hold no dossier values and no error texts.
+ * Only `text` may, and it is never published.
  * They leave out what their entry, their case or their model says.
  */
 export interface HistoryStep extends Partial<Place> {
@@ -64,6 +67,9 @@ export interface HistoryStep extends Partial<Place> {
   startedAt?: Instant;
   workedMs?: number;
   workedBy?: string;
+  /** Of an entry in the process log. */
+  text?: string;
+  isPublic?: true;
 }
 
 /** One row of a case's history, and one record on the topic. */
@@ -73,6 +79,8 @@ export interface Entry {
   at: Date;
   status: CaseRow['status'];
   steps: HistoryStep[];
+  /** What the transaction changed in the dossier. It is never published. */
+  trace?: Tracing[];
   /** The case's tasks after these steps, where they are known. */
   tasks?: TaskRow[];
 }
@@ -81,7 +89,7 @@ export interface Entry {
 const stepsPerEntry = 100;
 
 /** Numbers what the transaction has done to the case. That is one entry, unless there are too many steps for one. */
-export function closeEntries({ row, now, changes: { steps }, tasks, storedState }: CaseFile): Entry[] {
+export function closeEntries({ row, now, changes: { steps, trace }, tasks, storedState }: CaseFile): Entry[] {
   const entries: Entry[] = [];
   let status = storedState?.status ?? 'active';
   row.updatedAt = now;
@@ -90,18 +98,19 @@ export function closeEntries({ row, now, changes: { steps }, tasks, storedState 
     const isLast = start + stepsPerEntry >= steps.length;
     if (part.some(({ type }) => type === 'CaseCompleted' || type === 'CaseCancelled')) status = row.status;
     const open = isLast ? [...tasks.values()] : undefined;
-    entries.push({ row, sequence: ++row.sequence, at: now, status, steps: part, tasks: open });
+    const traced = isLast && trace.length > 0 ? trace : undefined;
+    entries.push({ row, sequence: ++row.sequence, at: now, status, steps: part, trace: traced, tasks: open });
   }
   return entries;
 }
 
 export async function appendHistory(tx: Transaction, entries: Entry[]): Promise<void> {
   if (entries.length === 0) return;
-  const rows = entries.map(({ row, sequence, at, status, steps }) => ({ id: row.id, sequence, at, status, steps }));
+  const rows = entries.map(({ row, tasks: _, ...entry }) => ({ id: row.id, ...entry }));
   await tx.query(
-    `insert into caseline.history (case_id, sequence, at, status, steps)
+    `insert into caseline.history (case_id, sequence, at, status, steps, trace)
      select * from jsonb_to_recordset($1::jsonb) as added (
-       id uuid, sequence int, at timestamptz, status text, steps jsonb)`,
+       id uuid, sequence int, at timestamptz, status text, steps jsonb, trace jsonb)`,
     [JSON.stringify(rows)],
   );
 }

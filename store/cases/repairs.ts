@@ -63,7 +63,7 @@ const supplyResult: Plan<'SupplyResult'> = (file, cause, { taskId, variables }) 
     if (!callId) return applyCompletion(file, cause, task, { variables });
     // The handlers before it were rolled back with it, so the whole stretch runs again, less this handler.
     resolveIncidents(file, cause, (incident) => incident.taskId === taskId);
-    offerTask(file, task, { failures: 0, lapses: 0, supplied: { ...task.supplied, [callId]: variables } });
+    offerTask(file, task, { failures: 0, lapses: 0, supplied: { ...task.supplied, [callId]: { variables } } });
   };
 };
 

@@ -2,6 +2,7 @@ import { type Accepted, type EngineCommand, type EngineEvent, step } from '../..
 import type { Cause } from '../commands.js';
 import { noteFate } from '../messages/message-rows.js';
 import { letterOf } from '../messages/post.js';
+import { trace } from '../records/tracing.js';
 import { Refusal } from '../refusal.js';
 import { checkSize } from '../storable.js';
 import { createTask, endTask } from '../tasks/lifecycle.js';
@@ -52,6 +53,7 @@ export function adopt(file: CaseFile, { actor, lane }: Cause, { state, events }:
   file.state = state;
   // What follows bulk work is bulk work, and so is all the background work of a low case.
   const cause = { actor, lane: file.row.lane === 'bulk' ? 'bulk' : lane } as const;
+  trace(file, cause, events);
   for (const event of events) react(file, cause, event);
 }
 
@@ -60,7 +62,10 @@ function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
     case 'ElementEntered':
     case 'ElementCompleted':
     case 'ElementCancelled':
+    case 'Logged':
       file.record(cause, event);
+      break;
+    case 'DossierChanged':
       break;
     case 'TaskExpired':
     case 'Withdrawn': {

@@ -1,4 +1,4 @@
-import { type Call, callOf, type InlineCall, rehearse, traitsOf, type Variables } from '../../engine/index.js';
+import { type Call, callOf, type InlineCall, rehearse, type TaskResult, traitsOf } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
@@ -39,7 +39,7 @@ export interface Claim extends Attempt, TaskRef {
 export interface InlineWork {
   /** Runs the engine over the task's stretch, and asks for each handler's result in turn. */
   rehearsal: ReturnType<typeof rehearse>;
-  supplied: Record<string, Variables>;
+  supplied: Record<string, TaskResult>;
   isLastAttempt: boolean;
 }
 

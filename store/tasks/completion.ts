@@ -43,12 +43,18 @@ export function completeTask(file: CaseFile, cause: Cause, action: ActionOf<'Com
   if (!task && action.compensable) reportLateWork(file, taskId, action.compensable);
 }
 
-export function applyCompletion(file: CaseFile, cause: Cause, task: TaskRow, { variables, error }: TaskResult): void {
+export function applyCompletion(
+  file: CaseFile,
+  cause: Cause,
+  task: TaskRow,
+  { variables, error, log }: TaskResult,
+): void {
   const outcome = decide(file, {
     type: 'CompleteTask',
     tokenId: task.tokenId,
     variables,
     error,
+    log,
     completedBy: cause.actor,
   });
   endTask(file, cause, task, error ? 'errored' : 'completed');

@@ -148,6 +148,8 @@ function goOnFrom(file: CaseFile, task: AutomaticTask, results: InlineResult[], 
   const isNew = ({ callId }: InlineResult) => !Object.hasOwn(task.supplied ?? {}, callId);
   if (next.done || callbacks.length > 0 || results.some(({ error }) => error) || !results.some(isNew))
     return { kind: 'outdated' };
-  file.putTask(task, { supplied: Object.fromEntries(results.map(({ callId, variables }) => [callId, variables])) });
+  file.putTask(task, {
+    supplied: Object.fromEntries(results.map(({ callId, variables, log }) => [callId, { variables, log }])),
+  });
   return { kind: 'returned' };
 }

@@ -1,4 +1,4 @@
-import type { Place, TaskSpec, TokenId, Variables } from '../../engine/index.js';
+import type { Place, TaskResult, TaskSpec, TokenId, Variables } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { TracedFailure } from '../cases/incidents.js';
@@ -56,7 +56,7 @@ export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   wakeAt: Date | null;
   lastFailure: TaskFailure | null;
   /** For an inline task: the results that an operator gave in place of handlers, by call id. */
-  supplied: Record<string, Variables> | null;
+  supplied: Record<string, TaskResult> | null;
   /** Whether its element has a compensation handler. Known from its first claim on. */
   isCompensable: boolean;
   assignee: string | null;

@@ -110,7 +110,14 @@ export async function readHistory(db: Queries, caseId: string, paging: Paging): 
   return pageOf(entries, paging, ({ sequence }) => String(sequence));
 }
 
-function stepViewOf({ modelKey, at, startedAt, ...step }: HistoryStep): HistoryEntry['steps'][number] {
+function stepViewOf({
+  modelKey,
+  at,
+  startedAt,
+  text: _,
+  isPublic: __,
+  ...step
+}: HistoryStep): HistoryEntry['steps'][number] {
   const called = modelKey === undefined ? undefined : versionOf(modelKey);
   return {
     ...step,

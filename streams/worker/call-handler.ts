@@ -3,6 +3,7 @@ import { callbackKey } from '../../engine/handler-callback.js';
 import { isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
 import { variablesFrom } from '../../engine/handler-result.js';
 import type { BpmnErrorData, TaskResult } from '../../engine/index.js';
+import { HandlerLog } from '../../engine/process-log.js';
 import { checkStorable, storableText } from '../../store/storable.js';
 import type { Limits } from '../../store/store.js';
 import type { Completed, Failed } from '../../store/tasks/results.js';
@@ -31,10 +32,11 @@ export function servedBy(
 /** Never throws, and never takes longer than `timeoutMs`: whatever the handler does is an outcome. */
 async function callHandler(
   handler: EquippedHandler,
-  task: Omit<Task, 'credentials'>,
+  task: Omit<Task, 'credentials' | 'log'>,
   { timeoutMs, ...terms }: Terms & { timeoutMs: number },
 ): Promise<Completed<TaskResult> | Failed> {
   const abort = new AbortController();
+  const log = new HandlerLog();
   const passOn = (): void => abort.abort(task.signal.reason);
   task.signal.addEventListener('abort', passOn);
   let timer: NodeJS.Timeout | undefined;
@@ -48,7 +50,9 @@ async function callHandler(
         end({ kind: 'failed', failure: { code: 'HANDLER_TIMED_OUT', message, fix }, permanent: false });
         abort.abort(new Error(message));
       }
-      outcomeOf(task.taskType, () => handler({ ...task, signal: abort.signal }), terms).then(end);
+      outcomeOf(task.taskType, () => handler({ ...task, signal: abort.signal, log: log.add }), terms).then((outcome) =>
+        end(outcome.kind === 'failed' ? outcome : { ...outcome, result: { ...outcome.result, ...log.take() } }),
+      );
     });
   } finally {
     clearTimeout(timer);

@@ -8,7 +8,7 @@ import { Slots } from './slots.js';
 /** How a process does the tasks of one type. */
 export interface Served {
   /** Never throws: whatever happens is an outcome. */
-  perform(task: Omit<Task, 'credentials'>, spec: AutomaticSpec): Promise<Outcome<TaskResult>>;
+  perform(task: Omit<Task, 'credentials' | 'log'>, spec: AutomaticSpec): Promise<Outcome<TaskResult>>;
   concurrency?: number;
 }
 

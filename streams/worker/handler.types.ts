@@ -1,4 +1,5 @@
 import type { Json, Variables } from '../../engine/index.js';
+import type { Log } from '../../engine/process-log.js';
 
 /** What signs in to an outside service. */
 export interface Credentials {
@@ -24,6 +25,8 @@ export interface Task<Dossier = Variables> {
   credentials(service: string): Credentials;
   /** The namespace that the case belongs to. */
   tenant: string;
+  /** Adds a line to the case's timeline, with this attempt's result or BPMN error. A failed attempt adds none. */
+  log: Log;
   caseId: string;
   caseType: string;
   businessKey: string | null;

@@ -21,8 +21,8 @@ export async function runInline(
   for (let next = rehearsal.next(); !next.done; ) {
     const call = next.value;
     const { elementId, modelKey, callId, calledAt } = call;
-    const variables = Object.hasOwn(supplied, callId) && supplied[callId];
-    let outcome = variables ? endedWith({ variables }) : await perform(call, idFrom(taskId, callId));
+    const given = Object.hasOwn(supplied, callId) && supplied[callId];
+    let outcome = given ? endedWith(given) : await perform(call, idFrom(taskId, callId));
     if (outcome.kind === 'failed' && !outcome.permanent && isLastAttempt && call.catches(UNAVAILABLE)) {
       const message = storableText(outcome.failure.message, 2000);
       outcome = endedWith({ variables: {}, error: { code: UNAVAILABLE, message } });
