@@ -15,6 +15,12 @@ export const Exactly = <Fields extends TProperties>(fields: Fields) =>
 
 export const Id = Type.String({ pattern: idPattern.source });
 export const Name = Type.String({ minLength: 1, maxLength: 255 });
+export const Prose = (maxLength: number) =>
+  Type.Refine(
+    Type.String({ maxLength }),
+    (text) => text.trim() !== '',
+    () => 'must not be blank',
+  );
 export const Position = Type.String({ pattern: '^\\d{1,9}$' });
 export const LongPosition = Type.String({ pattern: '^\\d{1,18}$' });
 export const IdInPath = Type.Object({ id: Type.String() });

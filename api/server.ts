@@ -20,7 +20,9 @@ import { meRoutes } from './routes/me.js';
 import { messageRoutes } from './routes/messages.js';
 import { pauseRoutes } from './routes/pauses.js';
 import { probeRoutes, type Readiness } from './routes/probes.js';
+import { recordRoutes } from './routes/records.js';
 import { repairRoutes } from './routes/repairs.js';
+import { retentionRoutes } from './routes/retention.js';
 import { taskRoutes } from './routes/tasks.js';
 import { userTaskRoutes } from './routes/user-tasks.js';
 import { signInWith } from './sign-in.js';
@@ -47,6 +49,8 @@ const subjects = [
   listRebuildRoutes,
   incidentRoutes,
   repairRoutes,
+  recordRoutes,
+  retentionRoutes,
   pauseRoutes,
   batchRoutes,
   deadLetterRoutes,

@@ -41,13 +41,18 @@ type Problem = { code: RefusalCode; detail: string; fix: string } & Record<strin
 
 export const pathOf = (...parts: string[]): string => `/v1/${parts.map(encodeURIComponent).join('/')}`;
 
-/** Prints every page of a list, one JSON line for each item. */
-export async function printAll(path: string, filter: Record<string, string> = {}): Promise<void> {
+/** The items on every page of a list. */
+export async function* itemsOf<Item>(path: string, filter: Record<string, string> = {}): AsyncGenerator<Item> {
   for (let query: object | null = filter; query; ) {
-    const { items, next }: Page<unknown> = await callApi('GET', `${path}?${new URLSearchParams({ ...query })}`);
-    for (const item of items) console.log(JSON.stringify(item));
+    const { items, next }: Page<Item> = await callApi('GET', `${path}?${new URLSearchParams({ ...query })}`);
+    yield* items;
     query = next === null ? null : { ...filter, cursor: next };
   }
+}
+
+/** Prints a whole list, one JSON line for each item. */
+export async function printAll(path: string, filter?: Record<string, string>): Promise<void> {
+  for await (const item of itemsOf(path, filter)) console.log(JSON.stringify(item));
 }
 
 export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));

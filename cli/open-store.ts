@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { Codec, SchemaNotRegistered } from '../schemas/codec.js';
 import { outboundPool } from '../schemas/topics.js';
+import { markHook } from '../store/archiving/hook-mark.js';
 import { RecentData } from '../store/cases/case-data.js';
 import { Models } from '../store/models.js';
 import { SchemaTable } from '../store/schema-table.js';
@@ -21,6 +22,7 @@ export function openStore(site: Site, signal: AbortSignal): Promise<Store> {
   return whenServersAnswer({ log, signal }, async () => {
     const missing = await missingSetup(db, topology);
     if (missing) throw notSetUp(missing);
+    await markHook(db, site.project.config.beforeArchive);
     const codec = await Codec.open(brokered?.registry ?? new SchemaTable(db), topology.topics).catch((error) => {
       throw error instanceof SchemaNotRegistered ? notSetUp(error.message) : error;
     });
@@ -55,6 +57,11 @@ function policyOf({ settings, project }: Site): Policy {
     workerLeaseMs: settings.WORKER_LEASE_MS,
     userLeaseMs: settings.USER_LEASE_MS,
     batchPageSize: settings.BATCH_PAGE_SIZE,
+    archiving: {
+      after: settings.ARCHIVE_AFTER,
+      hook: project.config.beforeArchive,
+      hookTimeoutMs: settings.ARCHIVE_HOOK_TIMEOUT_MS,
+    },
     timeZone: project.timeZone,
     functions: project.functions,
     grants: new Map(Object.entries(project.config.rights ?? {})),

@@ -52,6 +52,7 @@ const ConfigShape = Type.Object(
       Type.Record(Type.String(), Type.Union([Type.Function([], Type.Unknown()), Type.Object({})])),
     ),
     rights: Type.Optional(RightsShape),
+    beforeArchive: Type.Optional(Type.Union([Type.Function([], Type.Unknown()), Type.Null()])),
     timeZone: Type.Optional(Type.Refine(Type.String(), isTimeZone, () => 'must be a time zone such as Europe/Berlin')),
     example: Type.Optional(Type.Object({ type: Type.String(), dossier: Type.Optional(Type.Object({})) })),
   },

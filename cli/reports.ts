@@ -41,6 +41,8 @@ export function describeCase({
   id,
   type,
   status,
+  archivedAt,
+  erasedAt,
   pausedBy,
   typePausedBy,
   lock,
@@ -52,6 +54,7 @@ export function describeCase({
   const by = (holder: string | null) => (holder ? ` by ${holder}` : '');
   return [
     `Case ${id} (${type}) is ${status}${pausedBy ? `, and paused by ${pausedBy}` : ''}.`,
+    ...(erasedAt ? [`Erased    at ${erasedAt}`] : archivedAt ? [`Archived  at ${archivedAt}`] : []),
     ...(typePausedBy
       ? [`Paused    with its whole type by ${typePausedBy}. "caseline case-type resume" ends that.`]
       : []),

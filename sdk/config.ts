@@ -1,4 +1,5 @@
 import type { Variables } from '../engine/json.js';
+import type { ArchiveHook } from '../store/archiving/archive.types.js';
 import type { CaseTypeRights } from '../store/rights/rights.types.js';
 import type { InboundBinding } from '../streams/inbound/binding.types.js';
 import type { OutboundBinding } from '../streams/outbound/binding.types.js';
@@ -36,6 +37,11 @@ export interface Config<Dossier = Variables> {
   functions?: Record<string, ((...parameters: never[]) => unknown) | object>;
   /** Who may do what with the cases of each type, where the roles' usual rights do not fit. */
   rights?: Record<string, CaseTypeRights>;
+  /**
+   * Exports a finished case before its dossier and trace go. Once a namespace has had a hook, nothing is archived
+   * without one, until this is `null`.
+   */
+  beforeArchive?: ArchiveHook<Dossier> | null;
   /** The zone of timers and dates whose model names none, such as `Europe/Berlin`. By default UTC. */
   timeZone?: string;
   /** A case to try the project with. `caseline dev` prints the request that starts it. */

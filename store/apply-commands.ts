@@ -1,3 +1,4 @@
+import { sweepLater } from './archiving/sweep.js';
 import { changeCases } from './cases/change-cases.js';
 import type { Command } from './commands.js';
 import { admitToInbox } from './inbox.js';
@@ -17,5 +18,10 @@ export function applyCommands(store: Store, commands: Command[]): Promise<void> 
       if (command.action.type === 'Continue') file.row.continuations--;
       submit(file, command);
     }
+    // A late command leaves its data in the outbox, and perhaps in a message.
+    await sweepLater(
+      tx,
+      [...files.values()].flatMap(({ id, row }) => (row.archivedAt ? id : [])),
+    );
   });
 }

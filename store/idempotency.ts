@@ -1,5 +1,6 @@
 import type { Transaction } from './database/database.js';
 import { Refusal } from './refusal.js';
+import type { Request } from './requests.js';
 
 export interface Idempotency {
   /** Made from the caller, the route and the key that the caller chose. */
@@ -7,8 +8,12 @@ export interface Idempotency {
   requestDigest: string;
 }
 
-interface Remembered extends Idempotency {
+interface Remembered {
+  id: string;
+  /** Null once the reply has gone with its case's data. */
+  requestDigest: string | null;
   reply: unknown;
+  subjectId?: string;
 }
 
 /**
@@ -33,10 +38,17 @@ export class Replies {
   }
 
   /** Performs the request unless its key has a reply. A refused request does not use up its key. */
-  async once(key: Idempotency | undefined, perform: () => unknown): Promise<unknown> {
+  async once({ idempotency: key, caseId, subjectOf }: Request, perform: () => unknown): Promise<unknown> {
     if (!key) return perform();
     const earlier = this.#known.get(key.id);
     if (earlier?.requestDigest === key.requestDigest) return earlier.reply;
+    if (earlier?.requestDigest === null) {
+      throw new Refusal(
+        'REPLY_GONE',
+        'A request under this Idempotency-Key was applied, and its case has since been archived or erased.',
+        'Do not repeat it. Send a new key with each new request.',
+      );
+    }
     if (earlier) {
       throw new Refusal(
         'IDEMPOTENCY_KEY_REUSED',
@@ -44,7 +56,8 @@ export class Replies {
         'Send a new key with each new request, and the same key only with an exact repeat.',
       );
     }
-    const remembered = { ...key, reply: await perform() };
+    const reply = await perform();
+    const remembered = { ...key, reply, subjectId: subjectOf ? subjectOf(reply) : caseId };
     this.#known.set(key.id, remembered);
     this.#added.push(remembered);
     return remembered.reply;
@@ -53,9 +66,9 @@ export class Replies {
   async save(tx: Transaction): Promise<void> {
     if (this.#added.length === 0) return;
     await tx.query(
-      `insert into caseline.idempotency_keys (id, request_digest, reply, created_at)
-       select id, "requestDigest", reply, now()
-       from json_to_recordset($1::json) as added (id uuid, "requestDigest" text, reply json) order by id`,
+      `insert into caseline.idempotency_keys (id, request_digest, reply, subject_id, created_at)
+       select id, "requestDigest", reply, "subjectId", now()
+       from json_to_recordset($1::json) as added (id uuid, "requestDigest" text, reply json, "subjectId" uuid) order by id`,
       [JSON.stringify(this.#added)],
     );
   }

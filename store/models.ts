@@ -67,6 +67,10 @@ export class Models {
     return { model, all, catalog };
   }
 
+  of(db: Queries, version: ModelVersion): Promise<Model> {
+    return this.#load(db, keyOf(version));
+  }
+
   /** Makes sure that `elementOf` knows these models. */
   async loadAll(db: Queries, keys: Iterable<string>): Promise<void> {
     for (const key of keys) await this.#load(db, key);

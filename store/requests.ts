@@ -16,6 +16,8 @@ export interface Request<Reply = unknown> {
    */
   apart?: 'slow' | 'deployments';
   idempotency?: Idempotency;
+  /** The case or the message with whose data a stored reply must go. By default the case that is locked. */
+  subjectOf?(reply: Reply): string | undefined;
   perform(transaction: CaseTransaction): Reply | Promise<Reply>;
 }
 
@@ -27,18 +29,28 @@ export interface Receipt {
 
 export const receiptOf = ({ caseId, id }: Command): Receipt => ({ caseId, commandId: id });
 
-export function onCase<Reply>(caseId: string, perform: (file: CaseFile) => Reply): Request<Reply> {
+export function onLockedCase<Reply>(
+  caseId: string,
+  perform: (file: CaseFile, transaction: CaseTransaction) => Reply | Promise<Reply>,
+): Request<Reply> {
   return {
     caseId,
-    perform({ files }) {
-      const file = files.get(caseId);
+    perform(transaction) {
+      const file = transaction.files.get(caseId);
       if (!file) throw caseNotFound(caseId);
-      const reply = perform(file);
-      // The next request in this batch must not overtake what this one has unblocked.
-      runParked(file);
-      return reply;
+      return perform(file, transaction);
     },
   };
+}
+
+/** For a request that may move the case. */
+export function onCase<Reply>(caseId: string, perform: (file: CaseFile) => Reply): Request<Reply> {
+  return onLockedCase(caseId, (file) => {
+    const reply = perform(file);
+    // The next request in this batch must not overtake what this one has unblocked.
+    runParked(file);
+    return reply;
+  });
 }
 
 export type Answer = { reply: unknown } | { refusal: Refusal };
@@ -54,7 +66,7 @@ export function answerRequests(store: Store, requests: Request[]): Promise<Answe
     const answers: Answer[] = [];
     for (const request of requests) {
       try {
-        answers.push({ reply: await replies.once(request.idempotency, () => request.perform(transaction)) });
+        answers.push({ reply: await replies.once(request, () => request.perform(transaction)) });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         answers.push({ refusal: error });

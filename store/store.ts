@@ -1,7 +1,8 @@
 import type { EventEmitter } from 'node:events';
-import type { Functions, StepLimits } from '../engine/index.js';
+import type { Duration, Functions, StepLimits } from '../engine/index.js';
 import type { Codec } from '../schemas/codec.js';
 import type { Topology } from '../schemas/topics.js';
+import type { ArchiveHook } from './archiving/archive.types.js';
 import type { RecentData } from './cases/case-data.js';
 import type { Database } from './database/database.js';
 import type { Models } from './models.js';
@@ -25,6 +26,12 @@ export interface Policy {
   /** How long a person may stay silent before their task opens again. */
   userLeaseMs: number;
   batchPageSize: number;
+  archiving: {
+    /** The retention of cases whose model names none. Without it they are kept. */
+    after?: Duration;
+    hook?: ArchiveHook | null;
+    hookTimeoutMs: number;
+  };
   timeZone: string;
   functions: Functions;
   grants: Grants;

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Store } from '../store/store.js';
+import { runArchiver } from './archiver.js';
 import { sendBatches } from './batch-sender.js';
 import { broadcastSignals } from './broadcaster.js';
 import { processCommands } from './case-processor.js';
@@ -21,6 +22,7 @@ export function startProcessor(store: Store, openFeed: OpenFeed, log: Logger, bi
     sendBatches(store, loop),
     broadcastSignals(store, loop),
     expireMessages(store, loop),
+    runArchiver(store, loop),
     ...bindings.map((binding) => readInbound(store, loop, openFeed, binding)),
     pruneInbound(store, loop),
   ]);

@@ -4,6 +4,7 @@ import { callApi, jsonArgument, pathOf, printAll, printJson } from '../client.js
 import { describeCase } from '../reports.js';
 import { UsageError } from '../usage-error.js';
 import { runBatch } from './batch.js';
+import { addRecordCommands } from './records.js';
 
 /** Sends a repair, waits until it has had its effect, and says where the case then stands. */
 async function repair(path: string, body: object = {}): Promise<void> {
@@ -61,6 +62,7 @@ function addCaseCommands(cases: Command): void {
     .command('discard <case> <command>')
     .description('drop a command that is parked, or kept in an incident')
     .action((id: string, commandId: string) => repair(pathOf('cases', id, 'discard'), { commandId }));
+  addRecordCommands(cases);
 }
 
 function addTaskCommands(tasks: Command): void {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { isSafeToAsk } from '../../api/tokens/addresses.js';
+import { type Duration, parseRetention } from '../../engine/time/duration.js';
 import { Role } from '../../store/callers.js';
 
 /** Turns a variable's text into its value, or throws the rest of the sentence "NAME must …". It never quotes a secret. */
@@ -29,6 +30,12 @@ export const matching =
     if (pattern.test(value)) return value;
     throw new Error(`be ${description}`);
   };
+
+export const retention: Reader<Duration> = (value) => {
+  const period = parseRetention(value);
+  if (period) return period;
+  throw new Error(`be a number of days or an ISO 8601 period such as P7Y, not "${value}"`);
+};
 
 const url =
   (protocols: string[], example: string): Reader<URL> =>

@@ -12,6 +12,7 @@ import {
   oneOf,
   postgresUrl,
   type Reader,
+  retention,
   roleGrant,
   text,
 } from './readers.js';
@@ -91,6 +92,9 @@ export const table = {
   TASK_TIMEOUT_MS: setting(integer(1), 15 * 60_000),
   USER_LEASE_MS: setting(integer(500), 15 * 60_000),
   BATCH_PAGE_SIZE: setting(integer(1, 10_000), 50),
+
+  ARCHIVE_AFTER: optional(retention),
+  ARCHIVE_HOOK_TIMEOUT_MS: setting(integer(1, 60 * 60_000), 60_000),
 
   MAX_MODEL_BYTES: setting(integer(KiB, 64 * MiB), DEFAULT_LIMITS.modelBytes),
   // A task's result travels in one outbox row, and Kafka takes no more than 900 KiB of that.

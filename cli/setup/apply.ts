@@ -1,4 +1,5 @@
 import { Connect } from '../../connectors/index.js';
+import { markHook } from '../../store/archiving/hook-mark.js';
 import type { Queries } from '../../store/database/database.js';
 import { listsStatements } from '../../store/lists/setup.js';
 import { SchemaTable } from '../../store/schema-table.js';
@@ -21,6 +22,7 @@ export async function setUp(site: Site, stopping: AbortSignal): Promise<void> {
   const lists = listsOf(site);
   const urlSetting = site.settings.LISTS_DATABASE_URL && 'CASELINE_LISTS_DATABASE_URL';
   await whenServersAnswer(loop, () => whileSoleSetup(lists, forLists(site, lists.namespace)), urlSetting);
+  await markHook(site.db, site.project.config.beforeArchive);
 }
 
 type Steps = (session: Queries) => Promise<void>;

@@ -86,7 +86,8 @@ export function steerBatch(access: Access, id: string, status: 'running' | 'paus
         throw new Refusal('NOT_ALLOWED', `Batch ${id} belongs to ${createdBy}.`, 'Ask them, or an operator.');
       }
       await tx.query(
-        `update caseline.batches set status = $2, ended_at = case when $2 = 'cancelled' then now() end
+        `update caseline.batches set status = $2, ended_at = case when $2 = 'cancelled' then now() end,
+                                     dossier = case when $2 = 'cancelled' then '{}' else dossier end
          where id = $1 and ended_at is null`,
         [id, status],
       );

@@ -89,7 +89,7 @@ async function cancel(tx: Transaction, id: string): Promise<void> {
 /** An item whose command is parked keeps its batch running. */
 async function completeIfDone(tx: Transaction, id: string): Promise<void> {
   await tx.query(
-    `update caseline.batches set status = 'completed', ended_at = now()
+    `update caseline.batches set status = 'completed', ended_at = now(), dossier = '{}'
      where id = $1 and not exists (select from caseline.batch_items where batch_id = $1 and status = 'sent')`,
     [id],
   );

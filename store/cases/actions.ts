@@ -27,8 +27,8 @@ export function runCommand(file: CaseFile, command: Command): void {
   } catch (error) {
     if (!(error instanceof Refusal || error instanceof CommandFailed)) throw error;
     const failure = error instanceof Refusal ? error : error.failure;
-    // A repair that was kept would hold up the case. Its operator can simply give it again.
-    if (error instanceof Refusal || isRepair(command.action)) {
+    // A repair that was kept would hold up the case. Its operator can simply give it again. An archived case keeps no data.
+    if (error instanceof Refusal || isRepair(command.action) || file.row.archivedAt) {
       refuse(file, command, failure);
       return;
     }

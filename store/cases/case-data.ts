@@ -10,6 +10,8 @@ export const dataOf = ({ dossier, process }: CaseState): CaseData => ({ dossier,
 
 const smallestBytes = 16 * 1024;
 const mostKept = 32;
+/** Another process may erase a case, and this one would not hear of it. */
+const keptForMs = 60_000;
 
 /**
  * The large data that this process has met lately. A multi-instance takes hundreds of transactions, and each would
@@ -18,16 +20,23 @@ const mostKept = 32;
  */
 export class RecentData {
   /** By case id, the one that was met longest ago first. */
-  readonly #kept = new Map<string, [dataId: string, data: CaseData]>();
+  readonly #kept = new Map<string, { dataId: string; data: CaseData; expiry: NodeJS.Timeout }>();
 
   /** By data id. */
   knownFor(caseIds: string[]): Map<string, CaseData> {
-    return new Map(caseIds.map((id) => this.#kept.get(id)).filter((entry) => entry !== undefined));
+    return new Map(caseIds.flatMap((id) => this.#kept.get(id) ?? []).map(({ dataId, data }) => [dataId, data]));
   }
 
   note(caseId: string, dataId: string, data: CaseData): void {
+    this.#forget(caseId);
+    if (measure(data as unknown as Json).bytes >= smallestBytes) {
+      this.#kept.set(caseId, { dataId, data, expiry: setTimeout(() => this.#forget(caseId), keptForMs).unref() });
+    }
+    if (this.#kept.size > mostKept) this.#forget(this.#kept.keys().next().value as string);
+  }
+
+  #forget(caseId: string): void {
+    clearTimeout(this.#kept.get(caseId)?.expiry);
     this.#kept.delete(caseId);
-    if (measure(data as unknown as Json).bytes >= smallestBytes) this.#kept.set(caseId, [dataId, data]);
-    if (this.#kept.size > mostKept) this.#kept.delete(this.#kept.keys().next().value as string);
   }
 }

@@ -1,6 +1,6 @@
 import type { CaseState, Catalog, Metadata, StepContext, TaskAt, TokenId } from '../../engine/index.js';
 import type { ItemResult } from '../batches/results.js';
-import type { Action, Cause, Command } from '../commands.js';
+import { type Action, automaticUser, type Cause, type Command } from '../commands.js';
 import { newId } from '../ids.js';
 import type { ParkedRow } from '../lock/parked-rows.js';
 import type { Mailbox } from '../messages/correlate.js';
@@ -117,9 +117,9 @@ export class CaseFile {
     return this.changes.steps.length > 0 || this.row.process !== this.storedState?.process;
   }
 
-  /** Adds to the history. */
+  /** Adds to the history. A command that reaches an erased case must not bring a person's name back into it. */
   record({ actor }: Pick<Cause, 'actor'>, step: Omit<HistoryStep, 'actor'>): void {
-    this.changes.steps.push({ actor, ...step });
+    this.changes.steps.push({ actor: this.row.erasedAt ? automaticUser : actor, ...step });
   }
 
   putTask(task: TaskRow, update: Partial<TaskRow> = {}): void {

@@ -1,4 +1,5 @@
 import { modelKeysIn } from '../../engine/index.js';
+import { saveArchivals } from '../archiving/schedule.js';
 import { saveItemResults } from '../batches/results.js';
 import type { Transaction } from '../database/database.js';
 import { DatabaseUnavailable } from '../database/errors.js';
@@ -121,6 +122,7 @@ async function save({ store, tx, ...transaction }: CaseTransaction, epoch: numbe
     updateCaseRows(tx, updates),
     appendHistory(tx, entries),
     saveTimers(tx, moved),
+    saveArchivals(tx, moved),
     saveTasks(tx, files),
     saveIncidents(tx, files),
     saveParked(tx, files),

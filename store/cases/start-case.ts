@@ -72,7 +72,7 @@ export function startCase(
     files.set(id, file);
     return summaryOf(row);
   }
-  return { perform };
+  return { perform, subjectOf: ({ id }) => id };
 }
 
 const noPlainStart = (type: string): Refusal =>

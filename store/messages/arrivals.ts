@@ -42,7 +42,10 @@ export async function storeLetters({ store, tx, outgoing }: CaseTransaction, let
                     when true then null when false then 'CASE_NOT_ACTIVE' else 'CASE_NOT_FOUND' end
                 end as fault offset 0) as addressee
        on conflict (id) do nothing
-       returning id, position, name, status
+       returning id, position, name, status, case_id
+     ), late as (
+       insert into caseline.sweeps (case_id) select case_id from added
+       where status = 'unmatched' and (select archived_at from caseline.cases where cases.id = case_id) is not null
      ), opened as (
        insert into caseline.broadcasts (id, position, name, opened_at)
        select id, position, name, now() from added where status = 'broadcasting'

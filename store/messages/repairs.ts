@@ -27,6 +27,13 @@ export function resend(actor: string, messageId: string): Request<{ messageId: s
           'Only one that is expired, unmatched or discarded can be sent again.',
         );
       }
+      if (rest.payload === null) {
+        throw new Refusal(
+          'CASE_ARCHIVED',
+          `The payload of message ${messageId} has gone with the data of its case.`,
+          'Send a new message.',
+        );
+      }
       const copy = { ...rest, id: messageId, correlationKey: correlationKey ?? undefined, caseId: caseId ?? undefined };
       return post(transaction, { actor, lane: 'normal' }, copy);
     },
@@ -38,6 +45,7 @@ export function discard(messageId: string): Request<MessageWithPayload> {
   return {
     // It locks the message's row and not its key, so it must not share a transaction with those that lock keys.
     apart: 'slow',
+    subjectOf: () => messageId,
     async perform({ tx }) {
       await tx.query(
         `update caseline.messages set status = 'discarded', reason = null

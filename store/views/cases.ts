@@ -14,7 +14,8 @@ import type { CaseSummary, CaseTypeView, CaseView, HistoryEntry } from './shapes
 import { taskViewOf } from './tasks.js';
 
 const summaryColumns = `id, type, version, status, business_key as "businessKey", metadata,
-                        created_at as "createdAt", updated_at as "updatedAt"`;
+                        created_at as "createdAt", updated_at as "updatedAt",
+                        archived_at as "archivedAt", erased_at as "erasedAt"`;
 
 export function summaryOf({
   id,
@@ -25,8 +26,10 @@ export function summaryOf({
   metadata,
   createdAt,
   updatedAt,
+  archivedAt,
+  erasedAt,
 }: CaseRow): CaseSummary {
-  return { id, type, version, status, businessKey, metadata, createdAt, updatedAt };
+  return { id, type, version, status, businessKey, metadata, createdAt, updatedAt, archivedAt, erasedAt };
 }
 
 /** Reads a case with all that belongs to it, as it was at one moment. */

@@ -10,8 +10,8 @@ import { taskStatuses } from '../tasks/task-rows.js';
 // What readers get. One declaration gives the TypeScript type and the OpenAPI document.
 
 export const Nullable = <Schema extends TSchema>(schema: Schema) => Type.Union([schema, Type.Null()]);
-const Id = Type.String({ format: 'uuid' });
-const Time = Type.Unsafe<Date>(Type.String({ format: 'date-time' }));
+export const Id = Type.String({ format: 'uuid' });
+export const Time = Type.Unsafe<Date>(Type.String({ format: 'date-time' }));
 
 export const Dossier = Type.Unsafe<Variables>(Type.Object({}, { additionalProperties: true }));
 
@@ -85,6 +85,8 @@ export const CaseSummary = Type.Object({
   metadata: Metadata,
   createdAt: Time,
   updatedAt: Time,
+  archivedAt: Type.Union([Time, Type.Null()], { description: 'Since then its dossier is empty, and it has no trace.' }),
+  erasedAt: Type.Union([Time, Type.Null()], { description: 'Since then nothing personal of it is left.' }),
 });
 export type CaseSummary = Static<typeof CaseSummary>;
 
@@ -170,7 +172,7 @@ export const MessageView = Type.Object({
 });
 export type MessageView = Static<typeof MessageView>;
 
-export const MessageWithPayload = Type.Object({ ...MessageView.properties, payload: Dossier });
+export const MessageWithPayload = Type.Object({ ...MessageView.properties, payload: Nullable(Dossier) });
 export type MessageWithPayload = Static<typeof MessageWithPayload>;
 
 export const CaseTypeView = Type.Object({

@@ -1,0 +1,99 @@
+import type { FastifyRequest } from 'fastify';
+import Type from 'typebox';
+import { addComment, commentNotFound, listComments, removeComment } from '../../store/records/comments.js';
+import { markPattern, readHead } from '../../store/records/history-walk.js';
+import { readerOf } from '../../store/records/reader.js';
+import { readTimeline } from '../../store/records/timeline.js';
+import { readTrace } from '../../store/records/trace.js';
+import { caseNotFound } from '../../store/refusal.js';
+import { CommentView, TimelineView, TraceView, Visibility } from '../../store/views/record-shapes.js';
+import { deskHeaders } from '../desk.js';
+import { needs } from '../guard.js';
+import { problems } from '../problems.js';
+import { Exactly, IdInPath, idOf, PageOf, Prose, paging, type Routes } from '../route-parts.js';
+
+const pages = paging(Type.String({ pattern: markPattern }));
+
+const timeline = {
+  operationId: 'getTimeline',
+  summary: 'Read in words who did what in a case, oldest first',
+  params: IdInPath,
+  querystring: Exactly(pages),
+  response: { 200: PageOf(TimelineView), ...problems },
+};
+
+const Pointer = Type.Refine(
+  Type.String({ description: 'Only the changes to this field, to what is inside it, and to what it is inside.' }),
+  (path) => /^(\/|$)/.test(path) && !/~(?![01])/.test(path),
+  () => 'must be a JSON Pointer such as /address/street',
+);
+
+const trace = {
+  operationId: 'getTrace',
+  summary: "Read the changes to a case's dossier, field by field, oldest first",
+  params: IdInPath,
+  querystring: Exactly({ path: Type.Optional(Pointer), ...pages }),
+  response: { 200: PageOf(TraceView), ...problems },
+};
+
+const list = {
+  operationId: 'listComments',
+  summary: 'List the comments on a case, oldest first',
+  params: IdInPath,
+  querystring: Exactly(pages),
+  response: { 200: PageOf(CommentView), ...problems },
+};
+
+const add = {
+  operationId: 'addComment',
+  summary: 'Comment on a case. It is internal, unless it says otherwise',
+  headers: deskHeaders.perform,
+  params: IdInPath,
+  body: Exactly({ text: Prose(10_000), visibility: Type.Optional(Visibility) }),
+  response: { 201: CommentView, ...problems },
+};
+
+const remove = {
+  operationId: 'removeComment',
+  summary: 'Remove a comment, as its author or an admin',
+  headers: deskHeaders.perform,
+  params: Type.Object({ ...IdInPath.properties, commentId: Type.String() }),
+  body: Exactly({}),
+  response: { 200: Type.Object({ caseId: CommentView.properties.caseId, id: CommentView.properties.id }), ...problems },
+};
+
+/** The timeline, the trace and the comments of one case. */
+export const recordRoutes: Routes = async (app, { store, desk }) => {
+  async function open({ params, access }: FastifyRequest<{ Params: { id: string } }>) {
+    const head = await readHead(store.db, idOf(params, caseNotFound));
+    return { head, reader: readerOf(access, head) };
+  }
+
+  app.get('/v1/cases/:id/timeline', { schema: timeline, config: needs('read', 'case') }, async (request) => {
+    const { head, reader } = await open(request);
+    return readTimeline(store, head, reader, request.query);
+  });
+
+  app.get('/v1/cases/:id/trace', { schema: trace, config: needs('inspect', 'case') }, ({ params, query }) =>
+    readTrace(store, idOf(params, caseNotFound), query),
+  );
+
+  app.get('/v1/cases/:id/comments', { schema: list, config: needs('read', 'case') }, async (request) => {
+    const { head, reader } = await open(request);
+    return listComments(store.db, head.id, reader, request.query);
+  });
+
+  const config = needs('comment', 'case');
+
+  app.post('/v1/cases/:id/comments', { schema: add, config }, async (request, reply) => {
+    const { caller, params, body } = request;
+    const added = await desk.perform(request, addComment(caller.user, idOf(params, caseNotFound), body));
+    return reply.code(201).send({ ...added, text: body.text });
+  });
+
+  app.post('/v1/cases/:id/comments/:commentId/remove', { schema: remove, config }, (request) => {
+    const { caller, params } = request;
+    const commentId = idOf({ id: params.commentId }, commentNotFound);
+    return desk.perform(request, removeComment(caller, idOf(params, caseNotFound), commentId));
+  });
+};
