@@ -165,7 +165,6 @@ export type EngineEvent =
   /** All since the last save point was undone, its events included. The token waits there for `Continue`. */
   | (Place & { type: 'Failed'; tokenId: TokenId; failure: Failure })
   | Sent
-  | DossierChanged
   | (Place & LogEntry & { type: 'Logged'; visit: TokenId; at?: Instant })
   | { type: 'CaseCompleted' }
   | { type: 'CaseCancelled' };
@@ -178,8 +177,7 @@ export interface VariableChange {
 }
 
 /** What one move did to the dossier. A change from outside has no element and no token. */
-export interface DossierChanged extends Partial<Place> {
-  type: 'DossierChanged';
+export interface DossierChange extends Partial<Place> {
   tokenId?: TokenId;
   at?: Instant;
   variables: VariableChange[];
@@ -240,6 +238,8 @@ export interface Accepted {
   kind: 'accepted';
   state: CaseState;
   events: EngineEvent[];
+  /** In order. They lead from the dossier before the step to the one after it. */
+  changes: DossierChange[];
 }
 
 /** A command that does not fit the case, such as a result for a task that is not open. Nothing has changed. */

@@ -12,11 +12,11 @@ export function startCase(model: Model, { dossier, startId, initiator }: Start, 
   const names = model.starts.flatMap((start) => start.initiatorVariable ?? []);
   const given = { ...dossier, ...Object.fromEntries(names.map((name) => [name, initiator ?? null])) };
   const run = new Run(model, { status: 'active', dossier: names.length > 0 ? given : dossier, process }, context);
-  const variables = Object.entries(run.data.dossier.snapshot()).map(([name, after]) => ({ name, after }));
-  if (variables.length > 0) run.emit({ type: 'DossierChanged', variables });
   run.start([root]);
   drive(run);
-  return run.result();
+  const started = run.result();
+  const variables = Object.keys(given).sort().map((name) => ({ name, after: given[name] }));
+  return variables.length > 0 ? { ...started, changes: [{ variables }, ...started.changes] } : started;
 }
 
 export function step(model: Model, state: CaseState, command: EngineCommand, context: StepContext): Step {

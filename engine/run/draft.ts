@@ -49,7 +49,8 @@ export class Draft {
       if ('whole' in entry || changes.has(entry.name)) continue;
       changes.set(entry.name, { name: entry.name, before: entry.value, after: this.get(entry.name) });
     }
-    return [...changes.values()];
+    // The trace must not depend on the order of a value's keys, which the database does not keep.
+    return [...changes.values()].sort((one, other) => (one.name < other.name ? -1 : 1));
   }
 
   rollBack(changeCount: number): void {

@@ -1,4 +1,4 @@
-import type { Accepted, CaseState, EngineEvent, Instant, Place, StepContext, TokenId } from '../contract.js';
+import type { Accepted, CaseState, DossierChange, EngineEvent, Instant, Place, StepContext, TokenId } from '../contract.js';
 import type { Element } from '../elements/index.js';
 import { TimeBudget } from '../expressions/time-budget.js';
 import type { FlowNode, Model, SavePoint } from '../model/model.js';
@@ -36,8 +36,9 @@ export class Run {
   /** The tokens yet to move in this stretch. A stack, so that one runs on until it waits before the next moves. */
   readonly #agenda: TokenId[] = [];
   readonly #events: EngineEvent[] = [];
+  readonly #changes: DossierChange[] = [];
   #status: CaseState['status'];
-  /** How many of the dossier's changes an event has told of. */
+  /** How far the dossier's journal has been reported. */
   #reportedCount = 0;
 
   constructor(
@@ -95,7 +96,7 @@ export class Run {
     const variables = dossier.changesSince(this.#reportedCount);
     this.#reportedCount = dossier.changeCount;
     const origin = token && { ...this.placeOf(token), tokenId: token.id };
-    this.emit({ type: 'DossierChanged', ...origin, ...this.#ownTime(), variables });
+    this.#changes.push({ ...origin, ...this.#ownTime(), variables });
   }
 
   /** Adds lines to the timeline. Like all events, they are undone with their stretch. */
@@ -170,7 +171,7 @@ export class Run {
     const { draws, data, tokens, savePoints } = this;
     const status = this.#status;
     const dossierCount = data.dossier.changeCount;
-    const reportedCount = this.#reportedCount;
+    const [reportedCount, reportCount] = [this.#reportedCount, this.#changes.length];
     const { changeCount } = tokens;
     const eventCount = this.#events.length;
     const agendaCount = this.#agenda.length;
@@ -180,6 +181,7 @@ export class Run {
       this.#status = status;
       data.dossier.rollBack(dossierCount);
       this.#reportedCount = reportedCount;
+      this.#changes.length = reportCount;
       data.changes.length = 0;
       tokens.rollBack(changeCount);
       this.#events.length = eventCount;
@@ -195,6 +197,6 @@ export class Run {
     const collections = needed.length === all.length ? this.collections : Object.fromEntries(needed);
     const process = Object.assign(this.tokens.toState(), { collections }, this.steps.toState());
     const state = { status: this.#status, dossier: this.data.dossier.snapshot(), process };
-    return { kind: 'accepted', state, events: this.#events };
+    return { kind: 'accepted', state, events: this.#events, changes: this.#changes };
   }
 }

@@ -49,11 +49,11 @@ export function requireActive({ row: { id, status } }: CaseFile): void {
 }
 
 /** Takes the engine's new state, and turns its events into tasks, commands, incidents and history. */
-export function adopt(file: CaseFile, { actor, lane }: Cause, { state, events }: Accepted): void {
+export function adopt(file: CaseFile, { actor, lane }: Cause, { state, events, changes }: Accepted): void {
   file.state = state;
   // What follows bulk work is bulk work, and so is all the background work of a low case.
   const cause = { actor, lane: file.row.lane === 'bulk' ? 'bulk' : lane } as const;
-  trace(file, cause, events);
+  trace(file, cause, changes);
   for (const event of events) react(file, cause, event);
 }
 
@@ -64,8 +64,6 @@ function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
     case 'ElementCancelled':
     case 'Logged':
       file.record(cause, event);
-      break;
-    case 'DossierChanged':
       break;
     case 'TaskExpired':
     case 'Withdrawn': {

@@ -1,4 +1,4 @@
-import type { DossierChanged, EngineEvent, Instant, Place, VariableChange } from '../../engine/index.js';
+import type { DossierChange, Instant, Place, VariableChange } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { Cause } from '../commands.js';
 import { bytesOf, type FieldChange, fieldByField, pointerTo } from './diff.js';
@@ -15,21 +15,20 @@ export interface Tracing extends Partial<Place> {
 const detailedBytes = 1024 * 1024;
 
 /** Notes what one step of the engine has changed in the dossier. */
-export function trace(file: CaseFile, { actor }: Cause, events: EngineEvent[]): void {
+export function trace(file: CaseFile, { actor }: Cause, moves: DossierChange[]): void {
   const rest = new Map<string, VariableChange>();
   let bytes = 0;
-  for (const event of events) {
-    if (event.type !== 'DossierChanged') continue;
+  for (const move of moves) {
     if (bytes > detailedBytes) {
-      for (const change of event.variables) {
+      for (const change of move.variables) {
         rest.set(change.name, { ...change, before: (rest.get(change.name) ?? change).before });
       }
       continue;
     }
-    const { elementId, modelKey, at } = event;
-    const changes = changesIn(event.variables);
+    const { elementId, modelKey, at } = move;
+    const changes = changesIn(move.variables);
     for (const change of changes) bytes += bytesOf(change);
-    file.changes.trace.push({ actor, elementId, modelKey, at, taskId: taskOf(file, event), changes });
+    file.changes.trace.push({ actor, elementId, modelKey, at, taskId: taskOf(file, move), changes });
   }
   if (rest.size > 0) file.changes.trace.push({ actor, changes: changesIn([...rest.values()]) });
 }
@@ -38,7 +37,7 @@ const changesIn = (variables: VariableChange[]): FieldChange[] =>
   variables.flatMap(({ name, before, after }) => fieldByField({ path: pointerTo('', name), before, after }));
 
 /** A task has just ended when its result is applied. */
-function taskOf(file: CaseFile, { tokenId }: DossierChanged): string | undefined {
+function taskOf(file: CaseFile, { tokenId }: DossierChange): string | undefined {
   const task = file.changes.endedTasks.get(tokenId);
   return (task ?? file.taskAt(tokenId))?.id;
 }
