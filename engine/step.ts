@@ -15,7 +15,9 @@ export function startCase(model: Model, { dossier, startId, initiator }: Start, 
   run.start([root]);
   drive(run);
   const started = run.result();
-  const variables = Object.keys(given).sort().map((name) => ({ name, after: given[name] }));
+  const variables = Object.keys(given)
+    .sort()
+    .map((name) => ({ name, after: given[name] }));
   return variables.length > 0 ? { ...started, changes: [{ variables }, ...started.changes] } : started;
 }
 

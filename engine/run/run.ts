@@ -1,4 +1,13 @@
-import type { Accepted, CaseState, DossierChange, EngineEvent, Instant, Place, StepContext, TokenId } from '../contract.js';
+import type {
+  Accepted,
+  CaseState,
+  DossierChange,
+  EngineEvent,
+  Instant,
+  Place,
+  StepContext,
+  TokenId,
+} from '../contract.js';
 import type { Element } from '../elements/index.js';
 import { TimeBudget } from '../expressions/time-budget.js';
 import type { FlowNode, Model, SavePoint } from '../model/model.js';

@@ -127,3 +127,16 @@ test('a case can leave to the test a task that the project has a handler for', a
 
   expect(order.task('charge')).toMatchObject({ taskType: 'charge', dossier: { total: 5 } });
 });
+
+test('a case has the log of its model and of the attempts that counted', async () => {
+  function handler({ log, attempt }: Task) {
+    log(`Charged in attempt ${attempt}.`);
+    if (attempt === 1) bankIsDown();
+  }
+  const logged = [path(START, service('charge'), user('ship'))].map((xml) => xml.replace('id="ship"', 'id="ship" caseline:log="Shipped."'));
+  const order = await (await projectWith(logged, { tasks: { charge: handler } })).start('order');
+
+  await order.complete('ship');
+
+  expect(order.log).toEqual(['Charged in attempt 2.', 'Shipped.']);
+});

@@ -1,0 +1,18 @@
+import type { Queries } from '../../store/database/database.js';
+
+/** The columns, as "table.column", that hold this text in any row: in every schema that begins with the namespace. */
+export async function columnsWith(db: Queries & { namespace: string }, marker: string): Promise<string[]> {
+  const columns = await db.query(
+    `select format('%I.%I', table_schema, table_name) as source, table_name || '.' || column_name as name,
+            format(case data_type when 'bytea' then 'encode(%I, ''escape'')' else '%I::text' end, column_name) as value
+     from information_schema.columns where starts_with(table_schema, $1)`,
+    [db.namespace],
+  );
+  // A dead letter's headers are in base64, where the text looks different at each of three offsets.
+  const inBase64 = ['', '.', '..'].map((pad) => btoa(pad + marker).slice(pad ? 4 : 0, -4));
+  const pattern = [marker, ...inBase64].map((each) => each.replace(/\W/g, '\\$&')).join('|');
+  const looks = columns.map(
+    ({ source, name, value }) => `(select '${name}' as name from ${source} where ${value} ~* $1 limit 1)`,
+  );
+  return (await db.query(looks.join(' union all '), [pattern])).map(({ name }) => name).sort();
+}
