@@ -18,6 +18,7 @@ import {
   type Variables,
   variablesOf,
 } from '../../engine/index.js';
+import { isSameJson } from '../../engine/json-values.js';
 import type { ModelBuilder } from './model-builder.js';
 
 export const catalogOf = (models: Model[]): StepContext['catalog'] => ({
@@ -59,6 +60,17 @@ export async function start(builder: ModelBuilder, dossier: Variables = {}, surr
 
 type EventOf<Type extends EngineEvent['type']> = EngineEvent & { type: Type };
 
+/** The trace is made of a step's changes, so every step of every test must account for all that it did to the dossier. */
+function checkChanges(dossier: Variables, { state, changes }): void {
+  const fields = new Map(Object.entries(dossier));
+  for (const { name, before, after } of changes.flatMap(({ variables }) => variables)) {
+    if (!isSameJson(fields.get(name), before)) throw new Error(`A change to "${name}" begins with another value.`);
+    if (after === undefined) fields.delete(name);
+    else fields.set(name, after);
+  }
+  if (!isSameJson(Object.fromEntries(fields), state.dossier)) throw new Error('A change was not reported.');
+}
+
 const MAX_LAPS = 2000;
 
 type Handle = (call: InlineCall) => TaskResult;
@@ -75,7 +87,8 @@ export class TestCase {
     dossier: Variables = {},
     public context = CONTEXT,
   ) {
-    const { state, events } = startCase(model, { dossier }, context);
+    const { state, events, changes } = startCase(model, { dossier }, context);
+    checkChanges({}, { state, changes });
     this.state = state;
     this.#record(events);
   }
@@ -206,6 +219,7 @@ export class TestCase {
   send(command: EngineCommand): Step {
     const outcome = step(this.model, this.#load(), command, this.context);
     if (outcome.kind === 'accepted') {
+      checkChanges(this.state.dossier, outcome);
       this.state = outcome.state;
       if (command.type === 'CompleteTask' || command.type === 'Continue') this.#waits.delete(command.tokenId);
       this.#record(outcome.events);

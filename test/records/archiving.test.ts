@@ -6,7 +6,7 @@ import { archiveCases } from '../../store/archiving/archive.js';
 import { lacksHook, markHook, reportNeglect } from '../../store/archiving/hook-mark.js';
 import { surveyCases } from '../../store/archiving/schedule.js';
 import type { Store } from '../../store/store.js';
-import { model } from '../engine/model-builder.js';
+import { extensions, ioMapping, model } from '../engine/model-builder.js';
 import { type Api, waiting } from '../support/api.js';
 import { runCli } from '../support/cli.js';
 import { startEmbedded } from '../support/embedded.js';
@@ -44,7 +44,10 @@ const swept = (found) => until(async () => (await archived(found)) && !(await re
 const hold = ({ id }) => api.post(`/v1/cases/${id}/holds`, { reason: 'Smith v. Jones' });
 const lift = ({ caseId, id }) => api.post(`/v1/cases/${caseId}/holds/${id}/lift`);
 const untilPutOff = ({ id }) =>
-  until(async () => (await store.db.query('select 1 from caseline.archivals where case_id = $1 and try_at is null', [id]))[0]);
+  until(
+    async () =>
+      (await store.db.query('select 1 from caseline.archivals where case_id = $1 and try_at is null', [id]))[0],
+  );
 const withArchiving = (archiving: object) => ({ ...store, policy: { ...store.policy, archiving } });
 
 describe('a finished case', () => {
@@ -65,16 +68,22 @@ describe('a finished case', () => {
     await api.post(`/v1/cases/${found.id}/comments`, { text: 'After.' });
     const told = record.timeline.map(({ text }) => text);
     expect(await timelineOf(api, found)).toEqual([...told, 'The case was archived.', 'After.']);
-    expect(await api.call('GET', `/v1/cases/${found.id}/trace`)).toMatchObject({ status: 410, body: { code: 'CASE_ARCHIVED' } });
+    expect(await api.call('GET', `/v1/cases/${found.id}/trace`)).toMatchObject({
+      status: 410,
+      body: { code: 'CASE_ARCHIVED' },
+    });
 
     const inAYear = new Date(lasting.updatedAt);
     inAYear.setUTCFullYear(inAYear.getUTCFullYear() + 1);
-    expect(Math.abs(Date.parse((await retentionOf(lasting)).dueAt) - inAYear.getTime())).toBeLessThanOrEqual(86_400_000);
-    for (const other of [forEver, active]) expect(await retentionOf(other)).toMatchObject({ dueAt: null, archivedAt: null });
+    expect(Math.abs(Date.parse((await retentionOf(lasting)).dueAt) - inAYear.getTime())).toBeLessThanOrEqual(
+      86_400_000,
+    );
+    for (const other of [forEver, active])
+      expect(await retentionOf(other)).toMatchObject({ dueAt: null, archivedAt: null });
     expect(exportsOf(lasting)).toEqual([]);
   });
 
-  test("follows the setting as it is when its time comes, unless its model has a retention of its own", async () => {
+  test('follows the setting as it is when its time comes, unless its model has a retention of its own', async () => {
     const [old, lasting] = [await finish('kept'), await finish('yearly')];
     const { dueAt } = await retentionOf(lasting);
 
@@ -84,18 +93,26 @@ describe('a finished case', () => {
 
     // The running processor has no such setting.
     await until(async () => (await retentionOf(old)).dueAt === null);
-    expect([(await retentionOf(old)).archivedAt, exportsOf(old), (await retentionOf(lasting)).dueAt]).toEqual([null, [], dueAt]);
+    expect([(await retentionOf(old)).archivedAt, exportsOf(old), (await retentionOf(lasting)).dueAt]).toEqual([
+      null,
+      [],
+      dueAt,
+    ]);
   });
 
   test('can be archived ahead of its time, and an active one neither that nor erased', async () => {
     const [found, active] = [await finish('kept'), await api.run('kept')];
 
-    for (const verb of ['archive', 'erase']) expect(await api.verdict(`/v1/cases/${active.id}/${verb}`)).toBe('409 CASE_ACTIVE');
+    for (const verb of ['archive', 'erase'])
+      expect(await api.verdict(`/v1/cases/${active.id}/${verb}`)).toBe('409 CASE_ACTIVE');
     expect(await api.verdict(`/v1/cases/${found.id}/archive`)).toBe('202');
 
     await archived(found);
     expect(await api.verdict(`/v1/cases/${found.id}/archive`)).toBe('202');
-    expect([exportsOf(found).length, (await timelineOf(api, found)).at(-1)]).toEqual([1, 'The case was archived by admin.']);
+    expect([exportsOf(found).length, (await timelineOf(api, found)).at(-1)]).toEqual([
+      1,
+      'The case was archived by admin.',
+    ]);
   });
 });
 
@@ -107,7 +124,9 @@ describe('the hook', () => {
     await until(() => exportsOf(bad).length >= 3);
 
     const { incidents, dossier } = await api.get(`/v1/cases/${bad.id}`);
-    expect(incidents).toMatchObject([{ code: 'ARCHIVING_FAILED', message: expect.stringContaining('The vault is full.') }]);
+    expect(incidents).toMatchObject([
+      { code: 'ARCHIVING_FAILED', message: expect.stringContaining('The vault is full.') },
+    ]);
     expect(dossier).toEqual({ name: 'Zoe', approved: true });
 
     onExport = () => {};
@@ -123,7 +142,10 @@ describe('the hook', () => {
     expect((await finish('kept')).status).toBe('completed');
 
     await archived(found);
-    expect(signals.map((signal) => signal.reason?.message)).toEqual(['Its export did not end within 2000 ms.', undefined]);
+    expect(signals.map((signal) => signal.reason?.message)).toEqual([
+      'Its export did not end within 2000 ms.',
+      undefined,
+    ]);
     expect(await timelineOf(api, found)).toContain('An incident was raised (ARCHIVING_FAILED).');
   });
 
@@ -211,7 +233,9 @@ describe('in no column of any table', () => {
 
     // Without Kafka, the signal that it threw is dropped from the outbox on an interval.
     expect((await columnsWith(store.db, data)).filter((name) => name !== 'outbox.payload')).toEqual([]);
-    expect(await timelineOf(api, found)).toEqual(expect.arrayContaining([`Scored ${record}`, `"Ask ${record}" was opened.`]));
+    expect(await timelineOf(api, found)).toEqual(
+      expect.arrayContaining([`Scored ${record}`, `"Ask ${record}" was opened.`]),
+    );
     const [thrown] = (await api.get('/v1/messages?name=told-archived')).items;
     expect(await api.verdict(`/v1/messages/${thrown.messageId}/resend`)).toBe('410 CASE_ARCHIVED');
   });
@@ -231,19 +255,22 @@ describe('in no column of any table', () => {
 
     expect(erased).toMatchObject({ erasedAt: expect.any(String), hasCopiesLeft: false, holds: [] });
     for (const marker of [data, record]) expect(await columnsWith(store.db, marker)).toEqual([]);
-    expect(await columnsWith(store.db, user)).toEqual(['api_keys.user', 'batches.caller']);
+    expect(await columnsWith(store.db, user)).toEqual(['api_keys.user']);
     expect(await erase()).toEqual(erased);
     expect(await found.repeatStart()).toMatchObject({ status: 410, body: { code: 'REPLY_GONE' } });
     expect(await api.verdict(`/v1/cases/${found.id}/comments`, { text: record })).toBe('410 CASE_ERASED');
     expect(await api.verdict(`/v1/cases/${found.id}/holds`, { reason: record })).toBe('410 CASE_ERASED');
     expect(await api.get(`/v1/cases/${found.id}`)).toMatchObject({ status: 'cancelled', erasedAt: erased.erasedAt });
-    expect([await timelineOf(api, found), await allOf(api, found, 'comments')]).toEqual([['The case was erased by admin.'], []]);
+    expect([await timelineOf(api, found), await allOf(api, found, 'comments')]).toEqual([
+      ['The case was erased by admin.'],
+      [],
+    ]);
     expect(exportsOf(found)).toEqual([]);
   });
 });
 
 test('erasure leaves alone what another case may still need', async () => {
-  const tell = '<extensionElements><camunda:in variables="all"/></extensionElements>';
+  const tell = extensions(ioMapping({ told: '= told' }));
   await api.deploy(model('teller').throwEvent('tell', { message: 'result' }, {}, tell).end());
   await api.deploy(model('listener').userTask('first').receiveTask('result').receiveTask('extra').end());
   const listener = await api.run('listener', {}, { businessKey: 'shared' });
@@ -261,7 +288,8 @@ test('erasure leaves alone what another case may still need', async () => {
 
 test('erasing at the command line must be confirmed', async () => {
   const { id } = await finish('kept');
-  const caseline = (...args: string[]) => runCli(['case', ...args], { CASELINE_URL: api.url, CASELINE_TOKEN: api.token });
+  const caseline = (...args: string[]) =>
+    runCli(['case', ...args], { CASELINE_URL: api.url, CASELINE_TOKEN: api.token });
 
   expect((await caseline('erase', id)).output).toContain('Confirm with --yes.');
   expect((await retentionOf({ id })).erasedAt).toBeNull();

@@ -1,9 +1,13 @@
-import { model } from '../engine/model-builder.js';
+import { extensions, ioMapping, model } from '../engine/model-builder.js';
 import { type Api, taskAt, taskPath, waiting } from '../support/api.js';
 import { until } from '../support/until.js';
 
 /** Each is put wherever text of its sort can go. `data` goes with archiving, and the others with erasure. */
-export const markersFor = (name: string) => ({ data: `qzdata${name}`, record: `qzrecord${name}`, user: `qzuser${name}` });
+export const markersFor = (name: string) => ({
+  data: `qzdata${name}`,
+  record: `qzrecord${name}`,
+  user: `qzuser${name}`,
+});
 
 /** The handlers that `runMarkedCase` needs, as one function of a task. */
 export function actMarked({ elementId, dossier }) {
@@ -23,7 +27,12 @@ export async function runMarkedCase(api: Api, name: string, topic: string) {
     .catchEvent('news', { signal: `news-${name}` })
     .userTask('form', { name: 'Ask ${word}', 'camunda:candidateUsers': '${who}' })
     .userTask('bulk', { 'camunda:assignee': '${who}' })
-    .throwEvent('tell', { signal: `told-${name}` }, {}, '<extensionElements><camunda:in variables="all"/></extensionElements>')
+    .throwEvent(
+      'tell',
+      { signal: `told-${name}` },
+      {},
+      extensions(ioMapping({ told: '= secret' })),
+    )
     .userTask('left', { 'camunda:assignee': '${who}' });
   await api.deploy(marked);
   const person = await api.as(user, { roles: ['case-worker', 'operator'] });
@@ -52,7 +61,7 @@ export async function runMarkedCase(api: Api, name: string, topic: string) {
   found = await api.caseWhen(id, (each) => taskAt(each, 'form'));
   await post(taskPath(found, 'form', 'start'), { dossier: { draft: data } });
   await post(taskPath(found, 'form', 'complete'), { dossier: { form: data } });
-  await post('/v1/batches', { action: 'complete-tasks', filter: { caseId: id }, dossier: { bulk: data } });
+  await api.post('/v1/batches', { action: 'complete-tasks', filter: { caseId: id }, dossier: { bulk: data } });
   found = await api.caseWhen(id, (each) => taskAt(each, 'left'));
   await post(`/v1/cases/${id}/edit`, { dossier: { edited: data } });
   await post(taskPath(found, 'left', 'start'));
@@ -61,7 +70,11 @@ export async function runMarkedCase(api: Api, name: string, topic: string) {
   const hold = await post(`/v1/cases/${id}/holds`, { reason: record });
   await post(`/v1/cases/${id}/holds/${hold.id}/lift`);
   await post(`/v1/cases/${id}/cancel`);
-  const { messageId } = await post('/v1/messages', { name: 'stray', correlationKey: record, payload: { word: record } });
+  const { messageId } = await post('/v1/messages', {
+    name: 'stray',
+    correlationKey: record,
+    payload: { word: record },
+  });
   await post(`/v1/messages/${messageId}/discard`);
   await post('/v1/messages', { name: 'buffered', correlationKey: record, payload: { word: record } });
   await until(async () => (await api.get('/v1/batches')).items.every(({ status }) => status === 'completed'));

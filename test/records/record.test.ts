@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { BpmnError } from '../../sdk/index.js';
-import { currentEpoch } from '../../store/events/epoch.js';
 import { caseEventOf } from '../../store/events/case-events.js';
+import { currentEpoch } from '../../store/events/epoch.js';
 import { readEntries, selectCases } from '../../store/events/history-pages.js';
 import { inputOutput, model, multiInstance, text } from '../engine/model-builder.js';
 import { Dice } from '../engine/random/dice.js';
@@ -23,7 +23,7 @@ beforeAll(async () => {
   api = server.api;
   [anna, bert] = await Promise.all(['anna', 'bert'].map((user) => api.as(user, { roles: ['case-worker'] })));
   applicant = await api.as('zoe', { roles: [] });
-  await api.deploy(model('review').userTask('review', { name: 'Review' }).end());
+  await api.deploy(model('plain').userTask('review', { name: 'Review' }).end());
 });
 afterAll(() => server.stop());
 
@@ -87,16 +87,19 @@ describe('the timeline', () => {
   });
 
   test('is printed as lines that cannot steer a terminal', async () => {
-    const found = await anna.run('review');
+    const found = await anna.run('plain');
     await comment(anna, found, { text: 'Two\nlines\u001b[2J' });
 
-    const { stdout } = await runCli(['case', 'timeline', found.id], { CASELINE_URL: api.url, CASELINE_TOKEN: api.token });
+    const { stdout } = await runCli(['case', 'timeline', found.id], {
+      CASELINE_URL: api.url,
+      CASELINE_TOKEN: api.token,
+    });
 
     expect(stdout.trimEnd().split('\n').at(-1)).toMatch(/^\S+Z {2}anna commented: Two lines \[2J$/);
   });
 
   test.each(['timeline?cursor=7', 'trace?path=address', 'trace?path=/a~2'])('%s is refused', async (query) => {
-    const { id } = await api.run('review');
+    const { id } = await api.run('plain');
 
     expect((await api.call('GET', `/v1/cases/${id}/${query}`)).body.code).toBe('REQUEST_INVALID');
   });
@@ -202,7 +205,9 @@ describe('the trace', () => {
     await api.post(`/v1/cases/${found.id}/edit`, { dossier: { address: { street: 'Dock', no: 2 } } }, waiting);
     await anna.message(found, 'photo', { photo: null });
     const lines = async (query) =>
-      (await allOf(api, found, 'trace', query)).map((each) => `${each.op} ${each.path} ${each.actor} ${each.elementId}`);
+      (await allOf(api, found, 'trace', query)).map(
+        (each) => `${each.op} ${each.path} ${each.actor} ${each.elementId}`,
+      );
 
     expect(await lines({ limit: '2' })).toEqual([
       'add /address anna null',
@@ -250,8 +255,13 @@ describe('the trace', () => {
 
   test('of a multi-instance that grows a list takes room for each item, not for each list', async () => {
     const loop = multiInstance({ isSequential: 'true' }, text('loopCardinality', '1000'));
-    const grow = '<extensionElements><zeebe:script expression="= append(list, loopCounter)" resultVariable="list"/></extensionElements>';
-    await api.deploy(model('growing').element('scriptTask', 'grow', {}, grow + loop).end());
+    const grow =
+      '<extensionElements><zeebe:script expression="= append(list, loopCounter)" resultVariable="list"/></extensionElements>';
+    await api.deploy(
+      model('growing')
+        .element('scriptTask', 'grow', {}, grow + loop)
+        .end(),
+    );
 
     const found = await api.run('growing', { list: [] });
 
@@ -274,7 +284,7 @@ describe('the trace', () => {
   });
 
   test('ends a page early when its changes are large', async () => {
-    const found = await api.run('review');
+    const found = await api.run('plain');
     for (const letter of 'abcdefg') {
       await api.post(`/v1/cases/${found.id}/edit`, { dossier: { page: letter.repeat(500_000) } }, waiting);
     }
@@ -286,7 +296,7 @@ describe('the trace', () => {
 
 describe('a comment', () => {
   test('is added once for its key, at once, while another person holds the case and it is paused', async () => {
-    const found = await api.run('review');
+    const found = await api.run('plain');
     await bert.post(taskPath(found, 'review', 'start'));
     await api.post(`/v1/cases/${found.id}/pause`, {}, waiting);
     const send = () => comment(anna, found, { text: 'Call me.' }, { 'idempotency-key': 'one' });
@@ -299,12 +309,12 @@ describe('a comment', () => {
   });
 
   test('can be removed by its author or an admin, which leaves a note in the timeline', async () => {
-    const found = await api.complete(await api.run('review'), 'review');
+    const found = await api.complete(await api.run('plain'), 'review');
     const [one, two, three] = await Promise.all(['1', '2', '3'].map((text) => comment(anna, found, { text })));
     const remove = (by: Api, { id }, { id: caseId } = found) => by.verdict(`/v1/cases/${caseId}/comments/${id}/remove`);
 
     expect(await remove(bert, one)).toBe('403 NOT_ALLOWED');
-    expect(await remove(anna, one, await api.run('review'))).toBe('404 COMMENT_NOT_FOUND');
+    expect(await remove(anna, one, await api.run('plain'))).toBe('404 COMMENT_NOT_FOUND');
     expect([await remove(anna, one), await remove(api, one), await remove(api, two)]).toEqual(['200', '200', '200']);
 
     expect(await allOf(api, found, 'comments', { limit: '1' })).toEqual([three]);
@@ -318,7 +328,9 @@ describe('a comment', () => {
   test.each([{ text: ' \n' }, { text: 'x'.repeat(10_001) }, { text: 'x', visibility: 'all' }])(
     'that is blank, too long or for nobody is refused (%#)',
     async (body) => {
-      expect(await anna.verdict(`/v1/cases/${(await api.run('review')).id}/comments`, body)).toBe('400 REQUEST_INVALID');
+      expect(await anna.verdict(`/v1/cases/${(await api.run('plain')).id}/comments`, body)).toBe(
+        '400 REQUEST_INVALID',
+      );
     },
   );
 });

@@ -133,7 +133,7 @@ test('a case has the log of its model and of the attempts that counted', async (
     log(`Charged in attempt ${attempt}.`);
     if (attempt === 1) bankIsDown();
   }
-  const logged = [path(START, service('charge'), user('ship'))].map((xml) => xml.replace('id="ship"', 'id="ship" caseline:log="Shipped."'));
+  const logged = [path(START, service('charge'), user('ship', 'caseline:log="Shipped."'))];
   const order = await (await projectWith(logged, { tasks: { charge: handler } })).start('order');
 
   await order.complete('ship');
