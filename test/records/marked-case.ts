@@ -27,12 +27,7 @@ export async function runMarkedCase(api: Api, name: string, topic: string) {
     .catchEvent('news', { signal: `news-${name}` })
     .userTask('form', { name: 'Ask ${word}', 'camunda:candidateUsers': '${who}' })
     .userTask('bulk', { 'camunda:assignee': '${who}' })
-    .throwEvent(
-      'tell',
-      { signal: `told-${name}` },
-      {},
-      extensions(ioMapping({ told: '= secret' })),
-    )
+    .throwEvent('tell', { signal: `told-${name}` }, {}, extensions(ioMapping({ told: '= secret' })))
     .userTask('left', { 'camunda:assignee': '${who}' });
   await api.deploy(marked);
   const person = await api.as(user, { roles: ['case-worker', 'operator'] });

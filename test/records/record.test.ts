@@ -328,9 +328,7 @@ describe('a comment', () => {
   test.each([{ text: ' \n' }, { text: 'x'.repeat(10_001) }, { text: 'x', visibility: 'all' }])(
     'that is blank, too long or for nobody is refused (%#)',
     async (body) => {
-      expect(await anna.verdict(`/v1/cases/${(await api.run('plain')).id}/comments`, body)).toBe(
-        '400 REQUEST_INVALID',
-      );
+      expect(await anna.verdict(`/v1/cases/${(await api.run('plain')).id}/comments`, body)).toBe('400 REQUEST_INVALID');
     },
   );
 });

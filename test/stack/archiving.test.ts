@@ -70,8 +70,13 @@ describeOnStack('archiving and erasure', () => {
     await send(ns.kafka, `${ns.name}.inbound`, [{ value }]);
 
     // Then
-    await until(() => ns.count(`caseline.messages where case_id = $1 and reason = 'CASE_NOT_ACTIVE' and name = ''
-                                 and position = (select max(position) from caseline.messages)`, [found.id]));
+    await until(() =>
+      ns.count(
+        `caseline.messages where case_id = $1 and reason = 'CASE_NOT_ACTIVE' and name = ''
+                                 and position = (select max(position) from caseline.messages)`,
+        [found.id],
+      ),
+    );
     await untilNowhere(data);
   });
 
