@@ -48,7 +48,7 @@ export const tellers: Record<StepType, Teller | null> = {
   Logged: ({ step }) => step.text,
   ElementEntered: null,
   ElementCompleted({ step, name, hasName }) {
-    if (isOtherWork(step)) return `${name} was completed.`;
+    if (isOtherWork(step) && step.elementType !== 'receiveTask') return `${name} was completed.`;
     return isMarker(step) && hasName ? `${name} was reached.` : undefined;
   },
   ElementCancelled: ({ step, name }) => (isOtherWork(step) ? `${name} was broken off.` : undefined),

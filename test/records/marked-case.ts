@@ -1,4 +1,4 @@
-import { extensions, ioMapping, model } from '../engine/model-builder.js';
+import { extensions, ioMapping, model, taskListener } from '../engine/model-builder.js';
 import { type Api, taskAt, taskPath, waiting } from '../support/api.js';
 import { until } from '../support/until.js';
 
@@ -19,13 +19,14 @@ export function actMarked({ elementId, dossier }) {
 export async function runMarkedCase(api: Api, name: string, topic: string) {
   const { data, record, user } = markersFor(name);
   const handled = { 'camunda:topic': topic };
+  const naming = taskListener('create', { expression: '${task.setName(word)}' });
   const marked = model(`marked-${name}`)
     .serviceTask('score', { ...handled, 'caseline:log': 'Scored ${word}' })
     .inlineTask('supplied', handled)
     .receiveTask('by-key')
     .receiveTask('by-id')
     .catchEvent('news', { signal: `news-${name}` })
-    .userTask('form', { name: 'Ask ${word}', 'camunda:candidateUsers': '${who}' })
+    .userTask('form', { 'camunda:candidateUsers': '${who}' }, extensions(naming))
     .userTask('bulk', { 'camunda:assignee': '${who}' })
     .throwEvent('tell', { signal: `told-${name}` }, {}, extensions(ioMapping({ told: '= secret' })))
     .userTask('left', { 'camunda:assignee': '${who}' });
