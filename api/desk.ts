@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import Type from 'typebox';
 import { GroupCommit } from '../store/batching.js';
+import { digestOfJson } from '../store/digest.js';
 import type { Idempotency } from '../store/idempotency.js';
 import { idFrom } from '../store/ids.js';
 import { type Answer, answerRequests, type Receipt, type Request } from '../store/requests.js';
@@ -105,14 +105,6 @@ function idempotencyOf(
   if (key === undefined) return undefined;
   return {
     id: idFrom(caller.user, routeOptions.url ?? '', JSON.stringify(params), `${key}`),
-    requestDigest: createHash('sha256')
-      .update(JSON.stringify(content ?? {}, sortFields))
-      .digest('hex'),
+    requestDigest: digestOfJson(content ?? {}),
   };
-}
-
-/** Many clients write a map's fields in another order each time. */
-function sortFields(_: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
 }

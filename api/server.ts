@@ -12,12 +12,14 @@ import { batchRoutes } from './routes/batches.js';
 import { caseRoutes } from './routes/cases.js';
 import { deadLetterRoutes } from './routes/dead-letters.js';
 import { deploymentRoutes } from './routes/deployments.js';
+import { dossierRoutes } from './routes/dossier.js';
 import { eventLogRoutes } from './routes/event-log.js';
 import { incidentRoutes } from './routes/incidents.js';
 import { listRebuildRoutes } from './routes/list-rebuild.js';
 import { listRoutes } from './routes/lists.js';
 import { meRoutes } from './routes/me.js';
 import { messageRoutes } from './routes/messages.js';
+import { metadataRoutes } from './routes/metadata.js';
 import { pauseRoutes } from './routes/pauses.js';
 import { probeRoutes, type Readiness } from './routes/probes.js';
 import { recordRoutes } from './routes/records.js';
@@ -42,6 +44,8 @@ interface ApiOptions {
 const subjects = [
   deploymentRoutes,
   caseRoutes,
+  dossierRoutes,
+  metadataRoutes,
   messageRoutes,
   taskRoutes,
   userTaskRoutes,

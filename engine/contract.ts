@@ -79,6 +79,12 @@ export interface InlineResult extends TaskResult {
   returnedAt?: Instant;
 }
 
+/** A change to the fields of the dossier itself. */
+export interface Edit {
+  variables: Variables;
+  removed?: string[];
+}
+
 export type EngineCommand =
   /** Stores the task's result, which is a save point, and goes on from there. An uncaught error is rejected. */
   | ({ type: 'CompleteTask'; tokenId: TokenId; completedBy?: string } & TaskResult)
@@ -92,7 +98,9 @@ export type EngineCommand =
   | { type: 'Trigger'; tokenId: TokenId; variables?: Variables }
   /** Reaches every subscription that waits for it, or those with this key. */
   | { type: 'Signal'; name: string; key?: string; variables: Variables }
-  | { type: 'SetVariables'; variables: Variables }
+  | ({ type: 'SetVariables' } & Edit)
+  /** The stretch from this token's save point is to leave these fields so, whatever it writes. It sets nothing moving. */
+  | { type: 'Correct'; tokenId: TokenId; correction: Edit }
   | { type: 'Cancel' };
 
 /** What went wrong, in an operator's words. It holds no dossier values. */

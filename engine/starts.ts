@@ -1,8 +1,7 @@
 import type { Named, StepContext } from './contract.js';
 import { defaultStart } from './elements/process.js';
 import type { Model } from './model/model.js';
-import { Run } from './run/run.js';
-import { newProcess, ROOT_ID, type Token } from './state.js';
+import { environmentOver } from './run/environment-over.js';
 import type { Timer } from './time/schedule.js';
 
 /** Whether a case can be started without a message or a signal. */
@@ -16,7 +15,7 @@ export interface NamedStart extends Omit<Named, 'key'> {
 
 /** Throws `StretchFailed` if a name is an expression that fails. */
 export function namedStartsOf(model: Model, context: StepContext): NamedStart[] {
-  const environment = beforeAnyCase(model, context);
+  const environment = environmentOver(model, {}, context);
   return model.starts.flatMap(({ id, event }) =>
     event.kind === 'message' || event.kind === 'signal'
       ? { startId: id, kind: event.kind, name: event.name(environment) }
@@ -26,14 +25,8 @@ export function namedStartsOf(model: Model, context: StepContext): NamedStart[] 
 
 /** Sets the timers of a model's start events. Throws `StretchFailed` if one has an expression that fails. */
 export function startTimersOf(model: Model, context: StepContext): (Timer & { startId: string })[] {
-  const environment = beforeAnyCase(model, context);
+  const environment = environmentOver(model, {}, context);
   return model.starts.flatMap(({ id, event }) =>
     event.kind === 'timer' ? { startId: id, ...event.timer(environment) } : [],
   );
-}
-
-function beforeAnyCase(model: Model, context: StepContext) {
-  const root: Token = { id: ROOT_ID, elementKey: model.id, phase: 'entering' };
-  const process = newProcess(root);
-  return new Run(model, { status: 'active', dossier: {}, process }, context).environmentOf(root);
 }

@@ -1,4 +1,4 @@
-import type { TokenId, Trigger } from './contract.js';
+import type { Edit, TokenId, Trigger } from './contract.js';
 import type { TaskFields } from './expressions/expression.js';
 import type { Json, Variables } from './json.js';
 import type { Cycle } from './time/schedule.js';
@@ -35,6 +35,8 @@ export interface Token {
 
   /** It stands at a save point, and the case has gone to the back of its queue for it. */
   readonly isDeferred?: boolean;
+  /** At a save point whose stretch has failed: the data with which an operator has had it retried. */
+  readonly correction?: Edit;
   /** On a subscription, and on its firing. Both lie inside the token that listens. */
   readonly expected?: Expected;
   /** On a token that is `throwing`, inside the one that throws. */

@@ -1,5 +1,6 @@
 export { BpmnError, PermanentFailure } from '../engine/handler-errors.js';
 export type { Json, Variables } from '../engine/json.js';
+export type { Link, Metadata } from '../engine/metadata/metadata.js';
 export type { ArchiveHook, CaseRecord } from '../store/archiving/archive.types.js';
 export type { Callback, ResultTransaction } from '../store/tasks/callback.types.js';
 export type { InboundBinding } from '../streams/inbound/binding.types.js';

@@ -1,21 +1,59 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { relative, resolve } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
+import { decodeXml, RESOURCE_FILE, resourcesNamedIn, UnreadableFile } from '../engine/index.js';
 import { findFiles } from './find-files.js';
 
 export const MODEL_FILE = /\.bpmn(20\.xml)?$/i;
 
+interface NamedFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
 /** The given files, and the BPMN files in and below the given folders. */
-export async function readModelFiles(base: string, paths: string[]): Promise<{ name: string; bytes: Uint8Array }[]> {
+export async function readModelFiles(base: string, paths: string[]): Promise<NamedFile[]> {
   const models = [];
   for (const file of await findFiles(
     paths.map((path) => resolve(base, path)),
     MODEL_FILE,
   )) {
     if (!existsSync(file)) throw new Error(`There is no model or folder ${file}.`);
-    if ((await stat(file)).isFile()) models.push({ name: relative(base, file), bytes: await readFile(file) });
     // A folder with no models is no fault. One that cannot be listed throws here.
-    else await readdir(file);
+    if (!(await stat(file)).isFile()) await readdir(file);
+    // A resource comes with the model that names it.
+    else if (!RESOURCE_FILE.test(file)) models.push({ name: nameOf(base, file), bytes: await readFile(file) });
   }
   return models;
+}
+
+/** The same, and the resources that they name. One that is missing is left for the deployment to refuse. */
+export async function readDeployment(base: string, paths: string[]): Promise<NamedFile[]> {
+  const models = await readModelFiles(base, paths);
+  const resources = new Map<string, NamedFile>();
+  for (const model of models) {
+    for (const resource of resourcesOf(model)) {
+      const path = resourcePath(resolve(base, model.name), resource);
+      const bytes = await readIfThere(path);
+      if (bytes) resources.set(path, { name: nameOf(base, path), bytes });
+    }
+  }
+  return [...models, ...resources.values()];
+}
+
+export const resourcePath = (modelPath: string, name: string): string => resolve(dirname(modelPath), name);
+
+export async function readIfThere(path: string): Promise<Uint8Array | undefined> {
+  return existsSync(path) && (await stat(path)).isFile() ? readFile(path) : undefined;
+}
+
+const nameOf = (base: string, file: string): string => relative(base, file).replaceAll(sep, '/');
+
+function resourcesOf({ bytes }: NamedFile): string[] {
+  try {
+    return resourcesNamedIn(decodeXml(bytes));
+  } catch (error) {
+    if (error instanceof UnreadableFile) return [];
+    throw error;
+  }
 }

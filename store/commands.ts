@@ -12,6 +12,8 @@ const Data = Type.Unsafe<Variables>(Type.Object({}));
 /** The item of a batch that is to be told how the command ended. */
 const item = Type.Optional(Type.Object({ batchId: Id, position: Type.Integer() }));
 
+const edit = { variables: Data, removed: Type.Optional(Type.Array(Type.String())) };
+
 const address = { kind: Type.Enum(['message', 'signal']), name: Type.String(), key: Type.String() };
 const delivery = {
   name: Type.String(),
@@ -54,8 +56,8 @@ const Action = Type.Union([
   action('TakeMessage', { messageId: Id, ...address }),
 
   // An operator's repairs
-  action('RetryIncident', { incidentId: Id, item }),
-  action('EditDossier', { variables: Data }),
+  action('RetryIncident', { incidentId: Id, correction: Type.Optional(Type.Object(edit)), item }),
+  action('EditDossier', edit),
   action('SupplyResult', { taskId: Id, variables: Data }),
   action('DiscardCommand', { commandId: Id }),
   action('ReopenTask', { taskId: Id }),

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Finding,
   type Model,
@@ -17,21 +18,22 @@ import type { Request } from './requests.js';
 import { replaceStartTimers } from './start-timers.js';
 import type { Policy, Store } from './store.js';
 import { inlinePublishers } from './tasks/publishers.js';
+import { type FileFinding, type Upload, Uploads } from './uploads.js';
 import type { DeploymentView } from './views/shapes.js';
-
-export interface Upload {
-  name: string;
-  bytes: Uint8Array;
-}
-
-type FileFinding = Finding & { file: string };
 
 interface Candidate {
   model: Model;
   file: string;
-  xml: string;
+  /** The file and its resources, by their digests. */
+  texts: Record<string, string>;
   digest: string;
+  /** The digest of each resource, by name. A file is read as a whole, so its processes have these alike. */
+  resources: Record<string, string>;
 }
+
+type Contents = Pick<Candidate, 'digest' | 'resources'>;
+
+const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 /** Checks the files now, outside any transaction, and deploys all of them or none. */
 export async function deploy(
@@ -43,10 +45,13 @@ export async function deploy(
   const errors: FileFinding[] = [];
   const warnings: FileFinding[] = [];
 
-  for (const { name: file, bytes } of uploads) {
-    if (bytes.length > policy.limits.modelBytes) throw tooLarge(file, policy.limits.modelBytes);
-    const { xml, models, ...found } = await readModelFile(bytes);
-    const digest = createHash('sha256').update(xml).digest('hex');
+  const oversized = uploads.find(({ bytes }) => bytes.length > policy.limits.modelBytes);
+  if (oversized) throw tooLarge(oversized.name, policy.limits.modelBytes);
+  const files = new Uploads(uploads);
+
+  for (const { name: file, bytes } of files.models) {
+    const { xml, models, ...found } = await readModelFile(bytes, files.beside(file));
+    const contents = contentsOf(xml, models);
     const faults = [...found.errors];
     for (const model of models) {
       const twin = candidates.get(model.id);
@@ -54,16 +59,26 @@ export async function deploy(
       faults.push(...[...model.needs.pools].filter(([pool]) => !topology.pools.has(pool)).map(unknownPool));
       faults.push(...inlinePublishers(model, (type) => policy.poolByTaskType.get(type) === outboundPool));
       faults.push(...faultsOfStarts(model, policy));
-      candidates.set(model.id, { model, file, xml, digest });
+      candidates.set(model.id, { model, file, ...contents });
     }
     for (const finding of faults) errors.push({ file, ...finding });
     for (const finding of found.warnings) warnings.push({ file, ...finding });
   }
   if (errors.length > 0) throw invalid(errors);
+  warnings.push(...files.unused());
 
   return {
     apart: 'deployments',
     perform: async ({ tx }) => ({ ...(await addVersions(tx, [...candidates.values()], actor, policy)), warnings }),
+  };
+}
+
+function contentsOf(xml: string, models: Model[]): Omit<Candidate, 'model' | 'file'> {
+  const resources = models.flatMap((model) => [...model.resources]);
+  return {
+    digest: digestOf(xml),
+    resources: Object.fromEntries(resources.map(([name, text]) => [name, digestOf(text)])),
+    texts: Object.fromEntries([xml, ...resources.map(([, text]) => text)].map((text) => [digestOf(text), text])),
   };
 }
 
@@ -75,8 +90,8 @@ async function addVersions(
 ): Promise<Omit<DeploymentView, 'warnings'>> {
   // Deployments take turns, so that version numbers have no gaps or twins. Readers are not held up.
   await tx.query('lock table caseline.case_types in exclusive mode');
-  const rows = await tx.query<{ type: string; version: number; digest: string; deploymentId: string }>(
-    `select distinct on (type) type, version, digest, deployment_id as "deploymentId"
+  const rows = await tx.query<Contents & { type: string; version: number; deploymentId: string }>(
+    `select distinct on (type) type, version, digest, resources, deployment_id as "deploymentId"
      from caseline.case_types where type = any($1::text[]) order by type, version desc`,
     [candidates.map(({ model }) => model.id)],
   );
@@ -86,20 +101,22 @@ async function addVersions(
   const context = contextBeforeCase(policy, tx.now);
   const caseTypes: DeploymentView['caseTypes'] = [];
 
-  for (const { model, file, xml, digest } of candidates) {
+  for (const { model, file, texts, digest, resources } of candidates) {
     const current = latest.get(model.id);
     const changed = changedTypes.has(model.id);
     const version = (current?.version ?? 0) + (changed ? 1 : 0);
     caseTypes.push({ type: model.id, version, name: model.name, changed });
     if (!changed) continue;
     await tx.query(
-      `with file as (insert into caseline.model_files (digest, xml) values ($1, $2) on conflict do nothing)
+      `with files as (insert into caseline.model_files (digest, content)
+                      select * from jsonb_each_text($2::jsonb) on conflict do nothing)
        insert into caseline.case_types (digest, type, version, name, deployment_id, file_name, deployed_by, task_types,
-                                        version_tag, starts, deployed_at, position)
-       values ($1, $3, $4, $5, $6, $7, $8, $9::jsonb, $10, $11::jsonb, now(), (select count(*) + 1 from caseline.case_types))`,
+                                        version_tag, starts, resources, deployed_at, position)
+       values ($1, $3, $4, $5, $6, $7, $8, $9::jsonb, $10, $11::jsonb, $12::jsonb, now(),
+               (select count(*) + 1 from caseline.case_types))`,
       [
         digest,
-        xml,
+        JSON.stringify(texts),
         model.id,
         version,
         model.name,
@@ -109,6 +126,7 @@ async function addVersions(
         JSON.stringify(taskTypesOf(model)),
         model.versionTag ?? null,
         JSON.stringify(namedStartsOf(model, context)),
+        JSON.stringify(resources),
       ],
     );
     await replaceStartTimers(tx, model, context);
@@ -122,12 +140,12 @@ async function addVersions(
   return { id: changed || !newest ? id : newest, changed, caseTypes };
 }
 
-/** Those whose file is new, and those that are bound to call the version of one of them that they were deployed with. */
-function typesThatChange(candidates: Candidate[], latest: Map<string, { digest: string }>): Set<string> {
+/** Those with a new file, and those that are bound to call the version of one of them that they were deployed with. */
+function typesThatChange(candidates: Candidate[], latest: Map<string, Contents>): Set<string> {
   const models = candidates.map(({ model }) => model);
-  const changed = new Set(
-    candidates.filter(({ model, digest }) => latest.get(model.id)?.digest !== digest).map(({ model }) => model.id),
-  );
+  const isNew = ({ model, digest, resources }: Candidate, stored = latest.get(model.id)): boolean =>
+    stored?.digest !== digest || !isDeepStrictEqual(stored.resources, resources);
+  const changed = new Set(candidates.filter((candidate) => isNew(candidate)).map(({ model }) => model.id));
   for (const type of changed) {
     for (const { id, needs } of models) {
       if (needs.processes.some((call) => call.version === 'deployment' && (call.id ?? type) === type)) changed.add(id);
@@ -174,7 +192,7 @@ const unknownPool = ([pool, elementId]: [string, string]): Finding => ({
 const tooLarge = (file: string, limit: number): Refusal =>
   new Refusal(
     'DATA_TOO_LARGE',
-    `${file} is over the limit of ${limit} bytes for a model.`,
+    `${file} is over the limit of ${limit} bytes for a model or a resource.`,
     'Split the model, or raise CASELINE_MAX_MODEL_BYTES. Nothing was deployed.',
   );
 

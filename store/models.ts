@@ -145,11 +145,17 @@ export class Models {
 
 async function compile(db: Queries, key: string): Promise<Model> {
   const { type, version } = versionOf(key);
-  const [file] = await db.query<{ xml: string }>(
-    `select xml from caseline.case_types join caseline.model_files using (digest) where type = $1 and version = $2`,
+  const [file] = await db.query<{ xml: string; resources: Record<string, string> | null }>(
+    `select content as xml, (select jsonb_object_agg(key, resource.content) from jsonb_each_text(resources)
+                             join caseline.model_files as resource on resource.digest = value) as resources
+     from caseline.case_types join caseline.model_files using (digest) where type = $1 and version = $2`,
     [type, version],
   );
-  const model = file && (await readModels(file.xml)).models.find(({ id }) => id === type);
+  const findResource = async (name: string) => {
+    const text = file?.resources?.[name];
+    return text === undefined ? undefined : Buffer.from(text);
+  };
+  const model = file && (await readModels(file.xml, findResource)).models.find(({ id }) => id === type);
   if (!model) throw new Error(`Version ${version} of case type "${type}" is missing, or this release cannot read it.`);
   return model;
 }

@@ -9,6 +9,7 @@ import { deskHeaders } from '../desk.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, Name, PageOf, Position, paging, type Routes } from '../route-parts.js';
+import { checkLinksInSight } from './metadata.js';
 
 const start = {
   operationId: 'startCase',
@@ -32,7 +33,14 @@ const read = {
   response: { 200: CaseView, ...problems },
 };
 
-export const caseFilter = { type: Type.Optional(Name), businessKey: Type.Optional(Name) };
+export const caseFilter = {
+  type: Type.Optional(Name),
+  businessKey: Type.Optional(Name),
+  linkedTo: Type.Optional(
+    Type.String({ maxLength: 2000, description: "Cases with a link to this case's id, or this URL." }),
+  ),
+  relation: Type.Optional(Type.String({ maxLength: 100, description: 'Cases with a link of this relation.' })),
+};
 
 const list = {
   operationId: 'listCases',
@@ -60,6 +68,7 @@ export const caseRoutes: Routes = async (app, { store, desk }) => {
   app.post('/v1/cases', { schema: start, config: needs('start', 'case type') }, async (request, reply) => {
     const { priority, ...newCase } = request.body;
     const cause = { actor: request.caller.user, lane: priority === 'low' ? 'bulk' : 'normal' } as const;
+    await checkLinksInSight(store, request, newCase.metadata?.links);
     const started = await desk.perform(request, await overload.guard(cause.lane, startCase(cause, newCase)));
     request.written = { caseId: started.id };
     reply.code(201).header('location', `/v1/cases/${started.id}`);

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
 import Type from 'typebox';
-import { deploy, type Upload } from '../../store/deployments.js';
+import { deploy } from '../../store/deployments.js';
 import { Refusal } from '../../store/refusal.js';
 import { storableText } from '../../store/storable.js';
+import type { Upload } from '../../store/uploads.js';
+import { readCaseType } from '../../store/views/case-types.js';
 import { listCaseTypes } from '../../store/views/cases.js';
-import { CaseTypeView, DeploymentView } from '../../store/views/shapes.js';
+import { CaseTypeView, CaseTypeWithSchema, DeploymentView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
@@ -16,7 +18,7 @@ const largestModelsInOne = 4;
 
 const create = {
   operationId: 'deploy',
-  summary: 'Deploy one BPMN file as the body, or several as multipart/form-data: all or none',
+  summary: 'Deploy one BPMN file as the body, or several with their resources as multipart/form-data: all or none',
   headers: deskHeaders.perform,
   querystring: Exactly({ name: Type.Optional(Name) }),
   response: { 200: DeploymentView, 201: DeploymentView, ...problems },
@@ -32,6 +34,14 @@ const list = {
   summary: 'List the latest version of each case type',
   querystring: Exactly(paging(Name)),
   response: { 200: PageOf(CaseTypeView), ...problems },
+};
+
+const read = {
+  operationId: 'getCaseType',
+  summary: "Read a case type with its dossier's JSON Schema, by default in its latest version",
+  params: Type.Object({ name: Name }),
+  querystring: Exactly({ version: Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 })) }),
+  response: { 200: CaseTypeWithSchema, ...problems },
 };
 
 export const deploymentRoutes: Routes = async (app, { store, desk }) => {
@@ -60,6 +70,10 @@ export const deploymentRoutes: Routes = async (app, { store, desk }) => {
 
   app.get('/v1/case-types', { schema: list, config: needs('signed-in') }, ({ query }) =>
     listCaseTypes(store.db, query),
+  );
+
+  app.get('/v1/case-types/:name', { schema: read, config: needs('signed-in') }, ({ params, query }) =>
+    readCaseType(store, params.name, query.version),
   );
 };
 

@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { incidentNotFound } from '../../store/refusal.js';
 import { listIncidents, readIncident } from '../../store/views/incidents.js';
-import { IncidentStatus, IncidentView } from '../../store/views/shapes.js';
+import { IncidentStatus, IncidentView, IncidentWithResult } from '../../store/views/shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
@@ -26,9 +26,9 @@ const list = {
 
 const read = {
   operationId: 'getIncident',
-  summary: 'Read an incident',
+  summary: "Read an incident, with the task's result if it keeps one",
   params: IdInPath,
-  response: { 200: IncidentView, ...problems },
+  response: { 200: IncidentWithResult, ...problems },
 };
 
 export const incidentRoutes: Routes = async (app, { store }) => {

@@ -1,5 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import Type from 'typebox';
+import type { Edit, Variables } from '../../engine/index.js';
 import { type Repair, requestRepair } from '../../store/cases/repairs.js';
 import { caseNotFound, incidentNotFound, taskNotFound } from '../../store/refusal.js';
 import { readIncident } from '../../store/views/incidents.js';
@@ -15,7 +16,16 @@ const onWholeCase = {
   resume: { type: 'ResumeCase', summary: 'Let a paused case go on' },
 } as const;
 
-const edit = commandSchema('editDossier', 'Set fields of the dossier, past the lock', { dossier: Dossier });
+const editing = {
+  dossier: Type.Optional(Dossier),
+  remove: Type.Optional(Type.Array(Type.String(), { maxItems: 1000, description: 'The fields to take out.' })),
+};
+const editOf = ({ dossier = {}, remove }: { dossier?: Variables; remove?: string[] }): Edit => ({
+  variables: dossier,
+  removed: remove,
+});
+
+const edit = commandSchema('editDossier', 'Set or remove fields of the dossier, past the lock', editing);
 const discard = commandSchema('discardCommand', 'Drop a command that is parked, or kept in an incident', {
   commandId: Id,
 });
@@ -23,7 +33,11 @@ const reopen = commandSchema('reopenTask', 'Take a task from whoever has it, and
 const supply = commandSchema('supplyResult', 'Give a task its result in place of its handler', {
   dossier: Type.Optional(Dossier),
 });
-const retry = commandSchema('retryIncident', 'Run again what failed, from its last save point', {});
+const retry = commandSchema(
+  'retryIncident',
+  'Run again what failed, from its last save point. With data, that is corrected',
+  editing,
+);
 
 /** What an operator can do to one case. Each is a command that passes the lock, and enters the history. */
 export const repairRoutes: Routes = async (app, { store: { db }, desk }) => {
@@ -39,7 +53,7 @@ export const repairRoutes: Routes = async (app, { store: { db }, desk }) => {
   }
 
   app.post('/v1/cases/:id/edit', { schema: edit, config: needs('repair', 'case') }, ({ params, body }, reply) =>
-    send(reply, idOf(params, caseNotFound), { type: 'EditDossier', variables: body.dossier }),
+    send(reply, idOf(params, caseNotFound), { type: 'EditDossier', ...editOf(body) }),
   );
 
   app.post('/v1/cases/:id/discard', { schema: discard, config: needs('repair', 'case') }, ({ params, body }, reply) =>
@@ -63,9 +77,10 @@ export const repairRoutes: Routes = async (app, { store: { db }, desk }) => {
   app.post(
     '/v1/incidents/:id/retry',
     { schema: retry, config: needs('repair', 'incident') },
-    async ({ params }, reply) => {
+    async ({ params, body }, reply) => {
       const { id: incidentId, caseId } = await readIncident(db, idOf(params, incidentNotFound));
-      return send(reply, caseId, { type: 'RetryIncident', incidentId });
+      const correction = body?.dossier || body?.remove ? editOf(body) : undefined;
+      return send(reply, caseId, { type: 'RetryIncident', incidentId, correction });
     },
   );
 };

@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
-import { type Failure, type Finding, type Model, readModelFile } from '../../engine/index.js';
+import { type Failure, type Finding, type Model, RESOURCE_FILE, readModelFile } from '../../engine/index.js';
 import { findFiles } from '../../sdk/find-files.js';
-import { MODEL_FILE } from '../../sdk/model-files.js';
+import { MODEL_FILE, resourcePath } from '../../sdk/model-files.js';
 import { inlinePublishers } from '../../store/tasks/publishers.js';
 import { configFileIn } from '../config-file.js';
 import type { Project } from '../project.js';
@@ -28,7 +29,7 @@ interface ReadFile {
 /** With no paths it checks the project's models. With paths those only count as callers and callees. */
 export async function checkModels(paths: string[], project: Project | undefined, maxBytes: number): Promise<Verdict[]> {
   const own = await findFiles(project ? modelPathsOf(project) : [], MODEL_FILE);
-  const asked = paths.length > 0 ? await findFiles(paths, MODEL_FILE) : own;
+  const asked = paths.length > 0 ? modelsAmong(await findFiles(paths, MODEL_FILE)) : own;
   const askedPaths = new Set(asked.map((file) => resolve(file)));
   const files: ReadFile[] = [];
   for (const file of [...asked, ...own.filter((each) => !askedPaths.has(resolve(each)))]) {
@@ -41,6 +42,12 @@ export async function checkModels(paths: string[], project: Project | undefined,
   for (const [twin, finding] of twinsAmong(checked)) (asked === own ? twin.errors : twin.warnings).push(finding);
   const config = project && asked === own ? configAgainst(project, files) : [];
   return [...checked, ...config].map((file) => verdictOn(file, calls, project));
+}
+
+/** A resource is checked with the model that names it. Given alone, it gets the error that it is no model. */
+function modelsAmong(files: string[]): string[] {
+  const models = files.filter((file) => !RESOURCE_FILE.test(file));
+  return models.length > 0 ? models : files;
 }
 
 /** The config is listed only if it has warnings. Without all the models, any name might seem to be missing. */
@@ -62,7 +69,9 @@ async function read(file: string, maxBytes: number): Promise<ReadFile> {
   const fixForSize = 'Split the model, or raise CASELINE_MAX_MODEL_BYTES.';
   const bytes = await readBytes(file, { extension: '.bpmn', maxBytes, fixForSize });
   if ('code' in bytes) return refused(bytes);
-  return readModelFile(bytes).then(
+  const findResource = async (name: string, path = resourcePath(file, name)) =>
+    existsSync(path) ? readBytes(path, { extension: '.json', maxBytes, fixForSize }) : undefined;
+  return readModelFile(bytes, findResource).then(
     ({ models, errors, warnings }) => ({ file, models, errors, warnings }),
     (error: Error) => refused(readerFailed(error)),
   );

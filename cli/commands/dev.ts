@@ -1,4 +1,4 @@
-import { readModelFiles } from '../../sdk/model-files.js';
+import { readDeployment } from '../../sdk/model-files.js';
 import { admin } from '../../store/callers.js';
 import { deploy } from '../../store/deployments.js';
 import { answerRequests } from '../../store/requests.js';
@@ -83,7 +83,7 @@ async function startOwnStack(data: DataFolder, { signal, defer }: Lifetime) {
 }
 
 async function deployModels(store: Store, { folder, models }: Project): Promise<DeploymentView | undefined> {
-  const uploads = await readModelFiles(folder, models);
+  const uploads = await readDeployment(folder, models);
   if (uploads.length === 0) return undefined;
   const [answer] = await answerRequests(store, [await deploy(store, uploads, admin.user)]);
   const deployment = (answer as { reply: DeploymentView }).reply;

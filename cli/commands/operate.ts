@@ -11,6 +11,8 @@ async function repair(path: string, body: object = {}): Promise<void> {
   console.log(describeCase(await callApi<CaseView>('POST', path, body, { prefer: 'wait=10' })));
 }
 
+type Correction = { dossier?: object; remove?: string[] };
+
 const dossierHelp = 'a JSON object with the fields to set';
 
 /** The operator's commands. Each calls one route of a running Caseline. */
@@ -57,7 +59,10 @@ function addCaseCommands(cases: Command): void {
     .command('edit <case>')
     .description('set fields of its dossier')
     .argument('<dossier>', dossierHelp, jsonArgument)
-    .action((id: string, dossier: object) => repair(pathOf('cases', id, 'edit'), { dossier }));
+    .option('--remove <field...>', 'fields to take out')
+    .action((id: string, dossier: object, { remove }: Correction) =>
+      repair(pathOf('cases', id, 'edit'), { dossier, remove }),
+    );
   cases
     .command('discard <case> <command>')
     .description('drop a command that is parked, or kept in an incident')
@@ -95,9 +100,14 @@ function addIncidentCommands(incidents: Command): void {
   );
   withFilter(incidents.command('retry [incident]').description('retry one, or with --all every open one that matches'))
     .option('--all', 'retry them as a batch')
-    .action((id: string | undefined, { all, ...filter }: { all?: true }) => {
+    .option('--dossier <json>', 'the right values, whatever the failed steps write', jsonArgument)
+    .option('--remove <field...>', 'fields that those steps must not leave behind')
+    .action((id: string | undefined, { all, dossier, remove, ...filter }: { all?: true } & Correction) => {
+      if (all && (dossier || remove))
+        throw new UsageError('Data corrects one incident. Give its id in place of --all.');
       if (all && !id) return runBatch({ action: 'retry-incidents', filter });
-      if (id && !all && Object.keys(filter).length === 0) return repair(pathOf('incidents', id, 'retry'));
+      if (id && !all && Object.keys(filter).length === 0)
+        return repair(pathOf('incidents', id, 'retry'), { dossier, remove });
       throw new UsageError("Give either an incident's id, or --all with any filters.");
     });
 }

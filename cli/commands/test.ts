@@ -29,7 +29,7 @@ export async function test(paths: string[], options: Options): Promise<void> {
     await runSteps(projectOver(await shelf.load(dirname(file), models), { ...shared, now, timeZone }, coverage), steps);
   }
 
-  const files = await findFiles(paths, /\.json$/i);
+  const files = await findFiles(paths, /(?<![.-]schema|^schema)\.json$/i);
   let failed = 0;
   for (const file of files) {
     try {

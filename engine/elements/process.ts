@@ -10,7 +10,7 @@ import { beginAt } from './subprocess.js';
 export const process: BpmnBehaviour<FlowNode<'process'>> = {
   reads: [
     ...['@isExecutable', '@camunda:jobPriority', '@camunda:taskPriority'],
-    ...['@caseline:pool', '@caseline:lock', '@caseline:timeZone'],
+    ...['@caseline:pool', '@caseline:lock', '@caseline:timeZone', '@caseline:dossierSchema', 'caseline:metadata'],
   ],
   read: (node) => ({ ...node, type: 'process', starts: [], isHidden: true }),
 

@@ -18,7 +18,9 @@ export function checkParts(id: string, xml: XmlElement, reads: readonly string[]
     if (read.has(child.name) && !REPEATABLE.has(child.name)) findings.error(id, repeatedPart(id, child.name));
     if (reads.includes(child.name)) read.add(child.name);
     else if (!isInert(child.name, xml, child)) refused.add(child.name);
-    if (!refused.has(child.name)) refuseStraySettings(child, findings, id);
+    // The reader of one of our own elements checks what is in it.
+    const isOwn = read.has(child.name) && child.name.startsWith('caseline:');
+    if (!refused.has(child.name) && !isOwn) refuseStraySettings(child, findings, id);
   }
 
   for (const part of refused) {

@@ -14,12 +14,17 @@ const SIGNATURES = [
 
 /** Decodes by the byte order mark, else by the XML declaration, else as UTF-8. */
 export function decodeXml(bytes: Uint8Array): string {
+  return decodeText(bytes, declaredEncoding(bytes));
+}
+
+/** Decodes by the byte order mark, if there is one. Line endings become newlines, so a checkout on Windows is no new version. */
+export function decodeText(bytes: Uint8Array, usualEncoding = 'UTF-8'): string {
   const signature = SIGNATURES.find(({ start }) => start.every((byte, index) => bytes[index] === byte));
-  const encoding = signature?.encoding ?? declaredEncoding(bytes);
+  const encoding = signature?.encoding ?? usualEncoding;
   const decoder = decoderFor(encoding);
   try {
     // Unless it streams, Node 20 reads windows-1252 as Latin-1 and loses the euro sign and curly quotes.
-    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+    return (decoder.decode(bytes, { stream: true }) + decoder.decode()).replace(/\r\n?/g, '\n');
   } catch (cause) {
     throw new UnreadableFile(
       `The file has bytes that are not valid ${encoding}. Save it as UTF-8, or name its real encoding in the XML declaration.`,

@@ -1,7 +1,9 @@
 import type { ProcessRef, RetryPolicy } from '../contract.js';
 import { UNAVAILABLE } from '../defaults.js';
+import type { DossierSchema } from '../dossier/schema.js';
 import type { Element } from '../elements/index.js';
 import type { StartEvent } from '../elements/start-event.js';
+import type { MetadataRules } from '../metadata/rules.js';
 import type { Change } from '../run/data.js';
 import type { TokenEnvironment } from '../run/environment.js';
 import type { Thrown } from '../state.js';
@@ -18,6 +20,11 @@ export interface Model {
   /** How long after its end a case of this type is archived. */
   readonly retention: Duration | undefined;
   readonly needs: Needs;
+  /** The text of each file that it names, by that name. */
+  readonly resources: ReadonlyMap<string, string>;
+  /** For a case of this type. A called process has no dossier. */
+  readonly dossierSchema: DossierSchema | undefined;
+  readonly metadata: MetadataRules | undefined;
   /** Those of the process itself. */
   readonly starts: readonly StartEvent[];
   readonly hasInclusiveJoins: boolean;

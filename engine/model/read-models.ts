@@ -7,25 +7,35 @@ import { type Finding, Findings } from './findings.js';
 import type { Model } from './model.js';
 import { parseXml } from './parse-xml.js';
 import { hasJavaScript } from './read-code.js';
+import { readDossierSchema } from './read-dossier-schema.js';
 import { readProcess } from './read-process.js';
-import { attribute, isTrue, type XmlElement } from './xml.js';
+import { executableIn, type FindResource, readResources } from './resources.js';
+import { attribute, type XmlElement } from './xml.js';
 
 /** Generous, because a model that was deployed must load again on a busy machine. */
 const COMPILE_LIMIT_MS = 5000;
 
 /** Gives a model for each executable process, or none if the file has any error. Bad input never makes it throw. */
-export async function readModels(xml: string): Promise<{ models: Model[]; errors: Finding[]; warnings: Finding[] }> {
+export async function readModels(
+  xml: string,
+  findResource: FindResource = async () => undefined,
+): Promise<{ models: Model[]; errors: Finding[]; warnings: Finding[] }> {
   const findings = new Findings();
   const file = parseXml(xml, findings);
   if (file && hasJavaScript(file.definitions)) await loadSandbox();
-  const models = file ? readDefinitions(file.definitions, file.isCamunda8, findings) : [];
+  const models = file ? await readDefinitions(file.definitions, file.isCamunda8, findResource, findings) : [];
   const { errors, warnings } = findings;
   return { models: errors.length > 0 ? [] : models, errors, warnings };
 }
 
-function readDefinitions(definitions: XmlElement, isCamunda8: boolean, findings: Findings): Model[] {
+async function readDefinitions(
+  definitions: XmlElement,
+  isCamunda8: boolean,
+  findResource: FindResource,
+  findings: Findings,
+): Promise<Model[]> {
   const processes = definitions.children.filter(({ name }) => name === 'process');
-  const executable = processes.filter((process) => isTrue(attribute(process, 'isExecutable')));
+  const executable = executableIn(definitions);
   if (executable.length === 0) findings.error(attribute(processes[0], 'id') ?? null, noExecutableProcess);
 
   const outsideProcesses = definitions.children.filter(({ name }) => name !== 'process');
@@ -39,7 +49,13 @@ function readDefinitions(definitions: XmlElement, isCamunda8: boolean, findings:
     declarations: new Map(outsideProcesses.map((xml) => [attribute(xml, 'id'), xml])),
     compileBudget: new TimeBudget(COMPILE_LIMIT_MS),
   };
-  const models = executable.flatMap((process) => readProcess(process, file) ?? []);
+  const models: Model[] = [];
+  for (const process of executable) {
+    const model = readProcess(process, file);
+    if (!model) continue;
+    const resources = await readResources(process, findResource, findings);
+    models.push({ ...model, resources, dossierSchema: await readDossierSchema(model.id, process, resources, file) });
+  }
   checkMessageFlows(definitions, models, findings);
   return models;
 }

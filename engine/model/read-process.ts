@@ -11,6 +11,7 @@ import { type Placed, readFlows } from './read-flows.js';
 import { warnOfConnectorSettings } from './read-handler.js';
 import { claimId } from './read-id.js';
 import { LOOP, readLoop } from './read-loop.js';
+import { readMetadata } from './read-metadata.js';
 import { readRetention } from './read-retention.js';
 import { readSavePoints, SAVE_POINT_PARTS } from './read-save-points.js';
 import { readTaskDefaults } from './read-task-options.js';
@@ -23,7 +24,10 @@ import { attribute, childNamed, descendantsOf, isTrue, type XmlElement } from '.
 const FLOW_NODE_PARTS = [...SAVE_POINT_PARTS, ...EFFECT_PARTS];
 const ACTIVITY_PARTS = [...FLOW_NODE_PARTS, '@default', '@isForCompensation', LOOP];
 
-export function readProcess(xml: XmlElement, file: FileReading): Model | undefined {
+export function readProcess(
+  xml: XmlElement,
+  file: FileReading,
+): Omit<Model, 'resources' | 'dossierSchema'> | undefined {
   const id = claimId(xml, file);
   if (id === undefined) return undefined;
   const needs: Needs = {
@@ -64,6 +68,7 @@ export function readProcess(xml: XmlElement, file: FileReading): Model | undefin
     timeZone: readTimeZone(id, xml, reading),
     retention: readRetention(id, xml, reading),
     needs,
+    metadata: readMetadata(xml, reading),
     starts: process.starts ?? [],
     hasInclusiveJoins: [...elements.values()].some(
       ({ type, incoming }) => type === 'inclusiveGateway' && incoming.length > 1,

@@ -48,7 +48,7 @@ const ROWS: { names: RegExp; cause: string; fix: string }[] = [
   {
     names: /^caseline:/,
     cause: 'Caseline has no such setting in that place.',
-    fix: 'A process takes caseline:pool, lock and timeZone; an automatic task pool, lock, inline and timeout; a user task lock and expiry; a timer event timeZone; a message or signal event correlationKey.',
+    fix: 'A process takes caseline:pool, lock, timeZone, dossierSchema and the element metadata; an automatic task pool, lock, inline and timeout; a user task lock and expiry; a timer event timeZone; a message or signal event correlationKey.',
   },
 ];
 

@@ -1,4 +1,5 @@
 import type { EngineCommand, Failure, TokenId } from '../contract.js';
+import { bothEdits } from '../dossier/edit.js';
 import { isMove, ROOT_ID, type Thrown, type Token } from '../state.js';
 import { storeResult } from './calls.js';
 import { discard } from './cancel.js';
@@ -28,8 +29,10 @@ export function admit(run: Run, command: EngineCommand): Failure | undefined {
       run.start(subscriptionsTo(run, { kind: 'signal', ...command }).map((each) => fire(run, each, command.variables)));
       return undefined;
     case 'SetVariables':
-      run.data.assignLocal(ROOT_ID, command.variables);
+      run.data.edit(command);
       return undefined;
+    case 'Correct':
+      return correct(run, command);
     case 'Cancel':
       discard(run, [run.tokens.get(ROOT_ID)]);
       run.endCase('cancelled');
@@ -91,6 +94,13 @@ function resume(run: Run, tokenId: TokenId): Failure | undefined {
     run.steps.resume();
   }
   run.proceed(token, token.phase);
+  return undefined;
+}
+
+function correct(run: Run, { tokenId, correction }: Command<'Correct'>): Failure | undefined {
+  const token = run.tokens.find(tokenId);
+  if (!token || !isMove(token.phase)) return notAtSavePoint(tokenId);
+  run.tokens.update(tokenId, { correction: bothEdits(token.correction ?? { variables: {} }, correction) });
   return undefined;
 }
 

@@ -1,4 +1,4 @@
-import type { TokenId } from '../contract.js';
+import type { Edit, TokenId } from '../contract.js';
 import type { Json, Variables } from '../json.js';
 import { isSameJson, ownValue } from '../json-values.js';
 import { ROOT_ID, type Token } from '../state.js';
@@ -60,6 +60,16 @@ export class Data {
       if (scopeId === ROOT_ID) this.dossier.set(name, values[name]);
     }
     if (scopeId !== ROOT_ID) this.tokens.update(scopeId, { variables: overlay(this.ownedBy(scope), values) });
+  }
+
+  /** Also once the case's own token has ended. */
+  edit({ variables, removed = [] }: Edit): void {
+    const present = removed.filter((name) => this.dossier.get(name) !== undefined);
+    for (const [name, value] of [...present.map((each) => [each, undefined] as const), ...Object.entries(variables)]) {
+      const kind = value === undefined ? 'delete' : this.dossier.get(name) === undefined ? 'create' : 'update';
+      this.changes.push({ scopeId: ROOT_ID, name, kind });
+      this.dossier.set(name, value);
+    }
   }
 
   remove(token: Token, name: string): void {

@@ -9,6 +9,8 @@ type Entry = { readonly whole: Variables } | { readonly name: string; readonly v
  * A copy for each change would keep a loop over a wide dossier busy for minutes.
  */
 export class Draft {
+  /** These variables get these values, whatever they are set to. */
+  pinned: Variables | undefined;
   /** What was there before each change. */
   readonly #journal: Entry[] = [];
   #variables: Variables;
@@ -29,7 +31,8 @@ export class Draft {
   }
 
   /** Undefined removes the variable. */
-  set(name: string, value: Json | undefined): void {
+  set(name: string, given: Json | undefined): void {
+    const value = this.pinned && Object.hasOwn(this.pinned, name) ? this.pinned[name] : given;
     const before = this.get(name);
     if (isSameJson(before, value)) return;
     if (this.#isShared) this.#journal.push({ whole: this.#variables });

@@ -4,6 +4,8 @@ import { isBpmnError } from '../handler-errors.js';
 import type { Token } from '../state.js';
 import { AnswerNeeded } from './answers.js';
 import { noticeChanges } from './conditions.js';
+import { beginCorrection, endCorrection } from './correction.js';
+import { DossierCheck } from './dossier-check.js';
 import { settleJoins } from './joins.js';
 import { checkStateSize, checkSteps } from './limits.js';
 import { move } from './move.js';
@@ -25,16 +27,19 @@ export function* stretch(
 ): Generator<AnswerNeeded, Fault | undefined, Omit<InlineResult, 'callId'>> {
   const dossier = run.data.dossier.snapshot();
   const endsAfterOneMove = isEvent(origin);
+  const check = run.model.dossierSchema && new DossierCheck(run.model.dossierSchema, run, origin);
   run.origin = { ...origin };
   run.draws = 0;
   run.moveBeganAt = run.now;
   run.unsettled.clear();
   run.steps.beginStretch(origin);
   run.answers.beginStretch();
+  beginCorrection(run, origin);
   for (let token: Token | undefined = origin; token; ) {
     const undoMove = run.checkpoint();
     try {
       move(run, token);
+      check?.noteWrites(token);
       noticeChanges(run);
       checkSteps(run, token);
       run.reportChanges(token);
@@ -56,6 +61,9 @@ export function* stretch(
       run.answers.add(answer);
     }
   }
+  endCorrection(run, origin);
+  const misfit = check?.finish();
+  if (misfit) return misfit;
   run.stopAll();
   return undefined;
 }

@@ -1,4 +1,4 @@
-import type { Model } from '../../engine/index.js';
+import type { Metadata, Model } from '../../engine/index.js';
 import type { Json, Variables } from '../../engine/json.js';
 import { isSameJson, ownValue } from '../../engine/json-values.js';
 import { clip } from './describe.js';
@@ -11,6 +11,8 @@ export interface Expectation<Dossier = Variables> {
   open?: string[];
   /** The fields that are given. A field that is not set counts as null. */
   dossier?: Partial<Dossier>;
+  /** Of the title, labels, people and links, each that is given, as a whole. */
+  metadata?: Metadata;
   /** The element id of every incident, in any order. */
   incidents?: string[];
   /** How often each element that is given has completed. */
@@ -33,6 +35,9 @@ export function differences(expected: Expectation, actual: Required<Expectation>
     ...differ('incidents', expected.incidents?.toSorted(), actual.incidents.toSorted()),
     ...Object.entries(expected.dossier ?? {}).flatMap(([name, value]) =>
       differ(`dossier.${name}`, value, ownValue(actual.dossier as Variables, name)),
+    ),
+    ...Object.entries(expected.metadata ?? {}).flatMap(([part, value]) =>
+      differ(`metadata.${part}`, value, ownValue({ labels: {}, people: {}, links: [], ...actual.metadata }, part)),
     ),
     ...Object.entries(expected.passed ?? {}).flatMap(([id, times]) =>
       differ(`passed.${id}`, times, ownValue(actual.passed, id) ?? 0),

@@ -4,11 +4,14 @@ import {
   callOf,
   catches,
   DEFAULT_ATTEMPTS,
+  type Edit,
   type EngineEvent,
+  edited,
   errorForFailure,
   type Failure,
   type InlineCall,
   type InlineResult,
+  isMisfit,
   isUndoneLater,
   rehearse,
   type TaskAt,
@@ -32,6 +35,8 @@ export class OpenTask {
   incident: Incident | undefined;
   /** When its next attempt is due, after a delay that the model sets. */
   retryAt: number | undefined;
+  /** A result that broke the dossier's schema. As in production, a retry applies it, and calls no handler. */
+  #kept: TaskResult | undefined;
   #attempt = 1;
   #failures = 0;
   /** For an inline task: the results so far, and the call after them. */
@@ -116,6 +121,7 @@ export class OpenTask {
       completedBy,
     });
     if (this.spec.kind === 'user') return refusal;
+    this.#kept = refusal && isMisfit(refusal) ? result : undefined;
     this.incident = refusal && { elementId: this.elementId, ...refusal };
     return undefined;
   }
@@ -126,12 +132,17 @@ export class OpenTask {
     const isCaught = this.#inlineCall?.catches(UNAVAILABLE) ?? catches(this.#at, { kind: 'error', ...unavailable });
     const error = errorForFailure(this.#at, failure.message) ?? (isCaught && !isPermanent ? unavailable : undefined);
     this.retryAt = undefined;
+    this.#kept = undefined;
     if (error) this.end({ variables: {}, error });
     else this.incident = { elementId: this.elementId, ...failure, ...(cause !== undefined && { cause }) };
   }
 
   /** Ends its incident, and gives it fresh attempts. */
-  retry(): void {
+  retry(correction?: Edit): void {
+    const kept = this.#kept;
+    if (kept) return void this.end({ ...kept, variables: edited(kept.variables, correction ?? { variables: {} }) });
+    if (correction && this.#inlineCall)
+      this.simulation.apply({ type: 'Correct', tokenId: this.created.tokenId, correction });
     this.incident = undefined;
     this.#failures = 0;
     this.beginAttempt();

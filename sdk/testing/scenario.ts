@@ -11,6 +11,8 @@ const COMPANIONS: Partial<Record<string, string[]>> = {
   throwError: ['code', 'dossier', 'message'],
   escalate: ['code', 'dossier'],
   fail: ['message'],
+  set: ['remove'],
+  retry: ['dossier', 'remove'],
   message: ['payload', 'dossier', 'businessKey', 'correlationKey'],
   signal: ['payload', 'dossier', 'businessKey'],
 };
@@ -67,9 +69,9 @@ async function act(subject: TestCase, step: Step): Promise<TestCase> {
   if (step.fail !== undefined) return subject.fail(step.fail, message);
   if (message !== undefined) return subject.message(message, data, step.correlationKey);
   if (step.signal !== undefined) return subject.signal(step.signal, data);
-  if (step.set !== undefined) return subject.set(step.set as Variables);
+  if (step.set !== undefined) return subject.set(step.set as Variables, step.remove);
   if (step.advance !== undefined) return subject.advance(step.advance);
-  if (step.retry) return subject.retry();
+  if (step.retry) return subject.retry(data, step.remove);
   return step.cancel ? subject.cancel() : subject;
 }
 

@@ -1,12 +1,16 @@
+import { AssertionError } from 'node:assert';
 import {
   type Accepted,
   awaits,
   type CaseState,
   DEFAULT_MESSAGE_TTL_MS,
+  type Derived,
+  deriveMetadata,
   type EngineCommand,
   type EngineEvent,
   type Failure,
   type Model,
+  misfitAtStart,
   NEVER,
   type Place,
   type Sent,
@@ -28,6 +32,8 @@ import type { Incident, World } from './world.js';
 export class Simulation {
   state!: CaseState;
   context: StepContext;
+  /** What the model derives. No other case exists here, so a link to one is taken on trust. */
+  derived: Derived = { metadata: {} };
   readonly tasks = new Map<TokenId, OpenTask>();
   /** Stretches that have failed. As in production, timers and messages wait behind them. */
   readonly failed = new Map<TokenId, Incident>();
@@ -47,6 +53,8 @@ export class Simulation {
   }
 
   start(start: Start): void {
+    const misfit = start.startId ? undefined : misfitAtStart(this.world.model, start, this.context);
+    if (misfit) throw new AssertionError({ message: `The case was not started. ${misfit.message}` });
     this.#adopt(startCase(this.world.model, start, this.context));
   }
 
@@ -139,6 +147,9 @@ export class Simulation {
   }
 
   #adopt({ state, events }: Accepted): void {
+    const { dossier } = state;
+    if (dossier !== this.state?.dossier)
+      this.derived = deriveMetadata(this.world.model, { dossier, metadata: {} }, this.context);
     this.state = state;
     for (const event of events) {
       if (isPassage(event)) this.passed.push(event.elementId);

@@ -1,5 +1,5 @@
 import { AssertionError } from 'node:assert';
-import type { Failure, Start, TaskFields, UserSpec } from '../../engine/index.js';
+import type { Failure, Metadata, Start, TaskFields, UserSpec } from '../../engine/index.js';
 import type { Variables } from '../../engine/json.js';
 import { addDuration, parseDuration } from '../../engine/time/duration.js';
 import { handlerFailed } from './call-handler.js';
@@ -63,7 +63,14 @@ export class TestCase<Dossier = Variables> {
   }
 
   get incidents(): Incident[] {
-    return [...this.#simulation.failed.values(), ...this.#tasks.flatMap(({ incident }) => incident ?? [])];
+    const { failed, derived, world } = this.#simulation;
+    const ofMetadata = derived.failure ? [{ elementId: world.model.id, ...derived.failure }] : [];
+    return [...failed.values(), ...this.#tasks.flatMap(({ incident }) => incident ?? []), ...ofMetadata];
+  }
+
+  /** The title, labels, people and links that the model derives from the dossier. */
+  get metadata(): Metadata {
+    return structuredClone(this.#simulation.derived.metadata);
   }
 
   /** The ids of the elements that have completed, in order. A multi-instance shows once for each instance. */
@@ -153,16 +160,24 @@ export class TestCase<Dossier = Variables> {
   }
 
   /** Edits the dossier, as an operator does. */
-  set(dossier: Partial<Dossier> | Variables): Promise<this> {
-    return this.#act(() => this.#simulation.apply({ type: 'SetVariables', variables: this.#data(dossier) }));
+  set(dossier: Partial<Dossier> | Variables, remove: string[] = []): Promise<this> {
+    return this.#act(() =>
+      this.#simulation.apply({ type: 'SetVariables', variables: this.#data(dossier), removed: remove }),
+    );
   }
 
-  /** Retries every incident. */
-  retry(): Promise<this> {
+  /** Retries every incident. Data corrects a result that was kept, or what the steps that were rolled back write. */
+  retry(dossier: Partial<Dossier> | Variables = {}, remove: string[] = []): Promise<this> {
     return this.#act(() => {
+      const simulation = this.#simulation;
+      const correction = { variables: this.#data(dossier), removed: remove };
+      const isCorrected = Object.keys(dossier).length + remove.length > 0;
       if (this.incidents.length === 0) throw this.#failure('There is no incident to retry.');
-      for (const task of this.#tasks) if (task.incident) task.retry();
-      for (const tokenId of [...this.#simulation.failed.keys()]) this.#simulation.apply({ type: 'Continue', tokenId });
+      for (const task of this.#tasks) if (task.incident) task.retry(isCorrected ? correction : undefined);
+      for (const tokenId of [...simulation.failed.keys()]) {
+        if (isCorrected) simulation.apply({ type: 'Correct', tokenId, correction });
+        simulation.apply({ type: 'Continue', tokenId });
+      }
     });
   }
 
@@ -188,6 +203,7 @@ export class TestCase<Dossier = Variables> {
       status: this.status,
       open: this.open,
       dossier: this.dossier as Variables,
+      metadata: this.metadata,
       incidents: this.incidents.map(({ elementId }) => elementId),
       passed: Object.fromEntries(counts),
     };

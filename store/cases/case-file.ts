@@ -50,6 +50,8 @@ export class CaseFile {
   readonly storedState: CaseState | undefined;
   /** The row's metadata is replaced, never changed in place, so this tells whether it must be written. */
   readonly storedMetadata: Metadata;
+  /** The dossier from which the model's part of the metadata was made. */
+  derivedFrom: CaseState['dossier'] | undefined;
 
   /** Once is enough for what was free to begin with: whatever frees a command later runs it too. */
   hasRunParked = false;
@@ -83,6 +85,7 @@ export class CaseFile {
     this.blame = blame;
     this.storedState = row.sequence > 0 ? this.state : undefined;
     this.storedMetadata = row.metadata;
+    this.derivedFrom = this.storedState?.dossier;
     this.mail = { thrown: [], fates: [], toCheck: [], subscribedIn: this.storedState?.process };
     // This transaction may have begun before the one that it then waited for.
     this.now = now < row.updatedAt ? row.updatedAt : now;

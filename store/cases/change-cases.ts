@@ -10,6 +10,7 @@ import { runParked } from '../lock/parking.js';
 import { type Address, KeyLocks } from '../messages/address.js';
 import { correlate } from '../messages/correlate.js';
 import type { Letter } from '../messages/post.js';
+import { refreshMetadata } from '../metadata/refresh.js';
 import { addToOutbox, type Outgoing } from '../outbox.js';
 import { pausesIn } from '../pauses.js';
 import type { Store } from '../store.js';
@@ -63,6 +64,7 @@ export async function changeCases<Result>(
         isBatch ||= transaction.letters.length > 1;
         for (const file of files.values()) runParked(file);
         await correlate(transaction);
+        await refreshMetadata(transaction, files.values());
         return { result, sent: await save(transaction, epoch) };
       });
       if (sent > 0) store.hints.emit('sent');

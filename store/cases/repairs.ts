@@ -1,5 +1,8 @@
 import { noteItemResult } from '../batches/results.js';
 import type { Action, ActionOf, Cause, Command } from '../commands.js';
+import { planCorrection } from '../dossier/corrections.js';
+import { planEdit } from '../dossier/edit.js';
+import { checkFit } from '../dossier/schema-check.js';
 import { holdersOf } from '../lock/holders.js';
 import { noteFate } from '../messages/message-rows.js';
 import { Refusal } from '../refusal.js';
@@ -18,7 +21,7 @@ import { subscriptionsFor } from './triggers.js';
 /** Checks a repair against the case, and returns what carries it out. Until that is called, nothing has changed. */
 type Plan<Name extends Action['type']> = (file: CaseFile, cause: Cause, action: ActionOf<Name>) => () => void;
 
-const retryIncident: Plan<'RetryIncident'> = (file, cause, { incidentId }) => {
+const retryIncident: Plan<'RetryIncident'> = (file, cause, { incidentId, correction }) => {
   const incident = file.incidents.get(incidentId);
   if (!incident) {
     throw new Refusal(
@@ -27,27 +30,22 @@ const retryIncident: Plan<'RetryIncident'> = (file, cause, { incidentId }) => {
       'Read the case to see where it stands.',
     );
   }
+  const correct = correction && planCorrection(file, cause, incident, correction);
   return () => {
+    const command = correct ? correct() : incident.command;
+    if (correct) file.record(cause, { type: 'DataCorrected', incidentId });
     resolveIncidents(file, cause, ({ id }) => id === incidentId);
     const lane = cause.lane === 'bulk' ? { lane: cause.lane } : {};
     const task = file.tasks.get(incident.taskId ?? '');
-    if (incident.command) runCommand(file, { ...incident.command, ...lane });
+    if (command) runCommand(file, { ...command, ...lane });
     else if (task) offerTask(file, task, { failures: 0, lapses: 0, ...lane });
-  };
-};
-
-const editDossier: Plan<'EditDossier'> = (file, cause, { variables }) => {
-  checkResult(file, variables);
-  return () => {
-    const outcome = decide(file, { type: 'SetVariables', variables });
-    file.record(cause, { type: 'DossierEdited' });
-    adopt(file, cause, outcome);
   };
 };
 
 const supplyResult: Plan<'SupplyResult'> = (file, cause, { taskId, variables }) => {
   const task = unfinishedTask(file, taskId);
   checkResult(file, variables);
+  checkFit(file, { type: 'CompleteTask', tokenId: task.tokenId, variables });
   const about = aboutTask(task, task.lastFailure);
   const isInline = isAutomatic(task) && task.spec.inline;
   const callId = task.lastFailure?.elementId ? task.lastFailure.callId : isInline && firstCallOf(file, task)?.callId;
@@ -131,7 +129,7 @@ const resumeCase: Plan<'ResumeCase'> = (file, cause) => () => {
 
 const plans = {
   RetryIncident: retryIncident,
-  EditDossier: editDossier,
+  EditDossier: planEdit,
   SupplyResult: supplyResult,
   DiscardCommand: discardCommand,
   ReopenTask: reopen,

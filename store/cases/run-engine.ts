@@ -1,4 +1,4 @@
-import { type Accepted, type EngineCommand, type EngineEvent, step } from '../../engine/index.js';
+import { type Accepted, type EngineCommand, type EngineEvent, isMisfit, step } from '../../engine/index.js';
 import type { Cause } from '../commands.js';
 import { noteFate } from '../messages/message-rows.js';
 import { letterOf } from '../messages/post.js';
@@ -40,6 +40,7 @@ export function decide(file: CaseFile, command: EngineCommand): Accepted {
     throw CommandFailed.by(error as Error);
   }
   if (outcome.kind === 'accepted') return outcome;
+  if (isMisfit(outcome.rejection)) throw new CommandFailed(outcome.rejection);
   throw new Refusal('COMMAND_OUTDATED', outcome.rejection.message, outcome.rejection.fix);
 }
 

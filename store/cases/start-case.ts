@@ -1,13 +1,18 @@
 import {
   type Metadata,
+  misfitAtStart,
   startCase as startInEngine,
   startsPlainly,
   subscriptionsOf,
+  tidied,
   type Variables,
 } from '../../engine/index.js';
 import type { Cause } from '../commands.js';
+import { refuseMisfit } from '../dossier/schema-check.js';
 import { newId } from '../ids.js';
-import { checkMetadataSize } from '../metadata/shape.js';
+import { checkLimits, checkNotDerived } from '../metadata/given.js';
+import { checkLinks } from '../metadata/links.js';
+import { refreshMetadata } from '../metadata/refresh.js';
 import { pausesIn } from '../pauses.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
@@ -28,28 +33,37 @@ export interface NewCase {
 
 export function startCase(
   cause: Cause,
-  { type, businessKey = null, dossier = {}, metadata = {} }: NewCase,
+  { type, businessKey = null, dossier = {}, metadata }: NewCase,
   startId?: string,
 ): Request<CaseSummary> {
-  async function perform({ store: { models, policy }, tx, files }: CaseTransaction): Promise<CaseSummary> {
+  async function perform(transaction: CaseTransaction): Promise<CaseSummary> {
+    const { store, tx, files } = transaction;
+    const { models, policy } = store;
     checkSize(dossier, 'The dossier', policy.limits);
-    checkMetadataSize(metadata);
     const version = await models.latestVersion(tx, type);
     if (version === undefined) throw caseTypeNotFound(type);
     const caseModels = await models.forCase(tx, { type, version });
     const { model, catalog } = caseModels;
     if (!startId && !startsPlainly(model)) throw noPlainStart(type);
+    if (metadata) {
+      checkLimits(metadata);
+      checkNotDerived(model, metadata);
+      await checkLinks(transaction, metadata);
+    }
 
     const id = newId();
     const context = stepContextOf({ id, businessKey }, catalog, policy, tx.now);
-    const started = startInEngine(model, { dossier, startId, initiator: cause.actor }, context);
+    const start = { dossier, startId, initiator: cause.actor };
+    // Whoever sent a message or a signal has had their answer, so that case starts, and has an incident.
+    if (!startId) refuseMisfit(misfitAtStart(model, start, context));
+    const started = startInEngine(model, start, context);
     const row: CaseRow = {
       id,
       type,
       version,
       lane: cause.lane,
       businessKey,
-      metadata,
+      metadata: metadata ? tidied(metadata) : {},
       ...started.state,
       dataId: newId(),
       pausedBy: null,
@@ -70,6 +84,7 @@ export function startCase(
     file.record(cause, { type: 'CaseStarted' });
     adopt(file, cause, started);
     files.set(id, file);
+    if (model.metadata) await refreshMetadata(transaction, [file]);
     return summaryOf(row);
   }
   return { perform, subjectOf: ({ id }) => id };

@@ -50,7 +50,7 @@ export function obstacleToWork(file: CaseFile, task: TaskRow): Obstacle | undefi
 }
 
 /** Holds up even the holder's own result. */
-function standstill(file: CaseFile): Obstacle | undefined {
+export function standstill(file: CaseFile): Obstacle | undefined {
   const isBehindIncident = [...file.incidents.values()].some(({ command }) => command);
   return pauseOverCase(file) ?? (isBehindIncident ? { reason: 'BEHIND_INCIDENT' } : undefined);
 }

@@ -1,7 +1,6 @@
 import Type from 'typebox';
-import { type Metadata as CaseMetadata, isWebAddress, METADATA_LIMITS as limits } from '../../engine/index.js';
+import { type Link as AnyLink, isWebAddress, METADATA_LIMITS as limits } from '../../engine/index.js';
 import { idPattern } from '../ids.js';
-import { Refusal } from '../refusal.js';
 
 const Name = Type.String({ minLength: 1, maxLength: limits.nameLength });
 const Text = Type.String({ maxLength: limits.textLength });
@@ -13,30 +12,34 @@ const Users = Type.Array(Type.String({ minLength: 1, maxLength: limits.userLengt
 
 const Url = Type.Refine(Type.String({ maxLength: limits.urlLength }), isWebAddress, () => 'must be an http(s) URL');
 
-const Link = Type.Union([
-  Type.Object({ relation: Name, caseId: Type.String({ pattern: idPattern.source }) }, { additionalProperties: false }),
-  Type.Object({ relation: Name, url: Url, title: Type.Optional(Text) }, { additionalProperties: false }),
-]);
+const fields = {
+  relation: Name,
+  caseId: Type.Optional(Type.String({ pattern: idPattern.source })),
+  url: Type.Optional(Url),
+  title: Type.Optional(Text),
+};
+
+// Not a union, which would list the faults of both kinds.
+const Link = Type.Unsafe<AnyLink>(
+  Type.Refine(
+    Type.Object(fields, { additionalProperties: false }),
+    (link) => ('caseId' in link ? !('url' in link || 'title' in link) : 'url' in link),
+    () => 'must have either "caseId", or "url" and perhaps "title"',
+  ),
+);
 
 const ByName = <Value>(additionalProperties: object, maxProperties: number) =>
   Type.Unsafe<Record<string, Value>>({ type: 'object', maxProperties, propertyNames: Name, additionalProperties });
+
+export const People = ByName<string[]>(Users, limits.parts);
+export const Links = Type.Array(Link, { maxItems: limits.links });
 
 export const Metadata = Type.Object(
   {
     title: Type.Optional(Text),
     labels: Type.Optional(ByName<string>(Text, limits.labels)),
-    people: Type.Optional(ByName<string[]>(Users, limits.parts)),
-    links: Type.Optional(Type.Array(Link, { maxItems: limits.links })),
+    people: Type.Optional(People),
+    links: Type.Optional(Links),
   },
   { additionalProperties: false, description: 'Published with every case event, unlike the dossier.' },
 );
-
-export function checkMetadataSize(metadata: CaseMetadata): void {
-  const bytes = Buffer.byteLength(JSON.stringify(metadata));
-  if (bytes <= limits.bytes) return;
-  throw new Refusal(
-    'DATA_TOO_LARGE',
-    `The metadata takes ${bytes} bytes as JSON, and the limit is ${limits.bytes}.`,
-    'It travels with every case event. Keep in it only what lists show, and the rest in the dossier.',
-  );
-}

@@ -1,8 +1,9 @@
 -- Models
 
+-- Models, and the resources that they name.
 create table caseline.model_files (
   digest text primary key,
-  xml text not null
+  content text not null
 );
 
 create table caseline.case_types (
@@ -15,6 +16,7 @@ create table caseline.case_types (
   deployment_id uuid not null,
   file_name text not null,
   digest text not null references caseline.model_files,
+  resources jsonb not null, -- The digest of each, by the name that the model gives it.
   deployed_by text not null,
   deployed_at timestamptz not null,
   primary key (type, version)
@@ -53,6 +55,7 @@ create table caseline.cases (
 ) with (fillfactor = 70); -- Room for each new version of a row on its own page, so that no index is touched.
 
 create index on caseline.cases (business_key) where business_key is not null;
+create index on caseline.cases using gin ((metadata -> 'links') jsonb_path_ops) where metadata ? 'links';
 -- Finds an applicant's own cases. store/rights/sight.ts asks in these very words.
 create index cases_by_people on caseline.cases using gin (jsonb_path_query_array(metadata -> 'people', '$.*[*]'))
   where metadata -> 'people' is not null;

@@ -45,6 +45,9 @@ export const tellers: Record<StepType, Teller | null> = {
   HoldPlaced: ({ by }) => `A legal hold was placed${by}.`,
   HoldLifted: ({ by }) => `A legal hold was lifted${by}.`,
   DossierEdited: ({ by }) => `The dossier was edited${by}.`,
+  DataCorrected: ({ by }) => `Wrong data was corrected${by}.`,
+  PeopleChanged: ({ by }) => `The people of the case were changed${by}.`,
+  LinksChanged: ({ by }) => `The links of the case were changed${by}.`,
   Logged: ({ step }) => step.text,
   ElementEntered: null,
   ElementCompleted({ step, name, hasName }) {

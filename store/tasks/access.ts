@@ -1,7 +1,7 @@
 import { type Caller, isAdmin } from '../callers.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { rivalOf } from '../lock/holders.js';
-import { obstacleToWork } from '../lock/obstacles.js';
+import { type Obstacle, obstacleToWork } from '../lock/obstacles.js';
 import { Refusal } from '../refusal.js';
 import { Access } from '../rights/access.js';
 import type { CaseRight } from '../rights/rights.types.js';
@@ -104,11 +104,15 @@ export function checkMayTake(file: CaseFile, caller: Caller, task: UserTask): vo
   if (!obstacle) return;
   const rival = rivalOf(file, task);
   if (obstacle.reason === 'CASE_LOCKED' && rival) throw caseLocked(rival);
-  const cause = obstacle.pause ? `${obstacle.pause.pausedBy} paused its type` : `${file.row.pausedBy} paused it`;
-  throw new Refusal('CASE_PAUSED', `Nobody can take a task in this case: ${cause}.`, 'Ask an operator to resume it.');
+  throw casePaused(file, obstacle);
 }
 
-function caseLocked(rival: TaskRow): Refusal {
+export function casePaused({ row }: CaseFile, { pause }: Obstacle): Refusal {
+  const cause = pause ? `${pause.pausedBy} paused its type` : `${row.pausedBy} paused it`;
+  return new Refusal('CASE_PAUSED', `Nobody can work on this case: ${cause}.`, 'Ask an operator to resume it.');
+}
+
+export function caseLocked(rival: TaskRow): Refusal {
   const { id, elementId, holder, status } = rival;
   const fix = isForPeople(rival) && status === 'started' ? 'Wait until they hand it in or release it.' : undefined;
   return new Refusal(

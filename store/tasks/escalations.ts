@@ -2,6 +2,7 @@ import { catches, type Variables } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { adopt, decide } from '../cases/run-engine.js';
 import type { ActionOf, Cause } from '../commands.js';
+import { checkFit } from '../dossier/schema-check.js';
 import { Refusal } from '../refusal.js';
 import { type Receipt, receiptOf } from '../requests.js';
 import { checkMayTake, isHeldBy } from './access.js';
@@ -21,6 +22,7 @@ export function requestEscalation({ file, task, caller }: AtTask, code: string, 
       'Use a code that an escalation boundary event or event subprocess catches.',
     );
   }
+  checkFit(file, { type: 'Escalate', tokenId: task.tokenId, code, variables });
   const action = { type: 'Escalate', taskId: task.id, code, variables } as const;
   return receiptOf(file.enqueue({ actor: caller.user, lane: 'normal' }, action));
 }

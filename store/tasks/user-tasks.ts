@@ -3,6 +3,7 @@ import type { Caller } from '../callers.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { HistoryStep } from '../cases/history.js';
 import { type ActionOf, automaticUser, type Cause } from '../commands.js';
+import { checkFit } from '../dossier/schema-check.js';
 import { hasEventParked, withLock } from '../lock/holders.js';
 import { Refusal } from '../refusal.js';
 import { type Receipt, receiptOf } from '../requests.js';
@@ -81,6 +82,7 @@ export function handInTask(at: AtTask, result: TaskResult): Receipt {
   if (!isHeldBy(caller, task)) checkMayTake(file, caller, task);
   checkNotStale(file, task, caller.user, result.variables);
   checkCompletion(file, task, result);
+  checkFit(file, { type: 'CompleteTask', tokenId: task.tokenId, ...result });
   if (!isHeldBy(caller, task)) take(at);
   // Until it is applied the form is also the draft, so it outlives even a discarded command or a cancelled case.
   file.putTask(task, { draft: result.variables });
@@ -97,6 +99,7 @@ export function handInForBatch(
   checkMayWork(file, caller, task);
   checkNotStarted(task);
   checkCompletion(file, task, { variables });
+  checkFit(file, { type: 'CompleteTask', tokenId: task.tokenId, variables });
   applyCompletion(file, cause, task, { variables });
   file.putTask(task, { holder: caller.user });
 }

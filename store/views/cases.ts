@@ -4,6 +4,7 @@ import type { Entry, HistoryStep } from '../cases/history.js';
 import { openIncidentsOf } from '../cases/incidents.js';
 import type { Database, Queries } from '../database/database.js';
 import { type ParkedRow, parkedOf } from '../lock/parked-rows.js';
+import { hasLink } from '../metadata/links.js';
 import { versionOf } from '../models.js';
 import { caseNotFound } from '../refusal.js';
 import { caseColumns, inSight, type Sight } from '../rights/sight.js';
@@ -87,14 +88,16 @@ export interface CaseFilter {
   type?: string;
   status?: CaseSummary['status'];
   businessKey?: string;
+  linkedTo?: string;
+  relation?: string;
 }
 
-export function casesMatching(sight: Sight, { type, status, businessKey }: CaseFilter): Selection {
+export function casesMatching(sight: Sight, { type, status, businessKey, ...link }: CaseFilter): Selection {
   const parameters = [type, status, businessKey];
   return {
     sql: `caseline.cases
       where ($1::text is null or type = $1) and ($2::text is null or status = $2) and ($3::text is null or business_key = $3)
-        and ${inSight(sight, caseColumns, parameters)}`,
+        and ${hasLink(link, parameters)} and ${inSight(sight, caseColumns, parameters)}`,
     parameters,
   };
 }

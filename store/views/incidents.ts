@@ -3,18 +3,19 @@ import type { Queries } from '../database/database.js';
 import { incidentNotFound } from '../refusal.js';
 import { caseInSight, type Sight } from '../rights/sight.js';
 import { type Page, type Paging, readPage, type Selection } from './page.js';
-import type { IncidentView } from './shapes.js';
+import type { IncidentView, IncidentWithResult } from './shapes.js';
 
 export function incidentViewOf({ failure, command, ...incident }: IncidentRow): IncidentView {
   return { ...incident, commandId: command?.id ?? null, status: incident.resolvedAt ? 'resolved' : 'open', ...failure };
 }
 
-export async function readIncident(db: Queries, id: string): Promise<IncidentView> {
+export async function readIncident(db: Queries, id: string): Promise<IncidentWithResult> {
   const [incident] = await db.query<IncidentRow>(`select ${incidentColumns} from caseline.incidents where id = $1`, [
     id,
   ]);
   if (!incident) throw incidentNotFound(id);
-  return incidentViewOf(incident);
+  const action = incident.command?.action;
+  return { ...incidentViewOf(incident), result: action?.type === 'CompleteTask' ? action.variables : null };
 }
 
 export interface IncidentFilter {

@@ -76,6 +76,13 @@ export const IncidentView = Type.Object({
 });
 export type IncidentView = Static<typeof IncidentView>;
 
+export const IncidentWithResult = Type.Object({
+  ...IncidentView.properties,
+  /** That of a task, if it could not be applied. */
+  result: Nullable(Dossier),
+});
+export type IncidentWithResult = Static<typeof IncidentWithResult>;
+
 export const CaseSummary = Type.Object({
   id: Id,
   type: Type.String(),
@@ -182,6 +189,12 @@ export const CaseTypeView = Type.Object({
   deployedAt: Time,
 });
 export type CaseTypeView = Static<typeof CaseTypeView>;
+
+export const CaseTypeWithSchema = Type.Object({
+  ...CaseTypeView.properties,
+  dossierSchema: Nullable(Dossier),
+});
+export type CaseTypeWithSchema = Static<typeof CaseTypeWithSchema>;
 
 export const DeploymentView = Type.Object({
   id: Id,

@@ -1,0 +1,98 @@
+import type { ErrorObject, ValidateFunction } from 'ajv';
+import type { Failure } from '../contract.js';
+import { ExpressionError } from '../expressions/expression.js';
+import type { TimeBudget } from '../expressions/time-budget.js';
+import type { Json, Variables } from '../json.js';
+
+/** One way in which a dossier breaks its schema. The message quotes the schema, and never the dossier. */
+export type Violation = { path: string; message: string };
+
+export interface Misfit extends Failure {
+  code: 'DOSSIER_INVALID';
+  violations: Violation[];
+}
+
+export const isMisfit = (failure: Failure): failure is Misfit => failure.code === 'DOSSIER_INVALID';
+
+const MOST_VIOLATIONS = 20;
+const VIOLATIONS_IN_MESSAGE = 3;
+const LONGEST_TEXT = 300;
+
+/** The JSON Schema of a case type's dossier, compiled. */
+export class DossierSchema {
+  readonly #validate: ValidateFunction;
+  /** Dossiers are never changed in place, so one that was tried before it is applied is not gone through twice. */
+  readonly #fitting = new WeakSet<Variables>();
+
+  constructor(
+    readonly file: string,
+    readonly json: Variables,
+    validate: ValidateFunction,
+  ) {
+    this.#validate = validate;
+  }
+
+  /** Undefined if the dossier fits. A `pattern` or a `$ref` could run for ever, hence the budget. */
+  judge(dossier: Variables, budget: TimeBudget): Misfit | undefined {
+    if (this.#fitting.has(dossier)) return undefined;
+    try {
+      if (!budget.spend(() => this.#validate(dossier))) return this.#misfit(violationsIn(this.#validate.errors ?? []));
+    } catch (error) {
+      const isTooSlow = error instanceof ExpressionError;
+      if (!isTooSlow && !(error instanceof RangeError)) throw error;
+      const message = `could not be checked ${isTooSlow ? `within ${budget.limitMs} ms` : 'because the stack overflowed'}`;
+      const fix = 'Send less data, or simplify the schema: see its "pattern", "uniqueItems" and "$ref".';
+      return { ...this.#misfit([{ path: '', message }]), fix };
+    }
+    this.#fitting.add(dossier);
+    return undefined;
+  }
+
+  #misfit(violations: Violation[]): Misfit {
+    const told = violations.slice(0, VIOLATIONS_IN_MESSAGE).map(({ path, message }) => `${path || 'it'} ${message}`);
+    const more = violations.length > told.length ? '; and more' : '';
+    return {
+      code: 'DOSSIER_INVALID',
+      message: `The dossier would not fit ${this.file}: ${told.join('; ')}${more}.`,
+      fix: 'Correct those fields. In an incident, retry it with the right values as its "dossier".',
+      violations,
+    };
+  }
+}
+
+/** The field of the dossier that a path leads into. */
+export const fieldAt = (path: string): string => (path.split('/')[1] ?? '').replaceAll('~1', '/').replaceAll('~0', '~');
+
+function violationsIn(errors: ErrorObject[]): Violation[] {
+  const distinct = new Map<string, Violation>();
+  for (const error of errors) {
+    // These only sum up the errors before them.
+    if (error.keyword === 'if' || error.keyword === 'propertyNames') continue;
+    const { path, message } = violationOf(error);
+    distinct.set(`${path} ${message}`, { path: clip(path), message: clip(message) });
+    if (distinct.size === MOST_VIOLATIONS) break;
+  }
+  return [...distinct.values()];
+}
+
+/** A field that is missing or unwanted gets a path of its own, so that a form can mark it. */
+function violationOf({
+  keyword,
+  instancePath,
+  params,
+  propertyName,
+  message = 'is not valid',
+}: ErrorObject): Violation {
+  const inside = (name: string) => `${instancePath}/${name.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+  const unwanted = params.additionalProperty ?? params.unevaluatedProperty;
+  if (params.missingProperty !== undefined) return { path: inside(params.missingProperty), message: 'is required' };
+  if (unwanted !== undefined) return { path: inside(unwanted), message: 'is not allowed' };
+  if (propertyName !== undefined) return { path: inside(propertyName), message: `has a name that ${message}` };
+  if (keyword === 'false schema') return { path: instancePath, message: 'is not allowed' };
+  const allowed = keyword === 'const' ? [params.allowedValue] : params.allowedValues;
+  const wording = allowed ? `must be ${allowed.map((each: Json) => JSON.stringify(each)).join(' or ')}` : message;
+  return { path: instancePath, message: wording.replace('NOT', 'not') };
+}
+
+const clip = (text: string): string =>
+  text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT).toWellFormed()}…` : text;
