@@ -35,7 +35,6 @@ export async function openSite(
   processLog: Logger,
 ): Promise<Site> {
   const { NAMESPACE, DATABASE_URL, DATABASE_POOL_SIZE } = settings;
-  const log = processLog.child({ namespace: NAMESPACE });
   const project = projectFor(settings, shared);
   const topology = projectTopology(NAMESPACE, project);
   const isEmbedded = settings.RELAY === 'embedded';
@@ -46,6 +45,7 @@ export async function openSite(
       'the Debezium relay needs these servers. To run without them, use "caseline dev".',
     );
   }
+  const log = processLog.child({ namespace: NAMESPACE });
   const brokered = isEmbedded ? undefined : brokersOf(settings, log);
   const driver = DATABASE_URL
     ? postgresDriver(DATABASE_URL.href, DATABASE_POOL_SIZE)
