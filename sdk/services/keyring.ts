@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { callbackKey } from '../../engine/handler-callback.js';
 import { BpmnError, isBpmnError, isPermanentFailure, PermanentFailure } from '../../engine/handler-errors.js';
+import type { Log } from '../../engine/process-log.js';
 import type { Callback } from '../../store/tasks/callback.types.js';
 import type { Credentials, EquippedHandler, TaskHandler } from '../../streams/worker/handler.types.js';
 import { withCallback } from '../callback.js';
@@ -34,15 +35,16 @@ export class Keyring {
     const { credentials } = this;
     if (this.#given.size === 0) return (task) => handler({ ...task, credentials });
     return async (task) => {
-      const returned = await this.masking(() => handler({ ...task, credentials }));
+      const log: Log = (text, options) => task.log(this.#secrets.mask(String(text)), options);
+      const returned = await this.#masking(() => handler({ ...task, credentials, log }));
       this.#refuseSecretIn(returned, 'result');
       const callback: Callback | undefined = Object(returned)[callbackKey];
-      return callback ? withCallback(Object(returned), (tx) => this.masking(() => callback(tx))) : returned;
+      return callback ? withCallback(Object(returned), (tx) => this.#masking(() => callback(tx))) : returned;
     };
   }
 
   /** Runs a project's code, and throws what it throws with no secret left in it. */
-  async masking<Result>(work: () => Result): Promise<Awaited<Result>> {
+  async #masking<Result>(work: () => Result): Promise<Awaited<Result>> {
     try {
       return await work();
     } catch (error) {

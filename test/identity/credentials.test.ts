@@ -113,6 +113,14 @@ describe('on a worker', async () => {
     });
   });
 
+  test('a line for the timeline is masked', async () => {
+    script.does.work = ({ credentials, log }) => log(`Sent ${credentials('bank').authorization}`);
+
+    const { id } = await api.run('serviceTask');
+
+    expect(JSON.stringify(await api.get(`/v1/cases/${id}/timeline`))).toContain('Sent Basic [secret]');
+  });
+
   test('a service that is not declared is an incident', async () => {
     script.does.work = ({ credentials }) => credentials('bnak');
 
