@@ -31,6 +31,7 @@ export function readCredentials(
       if (text && path) throw new Error(`not be set along with ${direct}`);
       const value = path ? fileContents(path).trim() : text;
       if (value) return checked(part, value);
+      if (path) throw new Error('name a file that is not empty');
       faults.push(`Set ${direct} or ${file}: handlers sign in to the service "${service}" with it.`);
     } catch (error) {
       faults.push(`${path ? file : direct} must ${(error as Error).message}.`);

@@ -1,3 +1,4 @@
+import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { projectOf } from '../../cli/project.js';
@@ -183,6 +184,7 @@ describe('at the start', () => {
       /^CASELINE_SERVICE_BANK_PASSWORD must hold at least 8 characters[^2]*$/,
     ],
     [{ CASELINE_SERVICE_BANK_PASSWORD: 'two lines\nof text' }, /must hold one line/],
+    [{ CASELINE_SERVICE_BANK_PASSWORD: '', CASELINE_SERVICE_BANK_PASSWORD_FILE: devNull }, /file that is not empty/],
     [{ CASELINE_SERVICE_BANK_USERNAME: 'a:b' }, /must hold no colon/],
     [{ CASELINE_SERVICE_BANK_PASSWORD_FILE: 'x' }, /_FILE must not be set along with/],
     [
