@@ -26,6 +26,8 @@ export interface StepContext {
   readonly functions: Functions;
   readonly catalog: Catalog;
   readonly limits: StepLimits;
+  /** The tasks that a person has started, or whose result is on its way. No phase withdraws these. */
+  readonly heldTasks?: () => ReadonlySet<TokenId>;
 }
 
 export interface StepLimits {
@@ -85,6 +87,15 @@ export interface Edit {
   removed?: string[];
 }
 
+/** A one-off task. Without a phase, it belongs to the case as a whole. */
+export interface NewTask {
+  name: string;
+  spec: UserSpec;
+  isRequired: boolean;
+  /** Without a visit, the oldest that is open. */
+  phase?: { elementId: string; visit?: TokenId };
+}
+
 export type EngineCommand =
   /** Stores the task's result, which is a save point, and goes on from there. An uncaught error is rejected. */
   | ({ type: 'CompleteTask'; tokenId: TokenId; completedBy?: string } & TaskResult)
@@ -101,6 +112,11 @@ export type EngineCommand =
   | ({ type: 'SetVariables' } & Edit)
   /** The stretch from this token's save point is to leave these fields so, whatever it writes. It sets nothing moving. */
   | { type: 'Correct'; tokenId: TokenId; correction: Edit }
+  | ({ type: 'AddTask' } & NewTask)
+  /** Takes a one-off task back. */
+  | { type: 'WithdrawTask'; tokenId: TokenId }
+  /** The task is no longer held, so the phases around it may do what they have put off. */
+  | { type: 'ReleaseTask'; tokenId: TokenId }
   | { type: 'Cancel' };
 
 /** What went wrong, in an operator's words. It holds no dossier values. */
@@ -127,6 +143,9 @@ export type TaskSpec = { lock?: 'none'; bulk?: true } & (
       followUpAt?: Instant;
       expiresAt?: Instant;
       formKey?: string;
+      /** These two are only on a one-off task. */
+      addedBy?: string;
+      description?: string;
     }
   | {
       kind: 'automatic';
@@ -172,6 +191,7 @@ export type EngineEvent =
   | (Place & { type: 'Deferred'; tokenId: TokenId; bulk?: true })
   /** All since the last save point was undone, its events included. The token waits there for `Continue`. */
   | (Place & { type: 'Failed'; tokenId: TokenId; failure: Failure })
+  | (Place & { type: 'MilestoneReached' })
   | Sent
   | (Place & LogEntry & { type: 'Logged'; visit: TokenId; at?: Instant })
   | { type: 'CaseCompleted' }

@@ -16,6 +16,8 @@ export type { Model } from './model/model.js';
 export { readModelFile } from './model/read-file.js';
 export { readModels } from './model/read-models.js';
 export { type FindResource, RESOURCE_FILE, resourcesNamedIn } from './model/resources.js';
+export type * from './plan/plan.types.js';
+export { planOf } from './plan/plan-of.js';
 export * from './queries.js';
 export { rehearse } from './rehearse.js';
 export * from './relations.js';

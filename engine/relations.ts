@@ -26,6 +26,10 @@ export function isErrandOf({ process: { tokens } }: CaseState, tokenId: TokenId,
   return token?.scopeId === taskId && (token.phase === 'throwing' || (token.phase === 'firing' && !token.expected));
 }
 
+/** Whether a phase around the task may be waiting for whoever holds it. */
+export const isInPhase = ({ process: { tokens } }: CaseState, taskId: TokenId): boolean =>
+  lineOf(tokens, taskId).some(({ progress }) => progress);
+
 /** Whether the token is part of a compensation that should wait for that of a later activity, which has not ended. */
 export function isUndoneLater(
   { process: { tokens } }: { process: Pick<ProcessState, 'tokens'> },

@@ -14,6 +14,8 @@ export interface ProcessState {
   readonly collections: Readonly<Record<TokenId, readonly Json[]>>;
   /** While the case is in its queue: the steps taken since it last waited, by the token that they count for. */
   readonly steps?: Readonly<Record<TokenId, number>>;
+  /** Once the case has ended: what its own process had recorded. */
+  readonly record?: PlanRecord;
 }
 
 /**
@@ -57,13 +59,19 @@ export interface Token {
   readonly result?: Variables;
   /** On a user task that has listeners. */
   readonly task?: TaskFields;
+  /** On a phase, and on a process that was given a one-off task. */
+  readonly progress?: Progress;
+  /** On a process with phases, milestones or one-off tasks. */
+  readonly record?: PlanRecord;
+  /** On a task that a person has added. */
+  readonly oneOff?: OneOff;
 }
 
 /** What a token does next. One that is stored in such a phase stands at a save point. */
 export type Move = 'entering' | 'working' | 'completing' | 'leaving' | Errand;
 
-/** A move that a token of its own makes for the token around it: take an event, throw one, or start instances. */
-export type Errand = 'firing' | 'throwing' | 'repeating';
+/** A move that a token of its own makes for the token around it: take an event, throw one, start instances, or review a phase. */
+export type Errand = 'firing' | 'throwing' | 'repeating' | 'reviewing';
 
 /** What a token waits for. One that is `subscribed` is a subscription, and lies inside the token that listens. */
 export type Wait = 'task' | 'event' | 'join' | 'children' | 'subscribed';
@@ -96,6 +104,42 @@ export interface Loop {
   readonly starterId?: TokenId;
 }
 
+/** How far one visit to a phase has got. Its items are named by their ids. */
+export interface Progress {
+  /** Its subscription to the variables in its sight. */
+  readonly watchId: TokenId;
+  /** The last token that was sent to review it. */
+  readonly reviewId?: TokenId;
+  readonly running: readonly string[];
+  /** Those of which a run has ended, longest ago first. */
+  readonly ended: readonly string[];
+  /** Those that do not repeat until one of their conditions has been false. */
+  readonly spent: readonly string[];
+  /** What is left of Camunda 8's `activeElementsCollection`. */
+  readonly selected?: readonly string[];
+  /** Once a path has ended in it: whether its completion condition was checked since. */
+  readonly lastEnd?: 'unchecked' | 'checked';
+  /** Its completion condition has held. */
+  readonly isComplete?: boolean;
+  /** How often automatic work was repeated since a person or an event last had a hand in it. */
+  readonly repeats?: number;
+}
+
+/** What a plan shows of the past. */
+export interface PlanRecord {
+  /** How often each item and phase has completed, by key. */
+  readonly done?: Readonly<Record<string, number>>;
+  readonly reached?: readonly string[];
+  /** The latest that were done. */
+  readonly oneOffs?: readonly OneOff[];
+}
+
+export interface OneOff {
+  readonly name: string;
+  readonly isRequired: boolean;
+  readonly phaseId?: string;
+}
+
 /** What is kept of an activity for its compensation. It becomes a token again. */
 export type Completion = Pick<Token, 'elementKey' | 'variables' | 'completed' | 'result'>;
 
@@ -104,7 +148,11 @@ export const isMove = (phase: Token['phase']): phase is Move =>
 
 /** Whether the token is on a path through the model, as subscriptions and errands are not. */
 export const isOnPath = ({ phase }: Token): boolean =>
-  phase !== 'subscribed' && phase !== 'firing' && phase !== 'throwing' && phase !== 'repeating';
+  phase !== 'subscribed' &&
+  phase !== 'firing' &&
+  phase !== 'throwing' &&
+  phase !== 'repeating' &&
+  phase !== 'reviewing';
 
 /** Where the token with this id is, or would be inserted. */
 export function positionOf(tokens: readonly Token[], id: TokenId): number {

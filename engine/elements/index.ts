@@ -1,3 +1,4 @@
+import { adHocSubProcess } from './ad-hoc-subprocess.js';
 import { businessRuleTask, scriptTask, sendTask, serviceTask } from './automatic-task.js';
 import type { Behaviour, BpmnBehaviour } from './behaviour.js';
 import { boundaryEvent } from './boundary-event.js';
@@ -7,7 +8,10 @@ import { compensation } from './compensation.js';
 import { eventBasedGateway } from './event-based-gateway.js';
 import { exclusiveGateway } from './exclusive-gateway.js';
 import { inclusiveGateway } from './inclusive-gateway.js';
+import { itemRun } from './item-run.js';
+import { milestone } from './milestone.js';
 import { multiInstanceBody } from './multi-instance.js';
+import { oneOffTask } from './one-off-task.js';
 import { parallelGateway } from './parallel-gateway.js';
 import { process } from './process.js';
 import { startEvent } from './start-event.js';
@@ -19,6 +23,7 @@ import { userTask } from './user-task.js';
 
 /** By BPMN name. An element that is not here is refused at deployment. */
 const written = {
+  adHocSubProcess,
   boundaryEvent,
   businessRuleTask,
   callActivity,
@@ -43,7 +48,7 @@ const written = {
 };
 
 /** With those that the reader adds. */
-const behaviours = { ...written, compensation, multiInstanceBody, taskListener };
+const behaviours = { ...written, compensation, itemRun, milestone, multiInstanceBody, oneOffTask, taskListener };
 
 export type Element = Parameters<(typeof behaviours)[keyof typeof behaviours]['enter']>[0];
 

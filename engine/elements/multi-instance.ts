@@ -1,9 +1,8 @@
 import type { Failure } from '../contract.js';
-import type { Expression } from '../expressions/expression.js';
 import { StretchFailed } from '../failure.js';
 import type { Json } from '../json.js';
 import { measure } from '../measure.js';
-import type { FlowNode } from '../model/model.js';
+import type { CollectedOutput, FlowNode } from '../model/model.js';
 import type { Setting } from '../model/setting.js';
 import { interrupt, othersIn } from '../run/cancel.js';
 import type { Run } from '../run/run.js';
@@ -26,10 +25,7 @@ export interface MultiInstanceBody extends FlowNode<'multiInstanceBody'> {
   readonly collection: Setting<Json[]> | undefined;
   readonly itemName: string | undefined;
   readonly completionCondition: Setting<boolean> | undefined;
-  /** `variable` is the one that the value reads. Each instance has its own, so that their results stay apart. */
-  readonly output:
-    | { readonly name: string; readonly value: Expression; readonly variable: string | undefined }
-    | undefined;
+  readonly output: CollectedOutput | undefined;
 }
 
 /** Every transaction on a case reads all that is under way in it. Workers need no more than this to stay busy. */

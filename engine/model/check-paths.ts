@@ -29,12 +29,12 @@ export function checkPaths(elements: readonly Element[], findings: Findings): vo
 
 /** What the engine or an event sets going, without a flow. */
 const isAdded = ({ type, isHidden, isEventSubprocess, isForCompensation, parent }: FlowNode): boolean =>
-  ['process', 'startEvent', 'boundaryEvent'].includes(type) ||
+  ['process', 'startEvent', 'boundaryEvent', 'milestone'].includes(type) ||
   !!(isHidden || isEventSubprocess || isForCompensation) ||
   parent?.type === 'multiInstanceBody';
 
 function reachedIn(elements: readonly FlowNode[]): Set<FlowNode> {
-  const reached = new Set(elements.filter(({ type }) => type === 'startEvent'));
+  const reached = new Set(elements.filter(({ type, asItem }) => type === 'startEvent' || asItem));
   for (const { outgoing, catchers } of reached) {
     for (const { target } of outgoing) reached.add(target);
     for (const catcher of catchers) reached.add(catcher);
@@ -48,6 +48,8 @@ function alternativesInto(join: FlowNode, byKey: ReadonlyMap<string, FlowNode>):
   const leadsTo = (branch: Flow | FlowNode, flow: Flow) =>
     branch === flow || !!upstream.get(flow)?.has('target' in branch ? branch.target.key : branch.key);
   const forks = [...upstreamOf(join, join.incoming)].map((key) => branchesOf(byKey.get(key) as FlowNode));
+  // An ad-hoc subprocess starts its items side by side.
+  forks.push([...(join.parent?.asPhase?.items ?? [])]);
   const canFillBoth = (one: Flow, other: Flow) =>
     forks.some((branches) => {
       const [left, right] = [one, other].map((flow) => branches.filter((branch) => leadsTo(branch, flow)));

@@ -6,7 +6,10 @@ import { invalidEvent } from './read-event.js';
 /** Some elements are reached, or left, only by an event. */
 export function checkConnections(node: FlowNode, findings: Findings): void {
   const { id, type, incoming, outgoing } = node;
-  const apart = node.isEventSubprocess ? 'Event subprocess' : node.isForCompensation && 'Compensation handler';
+  const apart =
+    (node.isEventSubprocess && 'Event subprocess') ||
+    (node.isForCompensation && 'Compensation handler') ||
+    (type === 'milestone' && 'Milestone');
   const noWayIn = apart || (type === 'startEvent' && 'Start event') || (type === 'boundaryEvent' && 'Boundary event');
   const noWayOut = apart || (type === 'endEvent' && 'End event');
   if (noWayIn && incoming.length > 0) findings.error(id, forbiddenFlow(noWayIn, id, 'incoming'));

@@ -4,11 +4,13 @@ import type { DossierSchema } from '../dossier/schema.js';
 import type { Element } from '../elements/index.js';
 import type { StartEvent } from '../elements/start-event.js';
 import type { MetadataRules } from '../metadata/rules.js';
+import type { Expression } from '../expressions/expression.js';
 import type { Change } from '../run/data.js';
 import type { TokenEnvironment } from '../run/environment.js';
 import type { Thrown } from '../state.js';
 import type { Duration } from '../time/duration.js';
 import type { Timer } from '../time/schedule.js';
+import type { ItemRules, PhaseRules } from './plan-rules.js';
 import type { Setting } from './setting.js';
 
 /** One executable process, checked and compiled. It holds functions: store the XML, and read it again. */
@@ -28,6 +30,7 @@ export interface Model {
   /** Those of the process itself. */
   readonly starts: readonly StartEvent[];
   readonly hasInclusiveJoins: boolean;
+  readonly milestoneIds: ReadonlySet<string>;
   /** By key, at any depth, the process itself included. */
   readonly elements: ReadonlyMap<string, Element>;
 }
@@ -84,6 +87,8 @@ export interface FlowNode<Type extends string = string> {
   readonly endsWith?: Setting<Thrown>;
   attachedTo?: FlowNode;
   compensation?: Compensation;
+  asItem?: ItemRules;
+  asPhase?: PhaseRules;
 }
 
 /** One that the model asks for, with `asyncBefore` or `asyncAfter`. */
@@ -91,6 +96,14 @@ export interface SavePoint {
   /** The case goes to the back of its lane, instead of going on at once. */
   readonly defers: boolean;
   readonly isBulk: boolean;
+}
+
+/** A list to which each instance of a multi-instance, or each run in an ad-hoc subprocess, adds a value. */
+export interface CollectedOutput {
+  readonly name: string;
+  readonly value: Expression;
+  /** The one that the value reads. Each instance or run has its own, so that their results stay apart. */
+  readonly variable: string | undefined;
 }
 
 export interface Flow {

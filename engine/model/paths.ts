@@ -30,3 +30,19 @@ export function flowsInReach(from: FlowNode, join: FlowNode): Flow[] {
   inReach.set(join, byNode.set(from, flows));
   return flows;
 }
+
+const leadingTo = new WeakMap<FlowNode, FlowNode[]>();
+
+/** The items of an ad-hoc subprocess from which a token can come to this node, or the node itself if it is one. */
+export function itemsLeadingTo(node: FlowNode): FlowNode[] {
+  const known = leadingTo.get(node);
+  if (known) return known;
+  const nodes = new Set([node]);
+  for (const { incoming, attachedTo } of nodes) {
+    for (const { source } of incoming) nodes.add(source);
+    if (attachedTo) nodes.add(attachedTo);
+  }
+  const items = [...nodes].filter(({ asItem }) => asItem);
+  leadingTo.set(node, items);
+  return items;
+}

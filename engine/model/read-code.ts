@@ -5,7 +5,8 @@ import { callFunction } from '../expressions/functions.js';
 import { compileJavaScript } from '../expressions/javascript/compile.js';
 import { compileJuel } from '../expressions/juel/compile.js';
 import type { Reading } from './reading.js';
-import { compile, type Place } from './setting.js';
+import { compile, type Place, type Setting, typed, unlessUnknown } from './setting.js';
+import { BOOLEAN } from './setting-types.js';
 import { attribute, descendantsOf, type XmlElement } from './xml.js';
 
 const FEEL = /\bfeel\b|omg\.org\/spec\/DMN\//i;
@@ -67,6 +68,12 @@ export function readFormalExpression(place: Place, xml: XmlElement, reading: Rea
     (source, compilation) => compileAsWritten(source, compilation, isFeelFile),
     reading,
   );
+}
+
+/** One that is checked long before all its variables are set. It is false until then, also where FEEL gives null. */
+export function readWatchedCondition(place: Place, xml: XmlElement, reading: Reading): Setting<boolean> {
+  const expression = unlessUnknown(readFormalExpression(place, xml, reading), false);
+  return typed(place, BOOLEAN, (environment) => expression(environment) ?? false);
 }
 
 function compileAsWritten(source: string, compilation: Compilation, isFeelFile: boolean): Expression {

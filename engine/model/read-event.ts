@@ -2,11 +2,11 @@ import type { Failure } from '../contract.js';
 import { checkParts, warnOfUnused } from './check-parts.js';
 import type { CodedEvent, ConditionalEvent, EventDefinition, NamedEvent } from './model.js';
 import { BINDING_PARTS } from './read-automatic-task.js';
-import { readFormalExpression } from './read-code.js';
+import { readWatchedCondition } from './read-code.js';
 import { readTimer } from './read-timer.js';
 import type { Reading } from './reading.js';
-import { isExpression, readSetting, refusedSetting, typed, unlessUnknown } from './setting.js';
-import { BOOLEAN, KEY, NAME } from './setting-types.js';
+import { isExpression, readSetting, refusedSetting } from './setting.js';
+import { KEY, NAME } from './setting-types.js';
 import { attribute, childNamed, reference, type XmlElement } from './xml.js';
 
 type Kind = Exclude<EventDefinition['kind'], 'none' | 'assignment' | 'update'>;
@@ -156,11 +156,9 @@ function readConditional(id: string, xml: XmlElement, reading: Reading): EventDe
   const kinds = list(attribute(xml, 'camunda:variableEvents') ?? attribute(filter, 'variableEvents'));
   const changeKinds = kinds?.filter((kind) => kind === 'create' || kind === 'update' || kind === 'delete');
   if (changeKinds?.length !== kinds?.length) reading.findings.error(id, badVariableEvents(id));
-  const expression = unlessUnknown(readFormalExpression(place, source, reading), false);
   return {
     kind: 'conditional',
-    // A condition is checked long before all its variables are set, which FEEL shows as null.
-    condition: typed(place, BOOLEAN, (environment) => expression(environment) ?? false),
+    condition: readWatchedCondition(place, source, reading),
     variableNames: list(attribute(xml, 'camunda:variableName') ?? attribute(filter, 'variableNames')),
     changeKinds,
   } satisfies ConditionalEvent;

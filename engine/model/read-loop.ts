@@ -3,12 +3,21 @@ import type { MultiInstanceBody } from '../elements/multi-instance.js';
 import type { Expression } from '../expressions/expression.js';
 import type { Json } from '../json.js';
 import { checkExtension, checkParts } from './check-parts.js';
-import { bareNode, type FlowNode } from './model.js';
+import { bareNode, type CollectedOutput, type FlowNode } from './model.js';
 import { readFormalExpression } from './read-code.js';
 import { BEFORE_ALL, effectsOn, readListeners } from './read-listeners.js';
 import { readSavePoints, SAVE_POINT_PARTS } from './read-save-points.js';
 import type { Reading } from './reading.js';
-import { compile, compileEither, guarded, isExpression, type Setting, type SettingType, typed } from './setting.js';
+import {
+  compile,
+  compileEither,
+  guarded,
+  isExpression,
+  type Place,
+  type Setting,
+  type SettingType,
+  typed,
+} from './setting.js';
 import { BOOLEAN, WHOLE_NUMBER } from './setting-types.js';
 import { attribute, childNamed, isTrue, textOf, type XmlElement } from './xml.js';
 
@@ -55,11 +64,6 @@ export function readLoop(
     const part = textOf(xml, setting) && childNamed(xml, setting);
     return part ? typed({ id, setting }, type, readFormalExpression({ id, setting }, part, reading)) : undefined;
   };
-  /** A bare name is that of a variable. */
-  const readValue = (setting: string, text: string): Expression =>
-    isExpression(text)
-      ? compile({ id, setting }, text, compileEither, reading)
-      : (scope) => scope.variable(text) ?? null;
 
   const collection =
     attribute(xml, 'camunda:collection') ?? attribute(zeebe, 'inputCollection') ?? dataRef('loopDataInputRef');
@@ -79,18 +83,11 @@ export function readLoop(
     isCamunda8: zeebe !== undefined,
     cardinality,
     collection: collection
-      ? typed({ id, setting: 'collection' }, LIST, readValue('collection', collection))
+      ? typed({ id, setting: 'collection' }, LIST, readValue({ id, setting: 'collection' }, collection, reading))
       : undefined,
     itemName,
     completionCondition: formal('completionCondition', BOOLEAN),
-    output:
-      outputName && output
-        ? {
-            name: outputName,
-            value: guarded({ id, setting: 'outputElement' }, readValue('outputElement', output)),
-            variable: /^=?\s*([\p{L}_][\p{L}\d_]*)(\.[\p{L}\d_.]+)?$/u.exec(output)?.[1],
-          }
-        : undefined,
+    output: outputName && output ? readOutput(id, outputName, output, reading) : undefined,
   };
   const own = readSavePoints(id, xml, reading);
   const savePoints = { ...own, retry: own.retry ?? retry, isBulk: own.isBulk || isBulk };
@@ -98,6 +95,16 @@ export function readLoop(
   const whole = Object.assign(body, { activity });
   reading.elements.set(body.key, whole);
   return whole;
+}
+
+/** A bare name is that of a variable. */
+export const readValue = (place: Place, text: string, reading: Reading): Expression =>
+  isExpression(text) ? compile(place, text, compileEither, reading) : (scope) => scope.variable(text) ?? null;
+
+export function readOutput(id: string, name: string, source: string, reading: Reading): CollectedOutput {
+  const place = { id, setting: 'outputElement' };
+  const variable = /^=?\s*([\p{L}_][\p{L}\d_]*)(\.[\p{L}\d_.]+)?$/u.exec(source)?.[1];
+  return { name, value: guarded(place, readValue(place, source, reading)), variable };
 }
 
 const noCollection = (id: string): Failure => ({

@@ -1,4 +1,6 @@
 import { behaviourNamed, behaviourOf } from '../elements/index.js';
+import { isMilestone, readMilestone } from '../elements/milestone.js';
+import { ONE_OFF_ID, oneOffElement } from '../elements/one-off-task.js';
 import { checkParts } from './check-parts.js';
 import { checkPaths } from './check-paths.js';
 import { checkCatchers, checkConnections } from './check-structure.js';
@@ -13,6 +15,8 @@ import { claimId } from './read-id.js';
 import { LOOP, readLoop } from './read-loop.js';
 import { readMetadata } from './read-metadata.js';
 import { readRetention } from './read-retention.js';
+import { ITEM_PARTS } from './read-items.js';
+import { readPhase } from './read-phase.js';
 import { readSavePoints, SAVE_POINT_PARTS } from './read-save-points.js';
 import { readTaskDefaults } from './read-task-options.js';
 import { readTimeZone } from './read-timer.js';
@@ -21,7 +25,7 @@ import { unsupportedElement } from './unsupported.js';
 import { ACTIVITIES, FLOW_NODES } from './vocabulary.js';
 import { attribute, childNamed, descendantsOf, isTrue, type XmlElement } from './xml.js';
 
-const FLOW_NODE_PARTS = [...SAVE_POINT_PARTS, ...EFFECT_PARTS];
+const FLOW_NODE_PARTS = [...SAVE_POINT_PARTS, ...EFFECT_PARTS, ...ITEM_PARTS];
 const ACTIVITY_PARTS = [...FLOW_NODE_PARTS, '@default', '@isForCompensation', LOOP];
 
 export function readProcess(
@@ -44,6 +48,7 @@ export function readProcess(
     defaults: readTaskDefaults(id, xml, { ...file, needs }),
     needs,
     dataNames: readDataNames(xml),
+    milestoneIds: new Set(descendantsOf(xml).flatMap((each) => (isMilestone(each) && attribute(each, 'id')) || [])),
     elements: new Map(),
   };
   const { elements, findings } = reading;
@@ -60,6 +65,7 @@ export function readProcess(
     behaviourOf(element).check?.(element, reading);
   }
   if (findings.errors.length === errorCount) checkPaths([...elements.values()], findings);
+  elements.set(ONE_OFF_ID, oneOffElement(process));
 
   return {
     id,
@@ -73,6 +79,7 @@ export function readProcess(
     hasInclusiveJoins: [...elements.values()].some(
       ({ type, incoming }) => type === 'inclusiveGateway' && incoming.length > 1,
     ),
+    milestoneIds: reading.milestoneIds,
     elements,
   };
 }
@@ -83,6 +90,10 @@ function readScope(scope: FlowNode, scopeXml: XmlElement, associations: Associat
   for (const xml of scopeXml.children.filter(({ name }) => FLOW_NODES.has(name))) {
     const id = claimId(xml, reading, scope.id);
     if (id === undefined) continue;
+    if (isMilestone(xml)) {
+      contents.push({ xml, node: readMilestone(id, xml, scope, reading) });
+      continue;
+    }
     const node = Object.assign(
       bareNode(xml.name, { id, name: attribute(xml, 'name') ?? null }, scope),
       readSavePoints(id, xml, reading),
@@ -101,6 +112,7 @@ function readScope(scope: FlowNode, scopeXml: XmlElement, associations: Associat
   }
   readFlows(scopeXml, contents, reading);
   connectEvents(scope, contents, associations, reading);
+  readPhase(scope, scopeXml, contents, reading);
   for (const { node } of contents) checkConnections(node, reading.findings);
 }
 

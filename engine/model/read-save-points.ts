@@ -46,7 +46,7 @@ export function hasNegative(id: string, xml: XmlElement, name: string, findings:
   return Number(priority) < 0;
 }
 
-const notABoolean = (id: string, name: string): Failure => ({
+export const notABoolean = (id: string, name: string): Failure => ({
   code: 'INVALID_SETTING',
   message: `The ${name} of "${id}" is neither true nor false.`,
   fix: 'Write "true" or "false".',

@@ -32,5 +32,6 @@ export interface Reading extends FileReading {
   readonly needs: Needs;
   /** The process's data objects, properties, inputs and outputs: the variable that each id stands for. */
   readonly dataNames: ReadonlyMap<string | undefined, string>;
+  readonly milestoneIds: ReadonlySet<string>;
   readonly elements: Map<string, Element>;
 }

@@ -6,11 +6,6 @@ import type { Failure } from '../contract.js';
  */
 const ROWS: { names: RegExp; cause: string; fix: string }[] = [
   {
-    names: /^adHocSubProcess$/,
-    cause: 'Ad-hoc subprocesses are not supported.',
-    fix: 'Use a subprocess with an inclusive gateway, or event subprocesses.',
-  },
-  {
     names: /^complexGateway$/,
     cause: 'Complex gateways are not supported.',
     fix: 'Use an inclusive gateway, or a multi-instance with a completion condition.',
@@ -48,7 +43,7 @@ const ROWS: { names: RegExp; cause: string; fix: string }[] = [
   {
     names: /^caseline:/,
     cause: 'Caseline has no such setting in that place.',
-    fix: 'A process takes caseline:pool, lock, timeZone, dossierSchema and the element metadata; an automatic task pool, lock, inline and timeout; a user task lock and expiry; a timer event timeZone; a message or signal event correlationKey.',
+    fix: 'A process takes caseline:pool, lock, timeZone, dossierSchema and the element metadata; an automatic task pool, lock, inline and timeout; a user task lock and expiry; a timer event timeZone; a message or signal event correlationKey; an element in an ad-hoc subprocess precondition, entryCondition, required and repeatable; a subprocess exitCondition; an intermediate throw event milestone.',
   },
 ];
 

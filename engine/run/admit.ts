@@ -1,5 +1,7 @@
 import type { EngineCommand, Failure, TokenId } from '../contract.js';
 import { bothEdits } from '../dossier/edit.js';
+import { addTask, withdrawTask } from '../plan/one-offs.js';
+import { reviewPhasesAround } from '../plan/watch.js';
 import { isMove, ROOT_ID, type Thrown, type Token } from '../state.js';
 import { storeResult } from './calls.js';
 import { discard } from './cancel.js';
@@ -14,6 +16,7 @@ type Command<Type> = Extract<EngineCommand, { type: Type }>;
  * Nothing here may fail, and a save point follows. So what a command carries is never lost to a rollback.
  */
 export function admit(run: Run, command: EngineCommand): Failure | undefined {
+  run.isPrompted = command.type !== 'Continue';
   switch (command.type) {
     case 'CompleteTask':
       return atTask(run, command, completeTask);
@@ -33,6 +36,12 @@ export function admit(run: Run, command: EngineCommand): Failure | undefined {
       return undefined;
     case 'Correct':
       return correct(run, command);
+    case 'AddTask':
+      return addTask(run, command);
+    case 'WithdrawTask':
+      return atTask(run, command, withdrawTask);
+    case 'ReleaseTask':
+      return atTask(run, command, releaseTask);
     case 'Cancel':
       discard(run, [run.tokens.get(ROOT_ID)]);
       run.endCase('cancelled');
@@ -51,6 +60,7 @@ function atTask<C extends { tokenId: TokenId }>(
 
 function completeTask(run: Run, token: Token, { variables, error, log, completedBy }: Command<'CompleteTask'>) {
   run.log(token, log);
+  run.isPrompted = token.oneOff !== undefined || run.elementOf(token).type === 'userTask';
   if (token.task && completedBy) run.tokens.update(token.id, { task: { ...token.task, assignee: completedBy } });
   if (!error) {
     storeResult(run, token, variables);
@@ -83,6 +93,11 @@ function changeTask(run: Run, token: Token, { changes }: Command<'ChangeTask'>) 
   const kinds = isAssigned ? ['update', 'assignment'] : ['update'];
   const listeners = kinds.flatMap((kind) => catchers.filter(({ event }) => event.kind === kind));
   run.start(listeners.map(({ key }) => run.tokens.create(key, token, { phase: 'firing' })));
+  return undefined;
+}
+
+function releaseTask(run: Run, token: Token) {
+  reviewPhasesAround(run, token);
   return undefined;
 }
 

@@ -1,5 +1,6 @@
 import { StretchFailed } from '../failure.js';
 import { isBpmnError } from '../handler-errors.js';
+import { reviewPhasesAround } from '../plan/watch.js';
 import { isMove, isOnPath, type Token } from '../state.js';
 import { recordCompletion } from './compensation.js';
 import type { Run } from './run.js';
@@ -15,6 +16,7 @@ export function interrupt(run: Run, tokens: readonly Token[]): void {
     keepForCompensation(run, token);
     withdraw(run, token);
   }
+  if (tokens[0]) reviewPhasesAround(run, tokens[0]);
 }
 
 /** Removes these tokens and all inside them. No listener runs, so it cannot fail. */
@@ -38,11 +40,11 @@ export function abandon(run: Run, token: Token): void {
   run.report('ElementCancelled', token, element);
 }
 
-/** Everything in the scope but this token, and but what listens at the scope's boundary. */
+/** Everything in the scope but this token, and but what listens at the scope's boundary or for its milestones. */
 export function othersIn(run: Run, scope: Token, except?: Token): Token[] {
-  return run.tokens
-    .childrenOf(scope)
-    .filter((token) => token.id !== except?.id && (isOnPath(token) || run.elementOf(token).type !== 'boundaryEvent'));
+  const stays = (token: Token) =>
+    !isOnPath(token) && ['boundaryEvent', 'milestone'].includes(run.elementOf(token).type);
+  return run.tokens.childrenOf(scope).filter((token) => token.id !== except?.id && !stays(token));
 }
 
 /** The task's result was stored, so its work is done, though what follows has not let its visit end. */

@@ -1,5 +1,6 @@
 import type { TokenId } from '../contract.js';
 import type { ConditionalEvent } from '../model/model.js';
+import { requestReview } from '../plan/watch.js';
 import type { Token } from '../state.js';
 import type { Change } from './data.js';
 import type { Run } from './run.js';
@@ -7,7 +8,7 @@ import { fire } from './subscriptions.js';
 
 /**
  * Has each conditional event checked that can see a variable which the last move set, before any other token moves.
- * As in Camunda 7 there is one check for each variable, outer scopes first.
+ * As in Camunda 7 there is one check for each variable, outer scopes first. A phase that can see one is reviewed once, later.
  */
 export function noticeChanges(run: Run): void {
   const { changes } = run.data;
@@ -20,6 +21,12 @@ export function noticeChanges(run: Run): void {
   const watchers = conditions
     .map((subscription) => ({ subscription, scopes: scopesInSight(run, subscription) }))
     .sort((left, right) => left.scopes.length - right.scopes.length);
+  const changedScopes = new Set(changes.map(({ scopeId }) => scopeId));
+  for (const { subscription, scopes } of watchers) {
+    const owner = run.tokens.get(subscription.scopeId);
+    if (owner.progress?.watchId === subscription.id && scopes.some((id) => changedScopes.has(id)))
+      requestReview(run, owner);
+  }
   const firings = changes
     .splice(0)
     .flatMap((change) =>

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Environment, Site, TaskAccess } from '../expressions/expression.js';
 import type { Json, Variables } from '../json.js';
+import { MILESTONES } from '../model/plan-rules.js';
+import { milestonesAt } from '../plan/record.js';
 import type { Token } from '../state.js';
 import { checkValue } from './limits.js';
 import type { Run } from './run.js';
@@ -67,7 +69,8 @@ export class TokenEnvironment implements Environment {
   }
 
   variable(name: string): Json | undefined {
-    return this.run.data.read(this.token, name);
+    const milestones = name === MILESTONES ? milestonesAt(this.run, this.token) : undefined;
+    return milestones ?? this.run.data.read(this.token, name);
   }
 
   variables(): Variables {

@@ -1,6 +1,9 @@
 import { takeAllThatHold } from '../elements/flows.js';
 import { behaviourOf, type Element } from '../elements/index.js';
 import { isBpmnError } from '../handler-errors.js';
+import { noteDone } from '../plan/record.js';
+import { review } from '../plan/review.js';
+import { isWatching, notePathEnded } from '../plan/watch.js';
 import type { Move, Token } from '../state.js';
 import { discard } from './cancel.js';
 import { recordCompletion } from './compensation.js';
@@ -71,6 +74,8 @@ const moves: Record<Move, (run: Run, token: Token, element: Element) => void> = 
   },
 
   repeating: (run, token, element) => behaviourOf(element).repeat?.(element, token, run),
+
+  reviewing: review,
 };
 
 /** Ends the visit as completed, and returns the token, which has yet to leave. */
@@ -91,6 +96,7 @@ export function complete(run: Run, token: Token, element: Element): Token {
   }
   run.report('ElementCompleted', token, element);
   if (element.compensation) recordCompletion(run, completed, element.compensation);
+  if (element.asItem || element.asPhase || token.oneOff) noteDone(run, token);
   return completed;
 }
 
@@ -98,5 +104,6 @@ function tellScope(run: Run, scope: Token, ended: Token): void {
   const element = run.elementOf(scope);
   const { pathEnded } = behaviourOf(element);
   if (pathEnded) pathEnded(element, scope, run, ended);
+  else if (isWatching(run.tokens.all, scope)) notePathEnded(run, scope);
   else if (scope.phase === 'children' && !run.tokens.hasPathsIn(scope)) run.proceed(scope, 'completing');
 }

@@ -12,7 +12,7 @@ import type { Element } from '../elements/index.js';
 import { TimeBudget } from '../expressions/time-budget.js';
 import type { FlowNode, Model, SavePoint } from '../model/model.js';
 import type { LogEntry } from '../process-log.js';
-import { isMove, type Move, type ProcessState, type Token, type Wait } from '../state.js';
+import { isMove, type Move, type PlanRecord, type ProcessState, ROOT_ID, type Token, type Wait } from '../state.js';
 import { Answers } from './answers.js';
 import { Data } from './data.js';
 import { TokenEnvironment } from './environment.js';
@@ -42,6 +42,8 @@ export class Run {
   moveBeganAt: Instant;
   /** How many random numbers the current stretch has drawn. */
   draws = 0;
+  /** Whether a person or an event began this step, as against the case's own automatic work. */
+  isPrompted = false;
   /** The tokens yet to move in this stretch. A stack, so that one runs on until it waits before the next moves. */
   readonly #agenda: TokenId[] = [];
   readonly #events: EngineEvent[] = [];
@@ -49,6 +51,8 @@ export class Run {
   #status: CaseState['status'];
   /** How far the dossier's journal has been reported. */
   #reportedCount = 0;
+  /** Outlives the token of the case's own process. */
+  #lastRecord: PlanRecord | undefined;
 
   constructor(
     readonly model: Model,
@@ -157,6 +161,7 @@ export class Run {
   }
 
   remove(token: Token): void {
+    if (token.id === ROOT_ID) this.#lastRecord = this.tokens.latest(token).record;
     this.tokens.remove(token.id);
     if (token.scopeId !== undefined && this.modelOf(token).hasInclusiveJoins) this.unsettled.add(token.scopeId);
   }
@@ -205,6 +210,7 @@ export class Run {
     const needed = all.filter(([id]) => this.tokens.find(Number(id)));
     const collections = needed.length === all.length ? this.collections : Object.fromEntries(needed);
     const process = Object.assign(this.tokens.toState(), { collections }, this.steps.toState());
+    if (this.#status !== 'active' && this.#lastRecord) Object.assign(process, { record: this.#lastRecord });
     const state = { status: this.#status, dossier: this.data.dossier.snapshot(), process };
     return { kind: 'accepted', state, events: this.#events, changes: this.#changes };
   }

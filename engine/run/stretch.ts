@@ -1,6 +1,7 @@
 import type { Failure, InlineResult, Place } from '../contract.js';
 import { StretchFailed } from '../failure.js';
 import { isBpmnError } from '../handler-errors.js';
+import { reviewPhasesAround } from '../plan/watch.js';
 import type { Token } from '../state.js';
 import { AnswerNeeded } from './answers.js';
 import { noticeChanges } from './conditions.js';
@@ -35,6 +36,7 @@ export function* stretch(
   run.steps.beginStretch(origin);
   run.answers.beginStretch();
   beginCorrection(run, origin);
+  reviewPhasesAround(run, origin);
   for (let token: Token | undefined = origin; token; ) {
     const undoMove = run.checkpoint();
     try {

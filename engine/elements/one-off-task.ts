@@ -1,0 +1,11 @@
+import { bareNode, type FlowNode } from '../model/model.js';
+import { type Behaviour, passThrough } from './behaviour.js';
+
+/** No id in a file has a colon. */
+export const ONE_OFF_ID = 'caseline:one-off';
+
+/** Every model has this element, for the tasks that people add. Its tokens begin at their task, so none enters it. */
+export const oneOffTask: Behaviour<FlowNode<'oneOffTask'>> = { enter: passThrough };
+
+export const oneOffElement = (process: FlowNode): FlowNode<'oneOffTask'> =>
+  bareNode('oneOffTask', { id: ONE_OFF_ID, name: null }, process);
