@@ -13,6 +13,7 @@ import { caseRoutes } from './routes/cases.js';
 import { deadLetterRoutes } from './routes/dead-letters.js';
 import { deploymentRoutes } from './routes/deployments.js';
 import { dossierRoutes } from './routes/dossier.js';
+import { dynamicWorkRoutes } from './routes/dynamic-work.js';
 import { eventLogRoutes } from './routes/event-log.js';
 import { incidentRoutes } from './routes/incidents.js';
 import { listRebuildRoutes } from './routes/list-rebuild.js';
@@ -51,6 +52,7 @@ const subjects = [
   userTaskRoutes,
   listRoutes,
   listRebuildRoutes,
+  dynamicWorkRoutes,
   incidentRoutes,
   repairRoutes,
   recordRoutes,

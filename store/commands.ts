@@ -42,6 +42,10 @@ const Action = Type.Union([
   action('Escalate', { taskId: Id, code: Type.String(), variables: Data }),
   /** Tells a user task's listeners of its assignee and its dates. */
   action('RunTaskListeners', { taskId: Id }),
+  /** Takes a one-off task back. */
+  action('WithdrawTask', { taskId: Id }),
+  /** Whoever held this task has let go, so its phases may do what they have put off. */
+  action('ReviewPhases', { taskId: Id }),
   /** Checks and completes a user task in one go, for a batch. */
   action('HandInTask', { taskId: Id, variables: Data, caller: Caller, item }),
   /** An automatic task's place among the parked commands. */

@@ -62,7 +62,7 @@ export class Models {
       for (const each of await this.#reachOf(tx, await this.#load(tx, key), deployments)) all.add(each);
     const catalog: Catalog = {
       find: (process, caller) => this.#matching(deployments, process, caller).map(keyOf)[0],
-      get: (key) => this.#compiled.get(key) as Model,
+      get: (key) => this.loaded(key),
     };
     return { model, all, catalog };
   }
@@ -74,6 +74,11 @@ export class Models {
   /** Makes sure that `elementOf` knows these models. */
   async loadAll(db: Queries, keys: Iterable<string>): Promise<void> {
     for (const key of keys) await this.#load(db, key);
+  }
+
+  /** After `loadAll`. */
+  loaded(key: string): Model {
+    return this.#compiled.get(key) as Model;
   }
 
   elementOf(key: string, elementId: string): Element | undefined {

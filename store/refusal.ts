@@ -51,6 +51,7 @@ export type RefusalCode =
   | 'NOT_SIGNED_IN'
   | 'OVERLOADED'
   | 'PATCH_FAILED'
+  | 'PHASE_NOT_OPEN'
   | 'PRECONDITION_FAILED'
   | 'PRECONDITION_REQUIRED'
   | 'PROVIDER_UNAVAILABLE'
@@ -59,11 +60,13 @@ export type RefusalCode =
   | 'ROUTE_NOT_FOUND'
   | 'TASK_NOT_FOR_PEOPLE'
   | 'TASK_NOT_FOUND'
+  | 'TASK_NOT_ONE_OFF'
   | 'TASK_NOT_OPEN'
   | 'TASK_NOT_STARTED'
   | 'TASK_STARTED'
   | 'TASK_TYPE_NOT_FOUND'
-  | 'TOO_MANY_PARKED';
+  | 'TOO_MANY_PARKED'
+  | 'TOO_MANY_TASKS';
 
 /** A request that cannot be granted. It is thrown before anything is changed, so the rest of its batch can commit. */
 export class Refusal extends Error implements Failure {

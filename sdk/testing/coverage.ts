@@ -32,7 +32,7 @@ export class CoverageLog {
 
 const idsToCover = ({ elements }: Model): string[] =>
   [...elements.values()]
-    .filter((element) => !element.isHidden && element.key === element.id)
+    .filter((element) => !element.isHidden && element.key === element.id && element.type !== 'oneOffTask')
     // A compensation boundary event only points at its handler. No token ever enters it.
     .filter((element) => element.type !== 'boundaryEvent' || element.event.kind !== 'compensate')
     .map(({ id }) => id);

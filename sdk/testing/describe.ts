@@ -1,4 +1,4 @@
-import { subscriptionsOf } from '../../engine/index.js';
+import { type KeptOpenBy, planOf, subscriptionsOf } from '../../engine/index.js';
 import { didYouMean } from './nearest-name.js';
 import type { OpenTask } from './open-task.js';
 import type { Simulation } from './simulation.js';
@@ -6,6 +6,7 @@ import type { Incident } from './world.js';
 
 const STEPS_SHOWN = 12;
 const INCIDENTS_SHOWN = 5;
+const UNMET_SHOWN = 12;
 const TEXT_LENGTH = 600;
 const MARGIN = 11;
 
@@ -22,6 +23,9 @@ export function describe(simulation: Simulation, { incidents, passed, dossier }:
   const rows = [
     ['Open', tally([...tasks.values()].map(describeTask)).join(', ')],
     ['Waiting', tally(waitsOf(simulation)).join(', ')],
+    ...tally(unmetIn(simulation))
+      .slice(0, UNMET_SHOWN)
+      .map((text) => ['Plan', text]),
     ['Buffered', tally(buffered.map(({ name }) => `message "${name}"`)).join(', ')],
     ...troubles.slice(0, INCIDENTS_SHOWN).map((text) => ['Incident', text]),
     ...thrown.describe().map((text) => ['Threw', text]),
@@ -51,11 +55,31 @@ function waitsOf({ state }: Simulation): string[] {
     ({ elementId, trigger }) =>
       `${elementId} (${trigger.kind} ${trigger.kind === 'timer' ? time(trigger.dueAt) : `"${trigger.name}"`})`,
   );
-  const others = state.process.tokens.flatMap(({ elementKey, phase, expected }) => {
+  const watches = new Set(state.process.tokens.map(({ progress }) => progress?.watchId));
+  const others = state.process.tokens.flatMap(({ id, elementKey, phase, expected }) => {
     if (phase === 'join') return `${elementKey} (other tokens)`;
-    return phase === 'subscribed' && !expected?.trigger ? `${elementKey} (its condition)` : [];
+    return phase === 'subscribed' && !expected?.trigger && !watches.has(id) ? `${elementKey} (its condition)` : [];
   });
   return [...subscriptions, ...others];
+}
+
+/** The conditions that tasks and phases wait for, and what keeps each phase open. */
+function unmetIn({ world, state, context }: Simulation): string[] {
+  const { phases, tasks } = planOf(world.model, state, context);
+  const word = (reason: KeptOpenBy) =>
+    'source' in reason
+      ? `${reason.kind} ${reason.source}`
+      : 'elementId' in reason
+        ? `${reason.kind} ${reason.elementId}`
+        : reason.kind;
+  return [
+    ...[...phases, ...tasks].flatMap(({ elementId, unmet }) =>
+      unmet.flatMap((reason) => ('source' in reason ? `${elementId} waits for its ${word(reason)}` : [])),
+    ),
+    ...phases.flatMap(({ elementId, keptOpenBy }) =>
+      keptOpenBy.length > 0 ? `${elementId} is kept open by ${keptOpenBy.map(word).join(', ')}` : [],
+    ),
+  ];
 }
 
 /** The instances of a multi-instance would fill the screen. */

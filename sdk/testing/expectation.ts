@@ -1,8 +1,11 @@
 import type { Metadata, Model } from '../../engine/index.js';
 import type { Json, Variables } from '../../engine/json.js';
 import { isSameJson, ownValue } from '../../engine/json-values.js';
+import type { Plan } from '../../engine/plan/plan.types.js';
 import { clip } from './describe.js';
 import { didYouMean } from './nearest-name.js';
+
+type PlanStatus = Plan[keyof Plan][number]['status'];
 
 /** Only what is given is checked. */
 export interface Expectation<Dossier = Variables> {
@@ -17,6 +20,10 @@ export interface Expectation<Dossier = Variables> {
   incidents?: string[];
   /** How often each element that is given has completed. */
   passed?: Record<string, number>;
+  /** The status in the plan of each phase, task or milestone that is given. */
+  plan?: Record<string, PlanStatus>;
+  /** The id of every milestone that is reached, in any order. */
+  milestones?: string[];
 }
 
 const show = (value: Json | undefined): string => clip(JSON.stringify(value) ?? 'not set');
@@ -33,6 +40,12 @@ export function differences(expected: Expectation, actual: Required<Expectation>
     ...differ('status', expected.status, actual.status),
     ...differ('open', expected.open?.toSorted(), actual.open.toSorted()),
     ...differ('incidents', expected.incidents?.toSorted(), actual.incidents.toSorted()),
+    ...differ('milestones', expected.milestones?.toSorted(), actual.milestones.toSorted()),
+    ...Object.entries(expected.plan ?? {}).flatMap(([id, status]) =>
+      Object.hasOwn(actual.plan, id)
+        ? differ(`plan.${id}`, status, actual.plan[id])
+        : `plan.${id}: the plan has no such entry.${didYouMean(id, Object.keys(actual.plan))}`,
+    ),
     ...Object.entries(expected.dossier ?? {}).flatMap(([name, value]) =>
       differ(`dossier.${name}`, value, ownValue(actual.dossier as Variables, name)),
     ),
@@ -43,6 +56,15 @@ export function differences(expected: Expectation, actual: Required<Expectation>
       differ(`passed.${id}`, times, ownValue(actual.passed, id) ?? 0),
     ),
   ];
+}
+
+/** Of an element that is listed more than once, the first entry counts. */
+export function summaryOf({ phases, tasks, milestones }: Plan): Pick<Required<Expectation>, 'plan' | 'milestones'> {
+  const entries = [...phases, ...tasks, ...milestones].reverse();
+  return {
+    plan: Object.fromEntries(entries.map(({ elementId, status }) => [elementId, status])),
+    milestones: [...new Set(milestones.filter(({ status }) => status === 'reached').map(({ elementId }) => elementId))],
+  };
 }
 
 /** A misspelt id has always been passed 0 times, so an expectation of that could never fail. */

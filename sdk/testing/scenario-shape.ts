@@ -15,6 +15,7 @@ const actions = {
   escalate: text,
   signal: text,
   set: data,
+  addTask: text,
   advance: text,
   retry: flag,
   cancel: flag,
@@ -36,6 +37,11 @@ const expectation = {
       properties: { title: { type: ['string', 'null'] }, labels: data, people: data, links: { type: 'array' } },
     },
     incidents: ids,
+    milestones: ids,
+    plan: {
+      type: 'object',
+      patternProperties: { '^.*$': { enum: ['waiting', 'available', 'open', 'done', 'skipped', 'reached'] } },
+    },
     passed: { type: 'object', patternProperties: { '^.*$': { type: 'integer', minimum: 0 } } },
   },
 } as const;
@@ -51,6 +57,8 @@ const step = {
     payload: data,
     businessKey: text,
     correlationKey: text,
+    phase: text,
+    required: { type: 'boolean' },
     comment: text,
     expect: expectation,
   },

@@ -13,6 +13,7 @@ const COMPANIONS: Partial<Record<string, string[]>> = {
   fail: ['message'],
   set: ['remove'],
   retry: ['dossier', 'remove'],
+  addTask: ['phase', 'required'],
   message: ['payload', 'dossier', 'businessKey', 'correlationKey'],
   signal: ['payload', 'dossier', 'businessKey'],
 };
@@ -70,6 +71,7 @@ async function act(subject: TestCase, step: Step): Promise<TestCase> {
   if (message !== undefined) return subject.message(message, data, step.correlationKey);
   if (step.signal !== undefined) return subject.signal(step.signal, data);
   if (step.set !== undefined) return subject.set(step.set as Variables, step.remove);
+  if (step.addTask !== undefined) return subject.addTask(step.addTask, step);
   if (step.advance !== undefined) return subject.advance(step.advance);
   if (step.retry) return subject.retry(data, step.remove);
   return step.cancel ? subject.cancel() : subject;

@@ -153,7 +153,7 @@ export class Simulation {
     this.state = state;
     for (const event of events) {
       if (isPassage(event)) this.passed.push(event.elementId);
-      else if (event.type === 'ElementEntered') this.#enter(event);
+      else if (event.type === 'ElementEntered' || event.type === 'MilestoneReached') this.#enter(event);
       else if (event.type === 'TaskCreated') this.tasks.set(event.tokenId, new OpenTask(this, event));
       else if (event.type === 'TaskChanged') this.tasks.get(event.tokenId)?.change(event.changes);
       else if (event.type === 'Withdrawn' || event.type === 'TaskExpired') this.#forget(event.tokenId);

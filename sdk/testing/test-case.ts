@@ -1,10 +1,11 @@
 import { AssertionError } from 'node:assert';
-import type { Failure, Metadata, Start, TaskFields, UserSpec } from '../../engine/index.js';
+import { type Failure, type Metadata, planOf, type Start, type TaskFields, type UserSpec } from '../../engine/index.js';
 import type { Variables } from '../../engine/json.js';
+import type { Plan } from '../../engine/plan/plan.types.js';
 import { addDuration, parseDuration } from '../../engine/time/duration.js';
 import { handlerFailed } from './call-handler.js';
 import { describe } from './describe.js';
-import { differences, type Expectation, unknownElements } from './expectation.js';
+import { differences, type Expectation, summaryOf, unknownElements } from './expectation.js';
 import { givenData } from './given-data.js';
 import { didYouMean } from './nearest-name.js';
 import type { OpenTask } from './open-task.js';
@@ -25,6 +26,12 @@ export interface TestTask {
   priority: number | null;
   dueAt: Date | null;
   formKey: string | null;
+}
+
+export interface OneOffOptions {
+  /** The element id of an open phase. */
+  phase?: string;
+  required?: boolean;
 }
 
 const NOT_AWAITED = 'The action before this has not ended. Put "await" before it.';
@@ -91,6 +98,12 @@ export class TestCase<Dossier = Variables> {
     return structuredClone(
       sent.map(({ kind, name, key = null, payload }) => ({ kind, name, correlationKey: key, payload })),
     );
+  }
+
+  /** The phases, tasks and milestones, each with its status and the conditions that are not met. */
+  get plan(): Plan {
+    const { world, state, context } = this.#simulation;
+    return planOf(world.model, state, context);
   }
 
   task(elementId: string): TestTask {
@@ -166,6 +179,12 @@ export class TestCase<Dossier = Variables> {
     );
   }
 
+  /** Adds a one-off task. Its element id is `caseline:one-off`. */
+  addTask(name: string, { phase, required = false }: OneOffOptions = {}): Promise<this> {
+    const task = { name, isRequired: required, ...(phase !== undefined && { phase: { elementId: phase } }) };
+    return this.#act(() => this.#simulation.apply({ type: 'AddTask', spec: { kind: 'user' }, ...task }));
+  }
+
   /** Retries every incident. Data corrects a result that was kept, or what the steps that were rolled back write. */
   retry(dossier: Partial<Dossier> | Variables = {}, remove: string[] = []): Promise<this> {
     return this.#act(() => {
@@ -206,6 +225,8 @@ export class TestCase<Dossier = Variables> {
       metadata: this.metadata,
       incidents: this.incidents.map(({ elementId }) => elementId),
       passed: Object.fromEntries(counts),
+      // A plan evaluates conditions, and so calls the project's functions.
+      ...(expected.plan || expected.milestones ? summaryOf(this.plan) : { plan: {}, milestones: [] }),
     };
     const found = [
       ...unknownElements(Object.keys(expected.passed ?? {}), this.#simulation.world.models),

@@ -5,7 +5,9 @@ import { Refusal } from '../refusal.js';
 import { resumeTask } from '../tasks/claims.js';
 import { completeTask } from '../tasks/completion.js';
 import { escalate } from '../tasks/escalations.js';
+import { reviewPhases } from '../tasks/held-tasks.js';
 import { runTaskListeners } from '../tasks/listeners.js';
+import { withdrawOneOff } from '../tasks/one-offs.js';
 import { aboutTask } from '../tasks/task-steps.js';
 import { handInForBatch } from '../tasks/user-tasks.js';
 import type { CaseFile } from './case-file.js';
@@ -61,6 +63,12 @@ function act(file: CaseFile, command: Command): void {
       break;
     case 'RunTaskListeners':
       runTaskListeners(file, command, action);
+      break;
+    case 'WithdrawTask':
+      withdrawOneOff(file, command, action);
+      break;
+    case 'ReviewPhases':
+      reviewPhases(file, command, action);
       break;
     case 'DeliverMessage':
     case 'DeliverSignal':

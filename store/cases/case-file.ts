@@ -8,6 +8,7 @@ import type { CaseModels } from '../models.js';
 import type { Pause } from '../pauses.js';
 import type { Tracing } from '../records/tracing.js';
 import type { Policy } from '../store.js';
+import { heldAmong } from '../tasks/held-tasks.js';
 import type { TaskRow } from '../tasks/task-rows.js';
 import type { Blame } from './blame.js';
 import type { CaseRow } from './case-rows.js';
@@ -107,7 +108,8 @@ export class CaseFile {
   }
 
   get stepContext(): StepContext {
-    return stepContextOf(this.row, this.models.catalog, this.policy, this.now);
+    const context = stepContextOf(this.row, this.models.catalog, this.policy, this.now);
+    return Object.assign(context, { heldTasks: () => heldAmong(this.tasks.values()) });
   }
 
   /** For asking the engine about an open task. */

@@ -26,6 +26,7 @@ export const stepTypes = [
   'ElementCompleted',
   'ElementCancelled',
   'ElementDeferred',
+  'MilestoneReached',
   'TaskCreated',
   'TaskStarted',
   'TaskReleased',

@@ -98,7 +98,7 @@ const discardCommand: Plan<'DiscardCommand'> = (file, cause, { commandId }) => {
 
 function isNeeded(file: CaseFile, { action }: Command): boolean {
   if (action.type === 'FireTimer') return subscriptionsFor(file, action)[0]?.attachedTo === undefined;
-  return action.type === 'Continue' || action.type === 'ResumeTask' || action.type === 'CheckMail';
+  return ['Continue', 'ResumeTask', 'CheckMail', 'ReviewPhases'].includes(action.type);
 }
 
 const reopen: Plan<'ReopenTask'> = (file, cause, { taskId }) => {

@@ -64,6 +64,7 @@ function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
     case 'ElementCompleted':
     case 'ElementCancelled':
     case 'Logged':
+    case 'MilestoneReached':
       file.record(cause, event);
       break;
     case 'TaskExpired':

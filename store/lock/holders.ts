@@ -1,6 +1,7 @@
 import { areFellows, bearsOn, isErrandOf, type TokenId } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { subscriptionsFor } from '../cases/triggers.js';
+import { isHeld } from '../tasks/held-tasks.js';
 import { isAutomatic, type TaskRow } from '../tasks/task-rows.js';
 
 /** The tasks that hold the case's lock. Several are instances of a multi-instance, or an event and what it interrupts. */
@@ -9,8 +10,7 @@ export const holdersOf = (file: CaseFile): TaskRow[] => [...file.tasks.values()]
 /** An event never takes a task from a person, nor a result that was accepted. Returns the task that it must wait for. */
 export function shieldAgainst({ tasks, state }: CaseFile, eventId: TokenId): TaskRow | undefined {
   for (const task of tasks.values()) {
-    const isShielded = task.status === 'completing' || (task.status === 'started' && !isAutomatic(task));
-    if (isShielded && bearsOn(state, eventId, task.tokenId)) return task;
+    if (isHeld(task) && bearsOn(state, eventId, task.tokenId)) return task;
   }
   return undefined;
 }

@@ -25,6 +25,8 @@ export function obstacleTo(file: CaseFile, action: Action): Obstacle | undefined
     case 'CompleteTask':
       return task && (standstill(file) ?? lockedIf(errandOf(file, task)));
     case 'HandInTask':
+    case 'WithdrawTask':
+    case 'ReviewPhases':
       return task?.status === 'open' ? (standstill(file) ?? lockedIf(rivalOf(file, task))) : undefined;
     case 'Escalate':
     case 'RunTaskListeners':

@@ -5,6 +5,7 @@ import { resolveIncidents } from '../cases/incidents.js';
 import type { Cause } from '../commands.js';
 import { newId } from '../ids.js';
 import { Refusal } from '../refusal.js';
+import { noteLettingGo } from './held-tasks.js';
 import { noteLostLease } from './lost-leases.js';
 import { giveUp } from './retries.js';
 import { type AutomaticTask, isAutomatic, needsWork, type TaskRow } from './task-rows.js';
@@ -75,6 +76,7 @@ export function offerTask(file: CaseFile, task: TaskRow, update: Partial<TaskRow
 export function reopenTask(file: CaseFile, cause: Cause, task: TaskRow): void {
   resolveIncidents(file, cause, ({ taskId }) => taskId === task.id);
   noteLostLease(file, task);
+  noteLettingGo(file, cause.actor, task);
   file.record(cause, { type: 'TaskReopened', ...aboutTask(task), ...endAttempt(file, task) });
   offerTask(file, task, { failures: 0, lapses: 0, lockedAt: null });
 }

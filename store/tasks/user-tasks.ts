@@ -20,6 +20,7 @@ import {
   userTaskOf,
 } from './access.js';
 import { applyCompletion, checkCompletion, handIn } from './completion.js';
+import { noteLettingGo } from './held-tasks.js';
 import { offerTask } from './lifecycle.js';
 import { tellListeners } from './listeners.js';
 import { checkNotStale, lostLeasesWithout, noteLostLease } from './lost-leases.js';
@@ -152,6 +153,7 @@ function passOn(at: AtTask, type: HistoryStep['type'], people: Pick<TaskRow, 'as
 
 function release(file: CaseFile, task: TaskRow, actor: string, code?: string): void {
   file.record({ actor }, { type: 'TaskReleased', ...aboutTask(task), ...endAttempt(file, task), code });
+  noteLettingGo(file, actor, task);
   offerTask(file, task, { lockedAt: null });
 }
 

@@ -32,6 +32,8 @@ export const TaskView = Type.Object({
   caseId: Id,
   elementId: Type.String(),
   name: Nullable(Type.String()),
+  description: Nullable(Type.String({ description: 'Of a one-off task.' })),
+  addedBy: Nullable(Type.String({ description: 'Who added it, if it is a one-off task.' })),
   kind: TaskKind,
   status: TaskStatus,
   holder: Nullable(Type.String({ description: 'The person or worker that has it, or that handed it in.' })),

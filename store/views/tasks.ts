@@ -17,6 +17,8 @@ export function taskViewOf(task: TaskRow): TaskView {
     caseId,
     elementId,
     name,
+    description: offer?.description ?? null,
+    addedBy: offer?.addedBy ?? null,
     kind: spec.kind,
     status,
     holder,

@@ -84,6 +84,24 @@ export class ModelBuilder {
     return this.element(type, id, attributes, content + this.#inside(id, draw));
   }
 
+  /** What `draw` adds goes inside. Its first element, and each one after `item()`, has no flow that leads to it. */
+  adHoc(id: string, draw: Draw, attributes?: Attributes, content = ''): this {
+    const inside = this.#inside(id, () => {
+      this.#body = [];
+      draw(this.item());
+    });
+    return this.element('adHocSubProcess', id, attributes, content + inside);
+  }
+
+  /** No flow leads to the next element. */
+  item(): this {
+    return this.from('');
+  }
+
+  milestone(id: string, condition: string): this {
+    return this.raw(tag('intermediateThrowEvent', { id, 'caseline:milestone': condition }));
+  }
+
   eventSubprocess(id: string, event: EventSpec, draw: Draw, isInterrupting = true): this {
     const inside = this.#inside(id, draw, { isInterrupting: `${isInterrupting}` }, this.#definitionOf(event));
     return this.raw(tag('subProcess', { id, triggeredByEvent: 'true' }, inside));
@@ -143,6 +161,7 @@ export class ModelBuilder {
 
   /** Draws a flow to an element that is added elsewhere. */
   to(id: string): this {
+    if (this.#current === '') return this.from(id);
     const { id: flowId = `flow${++this.#flowCount}`, condition } = this.#nextFlow;
     const content = condition === undefined ? '' : tag('conditionExpression', {}, escapeXml(condition));
     this.#body.push(tag('sequenceFlow', { id: flowId, sourceRef: this.#current, targetRef: id }, content));
@@ -263,6 +282,10 @@ export function ioMapping(inputs: Attributes, outputs: Attributes = {}): string 
     Object.entries(sources).map(([target, source]) => tag(`zeebe:${side}`, { source, target }));
   return tag('zeebe:ioMapping', {}, [...write('input', inputs), ...write('output', outputs)].join(''));
 }
+
+/** Each as an attribute of ours, such as `{ precondition: '= ready' }`. */
+export const rules = (settings: Attributes): Attributes =>
+  Object.fromEntries(Object.entries(settings).map(([name, value]) => [`caseline:${name}`, value]));
 
 export const retryCycle = (cycle: string): string => extensions(tag('camunda:failedJobRetryTimeCycle', {}, cycle));
 

@@ -47,7 +47,7 @@ describe('a file is refused', () => {
 
   test('with every unsupported thing named in one pass', async () => {
     const xml = model()
-      .element('adHocSubProcess', 'free')
+      .element('task', 'free', { 'caseline:exitCondition': 'true' })
       .subProcess('sub', (inside) => inside.element('complexGateway', 'complex'))
       .userTask('heard', {}, extensions('<camunda:taskListener/>'))
       .element('intermediateCatchEvent', 'signal', {}, '<signalEventDefinition/>')

@@ -7,6 +7,7 @@ import {
   type InlineCall,
   type InlineResult,
   type Model,
+  planOf,
   rehearse,
   type Step,
   type StepContext,
@@ -108,6 +109,10 @@ export class TestCase {
 
   get open(): string[] {
     return this.tasks.map(({ elementId }) => elementId);
+  }
+
+  get plan() {
+    return planOf(this.model, this.#load(), this.context);
   }
 
   get failures() {

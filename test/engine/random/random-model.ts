@@ -1,10 +1,22 @@
-import { type EventSpec, listener, type ModelBuilder, model, tag, taskListener, text } from '../model-builder.js';
+import {
+  type Attributes,
+  type EventSpec,
+  listener,
+  type ModelBuilder,
+  model,
+  tag,
+  taskListener,
+  text,
+} from '../model-builder.js';
 import type { Dice } from './dice.js';
 import {
+  adHocRules,
   CODES,
   caughtEvents,
   condition,
   effects,
+  exitRule,
+  itemRules,
   listenerWork,
   loop,
   markers,
@@ -47,12 +59,34 @@ class Drawing {
   }
 
   scope(type: string): void {
-    const { dice, builder } = this;
     this.block();
     this.end(type === 'transaction' ? ['cancel'] : []);
+    if (this.dice.oneIn(8)) this.builder.milestone(this.nextId(), condition(this.dice));
+    this.eventSubprocesses();
+  }
+
+  eventSubprocesses(): void {
+    const { dice, builder } = this;
     for (const [event, interrupts] of this.depth > 0 ? caughtEvents(dice, this.nextId(), true) : []) {
       builder.eventSubprocess(this.nextId(), event, () => this.deeper(() => this.scope('event')), interrupts);
     }
+  }
+
+  /** Items with rules, some with blocks behind them, and perhaps a milestone and a join. */
+  adHocContents(): void {
+    const { dice, builder } = this;
+    const join = dice.oneIn(4) && this.nextId();
+    if (join) builder.raw(tag('inclusiveGateway', { id: join }));
+    for (let count = 1 + dice.below(3); count > 0; count--) {
+      const [type, attributes] = dice.pick(this.depth > 0 ? [...ITEMS, ...PHASES] : ITEMS);
+      builder.item();
+      this.deeper(() => this.activity(this.nextId(), type, { ...attributes, ...itemRules(dice) }));
+      if (dice.oneIn(4)) this.block();
+      if (join) builder.to(join);
+      else if (dice.oneIn(6)) this.end();
+    }
+    if (dice.oneIn(3)) builder.milestone(this.nextId(), condition(dice));
+    this.eventSubprocesses();
   }
 
   end(others: EventSpec[] = []): void {
@@ -64,10 +98,14 @@ class Drawing {
   /** Adds what any activity may have: markers, a loop, a compensation handler and boundary events. */
   activity(id: string, type: string, attributes = {}, ownExtensions: string[] = []): void {
     const { dice, builder } = this;
-    const isScope = type === 'subProcess' || type === 'transaction';
+    const isScope = type === 'subProcess' || type === 'transaction' || type === 'adHocSubProcess';
     const all = { ...attributes, ...markers(dice) };
     const content = effects(dice, ...ownExtensions) + (dice.oneIn(5) ? loop(dice) : '');
-    if (isScope) builder.subProcess(id, () => this.scope(type), all, content, type);
+    if (type === 'adHocSubProcess') {
+      const [settings, completion] = adHocRules(dice);
+      builder.adHoc(id, () => this.adHocContents(), { ...all, ...settings }, content + completion);
+    } else if (isScope)
+      builder.subProcess(id, () => this.scope(type), { ...all, ...(dice.oneIn(4) && exitRule(dice)) }, content, type);
     else builder.element(type, id, all, content);
     if (dice.oneIn(4)) builder.undoneBy(`${id}-undo`, id, 'serviceTask', dice.pick([QUEUED, INLINE]));
 
@@ -101,6 +139,18 @@ class Drawing {
 
 const QUEUED = { 'camunda:type': 'external', 'camunda:topic': 'queued' };
 const INLINE = { 'camunda:class': 'Inline' };
+
+const ITEMS: [string, Attributes][] = [
+  ['userTask', {}],
+  ['userTask', {}],
+  ['serviceTask', QUEUED],
+  ['serviceTask', INLINE],
+  ['task', {}],
+];
+const PHASES: [string, Attributes][] = [
+  ['subProcess', {}],
+  ['adHocSubProcess', {}],
+];
 
 const thrown = (dice: Dice): EventSpec =>
   dice.pick<EventSpec>([{ signal: dice.pick(SIGNALS) }, { escalation: dice.pick(CODES) }, { compensate: null }]);
@@ -159,6 +209,8 @@ const BRANCHES: Block[] = [
   },
   (drawing, id) => drawing.activity(id, 'subProcess'),
   (drawing, id) => drawing.activity(id, 'transaction'),
+  (drawing, id) => drawing.activity(id, 'adHocSubProcess'),
+  (drawing, id) => drawing.activity(id, 'adHocSubProcess'),
   choice('exclusiveGateway'),
   choice('inclusiveGateway'),
   (drawing, id) => drawing.branches(id, 'parallelGateway', 'inclusiveGateway', () => {}),

@@ -9,6 +9,7 @@ import {
   listener,
   multiInstance,
   NOT_EXCLUSIVE,
+  rules,
   tag,
   text,
 } from '../model-builder.js';
@@ -52,6 +53,27 @@ export function loop(dice: Dice): string {
     ? extensions(tag('zeebe:loopCharacteristics', zeebe))
     : text('loopCardinality', '${n % 3}');
   return multiInstance({ isSequential: `${dice.oneIn(2)}`, ...markers(dice) }, size, completion);
+}
+
+/** Each has a condition, without which a file that also has Camunda 8's extensions would be refused. */
+export const itemRules = (dice: Dice): Attributes =>
+  rules({
+    [dice.pick(['precondition', 'precondition', 'entryCondition'])]: dice.oneIn(3) ? 'true' : condition(dice),
+    ...(dice.oneIn(3) && { required: dice.oneIn(2) ? 'true' : condition(dice) }),
+    ...(dice.oneIn(4) && { repeatable: 'true' }),
+  });
+
+export const exitRule = (dice: Dice): Attributes =>
+  rules({ exitCondition: dice.pick(['true', '${n == 4}', condition(dice)]) });
+
+/** The attributes of an ad-hoc subprocess, and its completion condition. */
+export function adHocRules(dice: Dice): [Attributes, string] {
+  const settings = {
+    ...(dice.oneIn(4) && { ordering: 'Sequential' }),
+    ...(dice.oneIn(4) && { cancelRemainingInstances: 'false' }),
+  };
+  if (dice.oneIn(2)) return [{ ...settings, ...exitRule(dice) }, ''];
+  return [settings, dice.oneIn(2) ? text('completionCondition', condition(dice)) : ''];
 }
 
 export const outsideEvent = (dice: Dice, id: string): EventSpec =>

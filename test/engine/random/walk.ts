@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
+import { ONE_OFF_ID } from '../../../engine/elements/one-off-task.js';
 import { BpmnError } from '../../../engine/handler-errors.js';
 import { DEFAULT_LIMITS, type Model, type TaskResult } from '../../../engine/index.js';
+import { isWatching } from '../../../engine/plan/watch.js';
 import { findToken, isMove } from '../../../engine/state.js';
 import { CONTEXT, catalogOf, TestCase } from '../test-case.js';
 import { Dice } from './dice.js';
+import { checkEndedPlan, checkPhases } from './plan-invariants.js';
 import { CODES, SIGNALS } from './random-parts.js';
 
 /** Faults are injected for this many steps. After that the case gets what it needs to end. */
@@ -24,7 +27,10 @@ export function walk(models: Model[], seed: number, restoresState: boolean): Tes
     if (!isStormy || faultSeed % 3 !== 0 || faults.oneIn(2)) return false;
     throw faults.oneIn(2) ? new Error('Injected') : new BpmnError(faults.pick(CODES));
   }
-  const context = { ...CONTEXT, catalog: catalogOf(models), functions: new Map([['fault', fault]]), limits: LIMITS };
+  /** The user tasks that people have started. */
+  const held = new Set<number>();
+  const functions = new Map([['fault', fault]]);
+  const context = { ...CONTEXT, catalog: catalogOf(models), functions, limits: LIMITS, heldTasks: () => held };
   const subject = new TestCase(models[0] as Model, { n: dice.below(5), m: 0, items: [1, 2] }, context);
   subject.restoresState = restoresState;
 
@@ -43,7 +49,12 @@ export function walk(models: Model[], seed: number, restoresState: boolean): Tes
       faults = new Dice(faultSeed);
       if (isStormy && dice.oneIn(6)) subject.editDossier(data());
       subject.send(command);
-    } else {
+    } else if (held.has(tokenId) && dice.oneIn(3)) {
+      held.delete(tokenId);
+      subject.send({ type: 'ReleaseTask', tokenId });
+    } else if (isStormy && wait.spec.kind === 'user' && dice.oneIn(4)) held.add(tokenId);
+    else if (wait.elementId === ONE_OFF_ID && dice.oneIn(3)) subject.send({ type: 'WithdrawTask', tokenId });
+    else {
       const completion = { type: 'CompleteTask', tokenId, ...result() } as const;
       const escalation = { type: 'Escalate', tokenId, code: dice.pick(CODES), variables: data() } as const;
       const change = { type: 'ChangeTask', tokenId, changes: { assignee: `user${dice.below(2)}` } } as const;
@@ -60,20 +71,30 @@ export function walk(models: Model[], seed: number, restoresState: boolean): Tes
     assert.equal(outcome.kind, 'accepted');
   }
 
+  function addTask(): void {
+    const { elementId, visit } = dice.pick([...subject.plan.phases, { elementId: '', visit: null }]);
+    const phase = visit === null ? undefined : { elementId, visit };
+    subject.send({ type: 'AddTask', name: 'Ask', spec: { kind: 'user' }, isRequired: dice.oneIn(2), phase });
+  }
+
   for (let steps = 0; subject.state.status === 'active'; steps++) {
     checkWaits(subject);
+    isStormy = false;
+    checkPhases(subject);
     isStormy = steps < STORMY_STEPS;
     faultSeed = dice.below(1e9);
     faults = new Dice(faultSeed);
     const { waits } = subject;
     const events = subject.subscriptions.filter(({ attachedTo }) => isStormy || attachedTo === undefined);
     if (steps === MAX_STEPS || subject.state.process.tokens.length > MAX_TOKENS) subject.send({ type: 'Cancel' });
+    else if (isStormy && dice.oneIn(25)) addTask();
     else if (events.length > 0 && dice.oneIn(waits.length > 0 ? 3 : 1) && !dice.oneIn(8)) trigger(dice.pick(events));
     else if (waits.length > 0 && !dice.oneIn(12)) serve(dice.pick(waits));
     // A condition may be waiting for a variable in a called process, which no dossier edit reaches.
     else subject.editDossier({ n: dice.below(5) });
   }
   checkVisits(subject);
+  checkEndedPlan(subject);
   return subject;
 }
 
@@ -102,7 +123,7 @@ function checkWaits({ state, waits }: TestCase): void {
   for (const token of tokens) {
     const { id, phase, scopeId, elementKey } = token;
     assert(scopeId === undefined || findToken(tokens, scopeId), `"${elementKey}" has outlived its scope.`);
-    if (phase !== 'children' && phase !== 'event') continue;
+    if ((phase !== 'children' && phase !== 'event') || isWatching(tokens, token)) continue;
     const isAwaited = (child: typeof token) =>
       phase === 'event' ? !child.expected?.effect : !child.expected && child.phase !== 'join';
     const waitsFor = tokens.filter((child) => child.scopeId === id && isAwaited(child));
