@@ -12,11 +12,11 @@ import { EFFECT_PARTS, PROCESS_EFFECT_PARTS, readEffects } from './read-effects.
 import { type Placed, readFlows } from './read-flows.js';
 import { warnOfConnectorSettings } from './read-handler.js';
 import { claimId } from './read-id.js';
+import { ITEM_PARTS } from './read-items.js';
 import { LOOP, readLoop } from './read-loop.js';
 import { readMetadata } from './read-metadata.js';
-import { readRetention } from './read-retention.js';
-import { ITEM_PARTS } from './read-items.js';
 import { readPhase } from './read-phase.js';
+import { readRetention } from './read-retention.js';
 import { readSavePoints, SAVE_POINT_PARTS } from './read-save-points.js';
 import { readTaskDefaults } from './read-task-options.js';
 import { readTimeZone } from './read-timer.js';

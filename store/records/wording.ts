@@ -27,7 +27,7 @@ const activity = /Task$|^task$|^callActivity$|[sS]ubProcess$|^transaction$/;
 
 /** A user task is told of by its own steps. An inline task spans several elements, so for the rest the element counts. */
 const isOtherWork = ({ elementType = '' }: HistoryStep): boolean =>
-  elementType !== 'userTask' && activity.test(elementType);
+  elementType !== 'userTask' && elementType !== 'oneOffTask' && activity.test(elementType);
 
 const isMarker = ({ elementType }: HistoryStep): boolean =>
   elementType === 'endEvent' || elementType === 'intermediateThrowEvent';
@@ -56,6 +56,7 @@ export const tellers: Record<StepType, Teller | null> = {
   },
   ElementCancelled: ({ step, name }) => (isOtherWork(step) ? `${name} was broken off.` : undefined),
   ElementDeferred: null,
+  MilestoneReached: ({ name }) => `The milestone ${name} was reached.`,
   TaskCreated: ({ step: { assignee }, name, isUserTask }) =>
     isUserTask ? `${name} was opened${assignee ? ` for ${assignee}` : ''}.` : undefined,
   TaskStarted: ofUserTask('started'),

@@ -1,4 +1,5 @@
 import { type Catalog, modelKeysIn, planOf } from '../../engine/index.js';
+import { caseIsGone } from '../archiving/refusals.js';
 import { stepContextOf } from '../cases/case-file.js';
 import type { CaseRow } from '../cases/case-rows.js';
 import { keyOf } from '../models.js';
@@ -11,7 +12,10 @@ import { liveTasksOf, type TaskRow } from '../tasks/task-rows.js';
 import type { PlanView } from './plan-shapes.js';
 import { taskViewOf } from './tasks.js';
 
-type Found = Pick<CaseRow, 'id' | 'type' | 'version' | 'businessKey' | 'status' | 'dossier' | 'process'> & {
+type Found = Pick<
+  CaseRow,
+  'id' | 'type' | 'version' | 'businessKey' | 'status' | 'dossier' | 'process' | 'archivedAt' | 'erasedAt'
+> & {
   now: Date;
 };
 
@@ -20,6 +24,7 @@ export async function readPlan({ db, models, policy }: Store, access: Access, id
   const [[found], tasks] = await db.snapshot((snapshot) => [
     snapshot.query<Found>(
       `select id, type, version, business_key as "businessKey", status, dossier, now(),
+              archived_at as "archivedAt", erased_at as "erasedAt",
               process || jsonb_build_object('collections', collections) as process
        from caseline.cases where id = $1`,
       [id],
@@ -27,6 +32,7 @@ export async function readPlan({ db, models, policy }: Store, access: Access, id
     liveTasksOf(snapshot, [id]),
   ]);
   if (!found) throw caseNotFound(id);
+  if (found.archivedAt) throw caseIsGone(found);
   await models.loadAll(db, [keyOf(found), ...modelKeysIn(found)]);
   // A plan calls no process.
   const catalog: Catalog = { find: () => undefined, get: (key) => models.loaded(key) };

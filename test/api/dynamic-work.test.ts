@@ -15,9 +15,9 @@ const { api, store, stop } = await startEmbedded({
 });
 afterAll(stop);
 const [clerk, colleague, applicant] = await Promise.all([
-  api.as('clerk', { roles: ['case-worker'] }),
-  api.as('colleague', { roles: ['case-worker'] }),
-  api.as('applicant'),
+  api.as('clerk'),
+  api.as('colleague'),
+  api.as('applicant', { roles: [] }),
 ]);
 await api.post('/v1/deployments', damage);
 
@@ -64,6 +64,8 @@ describe('the plan', () => {
       'TaskCancelled add-note clerk',
       'CaseCompleted clerk',
     ]);
+    const { items } = await clerk.get(`/v1/cases/${claim.id}/timeline`);
+    expect(items.map(({ text }) => text)).toContain('The milestone "decided" was reached.');
   });
 
   test("shows one of the case's people only their own tasks, and no condition", async () => {
@@ -210,5 +212,7 @@ describe('a one-off task', () => {
     await api.post(`/v1/cases/${claim.id}/cancel`, {}, waiting);
     expect((await api.get(`/v1/tasks/${id}`)).status).toBe('cancelled');
     expect(await add({ name: 'x' })).toBe('409 CASE_NOT_ACTIVE');
+    await api.post(`/v1/cases/${claim.id}/erase`);
+    expect((await api.call('GET', `/v1/cases/${claim.id}/plan`)).status).toBe(410);
   });
 });
