@@ -163,6 +163,10 @@ services:
     <<: *role
     command: [serve, --project, examples/permit, --roles, worker]
 
+  lists:
+    <<: *role
+    command: [serve, --project, examples/permit, --roles, lists]
+
   deploy:
     build: .
     init: true

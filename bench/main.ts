@@ -11,6 +11,8 @@ import { measureBroadcast } from './broadcast.js';
 import { measureBulk } from './bulk.js';
 import { measureEngine } from './engine.js';
 import { measureInbound } from './inbound.js';
+import { measureLists } from './lists.js';
+import { measureListsLag } from './lists-lag.js';
 import { measureMessageRace } from './message-race.js';
 import { measureMultiInstance } from './multi-instance.js';
 import { medianAndRange } from './statistics.js';
@@ -24,6 +26,9 @@ const onStack = {
   inbound: measureInbound,
   'bulk-500': (ns) => measureBulk(ns, 500),
   'bulk-50000': (ns) => measureBulk(ns, 50_000),
+  'lists-100000': (ns) => measureLists(ns, 100_000),
+  'lists-1000000': (ns) => measureLists(ns, 1_000_000),
+  'lists-lag': measureListsLag,
 };
 
 const names = ['engine', ...Object.keys(onStack)];
@@ -54,7 +59,7 @@ async function report(name: string, runOnce: () => Promise<Record<string, number
   }
   console.log(`\n${name} on ${availableParallelism()} cores: median (range) of ${runs.length} runs`);
   for (const measure of Object.keys(runs[0])) {
-    console.log(`  ${measure.padEnd(48)} ${medianAndRange(runs.map((run) => run[measure]))}`);
+    console.log(`  ${measure.padEnd(56)} ${medianAndRange(runs.map((run) => run[measure]))}`);
   }
 }
 

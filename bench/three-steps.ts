@@ -15,10 +15,7 @@ const connections = 64;
 /** A 300-byte dossier passes three queued tasks that do nothing. */
 export async function measureThreeSteps(ns: Namespace): Promise<Record<string, number>> {
   const { api } = await ns.serve();
-  await api.deploy(threeSteps);
-
-  await casesPerSecond(ns, api, 10_000);
-  const throughput = await casesPerSecond(ns, api, 15_000);
+  const throughput = await peakRate(ns, api);
   const latencies = await openLoop(
     10,
     (begun) => begun < 200,
@@ -29,6 +26,13 @@ export async function measureThreeSteps(ns: Namespace): Promise<Record<string, n
     'p50 at 10 starts a second, ms': percentile(latencies, 0.5),
     'p99 at 10 starts a second, ms': percentile(latencies, 0.99),
   };
+}
+
+/** In cases a second, after a warm-up. */
+export async function peakRate(ns: Namespace, api: Api, durationMs = 15_000): Promise<number> {
+  await api.deploy(threeSteps);
+  await casesPerSecond(ns, api, (durationMs * 2) / 3);
+  return casesPerSecond(ns, api, durationMs);
 }
 
 async function runToItsEnd(api: Api): Promise<void> {

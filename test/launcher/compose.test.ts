@@ -17,7 +17,7 @@ interface Service {
   container_name?: string;
 }
 
-const ROLES = ['api', 'processor', 'worker'] as const;
+const ROLES = ['api', 'processor', 'worker', 'lists'] as const;
 const SERVERS = ['postgres', 'kafka', 'connect', 'registry'] as const;
 
 const source = readFileSync('docker-compose.yml', 'utf8');
