@@ -53,8 +53,8 @@ export interface TaskFilter extends CommonFilter {
 export class Matches {
   readonly table: string;
   readonly parameters: unknown[] = [];
-  /** Whether it looks for words. */
-  isSearch = false;
+  /** Those of its conditions that the index of terms serves. */
+  readonly tsqueries: string[] = [];
   readonly #conditions: string[] = [];
 
   constructor(table: 'listed_cases' | 'listed_tasks') {
@@ -74,6 +74,7 @@ export class Matches {
   }
 
   matching(tsquery: string): void {
+    this.tsqueries.push(tsquery);
     this.where(`terms @@ ${this.parameter(tsquery)}::tsquery`);
   }
 
@@ -145,10 +146,7 @@ function keepInSight(matches: Matches, sight: Sight, theirTerms?: string[]): voi
 
 function addCommon(matches: Matches, filter: CommonFilter): void {
   const { search, type, businessKey, person, linkedTo } = filter;
-  if (search?.trim()) {
-    matches.isSearch = true;
-    matches.matching(searchFor(search));
-  }
+  if (search?.trim()) matches.matching(searchFor(search));
   matches.having({ type, businessKey, person, linkedTo });
   matches.compare('created_at >=', filter.createdFrom);
   matches.compare('created_at <', filter.createdBefore);

@@ -1,4 +1,4 @@
-import type { Database, Queries } from '../database/database.js';
+import { type Database, inNamespace } from '../database/database.js';
 import type { Access } from '../rights/access.js';
 import type { Page, Paging } from '../views/page.js';
 import { cursorAt, type Place, placeOf } from './cursor.js';
@@ -33,8 +33,9 @@ const keyChecks = {
   text: (key: string) => !key.includes('\0'),
 };
 
-/** A search that finds no more than this many rows has them sorted. */
-const fewMatches = 2000;
+/** About 2,000 rows, so what is in more than one row of 200 is common. */
+const sampleBytes = 2_500_000;
+const hitsIfCommon = 10;
 
 export function listCases(lists: Database, access: Access, query: CaseFilter & Sorted): Promise<Page<ListedCase>> {
   return readPage(lists, query, (filter) => casesMatching(access, filter), 'document');
@@ -51,21 +52,19 @@ export function listTasks(lists: Database, access: Access, query: TaskFilter & S
  */
 async function readPage<Filter extends object, Item>(
   lists: Database,
-  { cursor, limit, sort, ...given }: Filter & Sorted,
+  { cursor, limit, sort, ...filter }: Filter & Sorted,
   matching: (filter: Filter) => Matches,
   item: string,
 ): Promise<Page<Item>> {
-  const filter = given as Filter;
-  const matches = matching(filter);
+  const matches = matching(filter as Filter);
   const field = sort.replace(/^-/, '');
   const column = sortColumns[field];
   const list = [lists.namespace, matches.table, sort, Object.entries(filter).sort()];
   const from = cursor === undefined ? undefined : placeOf(list, cursor, keyChecks[column?.holds ?? 'text']);
 
-  const source =
-    matches.isSearch && (await areFew(lists, matches))
-      ? `(select * from ${matches.table} where ${matches.condition} offset 0) as found`
-      : matches.table;
+  const source = (await areRare(lists, matches))
+    ? `(select * from ${matches.table} where ${matches.condition} offset 0) as found`
+    : matches.table;
   const key = column?.name ?? sortKeyIn(`${matches.parameter(field)}::text`);
   const [beyond, direction] = (field !== sort) === Boolean(column?.isNegated) ? ['>', 'asc'] : ['<', 'desc'];
   const part = (rank: number, condition: string) => `(
@@ -98,10 +97,16 @@ const textOf = (key: Date | string | number | null): Place['key'] =>
   key instanceof Date ? key.toISOString() : (key?.toString() ?? null);
 
 /**
- * PostgreSQL can only guess how many words begin with a prefix. If it guesses many for a rare one, it walks the whole
- * list in order to fill a page. So rare words are told from common ones first.
+ * PostgreSQL takes a term of which it has no statistics to be in up to one row of 50. For a business key or a name it
+ * would walk the whole list in order, hoping to fill a page soon. A sample tells whether that hope is sound.
  */
-async function areFew(lists: Queries, { table, condition, parameters }: Matches): Promise<boolean> {
-  const beyond = await lists.query(`select from ${table} where ${condition} offset ${fewMatches} limit 1`, parameters);
-  return beyond.length === 0;
+async function areRare(lists: Database, { table, tsqueries }: Matches): Promise<boolean> {
+  if (tsqueries.length === 0) return false;
+  const hits = await lists.query(
+    `select from ${table}
+     tablesample system (least(100, 100.0 * ${sampleBytes} / greatest(pg_relation_size($1::text), 1))) repeatable (0)
+     where terms @@ $2::tsquery limit ${hitsIfCommon}`,
+    [inNamespace(lists.namespace, table), tsqueries.join(' & ')],
+  );
+  return hits.length < hitsIfCommon;
 }
