@@ -123,13 +123,14 @@ async function clearOutbox({ db, topology }: Store, cases: Cases, messages: Mess
   await db.query(
     `with found as materialized (
        select seq, topic, key, seq < max(seq) over (partition by topic, key) as is_superseded,
-              substring(${idInPayload} from '(${idPattern.source})') as record_id, md5(payload) as digest
+              substring(${idInPayload} from '(${idPattern.source})') as record_id,
+              case when $3::text[] <> '{}' then sha256(payload) end as digest
        from caseline.outbox where key = any($1::text[] || $3::text[]) or topic = $8 and ${idInPayload} = any($4::text[])
      )
      delete from caseline.outbox where seq = any(array(
        select seq from found
        where topic = any($5::text[]) and (exists (select from caseline.inbox where message_id = record_id::uuid offset 0)
-               or digest in (select md5(value) from caseline.dead_letters where id = any($3::text[]::uuid[])))
+               or digest in (select sha256(value) from caseline.dead_letters where id = any($3::text[]::uuid[])))
           or topic = $6 and key = any($2::text[]) and is_superseded
           or topic in ($7, $8)))`,
     [

@@ -14,7 +14,7 @@ import { gate, until } from '../support/until.js';
 import { actMarked, markersFor, runMarkedCase } from './marked-case.js';
 import { allOf, timelineOf } from './pages.js';
 import { replay } from './replay.js';
-import { columnsWith } from './scan.js';
+import { columnsWith, untilListed, untilNowhere } from './scan.js';
 
 let api: Api;
 let store: Store;
@@ -243,6 +243,7 @@ describe('in no column of any table', () => {
   test('is there anything of an erased case, and nothing brings it back', async () => {
     const { data, record, user } = markersFor('erased');
     const found = await runMarkedCase(api, 'erased', 'act');
+    await untilListed(store.db, record);
     expect(await columnsWith(store.db, record)).toEqual(
       expect.arrayContaining([
         ...['cases.business_key', 'cases.metadata', 'comments.text', 'history.steps', 'holds.reason', 'tasks.name'],
@@ -254,7 +255,9 @@ describe('in no column of any table', () => {
     const erased = await erase();
 
     expect(erased).toMatchObject({ erasedAt: expect.any(String), hasCopiesLeft: false, holds: [] });
-    for (const marker of [data, record]) expect(await columnsWith(store.db, marker)).toEqual([]);
+    expect(await columnsWith(store.db, data)).toEqual([]);
+    expect((await columnsWith(store.db, record)).filter((name) => !name.startsWith('listed_'))).toEqual([]);
+    await untilNowhere(store.db, record);
     expect(await columnsWith(store.db, user)).toEqual(['api_keys.user']);
     expect(await erase()).toEqual(erased);
     expect(await found.repeatStart()).toMatchObject({ status: 410, body: { code: 'REPLY_GONE' } });

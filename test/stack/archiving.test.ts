@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { actMarked, markersFor, runMarkedCase } from '../records/marked-case.js';
-import { columnsWith } from '../records/scan.js';
+import { columnsWith, untilListed, untilNowhere } from '../records/scan.js';
 import { inParallel } from '../support/api.js';
 import { asking, serveForTest, sharedNamespace } from '../support/on-stack.js';
 import { describeOnStack } from '../support/stack.js';
@@ -13,11 +13,6 @@ const project = fileURLToPath(new URL('../support/archiving-project', import.met
 
 describeOnStack('archiving and erasure', () => {
   const shared = sharedNamespace({}, project, 'api,worker');
-  const untilNowhere = (marker: string) =>
-    until(
-      () => columnsWith(shared.ns.db, marker),
-      ({ length }) => length === 0,
-    );
 
   test('nothing of an erased case is left, or comes back with the commands that were on their way', async () => {
     const { ns, api, board } = shared;
@@ -36,10 +31,10 @@ describeOnStack('archiving and erasure', () => {
     // When it is erased before they arrive
     expect(await api.post(`/v1/cases/${id}/erase`)).toMatchObject({ hasCopiesLeft: true });
     expect(await columnsWith(ns.db, late.data)).toContain('outbox.payload');
-    await serveForTest(ns, 'processor');
+    await serveForTest(ns, 'processor,lists');
 
     // Then
-    await untilNowhere(late.data);
+    await untilNowhere(ns.db, late.data);
     const refusals = Array(2).fill('CommandRefused automatic-user');
     expect(await api.story({ id }, /./)).toEqual(['CaseErased admin', ...refusals]);
     expect((await api.get(`/v1/cases/${id}`)).dossier).toEqual({});
@@ -48,6 +43,7 @@ describeOnStack('archiving and erasure', () => {
     const { data, record, user } = markersFor('stack');
     board.handler = actMarked;
     const found = await runMarkedCase(api, 'stack', 'ask');
+    await untilListed(ns.db, record);
     await send(ns.kafka, `${ns.name}.inbound`, [
       { key: record, value: `not JSON ${data}`, headers: { note: data } },
       { value: JSON.stringify({ caseId: found.id, misspelt: data }) },
@@ -62,7 +58,7 @@ describeOnStack('archiving and erasure', () => {
 
     // Then
     expect(await columnsWith(ns.db, data)).toEqual([]);
-    await untilNowhere(record);
+    await untilNowhere(ns.db, record);
     expect(await columnsWith(ns.db, user)).toEqual(['api_keys.user']);
 
     // When another system writes to it afterwards
@@ -77,7 +73,7 @@ describeOnStack('archiving and erasure', () => {
         [found.id],
       ),
     );
-    await untilNowhere(data);
+    await untilNowhere(ns.db, data);
   });
 
   test('two archivers and many holds: a case is archived once, after its export, and never under a hold', async () => {
