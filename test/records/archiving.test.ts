@@ -21,12 +21,16 @@ let store: Store;
 let stop: () => Promise<void>;
 let onExport: (record, context) => unknown;
 const exported = [];
+const booking = gate();
 const exportsOf = ({ id }) => exported.filter((record) => record.id === id);
 
 beforeAll(async () => {
   const beforeArchive = (record, context) => exported.push(record) && onExport(record, context);
   const env = { CASELINE_ARCHIVE_HOOK_TIMEOUT_MS: '2000', CASELINE_TASK_RETRY_DELAY_MS: '1' };
-  ({ api, store, stop } = await startEmbedded({ tasks: { act: actMarked }, beforeArchive }, env));
+  ({ api, store, stop } = await startEmbedded(
+    { tasks: { act: actMarked, book: () => booking.opened }, beforeArchive },
+    env,
+  ));
   for (const [type, retention] of Object.entries({ brief: '0', yearly: 'P1Y', kept: '' })) {
     await api.deploy(model(type, { 'camunda:historyTimeToLive': retention }).userTask('review').end());
   }
@@ -114,6 +118,24 @@ describe('a finished case', () => {
       'The case was archived by admin.',
     ]);
   });
+});
+
+test('a case is not archived while an incident that has outlived it is open', async () => {
+  const trip = model('trip', { 'camunda:historyTimeToLive': '0' }).serviceTask('book').undoneBy('unbook', 'book');
+  await api.deploy(trip.end());
+  const found = await api.start('trip');
+  await api.caseWhen(found.id, ({ lock }) => lock);
+  const placed = await hold(found);
+  await api.post(`/v1/cases/${found.id}/cancel`, {}, waiting);
+  booking.open();
+  const { incidents } = await api.caseWhen(found.id, (each) => each.incidents.length > 0);
+
+  await lift(placed);
+  await untilPutOff(found);
+  expect(await api.verdict(`/v1/cases/${found.id}/archive`)).toBe('409 INCIDENT_OPEN');
+
+  await api.post(`/v1/incidents/${incidents[0].id}/retry`);
+  expect((await archived(found)).incidents).toEqual([]);
 });
 
 describe('the hook', () => {

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { extensions, ioMapping, model, taskListener } from '../engine/model-builder.js';
 import { type Api, taskAt, taskPath, waiting } from '../support/api.js';
 import { until } from '../support/until.js';
@@ -60,6 +61,16 @@ export async function runMarkedCase(api: Api, name: string, topic: string) {
   await api.post('/v1/batches', { action: 'complete-tasks', filter: { caseId: id }, dossier: { bulk: data } });
   found = await api.caseWhen(id, (each) => taskAt(each, 'left'));
   await post(`/v1/cases/${id}/edit`, { dossier: { edited: data } });
+  const patching = { 'if-match': '*', 'idempotency-key': record };
+  assert.equal((await person.call('PATCH', `/v1/cases/${id}/dossier`, { patched: data }, patching)).status, 200);
+  await post(`/v1/cases/${id}/people`, { add: { [record]: [user] } });
+  await post(`/v1/cases/${id}/links`, { add: [{ relation: 'source', url: `https://example.org/?${record}` }] });
+  await post(`/v1/cases/${id}/tasks`, {
+    name: record,
+    description: data,
+    candidateUsers: [user],
+    candidateGroups: [record],
+  });
   await post(taskPath(found, 'left', 'start'));
   await post(taskPath(found, 'left', 'draft'), { dossier: { draft: data } });
   await post(`/v1/cases/${id}/comments`, { text: record });

@@ -242,7 +242,10 @@ describe('the trace', () => {
       const dossier = vary(found.dossier);
       if (found.incidents[0]) found = await api.post(`/v1/incidents/${found.incidents[0].id}/retry`, {}, waiting);
       else if (dice.oneIn(3)) found = await api.post(`/v1/cases/${found.id}/edit`, { dossier }, waiting);
-      else found = await api.complete(found, 'edit', dossier);
+      else if (dice.oneIn(2)) {
+        const headers = { ...waiting, 'if-match': '*' };
+        found = (await api.call('PATCH', `/v1/cases/${found.id}/dossier`, { extra: dossier.a }, headers)).body;
+      } else found = await api.complete(found, 'edit', dossier);
 
       expect(replay({}, await allOf(api, found, 'trace', { limit: '17' }))).toEqual(found.dossier);
     }
