@@ -9,7 +9,7 @@ import { caseOfTask } from '../../store/views/tasks.js';
 import { deskHeaders } from '../desk.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { commandSchema, Exactly, IdInPath, idOf, Name, type Routes, StorableTime } from '../route-parts.js';
+import { commandSchema, Exactly, IdInPath, idOf, Name, Prose, type Routes, StorableTime } from '../route-parts.js';
 
 const plan = {
   operationId: 'getCasePlan',
@@ -26,7 +26,7 @@ const add = {
   headers: deskHeaders.perform,
   params: IdInPath,
   body: Exactly({
-    name: Name,
+    name: Prose(255),
     description: Type.Optional(Type.String({ maxLength: 4000 })),
     assignee: Type.Optional(Name),
     candidateUsers: Names,

@@ -15,8 +15,12 @@ export function review(run: Run, token: Token): void {
   run.tokens.remove(token.id);
   const scope = run.tokens.get(token.scopeId);
   const judge: Judge = ({ holds }, at) => holds(run.environmentOf(at));
+  let standing = new Standing(run, scope, judge);
   for (const act of [noteEndedRuns, withdrawLapsed, rearm, checkCompletion, startDue, closeIfFree]) {
-    act(new Standing(run, scope, judge));
+    const { changeCount } = run.tokens;
+    act(standing);
+    // Most reviews change nothing, and each look at a phase searches the tokens of the case.
+    if (run.tokens.changeCount !== changeCount) standing = new Standing(run, scope, judge);
   }
 }
 

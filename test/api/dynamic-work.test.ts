@@ -206,7 +206,7 @@ describe('a one-off task', () => {
     expect(await clerk.verdict(taskPath(claim, 'estimate', 'withdraw'))).toBe('409 TASK_NOT_ONE_OFF');
     for (const phase of ['estimate', 'damage', 'none'])
       expect(await add({ name: 'x', phase })).toBe('409 PHASE_NOT_OPEN');
-    for (const body of [{}, { name: 'x', phaseVisit: 1 }, { name: 'x', dueAt: 'soon' }])
+    for (const body of [{}, { name: ' ' }, { name: 'x', phaseVisit: 1 }, { name: 'x', dueAt: 'soon' }])
       expect(await add(body)).toBe('400 REQUEST_INVALID');
     expect(await add({ name: 'a\u0000b' })).toBe('400 DATA_NOT_STORABLE');
     await api.post(`/v1/cases/${claim.id}/cancel`, {}, waiting);
