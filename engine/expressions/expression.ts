@@ -15,6 +15,9 @@ export interface Compilation {
 /** The project's functions, by `name` or `bean.method`. They run inside the step, so they are quick and do no I/O. */
 export type Functions = ReadonlyMap<string, (...parameters: Json[]) => unknown>;
 
+/** In a process that has milestones, `variable` gives them under this name. `variables` leaves them out. */
+export const MILESTONES = 'milestones';
+
 /** All that an expression can reach. */
 export interface Environment {
   readonly now: Instant;

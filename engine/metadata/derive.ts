@@ -1,10 +1,10 @@
-import type { Failure, StepContext } from '../contract.js';
+import type { CaseState, Failure, StepContext } from '../contract.js';
 import type { Environment } from '../expressions/expression.js';
 import { StretchFailed } from '../failure.js';
 import { isBpmnError } from '../handler-errors.js';
-import type { Variables } from '../json.js';
 import type { Model } from '../model/model.js';
 import type { Setting } from '../model/setting.js';
+import { recordIn } from '../plan/record.js';
 import { environmentOver } from '../run/environment-over.js';
 import { limitPassedBy, type Metadata, tidied } from './metadata.js';
 import { withoutDerived } from './rules.js';
@@ -23,15 +23,15 @@ export const metadataFailed = (message: string): Failure => ({
   fix: 'It is left out of the metadata, and the case goes on. Correcting the dossier resolves this incident, and a retry only closes it.',
 });
 
-/** The metadata with the model's part of it made anew from the dossier. */
+/** The metadata with the model's part of it made anew from the dossier and the milestones. */
 export function deriveMetadata(
   model: Model,
-  { dossier, metadata }: { dossier: Variables; metadata: Metadata },
+  { dossier, process, metadata }: Pick<CaseState, 'dossier' | 'process'> & { metadata: Metadata },
   context: StepContext,
 ): Derived {
   const rules = model.metadata;
   if (!rules) return { metadata };
-  const environment = environmentOver(model, dossier, context);
+  const environment = environmentOver(model, dossier, context, recordIn(process));
   const faults: string[] = [];
   const valuesOf = <Value>(setting: Setting<Value[]>) => attempt(setting, environment, faults);
 

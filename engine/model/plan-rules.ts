@@ -31,6 +31,3 @@ export interface PhaseRules {
   /** Camunda 8's `activeElementsCollection`. */
   readonly selection?: { readonly source: string; readonly ids: Setting<string[]> };
 }
-
-/** The variable in which expressions find the milestones of their process. */
-export const MILESTONES = 'milestones';

@@ -1,5 +1,6 @@
 import type { Failure } from '../contract.js';
-import { MILESTONES, type Rule } from './plan-rules.js';
+import { MILESTONES } from '../expressions/expression.js';
+import type { Rule } from './plan-rules.js';
 import { readWatchedCondition } from './read-code.js';
 import type { Reading } from './reading.js';
 import { attribute, type XmlElement } from './xml.js';

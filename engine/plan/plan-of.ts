@@ -8,7 +8,7 @@ import { Run } from '../run/run.js';
 import { isOnPath, type OneOff, type PlanRecord, ROOT_ID, type Token } from '../state.js';
 import { outerOf, outlineOf } from './outline.js';
 import type { Plan, PlanEntry, PlanTask, PlanWork } from './plan.types.js';
-import { timesDone } from './record.js';
+import { recordIn, timesDone } from './record.js';
 import { Standing } from './standing.js';
 import { lenientJudge, unmetRule, whyNotBegun, whyNotClosed } from './verdicts.js';
 import { isWatching } from './watch.js';
@@ -31,8 +31,7 @@ interface Frame {
 export function planOf(model: Model, state: CaseState, context: StepContext): Plan {
   const run = new Run(model, state, context);
   const planner = new Planner(run);
-  const root = run.tokens.find(ROOT_ID);
-  planner.addProcess(model, root, root?.record ?? state.process.record);
+  planner.addProcess(model, run.tokens.find(ROOT_ID), recordIn(state.process));
   return planner.plan;
 }
 

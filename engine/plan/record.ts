@@ -1,13 +1,17 @@
+import { MILESTONES } from '../expressions/expression.js';
 import type { Variables } from '../json.js';
-import { MILESTONES } from '../model/plan-rules.js';
 import type { Run } from '../run/run.js';
-import type { PlanRecord, Token } from '../state.js';
+import { findToken, type PlanRecord, type ProcessState, ROOT_ID, type Token } from '../state.js';
 
 /** Every transaction on a case reads its record. The history has the earlier ones. */
 const ONE_OFFS_KEPT = 100;
 
 export const processOf = ({ tokens }: Run, token: Token): Token =>
   tokens.lineOf(token).find(({ call, scopeId }) => call || scopeId === undefined) ?? token;
+
+/** That of the case's own process, also once it has ended. */
+export const recordIn = ({ tokens, record }: ProcessState): PlanRecord | undefined =>
+  findToken(tokens, ROOT_ID)?.record ?? record;
 
 /** Undefined for an element that has neither completed nor, as a phase, been opened. */
 export const timesDone = ({ done = {} }: PlanRecord, key: string): number | undefined =>

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Environment, Site, TaskAccess } from '../expressions/expression.js';
+import { type Environment, MILESTONES, type Site, type TaskAccess } from '../expressions/expression.js';
 import type { Json, Variables } from '../json.js';
-import { MILESTONES } from '../model/plan-rules.js';
 import { milestonesAt } from '../plan/record.js';
 import type { Token } from '../state.js';
 import { checkValue } from './limits.js';

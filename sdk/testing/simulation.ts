@@ -147,9 +147,8 @@ export class Simulation {
   }
 
   #adopt({ state, events }: Accepted): void {
-    const { dossier } = state;
-    if (dossier !== this.state?.dossier)
-      this.derived = deriveMetadata(this.world.model, { dossier, metadata: {} }, this.context);
+    if (state.dossier !== this.state?.dossier || events.some(({ type }) => type === 'MilestoneReached'))
+      this.derived = deriveMetadata(this.world.model, { ...state, metadata: {} }, this.context);
     this.state = state;
     for (const event of events) {
       if (isPassage(event)) this.passed.push(event.elementId);

@@ -16,10 +16,12 @@ import { missingCases } from './links.js';
 const bySystem = { actor: automaticUser, lane: 'normal' } as const;
 
 /** An archived case has lost its dossier, and keeps its metadata. */
-const isStale = ({ models, row, derivedFrom }: CaseFile): boolean =>
-  models.model.metadata !== undefined && row.dossier !== derivedFrom && !row.archivedAt;
+const isStale = ({ models, row, derivedFrom, changes }: CaseFile): boolean =>
+  models.model.metadata !== undefined &&
+  !row.archivedAt &&
+  (row.dossier !== derivedFrom || changes.steps.some(({ type }) => type === 'MilestoneReached'));
 
-/** Derives the metadata of those cases whose dossier has changed. It asks the database only about new links to cases. */
+/** Derives the metadata of those cases whose dossier or milestones have changed. It asks the database only about new links to cases. */
 export async function refreshMetadata(transaction: CaseTransaction, files: Iterable<CaseFile>): Promise<void> {
   const stale = [...files].filter(isStale);
   const derived = new Map(stale.map((file) => [file, deriveMetadata(file.models.model, file.row, file.stepContext)]));

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { model, rules } from '../engine/model-builder.js';
+import { extensions, model, rules } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
 import { temporaryFolder } from '../support/folders.js';
@@ -145,6 +145,30 @@ test.each(['serviceTask', 'inlineTask'])('a repeatable %s runs once for each cha
   const changed = await edit(permit, { address: 'B' });
 
   expect([changed.dossier.checked, (await planOf(permit)).tasks[0].timesDone]).toEqual(['B', 2]);
+});
+
+test('a patch of the dossier brings and withdraws a task', async () => {
+  const claim = await api.run('damage');
+  async function patch(body) {
+    const headers = { 'content-type': 'application/merge-patch+json', 'if-match': '*' };
+    expect((await clerk.call('PATCH', `/v1/cases/${claim.id}/dossier`, body, headers)).status).toBeLessThan(300);
+    return openIn(await read(claim));
+  }
+
+  expect(await patch({ amount: 5 })).toEqual(['add-note', 'decide', 'estimate']);
+  expect(await patch({ amount: null })).toEqual(['add-note', 'estimate']);
+});
+
+test('a label follows a milestone, also one that is reached with no change of the dossier, and keeps it to the end', async () => {
+  const label = '<caseline:metadata><caseline:label name="paid" value="= milestones.paid"/></caseline:metadata>';
+  const billing = (it) => it.milestone('paid', '= balance = 0').userTask('file');
+  await api.deploy(model('order').raw(extensions(label)).userTask('ship').subProcess('billing', billing));
+
+  const order = await api.run('order', { balance: 0 });
+  const shipped = await clerk.complete(order, 'ship');
+  const filed = await clerk.complete(shipped, 'file', { balance: 1 });
+
+  expect([order, shipped, filed].map(({ metadata }) => metadata.labels.paid)).toEqual(['false', 'true', 'true']);
 });
 
 describe('a one-off task', () => {

@@ -380,6 +380,15 @@ describe('a milestone', () => {
     expect(order.eventsOf('MilestoneReached').map(({ elementId }) => elementId)).toEqual(['paid', 'ready']);
   });
 
+  test('is seen by scripts and by conditional events', async () => {
+    const script = text('script', 'execution.setVariable("seen", milestones.paid)');
+    const drawn = model().milestone('paid', '= paid').catchEvent('then', { condition: '${milestones.paid}' });
+    const order = await start(drawn.element('scriptTask', 'look', { scriptFormat: 'javascript' }, script));
+    order.editDossier({ paid: true });
+
+    expect(order.state.dossier).toEqual({ paid: true, seen: true });
+  });
+
   test('is reached by the result that ends the case, and the plan remembers it', async () => {
     const order = await start(model().milestone('paid', '= paid').milestone('lost', '= lost').userTask('pay'));
     order.complete('pay', { paid: true });

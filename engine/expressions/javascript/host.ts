@@ -1,7 +1,7 @@
 import { isBpmnError } from '../../handler-errors.js';
 import type { Json } from '../../json.js';
 import { boundedText, parseJson } from '../data.js';
-import { type Environment, ExpressionError } from '../expression.js';
+import { type Environment, ExpressionError, MILESTONES } from '../expression.js';
 import { callFunction } from '../functions.js';
 import { BUILT_IN_FUNCTIONS, BUILT_IN_OBJECTS, CONNECTOR, readName } from '../java/built-ins.js';
 import { Call } from '../java/call.js';
@@ -48,6 +48,7 @@ export class Host {
     const functions = [...environment.functions.keys()];
     const beans = new Set(functions.map(beanOf));
     if (!beans.has(CONNECTOR)) builtIn.push(CONNECTOR);
+    if (environment.variable(MILESTONES) !== undefined) builtIn.push(MILESTONES);
     return {
       variables: [...builtIn, ...Object.keys(environment.variables())],
       // With the methods that a bean lacks, so that calling one fails by name.
