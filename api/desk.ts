@@ -5,6 +5,7 @@ import { digestOfJson } from '../store/digest.js';
 import type { Idempotency } from '../store/idempotency.js';
 import { idFrom } from '../store/ids.js';
 import { type Answer, answerRequests, type Receipt, type Request } from '../store/requests.js';
+import { guardedOf } from '../store/rights/sight.js';
 import type { Store } from '../store/store.js';
 import { areAtRest, type Expectation } from '../store/views/at-rest.js';
 import { readCase } from '../store/views/cases.js';
@@ -44,12 +45,16 @@ export class Desk {
     this.#queues = { onCases: queue(), slow: queue(), deployments: queue(), others: queue() };
   }
 
-  /** Applies the request once for its `Idempotency-Key`. `content` is what a repeat must have alike. */
+  /** Applies the request once for its `Idempotency-Key`, with its audit record. `content` is what a repeat must have alike. */
   async perform<Reply>(http: FastifyRequest, request: Request<Reply>, content = http.body): Promise<Reply> {
     const queue = this.#queues[request.caseId ? 'onCases' : (request.apart ?? 'others')];
-    const answer = await queue.add({ ...request, idempotency: idempotencyOf(http, content) });
+    const { audit } = http;
+    audit.concerns(request.caseId);
+    const idempotency = idempotencyOf(http, content);
+    const answer = await queue.add({ ...request, idempotency, audit: audit.recordOfChange.bind(audit) });
     if ('refusal' in answer) throw answer.refusal;
     if (request.caseId) http.written = { caseId: request.caseId };
+    audit.noteCommitted(answer.reply);
     return answer.reply as Reply;
   }
 
@@ -60,12 +65,12 @@ export class Desk {
     return (await this.caseAtRest(reply.code(202), receipt)) ?? receipt;
   }
 
-  /** The case once it is at rest, if the caller sent `Prefer: wait`. */
+  /** The case once it is at rest, if the caller sent `Prefer: wait` and may see it. */
   async caseAtRest(reply: FastifyReply, expectation: Expectation): Promise<CaseView | undefined> {
     const deadline = grantWait(reply);
     if (deadline === undefined) return undefined;
     await this.#waiting.until(expectation, deadline - performance.now());
-    return readCase(this.#store.db, expectation.caseId);
+    return this.#caseIfSeen(reply, expectation.caseId);
   }
 
   /** The same for the case that a message went to. If it went to none or to many, the message itself. */
@@ -77,7 +82,7 @@ export class Desk {
     for (let rested: string | undefined; ; ) {
       const { payload: _, ...message } = await readMessage(db, messageId);
       if (message.caseId === null || message.reason === 'CASE_NOT_FOUND') return message;
-      if (message.caseId === rested) return readCase(db, rested);
+      if (message.caseId === rested) return this.#caseIfSeen(reply, rested);
       rested = message.caseId;
       await this.#waiting.until({ caseId: rested }, deadline - performance.now());
     }
@@ -85,6 +90,12 @@ export class Desk {
 
   close(): void {
     this.#waiting.close();
+  }
+
+  /** To start a case, or send it a message, is not to see it. */
+  async #caseIfSeen({ request }: FastifyReply, caseId: string): Promise<CaseView | undefined> {
+    const found = await readCase(this.#store.db, caseId);
+    return request.access.may('read', guardedOf(found)) ? found : undefined;
   }
 }
 

@@ -24,6 +24,7 @@ const statusOf: Record<RefusalCode, number> = {
   ROUTE_NOT_FOUND: 404,
   TASK_NOT_FOUND: 404,
   TASK_TYPE_NOT_FOUND: 404,
+  AUDIT_NOT_STORED: 409,
   BATCH_ENDED: 409,
   CASE_ACTIVE: 409,
   CASE_HAS_INCIDENT: 409,
@@ -93,6 +94,7 @@ export const problems = {
 export function sendProblem(error: Error, request: FastifyRequest, reply: FastifyReply): void {
   const { code, message, fix, details } = refusalFor(error, request);
   const status = statusOf[code];
+  request.audit?.noteRefused(code);
   if (status === 401) reply.header('www-authenticate', challengeTo(request, message));
   if (status === 429) reply.header('retry-after', 5);
   if (status === 503) reply.header('retry-after', 1);

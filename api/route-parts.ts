@@ -23,6 +23,12 @@ export const Prose = (maxLength: number) =>
   );
 export const Position = Type.String({ pattern: '^\\d{1,9}$' });
 export const LongPosition = Type.String({ pattern: '^\\d{1,18}$' });
+/** The format alone allows leap seconds, and years that JavaScript and PostgreSQL write differently. */
+export const StorableTime = Type.Refine(
+  Type.String({ format: 'date-time' }),
+  (text) => /^[1-9]/.test(new Date(text).toJSON() ?? ''),
+  () => 'must be a time in the years 1000 to 9999, and no leap second',
+);
 export const IdInPath = Type.Object({ id: Type.String() });
 
 /** The format alone allows leap seconds, and years that JavaScript and PostgreSQL write differently. */

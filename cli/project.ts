@@ -13,9 +13,9 @@ import { explain } from '../store/explain.js';
 import { BindingShape } from './binding-shape.js';
 import { configFileIn } from './config-file.js';
 import { faultOfBinding, OutboundShape } from './outbound-config.js';
-import { RightsShape } from './rights-config.js';
 import { ServiceName, ServiceShape } from './service-shape.js';
 import type { Services } from './settings/credentials.js';
+import { faultOfGrant, faultOfGrantedTypes, GranteesShape } from './rights-config.js';
 import { UsageError } from './usage-error.js';
 
 export interface Project {
@@ -51,8 +51,8 @@ const ConfigShape = Type.Object(
     functions: Type.Optional(
       Type.Record(Type.String(), Type.Union([Type.Function([], Type.Unknown()), Type.Object({})])),
     ),
-    rights: Type.Optional(RightsShape),
     beforeArchive: Type.Optional(Type.Union([Type.Function([], Type.Unknown()), Type.Null()])),
+    rights: Type.Optional(Type.Record(Type.String(), Type.Object({}))),
     timeZone: Type.Optional(Type.Refine(Type.String(), isTimeZone, () => 'must be a time zone such as Europe/Berlin')),
     example: Type.Optional(Type.Object({ type: Type.String(), dossier: Type.Optional(Type.Object({})) })),
   },
@@ -68,7 +68,10 @@ export async function loadProject(path: string): Promise<Project> {
   const folder = resolve(path);
   if (!existsSync(folder)) throw new UsageError(`There is no folder ${folder}. Check --project.`);
   const file = configFileIn(folder);
-  return projectOf(folder, file ?? folder, file ? await importConfig(file) : {});
+  const project = projectOf(folder, file ?? folder, file ? await importConfig(file) : {});
+  const fault = await faultOfGrantedTypes(folder, project.config);
+  if (fault) throw new UsageError(`${file}: rights ${fault}`);
+  return project;
 }
 
 /** Checks a config. `file` is what its errors name. */
@@ -97,6 +100,13 @@ export function projectOf(folder: string, file: string, config: Config): Project
   for (const [name, binding] of Object.entries(config.inbound ?? {})) {
     check(ShortName, `the name of inbound.${name}`, name);
     check(BindingShape, `inbound.${name}`, binding);
+  }
+  for (const [type, rights] of Object.entries(config.rights ?? {})) {
+    for (const [right, grantees] of Object.entries(rights)) {
+      check(GranteesShape, `rights.${type}.${right}`, grantees);
+      const fault = faultOfGrant(right, grantees.roles);
+      if (fault) throw new UsageError(`${file}: rights.${type} ${fault}`);
+    }
   }
   const outbound = new Map(Object.entries(config.outbound ?? {}));
   for (const [type, binding] of outbound) check(OutboundShape, `outbound.${type}`, binding);

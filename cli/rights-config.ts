@@ -1,19 +1,44 @@
 import Type from 'typebox';
+import { readModelFile } from '../engine/index.js';
+import type { Config } from '../sdk/index.js';
+import { readModelFiles } from '../sdk/model-files.js';
+import { didYouMean } from '../sdk/testing/nearest-name.js';
 import { Role } from '../store/callers.js';
-import { caseRights } from '../store/rights/rights.js';
+import { caseRights, isCaseRight } from '../store/rights/rights.js';
 
-const exactly = { additionalProperties: false };
+// A grant that is misspelt would leave its case type with the usual rights, which are wider. So nothing is passed over.
+
 const Names = Type.Optional(Type.Array(Type.String({ minLength: 1 })));
 
-function granteesOf(right: string) {
-  const roles = right === 'start' ? [...Role.enum, 'outsider'] : Role.enum;
-  return Type.Object({ roles: Type.Optional(Type.Array(Type.Enum(roles))), groups: Names, users: Names }, exactly);
+export const GranteesShape = Type.Object(
+  { roles: Names, groups: Names, users: Names },
+  { additionalProperties: false },
+);
+
+const unknown = (what: string, name: string, known: readonly string[]): string =>
+  `names the ${what} "${name}", and there is none.${didYouMean(name, known) || ` Choose from ${known.join(', ')}.`}`;
+
+/** Completes "rights.<type> …". */
+export function faultOfGrant(right: string, roles: readonly string[] = []): string | undefined {
+  if (!isCaseRight(right)) return unknown('right', right, Object.keys(caseRights));
+  const known = [...Role.enum, 'outsider'];
+  const stray = roles.find((role) => !known.includes(role));
+  if (stray !== undefined) return unknown('role', stray, known);
+  if (right === 'start' || !roles.includes('outsider')) return undefined;
+  return `grants "${right}" to outsiders, who can be granted only "start". They see the cases whose people name them.`;
 }
 
-export const RightsShape = Type.Record(
-  Type.String(),
-  Type.Object(
-    Object.fromEntries(Object.keys(caseRights).map((right) => [right, Type.Optional(granteesOf(right))])),
-    exactly,
-  ),
-);
+/** Completes "rights …". */
+export async function faultOfGrantedTypes(folder: string, { rights = {}, models = [] }: Config) {
+  if (Object.keys(rights).length === 0) return undefined;
+  const known: string[] = [];
+  for (const { name, bytes } of await readModelFiles(folder, models)) {
+    const { models, errors } = await readModelFile(bytes);
+    known.push(...models.map(({ id }) => id));
+    if (errors[0]) return `cannot be checked, as ${name} has an error: ${errors[0].message}`;
+  }
+  const stray = Object.keys(rights).find((type) => !known.includes(type));
+  if (stray === undefined) return undefined;
+  const fix = didYouMean(stray, known) || ' Add its file to "models".';
+  return `names the case type "${stray}", which none of the project's models has.${fix}`;
+}

@@ -5,6 +5,7 @@ export { isMisfit, type Misfit } from './dossier/schema.js';
 export type { Element } from './elements/index.js';
 export type { Functions, TaskFields } from './expressions/expression.js';
 export { StretchFailed } from './failure.js';
+export { heardBy } from './heard.js';
 export type * from './json.js';
 export { measure } from './measure.js';
 export * from './metadata/derive.js';

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import avro from 'avsc';
 import type {
+  AuditRecord,
   CaseEventRecord,
   CommandRecord,
   DeadLetterRecord,
@@ -17,6 +18,7 @@ export interface Records {
   'dead-letter': DeadLetterRecord;
   signal: SignalRecord;
   inbound: InboundRecord;
+  audit: AuditRecord;
 }
 
 export type ContractName = keyof Records;
@@ -39,4 +41,5 @@ export const contracts: Record<ContractName, Contract> = {
   'dead-letter': read('dead-letter'),
   signal: read('signal'),
   inbound: read('inbound'),
+  audit: read('audit'),
 };

@@ -1,5 +1,35 @@
 // Made from the .avsc files by `npm run generate`. Do not edit.
 
+/** Who read, changed or was refused what. It holds no case data and no token. Keyed by its id. */
+export interface AuditRecord {
+  /** A UUID. Drop repeats by it. */
+  id: string;
+  at: number;
+  /** The answer's X-Request-Id. */
+  requestId: null | string;
+  /** The IP address that the request came from. */
+  address: null | string;
+  /** Null if the caller did not sign in. */
+  user: null | string;
+  roles: string[];
+  /** admin-token, api-key or access-token. */
+  signedInWith: null | string;
+  /** The id of the API key. */
+  keyId: null | string;
+  /** The route's operationId in the OpenAPI document. */
+  operation: string;
+  /** The id or type that was named, else the id of what was made. */
+  target: null | string;
+  /** The cases that were shown, changed or withheld. */
+  caseIds: string[];
+  /** read, changed, repeated (under an idempotency key), refused, or hidden (refused as not found, though it exists). */
+  outcome: string;
+  /** Of a refusal, as the caller got it. */
+  code: null | string;
+  /** How many requests it stands for. Above 1 only in a flood of failed sign-ins. */
+  count: number;
+}
+
 export interface LinkRecord {
   /** What the other end is to this case. */
   relation: string;

@@ -22,6 +22,7 @@ export interface Topology {
   deadLetters: Topic<'dead-letter'>;
   signals: Topic<'signal'>;
   inbound: Topic<'inbound'>;
+  audit: Topic<'audit'>;
   topics: Topic[];
 }
 
@@ -50,6 +51,7 @@ export function topologyOf(namespace: string, poolNames: readonly string[]): Top
   const deadLetters = topic('dead-letters', 'dead-letter');
   const signals = topic('signals', 'signal');
   const inbound = topic('inbound', 'inbound');
+  const audit = topic('audit', 'audit');
   const queued = [commands, ...pools.values()].flatMap((each): Topic[] => Object.values(each.lanes));
   return {
     commands,
@@ -59,7 +61,8 @@ export function topologyOf(namespace: string, poolNames: readonly string[]): Top
     deadLetters,
     signals,
     inbound,
-    topics: [...queued, caseEvents, deadLetters, signals, inbound],
+    audit,
+    topics: [...queued, caseEvents, deadLetters, signals, inbound, audit],
   };
 }
 

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import {
   type Finding,
+  heardBy,
   type Model,
   namedStartsOf,
   readModelFile,
@@ -111,8 +112,8 @@ async function addVersions(
       `with files as (insert into caseline.model_files (digest, content)
                       select * from jsonb_each_text($2::jsonb) on conflict do nothing)
        insert into caseline.case_types (digest, type, version, name, deployment_id, file_name, deployed_by, task_types,
-                                        version_tag, starts, resources, deployed_at, position)
-       values ($1, $3, $4, $5, $6, $7, $8, $9::jsonb, $10, $11::jsonb, $12::jsonb, now(),
+                                        version_tag, starts, resources, hears, calls, deployed_at, position)
+       values ($1, $3, $4, $5, $6, $7, $8, $9::jsonb, $10, $11::jsonb, $12::jsonb, $13::jsonb, $14::jsonb, now(),
                (select count(*) + 1 from caseline.case_types))`,
       [
         digest,
@@ -127,6 +128,8 @@ async function addVersions(
         model.versionTag ?? null,
         JSON.stringify(namedStartsOf(model, context)),
         JSON.stringify(resources),
+        JSON.stringify(heardBy(model)),
+        JSON.stringify(model.needs.processes.map(({ id }) => id ?? null)),
       ],
     );
     await replaceStartTimers(tx, model, context);

@@ -37,6 +37,10 @@ export class Replies {
     this.#known = new Map(known.map((remembered) => [remembered.id, remembered]));
   }
 
+  has(key: Idempotency | undefined): boolean {
+    return key !== undefined && this.#known.has(key.id);
+  }
+
   /** Performs the request unless its key has a reply. A refused request does not use up its key. */
   async once({ idempotency: key, caseId, subjectOf }: Request, perform: () => unknown): Promise<unknown> {
     if (!key) return perform();

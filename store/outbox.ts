@@ -1,4 +1,4 @@
-import type { Queries, Transaction } from './database/database.js';
+import type { Queries } from './database/database.js';
 import { newId } from './ids.js';
 
 export interface Outgoing {
@@ -12,7 +12,7 @@ export interface OutboxRow extends Outgoing {
 }
 
 /** The relay sends rows in the order in which they were inserted and committed. */
-export async function addToOutbox(tx: Transaction, records: Outgoing[]): Promise<void> {
+export async function addToOutbox(tx: Queries, records: Outgoing[]): Promise<void> {
   if (records.length === 0) return;
   // The payloads travel as one binary parameter. In an array each would be spelt out in hex and parsed again.
   let end = 1;

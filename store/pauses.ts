@@ -2,6 +2,7 @@ import type { Queries, Transaction } from './database/database.js';
 import { newId } from './ids.js';
 import { caseTypeNotFound, Refusal } from './refusal.js';
 import type { Request } from './requests.js';
+import { everything, typeInSight } from './rights/sight.js';
 import type { PauseView } from './views/shapes.js';
 
 /** Holds up every case of a type, or every automatic task of a type. A single case has `pausedBy` instead. */
@@ -11,10 +12,13 @@ export type PauseTarget = Pick<Pause, 'scope' | 'name'>;
 /** The reply to a pause or a resume. */
 export type PauseState = PauseTarget & { paused: boolean; changed: boolean };
 
-export function pausesInForce(db: Queries): Promise<Pause[]> {
+export function pausesInForce(db: Queries, sight = everything): Promise<Pause[]> {
+  const parameters: unknown[] = [];
   return db.query<Pause>(
     `select id, scope, name, paused_by as "pausedBy", paused_at as "pausedAt"
-     from caseline.pauses where resumed_at is null order by id`,
+     from caseline.pauses
+     where resumed_at is null and (scope = 'task-type' or ${typeInSight(sight, 'name', parameters)}) order by id`,
+    parameters,
   );
 }
 

@@ -2,6 +2,7 @@ import type { Failure, Json } from '../engine/index.js';
 
 export type RefusalCode =
   | 'API_KEY_NOT_FOUND'
+  | 'AUDIT_NOT_STORED'
   | 'BATCH_ENDED'
   | 'BATCH_NOT_FOUND'
   | 'BATCH_TOO_LARGE'

@@ -1,3 +1,5 @@
+import type { AuditRecord } from '../schemas/records.generated.js';
+import { auditToSend } from './audit/publish.js';
 import type { CaseFile } from './cases/case-file.js';
 import { type CaseTransaction, changeCases } from './cases/change-cases.js';
 import type { Command } from './commands.js';
@@ -18,6 +20,8 @@ export interface Request<Reply = unknown> {
   idempotency?: Idempotency;
   /** The case or the message with whose data a stored reply must go. By default the case that is locked. */
   subjectOf?(reply: Reply): string | undefined;
+  /** Makes the audit record that commits with it. */
+  audit?(reply: unknown, outcome: 'changed' | 'repeated'): AuditRecord;
   perform(transaction: CaseTransaction): Reply | Promise<Reply>;
 }
 
@@ -55,7 +59,7 @@ export function onCase<Reply>(caseId: string, perform: (file: CaseFile) => Reply
 
 export type Answer = { reply: unknown } | { refusal: Refusal };
 
-/** Performs many requests in one transaction, with their idempotency keys. */
+/** Performs many requests in one transaction, with their idempotency keys and audit records. */
 export function answerRequests(store: Store, requests: Request[]): Promise<Answer[]> {
   const caseIds = requests.flatMap((request) => request.caseId ?? []);
   const keys = requests.flatMap((request) => request.idempotency ?? []);
@@ -66,7 +70,10 @@ export function answerRequests(store: Store, requests: Request[]): Promise<Answe
     const answers: Answer[] = [];
     for (const request of requests) {
       try {
-        answers.push({ reply: await replies.once(request, () => request.perform(transaction)) });
+        const outcome = replies.has(request.idempotency) ? 'repeated' : 'changed';
+        const reply = await replies.once(request, () => request.perform(transaction));
+        if (request.audit) transaction.outgoing.push(auditToSend(store, request.audit(reply, outcome)));
+        answers.push({ reply });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         answers.push({ refusal: error });

@@ -3,6 +3,7 @@ import { startCase } from '../../store/cases/start-case.js';
 import { Metadata } from '../../store/metadata/shape.js';
 import { Overload } from '../../store/overload.js';
 import { caseNotFound } from '../../store/refusal.js';
+import { asStartedBy } from '../../store/rights/applications.js';
 import { listCases, readCase, readHistory } from '../../store/views/cases.js';
 import { CaseStatus, CaseSummary, CaseView, Dossier, HistoryEntry } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
@@ -68,8 +69,9 @@ export const caseRoutes: Routes = async (app, { store, desk }) => {
   app.post('/v1/cases', { schema: start, config: needs('start', 'case type') }, async (request, reply) => {
     const { priority, ...newCase } = request.body;
     const cause = { actor: request.caller.user, lane: priority === 'low' ? 'bulk' : 'normal' } as const;
+    const starting = startCase(cause, asStartedBy(request.access, newCase));
     await checkLinksInSight(store, request, newCase.metadata?.links);
-    const started = await desk.perform(request, await overload.guard(cause.lane, startCase(cause, newCase)));
+    const started = await desk.perform(request, await overload.guard(cause.lane, starting));
     request.written = { caseId: started.id };
     reply.code(201).header('location', `/v1/cases/${started.id}`);
     return (await desk.caseAtRest(reply, { caseId: started.id })) ?? started;

@@ -68,8 +68,8 @@ export const deploymentRoutes: Routes = async (app, { store, desk }) => {
     },
   );
 
-  app.get('/v1/case-types', { schema: list, config: needs('signed-in') }, ({ query }) =>
-    listCaseTypes(store.db, query),
+  app.get('/v1/case-types', { schema: list, config: needs('signed-in') }, ({ access, query }) =>
+    listCaseTypes(store.db, access, query),
   );
 
   app.get('/v1/case-types/:name', { schema: read, config: needs('signed-in') }, ({ params, query }) =>

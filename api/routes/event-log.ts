@@ -48,13 +48,14 @@ export const eventLogRoutes: Routes = async (app, { store }) => {
 
   app.get(
     '/v1/event-log',
-    { schema, config: needs('monitor', 'all types'), exposeHeadRoute: false },
-    async ({ query }, reply) => {
+    { schema, config: needs('monitor', 'list'), exposeHeadRoute: false },
+    async ({ access, audit, query }, reply) => {
       await checkFilter(store.db, query);
       const { type, header, lineOf } = formats[query.format];
       async function* pages(): AsyncGenerator<string> {
         yield header;
-        for await (const rows of readEventLog(store, query)) {
+        for await (const rows of readEventLog(store, { ...query, sight: access.sight('monitor') })) {
+          await audit.recordPart(rows.map((row) => `${row['case:concept:name']}`));
           yield rows.map((row) => `${lineOf(row)}\n`).join('');
           // The embedded database answers without ever letting other requests in.
           await setImmediate();

@@ -89,7 +89,7 @@ export const messageRoutes: Routes = async (app, { store: { db }, desk }) => {
   }
 
   for (const [kind, schema] of sendings) {
-    app.post(`/v1/${kind}s`, { schema, config: needs('message', 'addressees') }, ({ body, caller }, reply) => {
+    app.post(`/v1/${kind}s`, { schema, config: needs('message', `${kind} in body`) }, ({ body, caller }, reply) => {
       const { name, id, payload = {}, ttl } = body;
       const caseId = body.caseId === undefined ? undefined : idOf({ id: body.caseId }, caseNotFound);
       const [correlationKey, ttlMs] = [body.correlationKey?.toString(), ttl && ttl * 1000];
@@ -97,7 +97,9 @@ export const messageRoutes: Routes = async (app, { store: { db }, desk }) => {
     });
   }
 
-  app.get('/v1/messages', { schema: list, config: needs('monitor', 'list') }, ({ query }) => listMessages(db, query));
+  app.get('/v1/messages', { schema: list, config: needs('monitor', 'list') }, ({ access, query }) =>
+    listMessages(db, access, query),
+  );
 
   app.get('/v1/messages/:id', { schema: read, config: needs('monitor', 'message') }, ({ params }) =>
     readMessage(db, idOf(params, messageNotFound)),

@@ -46,8 +46,8 @@ export const pauseRoutes: Routes = async (app, { store: { db }, desk }) => {
     );
   }
 
-  app.get('/v1/pauses', { schema: list, config: needs('read', 'nothing') }, async () => ({
-    items: await pausesInForce(db),
+  app.get('/v1/pauses', { schema: list, config: needs('inspect', 'nothing') }, async ({ access }) => ({
+    items: await pausesInForce(db, access.sight('inspect')),
     next: null,
   }));
 };

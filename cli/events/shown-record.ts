@@ -38,8 +38,10 @@ function ifPrintable(decoded: Decoded<unknown>): Decoded<unknown> {
   }
 }
 
-export const isOfCase = ({ key, value }: ShownRecord, caseId: string): boolean =>
-  key === caseId || (value as { caseId?: unknown } | undefined)?.caseId === caseId;
+export function isOfCase({ key, value }: ShownRecord, caseId: string): boolean {
+  const named = value as { caseId?: unknown; caseIds?: unknown } | null | undefined;
+  return [key, named?.caseId, named?.caseIds].flat().includes(caseId);
+}
 
 export function describeRecord({ partition, offset, timestamp, key, value, fault, excerpt }: ShownRecord): string {
   const origin = `${new Date(timestamp).toJSON()} ${partition}:${offset} ${key ?? '-'}`;

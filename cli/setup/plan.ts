@@ -5,7 +5,8 @@ import type { Settings } from '../settings/settings.js';
 
 // What `setup` makes and `setup --print` shows.
 
-export function topicPlans(settings: Settings, { topics, caseEvents, deadLetters, signals }: Topology): TopicPlan[] {
+export function topicPlans(settings: Settings, topology: Topology): TopicPlan[] {
+  const { topics, caseEvents, deadLetters, signals, audit } = topology;
   const plan = (name: string, partitions: number, hours: number): TopicPlan => ({
     name,
     partitions,
@@ -17,7 +18,7 @@ export function topicPlans(settings: Settings, { topics, caseEvents, deadLetters
   });
   return [
     ...topics.map((topic) => {
-      const isForOthers = topic === caseEvents || topic === deadLetters || topic === signals;
+      const isForOthers = topic === caseEvents || topic === deadLetters || topic === signals || topic === audit;
       const hours = isForOthers ? settings.EVENT_RETENTION_HOURS : settings.RETENTION_HOURS;
       return plan(topic.name, topic === deadLetters ? 1 : settings.PARTITIONS, hours);
     }),

@@ -2,10 +2,12 @@ import type { Entry } from '../cases/history.js';
 import type { Queries } from '../database/database.js';
 import { keyOf, type Models } from '../models.js';
 import { caseNotFound, caseTypeNotFound } from '../refusal.js';
+import { caseColumns, everything, inSight, type Sight } from '../rights/sight.js';
 
 // The history of many cases, a page at a time: case after case in the order of their ids.
 
 export interface HistoryFilter {
+  sight?: Sight;
   type?: string;
   status?: Entry['status'];
   caseId?: string;
@@ -35,16 +37,18 @@ export async function checkFilter(db: Queries, { type, caseId }: HistoryFilter):
 
 /** Ends at the case that is the youngest when it begins, so it ends however fast cases are started. */
 export async function* selectCases(db: Queries, filter: HistoryFilter): AsyncGenerator<Unread> {
-  const { type, status, caseId, startedFrom, startedBefore } = filter;
+  const { sight = everything, type, status, caseId, startedFrom, startedBefore } = filter;
   const [youngest] = await db.query<{ id: string }>('select id from caseline.cases order by id desc limit 1');
   for (let after = filter.afterCaseId; ; ) {
+    const parameters = [youngest?.id, after, caseId, type, status, startedFrom, startedBefore];
     const cases = await db.query<Entry['row']>(
       `select ${entryRowColumns} from caseline.cases
        where id <= $1 and ($2::uuid is null or id > $2) and ($3::uuid is null or id = $3)
          and ($4::text is null or type = $4) and ($5::text is null or status = $5)
          and ($6::timestamptz is null or created_at >= $6) and ($7::timestamptz is null or created_at < $7)
+         and ${inSight(sight, caseColumns, parameters)}
        order by id limit ${casesAtOnce}`,
-      [youngest?.id, after, caseId, type, status, startedFrom, startedBefore],
+      parameters,
     );
     if (cases.length === 0) return;
     yield { cases, sequence: 0 };

@@ -90,6 +90,7 @@ create table caseline.tasks (
   due_at timestamptz,
   follow_up_at timestamptz,
   draft jsonb,
+  draft_by text,
   lost_leases jsonb,
   created_at timestamptz not null,
   ended_at timestamptz

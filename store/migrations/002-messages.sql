@@ -58,3 +58,21 @@ create table caseline.broadcasts (
 );
 
 create index on caseline.broadcasts (name, position);
+
+-- Whom a message or a signal can reach, so that its sender's rights can be checked before it has found its case.
+-- A null name, in `hears` or `calls`, is one that an expression decides: it may be any.
+alter table caseline.case_types add column hears jsonb not null default '[]', add column calls jsonb not null default '[]';
+
+create view caseline.listeners as
+  with recursive
+    latest as (select distinct on (type) type, starts from caseline.case_types order by type, version desc),
+    calls as (select distinct type as caller, jsonb_array_elements_text(calls) as callee from caseline.case_types),
+    runs (type, process) as (
+      select type, type from latest
+      union
+      select runs.type, latest.type from runs join calls on caller = process join latest on callee is null or callee = latest.type
+    )
+  select runs.type, kind, heard.name, false as starts
+  from runs join caseline.case_types on case_types.type = process, jsonb_to_recordset(hears) as heard (kind text, name text)
+  union
+  select type, kind, name, true from latest, jsonb_to_recordset(starts) as start (kind text, name text);

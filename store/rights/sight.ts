@@ -54,6 +54,10 @@ export function inSight(sight: Sight, { type, people, ifAmongPeople }: SightColu
   return `(${ways.join(' or ') || 'false'})`;
 }
 
+/** Leaves people aside: every case of this type is in sight. */
+export const typeInSight = (sight: Sight, type: string, parameters: unknown[]): string =>
+  inSight({ ...sight, user: null }, { type, people: 'null' }, parameters);
+
 export const caseColumns = { type: 'cases.type', people: `(cases.metadata -> 'people')` };
 
 /** The same for a row that belongs to the case with this id. */

@@ -2,6 +2,7 @@ import type { Queries } from '../database/database.js';
 import { caseNotFound, incidentNotFound, messageNotFound, type Refusal, taskNotFound } from '../refusal.js';
 import { taskInSight } from '../tasks/access.js';
 import type { Access } from './access.js';
+import { messageInSight } from './addressees.js';
 import type { CaseRight } from './rights.types.js';
 import { caseColumns, caseInSight, inSight } from './sight.js';
 
@@ -31,7 +32,7 @@ export const targetKinds = {
   message: {
     table: 'caseline.messages',
     caseColumn: 'case_id',
-    within: (access, right, parameters) => caseInSight(access.sight(right), 'case_id', parameters),
+    within: messageInSight,
     notFound: messageNotFound,
   },
 } satisfies Record<string, TargetKind>;

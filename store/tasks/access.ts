@@ -102,6 +102,7 @@ export function checkMayTake(file: CaseFile, caller: Caller, task: UserTask): vo
   checkNotStarted(task);
   const obstacle = obstacleToWork(file, task);
   if (!obstacle) return;
+  if (!accessIn(file, caller).may('inspect', { type: file.row.type })) throw notJustNow(obstacle.reason);
   const rival = rivalOf(file, task);
   if (obstacle.reason === 'CASE_LOCKED' && rival) throw caseLocked(rival);
   throw casePaused(file, obstacle);
@@ -111,6 +112,13 @@ export function casePaused({ row }: CaseFile, { pause }: Obstacle): Refusal {
   const cause = pause ? `${pause.pausedBy} paused its type` : `${row.pausedBy} paused it`;
   return new Refusal('CASE_PAUSED', `Nobody can work on this case: ${cause}.`, 'Ask an operator to resume it.');
 }
+
+
+/** Does not say who or what is in the way. */
+const notJustNow = (reason: string): Refusal =>
+  reason === 'CASE_LOCKED'
+    ? new Refusal(reason, 'Other work on the case is under way.', 'Try again later.')
+    : new Refusal('CASE_PAUSED', 'The case is paused.', 'Try again later.');
 
 export function caseLocked(rival: TaskRow): Refusal {
   const { id, elementId, holder, status } = rival;

@@ -37,6 +37,7 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
     dueAt: dateOf(offer?.dueAt),
     followUpAt: dateOf(offer?.followUpAt),
     draft: null,
+    draftBy: null,
     lostLeases: null,
     modelKey,
     startedAt: null,
@@ -90,7 +91,13 @@ const endingSteps = {
 
 export function endTask(file: CaseFile, cause: Cause, task: TaskRow, status: keyof typeof endingSteps): void {
   const wasApplied = status === 'completed' || status === 'errored';
-  file.putTask(task, { status, lockedAt: null, wakeAt: null, endedAt: file.now, ...(wasApplied && { draft: null }) });
+  file.putTask(task, {
+    status,
+    lockedAt: null,
+    wakeAt: null,
+    endedAt: file.now,
+    ...(wasApplied && { draft: null, draftBy: null }),
+  });
   resolveIncidents(file, cause, ({ taskId }) => taskId === task.id);
   file.record(cause, { type: endingSteps[status], ...aboutTask(task), ...endAttempt(file, task) });
 }

@@ -86,7 +86,7 @@ export function handInTask(at: AtTask, result: TaskResult): Receipt {
   checkFit(file, { type: 'CompleteTask', tokenId: task.tokenId, ...result });
   if (!isHeldBy(caller, task)) take(at);
   // Until it is applied the form is also the draft, so it outlives even a discarded command or a cancelled case.
-  file.putTask(task, { draft: result.variables });
+  file.putTask(task, { draft: result.variables, draftBy: caller.user });
   return receiptOf(handIn(file, { actor: caller.user, lane: 'normal' }, task, result));
 }
 
@@ -124,9 +124,9 @@ export function rescheduleTask(at: AtTask, dates: Partial<Pick<TaskRow, 'dueAt' 
   return taskViewOf(at.task);
 }
 
-function keepDraft({ file, task }: AtTask, draft: Variables): void {
+function keepDraft({ file, task, caller }: AtTask, draft: Variables): void {
   checkSize(draft, 'The draft', file.policy.limits);
-  file.putTask(task, { draft });
+  file.putTask(task, { draft, draftBy: caller.user });
 }
 
 function take({ file, task, caller }: AtTask): void {
@@ -166,5 +166,10 @@ function record({ file, task, caller }: AtTask, step: Pick<HistoryStep, 'type' |
 }
 
 function withData({ file, task }: AtTask): TaskWithData {
-  return { ...taskViewOf(task), dossier: variablesOf(file.state, task.tokenId), draft: task.draft };
+  return {
+    ...taskViewOf(task),
+    dossier: variablesOf(file.state, task.tokenId),
+    draft: task.draft,
+    draftBy: task.draftBy,
+  };
 }

@@ -7,7 +7,8 @@ import { type ParkedRow, parkedOf } from '../lock/parked-rows.js';
 import { hasLink } from '../metadata/links.js';
 import { versionOf } from '../models.js';
 import { caseNotFound } from '../refusal.js';
-import { caseColumns, inSight, type Sight } from '../rights/sight.js';
+import type { Access } from '../rights/access.js';
+import { caseColumns, everything, inSight, type Sight, typeInSight } from '../rights/sight.js';
 import { liveTasksOf, needsWork, type TaskRow } from '../tasks/task-rows.js';
 import { incidentViewOf } from './incidents.js';
 import { type Page, type Paging, pageOf, readPage, type Selection } from './page.js';
@@ -133,12 +134,15 @@ function stepViewOf({
   };
 }
 
-/** The latest version of each. */
-export async function listCaseTypes(db: Queries, paging: Paging): Promise<Page<CaseTypeView>> {
+/** The latest version of each that the caller may read, start or deploy. */
+export async function listCaseTypes(db: Queries, access: Access, paging: Paging): Promise<Page<CaseTypeView>> {
+  const parameters = [paging.cursor ?? '', paging.limit + 1];
+  const sights = access.has('deploy') ? [everything] : [access.sight('read'), access.sight('start')];
+  const isKnown = sights.map((sight) => typeInSight(sight, 'type', parameters)).join(' or ');
   const rows = await db.query<CaseTypeView>(
     `select distinct on (type) type, version, name, deployed_at as "deployedAt" from caseline.case_types
-     where type > $1 order by type, version desc limit $2`,
-    [paging.cursor ?? '', paging.limit + 1],
+     where type > $1 and (${isKnown}) order by type, version desc limit $2`,
+    parameters,
   );
   return pageOf(rows, paging, ({ type }) => type);
 }

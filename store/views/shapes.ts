@@ -61,7 +61,12 @@ export const TaskView = Type.Object({
 });
 export type TaskView = Static<typeof TaskView>;
 
-export const TaskWithData = Type.Object({ ...TaskView.properties, dossier: Dossier, draft: Nullable(Dossier) });
+export const TaskWithData = Type.Object({
+  ...TaskView.properties,
+  dossier: Dossier,
+  draft: Nullable(Dossier),
+  draftBy: Nullable(Type.String()),
+});
 export type TaskWithData = Static<typeof TaskWithData>;
 
 export const IncidentView = Type.Object({

@@ -52,7 +52,12 @@ export async function readTask(db: Queries, id: string): Promise<TaskWithData> {
     [id],
   );
   if (!task) throw taskNotFound(id);
-  return { ...taskViewOf(task), dossier: variablesOf(task.state, task.tokenId), draft: task.draft };
+  return {
+    ...taskViewOf(task),
+    dossier: variablesOf(task.state, task.tokenId),
+    draft: task.draft,
+    draftBy: task.draftBy,
+  };
 }
 
 export async function caseOfTask(db: Queries, id: string): Promise<string> {

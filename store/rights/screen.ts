@@ -1,0 +1,70 @@
+import type { Metadata } from '../../engine/index.js';
+import type { Queries } from '../database/database.js';
+import { caseNotFound } from '../refusal.js';
+import { names } from '../tasks/access.js';
+import type { CaseView, TaskView, TaskWithData } from '../views/shapes.js';
+import type { Access } from './access.js';
+import { type Guarded, guardedOf, isEverything } from './sight.js';
+
+// Queries decide which cases and tasks a caller gets. This decides how much of each.
+
+const isCase = (view: object): view is CaseView => 'incidents' in view && 'metadata' in view;
+const isTask = (view: object): view is TaskView | TaskWithData => 'lastFailure' in view && 'caseId' in view;
+const hasMetadata = (view: object): view is { metadata: Metadata } => 'metadata' in view;
+
+const linkedCasesOf = (view: object): string[] =>
+  (hasMetadata(view) ? (view.metadata.links ?? []) : []).flatMap((link) => ('caseId' in link ? link.caseId : []));
+
+/** Takes out of each view what the caller may not see of it. At most one query, and none for most staff. */
+export async function screen(db: Queries, access: Access, views: object[]): Promise<object[]> {
+  if (isEverything(access.sight('inspect'))) return views;
+  const cases = await guardedCases(db, [
+    ...views.filter(isTask).map(({ caseId }) => caseId),
+    ...views.flatMap(linkedCasesOf),
+  ]);
+  const may = (right: 'read' | 'inspect', caseId: string): boolean => {
+    const found = cases.get(caseId);
+    return found !== undefined && access.may(right, found);
+  };
+
+  return views.map((view) => {
+    if (isTask(view)) return may('inspect', view.caseId) ? view : taskForOutside(access, view);
+    const shown = isCase(view) ? caseFor(access, view) : view;
+    if (!hasMetadata(shown) || !shown.metadata.links) return shown;
+    const links = shown.metadata.links.filter((link) => !('caseId' in link) || may('read', link.caseId));
+    return { ...shown, metadata: { ...shown.metadata, links } };
+  });
+}
+
+function caseFor(access: Access, view: CaseView): CaseView {
+  const { type, id } = view;
+  // They may have been taken off the case while their request waited.
+  if (!access.may('read', guardedOf(view))) throw caseNotFound(id);
+  if (access.may('inspect', { type })) return view;
+  const seesAllTasks = access.may('read', { type });
+  const tasks = view.tasks.filter((task) => seesAllTasks || names(access.caller, task));
+  return {
+    ...view,
+    tasks: tasks.map((task) => taskForOutside(access, task)),
+    lock: tasks.some((task) => task.id === view.lock?.taskId) ? view.lock : null,
+    incidents: [],
+    subscriptions: [],
+    parked: [],
+    pausedBy: null,
+    typePausedBy: null,
+  };
+}
+
+function taskForOutside({ caller }: Access, task: TaskView | TaskWithData): TaskView {
+  const hasOthersDraft = 'draft' in task && task.draftBy !== caller.user;
+  return { ...task, lastFailure: null, ...(hasOthersDraft && { draft: null, draftBy: null }) };
+}
+
+async function guardedCases(db: Queries, ids: string[]): Promise<Map<string, Guarded>> {
+  if (ids.length === 0) return new Map();
+  const rows = await db.query<Guarded & { id: string }>(
+    `select id, type, metadata -> 'people' as people from caseline.cases where id = any($1::uuid[])`,
+    [[...new Set(ids)]],
+  );
+  return new Map(rows.map((row) => [row.id, row]));
+}
