@@ -3,7 +3,7 @@ import { Refusal } from '../store/refusal.js';
 import { newApp } from './app.js';
 import { notReady, probeRoutes, type Readiness } from './routes/probes.js';
 import { passes } from './sign-in.js';
-import { passIssuer, tokenOf, type WaysIn } from './tokens/passes.js';
+import { type Pass, passIssuer, tokenOf, type WaysIn } from './tokens/passes.js';
 
 export interface FrontOptions {
   log: FastifyBaseLogger;
@@ -36,12 +36,16 @@ function handOver(front: FastifyInstance, tenants: Behind[], log: FastifyBaseLog
   const issuePass = passIssuer(tenants, log);
   const byNamespace = new Map(tenants.map((tenant) => [tenant.namespace, tenant]));
 
-  async function passOf(request: FastifyRequest) {
+  async function passOf(request: FastifyRequest): Promise<Pass | undefined> {
     try {
       return await issuePass(tokenOf(request));
     } catch (error) {
       // The front's own routes are the probes, which answer anyone.
-      if (request.is404) throw error;
+      if (!request.is404) return undefined;
+      // It is for the tenant's audit log to record, but among several tenants it belongs to none.
+      const only = tenants.length === 1 ? tenants[0] : undefined;
+      if (only?.server() && error instanceof Refusal) return { namespace: only.namespace, refusal: error };
+      throw error;
     }
   }
 

@@ -4,10 +4,12 @@ import { asyncApiOf, type BoundTopic } from '../schemas/asyncapi.js';
 import { Refusal } from '../store/refusal.js';
 import type { Store } from '../store/store.js';
 import { newApp } from './app.js';
+import { auditRequests } from './audit/audit-requests.js';
 import { Desk } from './desk.js';
 import { guardRoutes, needs } from './guard.js';
 import { markWrites } from './own-writes.js';
 import { apiKeyRoutes } from './routes/api-keys.js';
+import { auditRoutes } from './routes/audit.js';
 import { batchRoutes } from './routes/batches.js';
 import { caseRoutes } from './routes/cases.js';
 import { deadLetterRoutes } from './routes/dead-letters.js';
@@ -63,6 +65,7 @@ const subjects = [
   meRoutes,
   apiKeyRoutes,
   eventLogRoutes,
+  auditRoutes,
 ];
 
 /** Escapes and indentation can make a body several times as long as the dossier that it holds. */
@@ -86,6 +89,7 @@ export async function buildServer({ store, log, readiness, api }: ServerOptions)
 }
 
 async function addApi(app: FastifyInstance, store: Store, { boundTopics }: ApiOptions): Promise<void> {
+  auditRequests(app, store);
   guardRoutes(app, store, signInWith(store.db));
   await app.register(swagger, {
     openapi: {

@@ -17,6 +17,7 @@ export function signInWith(db: Database): SignIn {
   return async ({ raw }) => {
     const pass = passes.get(raw);
     if (pass?.namespace !== db.namespace) throw unknownToken();
+    if ('refusal' in pass) throw pass.refusal;
     if ('caller' in pass) return pass.caller;
     const key = await findApiKey(db, pass.key);
     if (!key) throw unknownToken();

@@ -65,6 +65,7 @@ function policyOf({ settings, project }: Site): Policy {
     timeZone: project.timeZone,
     functions: project.functions,
     grants: new Map(Object.entries(project.config.rights ?? {})),
+    auditDays: settings.AUDIT_STORE ? settings.AUDIT_RETENTION_DAYS : undefined,
     pools: new Set(project.pools),
     poolByTaskType: new Map([
       ...[...project.tasks].flatMap(([type, { pool }]) => (pool ? [[type, pool] as const] : [])),

@@ -4,6 +4,7 @@ import { outboundPool } from '../schemas/topics.js';
 import type { Keyring } from '../sdk/services/keyring.js';
 import { slotState } from '../store/setup/checks.js';
 import type { Store } from '../store/store.js';
+import { startAuditKeeper } from '../streams/audit-keeper.js';
 import { withDeadLetters } from '../streams/dead-letter-feed.js';
 import type { OpenFeed, Reader, Source } from '../streams/feed.js';
 import { openOutboxFeed, startDiscarding } from '../streams/in-process-relay.js';
@@ -70,6 +71,8 @@ function startServices(
       log.warn('Without Kafka the inbound bindings are not read. "caseline dev --stack kafka" runs them.');
     }
     services.push(startProcessor(store, openFeed, log, bindings));
+    const { auditDays } = store.policy;
+    if (auditDays !== undefined) services.push(startAuditKeeper(store, openFeed, log, auditDays));
     if (!brokered) services.push(startDiscarding(store, log));
   }
   if (taken.includes('worker')) {

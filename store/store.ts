@@ -35,6 +35,8 @@ export interface Policy {
   timeZone: string;
   functions: Functions;
   grants: Grants;
+  /** For how long the audit log is stored, if it is. */
+  auditDays: number | undefined;
   pools: ReadonlySet<string>;
   /** The pool that the project names for a task type. The model's own choice goes first. */
   poolByTaskType: ReadonlyMap<string, string>;

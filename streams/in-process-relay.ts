@@ -61,11 +61,16 @@ export function openOutboxFeed(store: Store, source: Source, log: Logger): Reade
   };
 }
 
-/** Without Kafka nobody reads the dead letters or signals. Their tables keep them; the outbox need not. */
-export function startDiscarding({ db, topology }: Store, log: Logger): Service {
+/** Without Kafka nobody reads the dead letters or signals, nor an audit log that is not stored. */
+export function startDiscarding({ db, topology, policy }: Store, log: Logger): Service {
+  const { deadLetters, signals, audit } = topology;
+  const unread = [deadLetters, signals, ...(policy.auditDays === undefined ? [audit] : [])];
   const stopping = new AbortController();
   const running = repeat({ log, signal: stopping.signal }, discardEveryMs, async () => {
-    await deleteTopicsFromOutbox(db, [topology.deadLetters.name, topology.signals.name]);
+    await deleteTopicsFromOutbox(
+      db,
+      unread.map(({ name }) => name),
+    );
     return 'done';
   });
   return {

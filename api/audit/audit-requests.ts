@@ -33,6 +33,7 @@ export function auditRequests(app: FastifyInstance, store: Store): void {
     reply.header('x-request-id', request.id);
   });
 
+  // What the guard then takes out of the answer are parts of its cases, never whole ones.
   app.addHook('preSerialization', async ({ audit }, _, answer) => {
     audit.concerns(...casesIn(answer));
     return answer;

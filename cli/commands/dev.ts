@@ -32,7 +32,7 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
 
   await withLifetime(async (lifetime) => {
     const { signal, defer, untilStopped } = lifetime;
-    const own = settingsToJoin(given, tokens);
+    const own = { ...settingsToJoin(given, tokens), CASELINE_AUDIT_STORE: `${given.AUDIT_STORE ?? true}` };
     const stack = options.stack === 'kafka' ? await startOwnStack(data, lifetime) : undefined;
     const tenants = readTenants({
       ...process.env,

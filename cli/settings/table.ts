@@ -95,6 +95,8 @@ export const table = {
 
   ARCHIVE_AFTER: optional(retention),
   ARCHIVE_HOOK_TIMEOUT_MS: setting(integer(1, 60 * 60_000), 60_000),
+  AUDIT_STORE: optional(flag),
+  AUDIT_RETENTION_DAYS: setting(integer(1, 100_000), 365),
 
   MAX_MODEL_BYTES: setting(integer(KiB, 64 * MiB), DEFAULT_LIMITS.modelBytes),
   // A task's result travels in one outbox row, and Kafka takes no more than 900 KiB of that.
