@@ -46,8 +46,8 @@ export function guardRoutes(app: FastifyInstance, store: Store, signIn: SignIn):
 
   app.addHook('preHandler', (request) => checkBody(store, request));
 
-  app.addHook('preSerialization', async ({ access }, _, answer) =>
-    access ? withViews(answer, await screen(store.db, access, viewsIn(answer))) : answer,
+  app.addHook('preSerialization', async (request, _, answer) =>
+    request.access ? withViews(answer, await screen(store.db, request.access, viewsIn(request, answer))) : answer,
   );
 }
 
@@ -59,7 +59,7 @@ async function checkBeforeBody(store: Store, request: FastifyRequest): Promise<v
     if (!access.has(right)) throw access.refusal(right);
     return;
   }
-  if (isTarget(about)) return checkTarget(store, request, right, { kind: about, id: (params as { id: string }).id });
+  if (isTarget(about)) return admitTo(store, request, right, { kind: about, id: (params as { id: string }).id });
   const sight = access.sight(right);
   if (about === 'all types' && !isEverything(sight)) throw access.refusal(right, 'on every case type');
   // Anybody may be among the people of some case.
@@ -75,26 +75,33 @@ async function checkBody(store: Store, request: FastifyRequest): Promise<void> {
     if (!access.may(right, { type })) throw access.refusal(right, `on case type "${type}"`);
   } else if (isSending(about)) {
     const { caseId, name } = body as { caseId?: string; name: string };
-    if (caseId !== undefined) await checkTarget(store, request, right, { kind: 'case', id: caseId });
+    if (caseId !== undefined) await admitTo(store, request, right, { kind: 'case', id: caseId });
     else await checkMayReach(store.db, access, { kind: about === 'signal in body' ? 'signal' : 'message', name });
   }
 }
 
-/** A route calls this itself only for a second target, such as the case at the other end of a link. */
+async function admitTo(store: Store, request: FastifyRequest, right: CaseRight, target: Target): Promise<void> {
+  request.audit.concerns(await checkTarget(store, request, right, target));
+}
+
+/**
+ * Returns the target's case, if that is known without a further query. A route calls this itself only for a second
+ * target, such as the case at the other end of a link.
+ */
 export async function checkTarget(
   store: Store,
   { access, audit }: FastifyRequest,
   right: CaseRight,
   { kind, id: given }: Target,
-): Promise<void> {
+): Promise<string | null> {
   const { notFound } = targetKinds[kind];
   const id = idOf({ id: given }, notFound);
-  if (kind === 'case') audit.concerns(id);
-  if (isEverything(access.sight(right))) return;
+  if (isEverything(access.sight(right))) return kind === 'case' ? id : null;
   const standing = await standingOn(store.db, access, right, { kind, id });
-  audit.concerns(standing?.caseId);
-  if (standing?.isAllowed) return;
-  if (standing?.isSeen) throw access.refusal(right, `on this ${kind}`);
-  if (standing) audit.noteHidden();
+  if (!standing) throw notFound(id);
+  if (standing.isAllowed) return standing.caseId;
+  audit.concerns(standing.caseId);
+  if (standing.isSeen) throw access.refusal(right, `on this ${kind}`);
+  audit.noteHidden();
   throw notFound(id);
 }

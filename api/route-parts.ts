@@ -31,13 +31,6 @@ export const StorableTime = Type.Refine(
 );
 export const IdInPath = Type.Object({ id: Type.String() });
 
-/** The format alone allows leap seconds, and years that JavaScript and PostgreSQL write differently. */
-export const StorableTime = Type.Refine(
-  Type.String({ format: 'date-time' }),
-  (text) => /^[1-9]/.test(new Date(text).toJSON() ?? ''),
-  () => 'must be a time in the years 1000 to 9999, and no leap second',
-);
-
 /** Something that cannot be an id names nothing, so it gets the same answer as an unknown one. */
 export function idOf({ id }: { id: string }, notFound: (id: string) => Refusal): string {
   const lowercase = id.toLowerCase();

@@ -34,8 +34,8 @@ export function auditRequests(app: FastifyInstance, store: Store): void {
   });
 
   // What the guard then takes out of the answer are parts of its cases, never whole ones.
-  app.addHook('preSerialization', async ({ audit }, _, answer) => {
-    audit.concerns(...casesIn(answer));
+  app.addHook('preSerialization', async (request, _, answer) => {
+    request.audit.concerns(...casesIn(request, answer));
     return answer;
   });
 

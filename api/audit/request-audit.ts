@@ -5,7 +5,7 @@ import { admin, type Caller } from '../../store/callers.js';
 import { idPattern, newId } from '../../store/ids.js';
 import type { RefusalCode } from '../../store/refusal.js';
 import { storableText } from '../../store/storable.js';
-import { casesIn } from '../answers.js';
+import { casesIn, viewsIn } from '../answers.js';
 import { needOf } from '../needs.js';
 
 type Publish = (record: AuditRecord) => Promise<unknown>;
@@ -40,13 +40,13 @@ export class RequestAudit {
 
   /** For the transaction of its change, which may yet be rolled back and run again. */
   recordOfChange(reply: unknown, outcome: AuditOutcome): AuditRecord {
-    const record = this.#record(outcome, [...this.#caseIds, ...casesIn(reply)]);
-    const { id, messageId } = (reply ?? {}) as { id?: string; messageId?: string };
+    const record = this.#record(outcome, [...this.#caseIds, ...casesIn(this.#request, reply)]);
+    const { id, messageId } = (viewsIn(this.#request, reply)[0] ?? {}) as { id?: string; messageId?: string };
     return { ...record, target: record.target ?? messageId ?? id ?? null };
   }
 
   noteCommitted(reply: unknown): void {
-    this.#committed = [...this.#caseIds, ...casesIn(reply)];
+    this.#committed = [...this.#caseIds, ...casesIn(this.#request, reply)];
   }
 
   recordOfRefusal(): AuditRecord {

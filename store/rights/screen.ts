@@ -10,10 +10,24 @@ import { type Guarded, guardedOf, isEverything } from './sight.js';
 
 const isCase = (view: object): view is CaseView => 'incidents' in view && 'metadata' in view;
 const isTask = (view: object): view is TaskView | TaskWithData => 'lastFailure' in view && 'caseId' in view;
-const hasMetadata = (view: object): view is { metadata: Metadata } => 'metadata' in view;
 
-const linkedCasesOf = (view: object): string[] =>
-  (hasMetadata(view) ? (view.metadata.links ?? []) : []).flatMap((link) => ('caseId' in link ? link.caseId : []));
+/** Links are in metadata, which is in a case, which may be in a listed task. */
+interface Linking extends Pick<Metadata, 'links'> {
+  metadata?: Linking;
+  case?: Linking;
+}
+
+function linkedCasesOf(view: Linking): string[] {
+  const inner = view.case ?? view.metadata;
+  return inner ? linkedCasesOf(inner) : (view.links ?? []).flatMap((link) => ('caseId' in link ? link.caseId : []));
+}
+
+function withLinksTo(isSeen: (caseId: string) => boolean, view: Linking): Linking {
+  if (view.case) return { ...view, case: withLinksTo(isSeen, view.case) };
+  if (view.metadata) return { ...view, metadata: withLinksTo(isSeen, view.metadata) };
+  if (!view.links) return view;
+  return { ...view, links: view.links.filter((link) => !('caseId' in link) || isSeen(link.caseId)) };
+}
 
 /** Takes out of each view what the caller may not see of it. At most one query, and none for most staff. */
 export async function screen(db: Queries, access: Access, views: object[]): Promise<object[]> {
@@ -29,10 +43,7 @@ export async function screen(db: Queries, access: Access, views: object[]): Prom
 
   return views.map((view) => {
     if (isTask(view)) return may('inspect', view.caseId) ? view : taskForOutside(access, view);
-    const shown = isCase(view) ? caseFor(access, view) : view;
-    if (!hasMetadata(shown) || !shown.metadata.links) return shown;
-    const links = shown.metadata.links.filter((link) => !('caseId' in link) || may('read', link.caseId));
-    return { ...shown, metadata: { ...shown.metadata, links } };
+    return withLinksTo((caseId) => may('read', caseId), isCase(view) ? caseFor(access, view) : view);
   });
 }
 

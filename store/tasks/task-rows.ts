@@ -126,7 +126,7 @@ export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<voi
        last_failure = excluded.last_failure, supplied = excluded.supplied, assignee = excluded.assignee,
        owner = excluded.owner, due_at = excluded.due_at, follow_up_at = excluded.follow_up_at, draft = excluded.draft,
        draft_by = excluded.draft_by, lost_leases = excluded.lost_leases, ended_at = excluded.ended_at,
-       started_at = excluded.started_at, handed_in_at = excluded.handed_in_at, draft_by, is_compensable = excluded.is_compensable`,
+       started_at = excluded.started_at, handed_in_at = excluded.handed_in_at, is_compensable = excluded.is_compensable`,
     [JSON.stringify(tasks)],
   );
 }
