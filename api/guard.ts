@@ -31,10 +31,12 @@ export function guardRoutes(app: FastifyInstance, store: Store, signIn: SignIn):
   app.decorateRequest('caller');
   app.decorateRequest('access');
 
-  app.addHook('onRoute', ({ method, url, config }) => {
+  app.addHook('onRoute', (route) => {
+    const { method, url, config } = route;
     if (!config?.need) throw new Error(`${method} ${url} declares no right. Give it "config: needs(…)".`);
-    const { about } = config.need;
+    const { right, about } = config.need;
     if (isTarget(about) && !/\/:id(\/|$)/.test(url)) throw new Error(`${url} is about a ${about}, and has no ":id".`);
+    route.schema = Object.assign({ 'x-right': right }, route.schema);
   });
 
   app.addHook('onRequest', async (request) => {

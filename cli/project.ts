@@ -13,9 +13,9 @@ import { explain } from '../store/explain.js';
 import { BindingShape } from './binding-shape.js';
 import { configFileIn } from './config-file.js';
 import { faultOfBinding, OutboundShape } from './outbound-config.js';
+import { faultOfGrant, faultOfGrantedTypes, GranteesShape } from './rights-config.js';
 import { ServiceName, ServiceShape } from './service-shape.js';
 import type { Services } from './settings/credentials.js';
-import { faultOfGrant, faultOfGrantedTypes, GranteesShape } from './rights-config.js';
 import { UsageError } from './usage-error.js';
 
 export interface Project {

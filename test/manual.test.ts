@@ -36,8 +36,11 @@ test('every config in the manual compiles and loads', async () => {
     paths: { caseline: [resolve('dist/sdk/index.d.ts')] },
   };
   const examples = ['permit', 'orders'].map((name) => readFileSync(`examples/${name}/caseline.config.ts`));
+  const permit = readFileSync('examples/permit/models/permit.bpmn');
   const all = [...configs, ...examples];
   const folder = temporaryFolder({
+    // Rights are checked against the project's models.
+    ...Object.fromEntries(all.map((_, index) => [`${index}/models/permit.bpmn`, permit])),
     'package.json': '{"type":"module"}',
     'tsconfig.json': JSON.stringify({ compilerOptions }),
     ...Object.fromEntries(all.map((config, index) => [`${index}/caseline.config.ts`, config])),

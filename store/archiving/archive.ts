@@ -143,7 +143,7 @@ export async function dropData(tx: Transaction, files: CaseFile[]): Promise<void
     tx.query(`update caseline.history set trace = null where ${ofThem} and trace is not null`, [ids]),
     tx.query(
       `update caseline.tasks
-       set draft = null, supplied = null, last_failure = null, lost_leases = null,
+       set draft = null, draft_by = null, supplied = null, last_failure = null, lost_leases = null,
            spec = jsonb_strip_nulls(jsonb_build_object('kind', spec -> 'kind', 'taskType', spec -> 'taskType'))
        where ${ofThem}`,
       [ids],

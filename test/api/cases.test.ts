@@ -4,7 +4,10 @@ import { model } from '../engine/model-builder.js';
 import { Api, inParallel, taskAt, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
 
-const { api, stop } = await startEmbedded({ tasks: { register: () => ({ registered: true }) } });
+const { api, stop } = await startEmbedded(
+  { tasks: { register: () => ({ registered: true }) } },
+  { CASELINE_AUDIT_STORE: 'true' },
+);
 afterAll(stop);
 await api.deploy(model('claim').serviceTask('register').userTask('review').end());
 
