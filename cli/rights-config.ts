@@ -1,7 +1,8 @@
+import { resolve } from 'node:path';
 import Type from 'typebox';
 import { readModelFile } from '../engine/index.js';
 import type { Config } from '../sdk/index.js';
-import { readModelFiles } from '../sdk/model-files.js';
+import { readIfThere, readModelFiles, resourcePath } from '../sdk/model-files.js';
 import { didYouMean } from '../sdk/testing/nearest-name.js';
 import { Role } from '../store/callers.js';
 import { caseRights, isCaseRight } from '../store/rights/rights.js';
@@ -33,7 +34,8 @@ export async function faultOfGrantedTypes(folder: string, { rights = {}, models 
   if (Object.keys(rights).length === 0) return undefined;
   const known: string[] = [];
   for (const { name, bytes } of await readModelFiles(folder, models)) {
-    const { models, errors } = await readModelFile(bytes);
+    const findResource = (resource: string) => readIfThere(resourcePath(resolve(folder, name), resource));
+    const { models, errors } = await readModelFile(bytes, findResource);
     known.push(...models.map(({ id }) => id));
     if (errors[0]) return `cannot be checked, as ${name} has an error: ${errors[0].message}`;
   }

@@ -16,6 +16,7 @@ import { refreshMetadata } from '../metadata/refresh.js';
 import { pausesIn } from '../pauses.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
+import { withApplicant } from '../rights/applications.js';
 import { checkSize } from '../storable.js';
 import { summaryOf } from '../views/cases.js';
 import type { CaseSummary } from '../views/shapes.js';
@@ -29,11 +30,13 @@ export interface NewCase {
   businessKey?: string | null;
   dossier?: Variables;
   metadata?: Metadata;
+  /** The outsider who starts it. */
+  applicant?: string;
 }
 
 export function startCase(
   cause: Cause,
-  { type, businessKey = null, dossier = {}, metadata }: NewCase,
+  { type, businessKey = null, dossier = {}, metadata, applicant }: NewCase,
   startId?: string,
 ): Request<CaseSummary> {
   async function perform(transaction: CaseTransaction): Promise<CaseSummary> {
@@ -57,13 +60,14 @@ export function startCase(
     // Whoever sent a message or a signal has had their answer, so that case starts, and has an incident.
     if (!startId) refuseMisfit(misfitAtStart(model, start, context));
     const started = startInEngine(model, start, context);
+    const given = { dossier: started.state.dossier, metadata: metadata ? tidied(metadata) : {} };
     const row: CaseRow = {
       id,
       type,
       version,
       lane: cause.lane,
       businessKey,
-      metadata: metadata ? tidied(metadata) : {},
+      metadata: applicant === undefined ? given.metadata : withApplicant(applicant, model, given, context),
       ...started.state,
       dataId: newId(),
       pausedBy: null,

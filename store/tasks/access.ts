@@ -113,7 +113,6 @@ export function casePaused({ row }: CaseFile, { pause }: Obstacle): Refusal {
   return new Refusal('CASE_PAUSED', `Nobody can work on this case: ${cause}.`, 'Ask an operator to resume it.');
 }
 
-
 /** Does not say who or what is in the way. */
 const notJustNow = (reason: string): Refusal =>
   reason === 'CASE_LOCKED'
