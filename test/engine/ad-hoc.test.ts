@@ -205,6 +205,16 @@ describe('a phase', () => {
     expect(claim.open).toEqual(['after']);
   });
 
+  test('that has waited for a result to take effect closes then, although no path has ended', async () => {
+    const notify = extensions(listener('end', { class: 'Notify' }));
+    const claim = await start(phase((work) => work.userTask('a', {}, notify).userTask('b'), until('= done')));
+
+    claim.complete('a', { done: true });
+    claim.work();
+
+    expect([claim.open, claim.passed]).toEqual([['after'], ['start', 'a', 'work']]);
+  });
+
   test('checks a completion condition when a path ends, and after that on a change only if it is idle', async () => {
     const drawn = phase(two, {}, text('completionCondition', '${done}'));
     const early = await start(drawn, { done: true });
