@@ -23,15 +23,15 @@ export const metadataFailed = (message: string): Failure => ({
   fix: 'It is left out of the metadata, and the case goes on. Correcting the dossier resolves this incident, and a retry only closes it.',
 });
 
-/** The metadata with the model's part of it made anew from the dossier and the milestones. */
+/** The metadata with the model's part of it made anew from the dossier and, once the case has started, its milestones. */
 export function deriveMetadata(
   model: Model,
-  { dossier, process, metadata }: Pick<CaseState, 'dossier' | 'process'> & { metadata: Metadata },
+  { dossier, process, metadata }: Pick<CaseState, 'dossier'> & { process?: CaseState['process']; metadata: Metadata },
   context: StepContext,
 ): Derived {
   const rules = model.metadata;
   if (!rules) return { metadata };
-  const environment = environmentOver(model, dossier, context, recordIn(process));
+  const environment = environmentOver(model, dossier, context, process && recordIn(process));
   const faults: string[] = [];
   const valuesOf = <Value>(setting: Setting<Value[]>) => attempt(setting, environment, faults);
 
