@@ -7,6 +7,9 @@ import { Dice } from '../test/engine/random/dice.js';
 import { inParallel } from '../test/support/api.js';
 import { caseEvent, openTask } from '../test/support/lists.js';
 
+/** The first case has it, and about one in 65,000 of the others. */
+export const rareName = 'mülsenkadal';
+
 const batchSize = 500;
 const dayMs = 86_400_000;
 const types = ['permit', 'permit', 'permit', 'claim', 'claim', 'objection', 'grant', 'complaint'];
@@ -47,7 +50,7 @@ export async function fillLists(store: Pick<Store, 'db' | 'lists'>, size: number
 
 function eventOf(dice: Dice, index: number, epoch: number, startedAt: number): CaseEventRecord {
   const name = () => Array.from({ length: 4 }, () => dice.pick(syllables)).join('');
-  const isOpen = dice.oneIn(2);
+  const isOpen = index % 2 === 0;
   const team = dice.below(20);
   const step = dice.pick(steps);
   const at = startedAt + dice.below(dayMs);
@@ -69,7 +72,7 @@ function eventOf(dice: Dice, index: number, epoch: number, startedAt: number): C
     caseType: dice.pick(types),
     status: isOpen ? 'active' : 'completed',
     businessKey: `BP-${`${index}`.padStart(7, '0')}`,
-    title: `${dice.pick(subjects)} for ${name()}`,
+    title: `${dice.pick(subjects)} for ${index === 0 ? rareName : name()}`,
     labels: {
       district: `district-${dice.below(12)}`,
       amount: `${dice.below(1_000_000) / 10}`,

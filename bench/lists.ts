@@ -2,7 +2,7 @@ import { listsSchemaOf } from '../store/lists/setup.js';
 import type { Api } from '../test/support/api.js';
 import { untilRebuilt } from '../test/support/lists.js';
 import type { Namespace } from '../test/support/namespace.js';
-import { fillLists } from './lists-fill.js';
+import { fillLists, rareName } from './lists-fill.js';
 import { timed } from './open-loop.js';
 import { percentile } from './statistics.js';
 
@@ -23,11 +23,11 @@ export const others = {
   'Assigned to me, by due date': 'tasks?assignee=clerk-1-1&sort=dueAt',
   'Mine, permits in one district': 'tasks?mine=true&type=permit&label.district=district-3&sort=dueAt',
   'Mine, by title (no index)': 'tasks?mine=true&sort=title',
-  'Work search, a name': 'tasks?search=mulsenka',
+  'Work search, a name': `tasks?search=${encodeURIComponent(rareName.slice(0, 8))}`,
   'Case list, newest first': 'cases?status=active',
   'Case list, type and district': 'cases?type=claim&label.district=district-3&sort=-updatedAt',
   'Case search, a business key': 'cases?search=BP-0000777',
-  'Case search, a name': 'cases?search=mulsenkadal',
+  'Case search, a name': `cases?search=${encodeURIComponent(rareName)}`,
   'Case search, a common word': 'cases?search=cafe',
   'Count of mine': 'tasks/counts?mine=true',
   'Count of mine, by district': 'tasks/counts?mine=true&by=label.district',
