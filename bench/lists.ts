@@ -49,7 +49,7 @@ export async function measureLists(ns: Namespace, size: number): Promise<Record<
     const first = `/v1/lists/tasks?${query}&limit=${pageSize}`;
     const { path, page } = await turnPages(clerk, first);
     figures[`${name}: page 1, p95 ms`] = await p95Of(clerk, first);
-    figures[`${name}: page ${page === deepPage ? page : 'last'}, p95 ms`] = await p95Of(clerk, path);
+    figures[`${name}: ${page === deepPage ? `page ${page}` : 'last page'}, p95 ms`] = await p95Of(clerk, path);
   }
   for (const [name, query] of Object.entries(others)) {
     figures[`${name}, p95 ms`] = await p95Of(clerk, `/v1/lists/${query}&limit=${pageSize}`);

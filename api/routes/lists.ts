@@ -7,7 +7,7 @@ import { wereEverBuilt } from '../../store/lists/rebuilds.js';
 import { Counts, ListedCase, ListedTask } from '../../store/lists/shapes.js';
 import { caseNotFound } from '../../store/refusal.js';
 import { grantWait } from '../desk.js';
-import { needs } from '../guard.js';
+import { checkTarget, needs } from '../guard.js';
 import { OwnWrites } from '../own-writes.js';
 import { problems } from '../problems.js';
 import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
@@ -80,11 +80,13 @@ export const listRoutes: Routes = async (app, { store }) => {
   app.addHook('preClose', async () => ownWrites.close());
   let isBuilt = false;
 
-  async function answer<Given extends { after?: string[] }, Answer>(
+  async function answer<Given extends { after?: string[]; linkedTo?: string[] }, Answer>(
     reply: FastifyReply,
     { after, ...query }: Given,
     read: (query: Omit<Given, 'after'>) => Promise<Answer>,
   ): Promise<Answer & { behind: boolean }> {
+    // Links to a case are hidden from whoever may not see it.
+    for (const id of query.linkedTo ?? []) await checkTarget(store, reply.request, 'read', { kind: 'case', id });
     const isListed =
       !after || (await ownWrites.untilListed(after, grantWait(reply) ?? performance.now() + usualWaitSeconds * 1000));
     isBuilt ||= await wereEverBuilt(lists);

@@ -5,7 +5,7 @@ import { republishPage } from '../../store/events/republish.js';
 import { newId } from '../../store/ids.js';
 import { projectEvents } from '../../store/lists/project.js';
 import { model } from '../engine/model-builder.js';
-import { inParallel, taskPath } from '../support/api.js';
+import { inParallel, taskPath, waiting } from '../support/api.js';
 import { runCli } from '../support/cli.js';
 import { startEmbedded } from '../support/embedded.js';
 import { caseEvent, differencesIn, openTask, untilListsEqualCases, untilRebuilt } from '../support/lists.js';
@@ -74,6 +74,27 @@ describe('the projector', () => {
       [caseId],
     );
     expect(rows).toEqual([{ row: { id: caseId, epoch, sequence: 2 } }]);
+  });
+
+  test('follows a real case through new people, a one-off task, archiving and erasure', async () => {
+    const { id } = await api.run('review', {}, { businessKey: 'wanda', metadata: { title: 'Wanda' } });
+    async function casesAfter(verb: string, body = {}, filter = '') {
+      const { headers } = await api.call('POST', `/v1/cases/${id}/${verb}`, body);
+      const path = `/v1/lists/cases?search=wanda&after=${headers['caseline-write']}${filter}`;
+      return (await api.get(path, waiting)).items;
+    }
+
+    expect(await casesAfter('people', { add: { applicant: ['wanda'] } }, '&person=wanda')).toHaveLength(1);
+    await casesAfter('tasks', { name: 'Phone Wanda', assignee: 'wanda' });
+    expect((await api.get('/v1/lists/tasks?search=phone')).items).toMatchObject([{ caseId: id, assignee: 'wanda' }]);
+    expect(await casesAfter('cancel')).toMatchObject([{ status: 'cancelled', archived: false }]);
+    await api.post(`/v1/cases/${id}/archive`);
+    await until(async () => (await listed('wanda')).join() === 'archived');
+    expect(await casesAfter('erase')).toEqual([]);
+
+    const traces = (table: string) => `select from caseline.${table} as listed where listed::text ilike '%wanda%'`;
+    expect(await lists.query(`${traces('listed_cases')} union all ${traces('listed_tasks')}`)).toEqual([]);
+    expect((await differencesIn(store)).join()).not.toContain(id);
   });
 
   test('follows a case that a restore has taken back', async () => {

@@ -16,7 +16,7 @@ const [anna, ben, applicant] = await Promise.all([
 const offer = { name: 'Prüfung', 'camunda:candidateGroups': '${team}', 'camunda:priority': '${priority}' };
 await Promise.all([
   ...['permit', 'claim', 'secret'].map((type) => api.deploy(model(type).userTask('review', offer).end())),
-  ...['note', 'paged', 'moving'].map((type) => api.deploy(model(type).userTask('read').end())),
+  ...['note', 'paged', 'repeated'].map((type) => api.deploy(model(type).userTask('read').end())),
   api.deploy(model('chain').userTask('first').userTask('second').receiveTask('go').userTask('third').end()),
   api.deploy(model('job').serviceTask('unserved').end()),
 ]);
@@ -229,6 +229,7 @@ describe('rights', () => {
     expect(await seenBy(anna)).toEqual(['P-1 P-2 P-3', 'P-1 P-2', 0, 0]);
     expect(await seenBy(applicant)).toEqual(['P-1 S-1', '', 1, 0]);
     expect(await refusalOf(`cases/${cellar.id}/tasks`, applicant)).toMatch(/^404 CASE_NOT_FOUND/);
+    expect(await refusalOf(`cases?linkedTo=${cellar.id}`, applicant)).toMatch(/^404 CASE_NOT_FOUND/);
   });
 
   test('give each the tasks that the exact list gives them', async () => {
@@ -387,7 +388,7 @@ describe('a caller sees its own write', () => {
   });
 
   test('and a repeated request gets the same mark', async () => {
-    const send = () => anna.call('POST', '/v1/cases', { type: 'moving' }, { 'idempotency-key': 'once' });
+    const send = () => anna.call('POST', '/v1/cases', { type: 'repeated' }, { 'idempotency-key': 'once' });
 
     const [one, other] = [await send(), await send()];
 
