@@ -5,8 +5,7 @@ import { deploy } from '../../store/deployments.js';
 import { Refusal } from '../../store/refusal.js';
 import { storableText } from '../../store/storable.js';
 import type { Upload } from '../../store/uploads.js';
-import { readCaseType } from '../../store/views/case-types.js';
-import { listCaseTypes } from '../../store/views/cases.js';
+import { listCaseTypes, readCaseType } from '../../store/views/case-types.js';
 import { CaseTypeView, CaseTypeWithSchema, DeploymentView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { needs } from '../guard.js';
@@ -72,8 +71,8 @@ export const deploymentRoutes: Routes = async (app, { store, desk }) => {
     listCaseTypes(store.db, access, query),
   );
 
-  app.get('/v1/case-types/:name', { schema: read, config: needs('signed-in') }, ({ params, query }) =>
-    readCaseType(store, params.name, query.version),
+  app.get('/v1/case-types/:name', { schema: read, config: needs('signed-in') }, ({ access, params, query }) =>
+    readCaseType(store, access, params.name, query.version),
   );
 };
 

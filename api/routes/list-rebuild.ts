@@ -21,14 +21,12 @@ const read = {
 };
 
 export const listRebuildRoutes: Routes = async (app, { store: { lists }, desk }) => {
-  const config = needs('operate');
-
-  app.post('/v1/lists/rebuild', { schema: start, config }, async (request, reply) => {
+  app.post('/v1/lists/rebuild', { schema: start, config: needs('operate') }, async (request, reply) => {
     // The lists may be in another database than the idempotency key. So the key keeps the id, which is used once.
     const { id } = await desk.perform(request, { perform: () => ({ id: newId() }) });
     await requestRebuild(lists, id, request.caller.user);
     return reply.code(202).send(await latestRebuild(lists));
   });
 
-  app.get('/v1/lists/rebuild', { schema: read, config }, () => latestRebuild(lists));
+  app.get('/v1/lists/rebuild', { schema: read, config: needs('monitor', 'nothing') }, () => latestRebuild(lists));
 };

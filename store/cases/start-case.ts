@@ -60,7 +60,7 @@ export function startCase(
     // Whoever sent a message or a signal has had their answer, so that case starts, and has an incident.
     if (!startId) refuseMisfit(misfitAtStart(model, start, context));
     const started = startInEngine(model, start, context);
-    const given = { dossier: started.state.dossier, metadata: metadata ? tidied(metadata) : {} };
+    const given = { ...started.state, metadata: metadata ? tidied(metadata) : {} };
     const row: CaseRow = {
       id,
       type,

@@ -1,4 +1,4 @@
-import { deriveMetadata, type Metadata, type Model, type StepContext, type Variables } from '../../engine/index.js';
+import { type CaseState, deriveMetadata, type Metadata, type Model, type StepContext } from '../../engine/index.js';
 import type { NewCase } from '../cases/start-case.js';
 import { Refusal } from '../refusal.js';
 import type { Access } from './access.js';
@@ -24,7 +24,7 @@ export function asStartedBy(access: Access, newCase: NewCase): NewCase {
 export function withApplicant(
   user: string,
   model: Model,
-  given: { dossier: Variables; metadata: Metadata },
+  given: CaseState & { metadata: Metadata },
   context: StepContext,
 ): Metadata {
   const metadata = { ...given.metadata, people: { applicant: [user] } };

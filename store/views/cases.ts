@@ -7,12 +7,11 @@ import { type ParkedRow, parkedOf } from '../lock/parked-rows.js';
 import { hasLink } from '../metadata/links.js';
 import { versionOf } from '../models.js';
 import { caseNotFound } from '../refusal.js';
-import type { Access } from '../rights/access.js';
-import { caseColumns, everything, inSight, type Sight, typeInSight } from '../rights/sight.js';
+import { caseColumns, inSight, type Sight } from '../rights/sight.js';
 import { liveTasksOf, needsWork, type TaskRow } from '../tasks/task-rows.js';
 import { incidentViewOf } from './incidents.js';
 import { type Page, type Paging, pageOf, readPage, type Selection } from './page.js';
-import type { CaseSummary, CaseTypeView, CaseView, HistoryEntry } from './shapes.js';
+import type { CaseSummary, CaseView, HistoryEntry } from './shapes.js';
 import { taskViewOf } from './tasks.js';
 
 const summaryColumns = `id, type, version, status, business_key as "businessKey", metadata,
@@ -132,17 +131,4 @@ function stepViewOf({
     ...(at !== undefined && { at: new Date(at) }),
     ...(startedAt !== undefined && { startedAt: new Date(startedAt) }),
   };
-}
-
-/** The latest version of each that the caller may read, start or deploy. */
-export async function listCaseTypes(db: Queries, access: Access, paging: Paging): Promise<Page<CaseTypeView>> {
-  const parameters = [paging.cursor ?? '', paging.limit + 1];
-  const sights = access.has('deploy') ? [everything] : [access.sight('read'), access.sight('start')];
-  const isKnown = sights.map((sight) => typeInSight(sight, 'type', parameters)).join(' or ');
-  const rows = await db.query<CaseTypeView>(
-    `select distinct on (type) type, version, name, deployed_at as "deployedAt" from caseline.case_types
-     where type > $1 and (${isKnown}) order by type, version desc limit $2`,
-    parameters,
-  );
-  return pageOf(rows, paging, ({ type }) => type);
 }
