@@ -359,3 +359,12 @@ describe('the config', () => {
     expect(acls).toMatch(/Read --group caseline.inbound.shop --topic shop$/m);
   });
 });
+
+test('a start brings its people and links, the links also as the JSON text that Avro carries', async () => {
+  const ties = { people: { applicant: ['ana'] }, links: [{ relation: 'order', url: 'https://shop.example/7' }] };
+  const start = { kind: 'start', name: 'invoice', correlationKey: 'tied', ...ties };
+
+  await apply(undefined, { value: start }, { value: { ...start, links: JSON.stringify(ties.links) } });
+
+  expect((await api.get('/v1/cases?businessKey=tied')).items.map(({ metadata }) => metadata)).toEqual([ties, ties]);
+});
