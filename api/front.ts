@@ -1,6 +1,8 @@
 import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify';
 import { Refusal } from '../store/refusal.js';
 import { newApp } from './app.js';
+import { refusalRecord } from './audit/request-audit.js';
+import { Strangers } from './audit/strangers.js';
 import { notReady, probeRoutes, type Readiness } from './routes/probes.js';
 import { passes } from './sign-in.js';
 import { type Pass, passIssuer, tokenOf, type WaysIn } from './tokens/passes.js';
@@ -35,6 +37,8 @@ export async function buildFront({ log, readiness, tenants }: FrontOptions): Pro
 function handOver(front: FastifyInstance, tenants: Behind[], log: FastifyBaseLogger): void {
   const issuePass = passIssuer(tenants, log);
   const byNamespace = new Map(tenants.map((tenant) => [tenant.namespace, tenant]));
+  const strangers = new Strangers(async (record) => log.warn({ record }, 'A request led to no tenant.'));
+  front.addHook('onClose', () => strangers.endWindow());
 
   async function passOf(request: FastifyRequest): Promise<Pass | undefined> {
     try {
@@ -42,9 +46,11 @@ function handOver(front: FastifyInstance, tenants: Behind[], log: FastifyBaseLog
     } catch (error) {
       // The front's own routes are the probes, which answer anyone.
       if (!request.is404) return undefined;
-      // It is for the tenant's audit log to record, but among several tenants it belongs to none.
+      // It is for the tenant's audit log to record. Among several tenants it belongs to none, and is only logged.
       const only = tenants.length === 1 ? tenants[0] : undefined;
       if (only?.server() && error instanceof Refusal) return { namespace: only.namespace, refusal: error };
+      if (error instanceof Refusal && error.code === 'NOT_SIGNED_IN')
+        await strangers.add(refusalRecord(request, error.code));
       throw error;
     }
   }

@@ -87,6 +87,13 @@ export class RequestAudit {
   }
 }
 
+/** For a request that has reached no tenant. */
+export function refusalRecord(request: FastifyRequest, code: RefusalCode): AuditRecord {
+  const audit = new RequestAudit(request, async () => {});
+  audit.noteRefused(code);
+  return audit.recordOfRefusal();
+}
+
 function signedInWith(caller: Caller): string {
   if (caller === admin) return 'admin-token';
   return caller.keyId ? 'api-key' : 'access-token';
