@@ -16,6 +16,8 @@ export const GranteesShape = Type.Object(
   { additionalProperties: false },
 );
 
+const processId = /[<:]process\s(?:[^<>]*?\s)?id\s*=\s*["']([^"'<>]+)/g;
+
 const unknown = (what: string, name: string, known: readonly string[]): string =>
   `names the ${what} "${name}", and there is none.${didYouMean(name, known) || ` Choose from ${known.join(', ')}.`}`;
 
@@ -35,9 +37,10 @@ export async function faultOfGrantedTypes(folder: string, { rights = {}, models 
   const known: string[] = [];
   for (const { name, bytes } of await readModelFiles(folder, models)) {
     const findResource = (resource: string) => readIfThere(resourcePath(resolve(folder, name), resource));
-    const { models, errors } = await readModelFile(bytes, findResource);
+    const { xml, models, errors } = await readModelFile(bytes, findResource);
     known.push(...models.map(({ id }) => id));
-    if (errors[0]) return `cannot be checked, as ${name} has an error: ${errors[0].message}`;
+    // A file with errors gives no models. To tell of those is for `check` and the deployment, which must get that far.
+    if (errors.length > 0) known.push(...[...xml.matchAll(processId)].map(([, id = '']) => id));
   }
   const stray = Object.keys(rights).find((type) => !known.includes(type));
   if (stray === undefined) return undefined;

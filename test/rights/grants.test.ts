@@ -8,16 +8,23 @@ import { model } from '../engine/model-builder.js';
 import { temporaryFolder } from '../support/folders.js';
 
 describe("a project's rights", () => {
-  const load = (rights: string) =>
+  const load = (rights: string, permit = model('permit').end()) =>
     loadProject(
       temporaryFolder({
         'caseline.config.js': `export default { models: ['permit.bpmn'], rights: ${rights} };`,
-        'permit.bpmn': model('permit').end().xml(),
+        'permit.bpmn': permit.xml(),
       }),
     );
 
   test('load if all that they name exists', async () => {
     expect((await load(`{ permit: { read: { groups: ['a'] } } }`)).config.rights).toHaveProperty('permit');
+  });
+
+  test('load though their model has an error, so that `check` can report it', async () => {
+    const broken = model('permit').to('nowhere');
+
+    expect(await broken.findings()).not.toEqual([]);
+    expect((await load('{ permit: { read: {} } }', broken)).config.rights).toHaveProperty('permit');
   });
 
   test.each([
