@@ -6,11 +6,12 @@ import { fillLists, rareName } from './lists-fill.js';
 import { timed } from './open-loop.js';
 import { percentile } from './statistics.js';
 
-const pageSize = 50;
+/** At 100,000 cases, the shortest of the work lists has about 2,200 items. */
+const pageSize = 20;
 const deepPage = 100;
 
 /** These have a target, for their first page and their hundredth. */
-export const workLists = {
+const workLists = {
   'Mine, oldest first': 'mine=true',
   'Mine, by due date': 'mine=true&sort=dueAt',
   'Unassigned in my groups, by priority': 'myGroups=true&unassigned=true&sort=-priority',
@@ -19,7 +20,7 @@ export const workLists = {
   'Mine, permits, by due date': 'mine=true&type=permit&sort=dueAt',
 };
 
-export const others = {
+const others = {
   'Assigned to me, by due date': 'tasks?assignee=clerk-1-1&sort=dueAt',
   'Mine, permits in one district': 'tasks?mine=true&type=permit&label.district=district-3&sort=dueAt',
   'Mine, by title (no index)': 'tasks?mine=true&sort=title',
@@ -47,9 +48,9 @@ export async function measureLists(ns: Namespace, size: number): Promise<Record<
 
   for (const [name, query] of Object.entries(workLists)) {
     const first = `/v1/lists/tasks?${query}&limit=${pageSize}`;
-    const { path, page } = await turnPages(clerk, first);
+    const deep = await turnPages(clerk, first);
     figures[`${name}: page 1, p95 ms`] = await p95Of(clerk, first);
-    figures[`${name}: ${page === deepPage ? `page ${page}` : 'last page'}, p95 ms`] = await p95Of(clerk, path);
+    figures[`${name}: page ${deepPage}, p95 ms`] = await p95Of(clerk, deep);
   }
   for (const [name, query] of Object.entries(others)) {
     figures[`${name}, p95 ms`] = await p95Of(clerk, `/v1/lists/${query}&limit=${pageSize}`);
@@ -58,15 +59,14 @@ export async function measureLists(ns: Namespace, size: number): Promise<Record<
   return figures;
 }
 
-/** Up to the hundredth, or the last of a shorter list. */
-async function turnPages(api: Api, first: string): Promise<{ path: string; page: number }> {
-  let [path, page] = [first, 1];
-  for (; page < deepPage; page++) {
+/** The path of the deep page, which must be full. */
+async function turnPages(api: Api, first: string): Promise<string> {
+  for (let [path, page] = [first, 1]; ; page++) {
     const { next } = await api.get(path);
-    if (next === null) break;
+    if (next === null) throw new Error(`${first} ends on page ${page}, so page ${deepPage} cannot be timed.`);
+    if (page === deepPage) return path;
     path = `${first}&cursor=${next}`;
   }
-  return { path, page };
 }
 
 /** Of 100 requests in turn. Of slow ones, as many as fit in five seconds, and at least 20. */

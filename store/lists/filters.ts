@@ -1,6 +1,6 @@
 import type { Caller } from '../callers.js';
 import type { Access } from '../rights/access.js';
-import { hasNoType, inSight, isEverything, type Sight } from '../rights/sight.js';
+import { inSight, isEverything, type Sight } from '../rights/sight.js';
 import { boundsOfKind, sortKeyIn, sortKeyOf } from './sort-keys.js';
 import { anyOf, type Fact, labelTermOf, noneOf, searchFor, termOf } from './terms.js';
 
@@ -73,9 +73,13 @@ export class Matches {
     if (value !== undefined) this.where(`${comparison} ${this.parameter(value)}`);
   }
 
+  termsMatch(tsquery: string): string {
+    return `terms @@ ${this.parameter(tsquery)}::tsquery`;
+  }
+
   matching(tsquery: string): void {
     this.tsqueries.push(tsquery);
-    this.where(`terms @@ ${this.parameter(tsquery)}::tsquery`);
+    this.where(this.termsMatch(tsquery));
   }
 
   having(facts: Partial<Record<Fact, Values>>): void {
@@ -114,7 +118,12 @@ export function tasksMatching(access: Access, filter: TaskFilter): Matches {
   matches.compare('case_id =', filter.caseId);
   matches.having({ elementId, assignee, holder, owner, candidateUser, candidateGroup });
   matches.whether(status && status === 'started', [termOf('started')]);
-  matches.whether(filter.mine, [...termsNaming(caller), termOf('forAnyone')]);
+  const workable = anyOf([...termsNaming(caller), termOf('forAnyone')]);
+  if (filter.mine) matches.matching(workable);
+  if (filter.mine === false) {
+    const mayWork = sightCondition(matches, access.sight('work'), termsNaming(caller));
+    matches.where(`not (${mayWork} and ${matches.termsMatch(workable)})`);
+  }
   matches.whether(
     filter.myGroups,
     caller.groups.map((group) => termOf('candidateGroup', group)),
@@ -136,12 +145,18 @@ const termsNaming = ({ user, groups }: Caller): string[] => [
 ];
 
 /** Of the tasks of a case, one who is only among its people sees those that have one of `theirTerms`. */
-function keepInSight(matches: Matches, sight: Sight, theirTerms?: string[]): void {
+function sightCondition(matches: Matches, sight: Sight, theirTerms?: string[]): string {
   const isNarrowed = theirTerms && sight.user !== null && !isEverything(sight);
-  const ifAmongPeople = isNarrowed ? `terms @@ ${matches.parameter(anyOf(theirTerms))}::tsquery` : undefined;
-  matches.where(inSight(sight, { type: 'type', people: 'people', ifAmongPeople }, matches.parameters));
-  // The same again, in the words that the index knows.
-  if (hasNoType(sight) && sight.user !== null) matches.having({ person: sight.user });
+  const ifAmongPeople = isNarrowed ? matches.termsMatch(anyOf(theirTerms)) : undefined;
+  return inSight(sight, { type: 'type', people: 'people', ifAmongPeople }, matches.parameters);
+}
+
+function keepInSight(matches: Matches, sight: Sight, theirTerms?: string[]): void {
+  matches.where(sightCondition(matches, sight, theirTerms));
+  if (sight.of === 'all except') return;
+  // The same again, in the words that the index knows. Else one who sees few cases would walk past all the others.
+  const asPerson = sight.user === null ? [] : [termOf('person', sight.user)];
+  matches.matching(anyOf([...sight.types.map((type) => termOf('type', type)), ...asPerson]));
 }
 
 function addCommon(matches: Matches, filter: CommonFilter): void {

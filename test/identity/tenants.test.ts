@@ -7,6 +7,7 @@ import { model } from '../engine/model-builder.js';
 import { Api } from '../support/api.js';
 import { preparedDataFolder, startDev } from '../support/dev.js';
 import { startTwoTenants, twoTenants } from '../support/embedded.js';
+import { untilListsEqualCases } from '../support/lists.js';
 
 describe('behind one port', async () => {
   const { acme, globex, stop } = await startTwoTenants({}, { CASELINE_MAX_DOSSIER_BYTES_FOR_GLOBEX: '1024' });
@@ -36,6 +37,16 @@ describe('behind one port', async () => {
       'CASE_NOT_FOUND',
     );
     expect((await acme.api.get(`/v1/cases/${id}`)).id).toBe(id);
+  });
+
+  test('each has lists of its own in the one database', async () => {
+    const tenants = [acme, globex];
+    const cases = await Promise.all(tenants.map(({ api }) => api.run('claim', {}, { businessKey: 'same' })));
+
+    for (const [index, { api, store }] of tenants.entries()) {
+      await untilListsEqualCases(store);
+      expect((await api.get('/v1/lists/tasks?businessKey=same')).items).toMatchObject([{ caseId: cases[index].id }]);
+    }
   });
 
   test('a key that is relabelled for another tenant, or for none, is an unknown token', async () => {

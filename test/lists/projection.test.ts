@@ -4,6 +4,7 @@ import { selectCases } from '../../store/events/history-pages.js';
 import { republishPage } from '../../store/events/republish.js';
 import { newId } from '../../store/ids.js';
 import { projectEvents } from '../../store/lists/project.js';
+import { rebuildPage } from '../../store/lists/rebuilds.js';
 import { model } from '../engine/model-builder.js';
 import { inParallel, taskPath, waiting } from '../support/api.js';
 import { runCli } from '../support/cli.js';
@@ -210,6 +211,25 @@ describe('a rebuild', () => {
     expect(await versionOfSound()).toEqual(before);
     for (const found of damaged) await api.post(taskPath(found, 'first', 'start'));
     await untilListsEqualCases(store);
+  });
+
+  test('catches up with an event that the projector skips while a number that is too high is being mended', async () => {
+    const found = await api.run('review', {}, { businessKey: 'overtaken' });
+    await untilOutboxIsRead();
+    await lists.query(cases('sequence = 99'), [found.id]);
+    let hasMoved = false;
+    const overtaken = {
+      query: lists.query.bind(lists),
+      async transaction(work) {
+        if (!hasMoved) await api.complete(found, 'first').then(untilOutboxIsRead);
+        hasMoved = true;
+        return lists.transaction(work);
+      },
+    };
+
+    await rebuildPage({ db, lists: overtaken }, { id: newId(), afterId: null });
+
+    expect(await listed('overtaken')).toEqual(['active', 'second']);
   });
 
   test('keeps out the late events of a case that a restore has undone', async () => {

@@ -8,10 +8,11 @@ import { allPages, untilListsEqualCases, untilRebuilt } from '../support/lists.j
 const rights = { secret: { read: { groups: ['vetted'] } } };
 const { api, store, stop } = await startEmbedded({ rights }, { CASELINE_LISTS_INDEXED_LABELS: 'amount' });
 afterAll(stop);
-const [anna, ben, applicant] = await Promise.all([
+const [anna, ben, applicant, auditor] = await Promise.all([
   api.as('anna', { groups: ['north'] }),
   api.as('ben', { groups: ['south', 'vetted'] }),
   api.as('applicant', { roles: [] }),
+  api.as('auditor', { roles: ['auditor'], groups: ['north'] }),
 ]);
 const offer = { name: 'Prüfung', 'camunda:candidateGroups': '${team}', 'camunda:priority': '${priority}' };
 await Promise.all([
@@ -45,7 +46,11 @@ const awning = await start('claim', 'C-1', { title: 'Äwning', labels: { amount:
 const dormer = await start('claim', 'C-2', { labels: { amount: 'unknown', district: 'harbour' } }, { priority: 9 });
 const done = await start('permit', 'P-3');
 await start('secret', 'S-1', { people: { applicant: ['applicant'] } });
-await start('secret', 'S-2');
+const hidden = await start('secret', 'S-2', {
+  title: 'Bunker',
+  labels: { district: 'bunker' },
+  people: { spy: ['eve'] },
+});
 await api.complete(done, 'review');
 await api.post(taskPath(cellar, 'review', 'assign'), { assignee: 'ben' });
 await api.post(taskPath(cellar, 'review', 'reschedule'), { dueAt: '2020-01-01T00:00:00Z' });
@@ -232,6 +237,57 @@ describe('rights', () => {
     expect(await refusalOf(`cases?linkedTo=${cellar.id}`, applicant)).toMatch(/^404 CASE_NOT_FOUND/);
   });
 
+  test.each([
+    'cases?search=bunk',
+    'tasks?businessKey=S-2',
+    'cases?person=eve',
+    'tasks?atLeast.district=bunker&atMost.district=bunker',
+    'cases/counts?people.spy=eve',
+    'tasks/counts?label.district=bunker&mine=false',
+  ])('let %s find only what the caller may see', async (path) => {
+    const found = await Promise.all([ben, anna, applicant].map((who) => who.get(`/v1/lists/${path}`)));
+
+    expect(found.map(({ total, items }) => total ?? items.length)).toEqual([1, 0, 0]);
+  });
+
+  test.each(['cases/counts?by=people.spy', 'tasks/counts?by=label.district', 'tasks/counts?by=type'])(
+    'leave hidden cases out of the groups of %s',
+    async (path) => {
+      const found = await Promise.all([ben, anna, applicant].map((who) => who.get(`/v1/lists/${path}`)));
+
+      expect(found.map(({ groups }) => /eve|bunker|secret/.test(JSON.stringify(groups)))).toEqual([true, false, false]);
+    },
+  );
+
+  test('give one who may read a single type that type, and the cases that name them', async () => {
+    const vetted = await api.as('vetted', { roles: [], groups: ['vetted'] });
+    await start('note', 'N-3', { people: { witness: ['vetted'] } });
+    await settle();
+
+    expect(await keysIn('cases', 'sort=businessKey', vetted)).toBe('N-3 S-1 S-2');
+    expect(await keysIn('tasks', 'sort=businessKey', vetted)).toBe('S-1 S-2');
+  });
+
+  test('leave out the links to hidden cases', async () => {
+    await start('note', 'N-4', { links: [...links, { relation: 'about', caseId: hidden.id }] });
+    await settle();
+    async function linksSeenBy(who) {
+      const { items: cases } = await who.get('/v1/lists/cases?businessKey=N-4');
+      const { items: tasks } = await who.get('/v1/lists/tasks?businessKey=N-4');
+      return [cases[0], tasks[0].case].map(({ metadata }) => metadata.links.length);
+    }
+
+    expect([await linksSeenBy(ben), await linksSeenBy(anna)]).toEqual([
+      [2, 2],
+      [1, 1],
+    ]);
+  });
+
+  test('put a task that names someone who may not work on it among those that are not theirs', async () => {
+    expect(await keysIn('tasks', `${ordinary}&mine=true`, auditor)).toBe('');
+    expect(await keysIn('tasks', `${ordinary}&mine=false`, auditor)).toBe('P-1 P-2 C-1 C-2');
+  });
+
   test('give each the tasks that the exact list gives them', async () => {
     const own = await start('note', 'N-1', { people: { applicant: ['applicant'] } });
     await start('note', 'N-2', { people: { applicant: ['applicant'] } });
@@ -240,7 +296,7 @@ describe('rights', () => {
     const idsIn = async (who, path: string) => (await who.get(path)).items.map(({ id }) => id);
 
     expect(await keysIn('tasks', '', applicant)).toBe('N-1');
-    for (const who of [anna, ben, applicant, await api.as('auditor', { roles: ['auditor'], groups: ['north'] })]) {
+    for (const who of [anna, ben, applicant, auditor]) {
       expect(await idsIn(who, '/v1/lists/tasks')).toEqual(await idsIn(who, '/v1/tasks?kind=user'));
       expect(await idsIn(who, '/v1/lists/tasks?mine=true')).toEqual(await idsIn(who, '/v1/tasks?mine=true'));
     }

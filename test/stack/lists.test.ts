@@ -5,7 +5,7 @@ import { postgresDriver } from '../../store/database/postgres.js';
 import { listsSchemaOf } from '../../store/lists/setup.js';
 import { model } from '../engine/model-builder.js';
 import { inParallel, taskPath } from '../support/api.js';
-import { differencesIn, untilListsEqualCases, untilRebuilt } from '../support/lists.js';
+import { allPages, differencesIn, untilListsEqualCases, untilRebuilt } from '../support/lists.js';
 import { counting, serveForTest, sharedNamespace, testProject } from '../support/on-stack.js';
 import { describeOnStack, stackSettings } from '../support/stack.js';
 import { lagOf, withAdmin } from '../support/topics.js';
@@ -59,14 +59,20 @@ describeOnStack('lists in a database of their own', () => {
   async function expectListsToEqualCases(): Promise<void> {
     const { api, ns } = shared;
     await untilListsEqualCases(store);
-    const totalOf = async (path: string) => (await api.get(`/v1/lists/${path}`)).total;
-    const paths = ['cases/counts', 'cases/counts?status=completed', 'tasks/counts', 'tasks/counts?holder=admin'];
-    expect(await Promise.all(paths.map(totalOf))).toEqual([
-      await ns.count('caseline.cases'),
-      await ns.completedCases(),
-      await ns.count('caseline.tasks where ended_at is null'),
-      await ns.count(`caseline.tasks where status = 'started'`),
-    ]);
+    const itemsOf = async (list: string) =>
+      (await allPages(api, `/v1/lists/${list}?limit=1000`)).sort((one, other) => (one.id < other.id ? -1 : 1));
+    const cases = (await itemsOf('cases')).map(({ id, version, status, metadata, updatedAt }) => {
+      return { id, version, status, title: metadata.title ?? null, at: new Date(updatedAt) };
+    });
+    const tasks = (await itemsOf('tasks')).map(({ id, status, holder }) => ({ id, status, holder }));
+    expect(cases).toEqual(
+      await ns.db.query(
+        `select id, version, status, metadata ->> 'title' as title, updated_at as at from caseline.cases order by id`,
+      ),
+    );
+    expect(tasks).toEqual(
+      await ns.db.query('select id, status, holder from caseline.tasks where ended_at is null order by id'),
+    );
   }
 
   /** Keeps writers out of some rows of the lists until the returned function is called. */
