@@ -10,6 +10,8 @@ export interface Compilation {
   readonly budget: TimeBudget;
   /** Gathers the names of the project's functions that the expression may call, as `name` or `bean.method`. */
   readonly functions: Set<string>;
+  /** Gives JUEL the value of a variable that is not set. Without it, reading one is an error. */
+  readonly readUnset?: () => Json;
 }
 
 /** The project's functions, by `name` or `bean.method`. They run inside the step, so they are quick and do no I/O. */

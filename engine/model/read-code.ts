@@ -56,7 +56,7 @@ export function readValueScript(place: Place, script: Script, path: string[], re
 }
 
 /** One of BPMN's own expressions, such as a condition. Its language is named on it, shown by it, or the file's. */
-export function readFormalExpression(place: Place, xml: XmlElement, reading: Reading): Expression {
+export function readFormalExpression(place: Place, xml: XmlElement, reading: Reading, juel = compileJuel): Expression {
   const script = scriptIn(xml);
   if (script.resource || !NO_PARTICULAR_LANGUAGE.test(script.language ?? 'juel')) {
     return readValueScript(place, script, [place.id], reading);
@@ -65,21 +65,31 @@ export function readFormalExpression(place: Place, xml: XmlElement, reading: Rea
   return compile(
     place,
     script.source,
-    (source, compilation) => compileAsWritten(source, compilation, isFeelFile),
+    (source, compilation) => compileAsWritten(source, compilation, isFeelFile, juel),
     reading,
   );
 }
 
 /** One that is checked long before all its variables are set. It is false until then, also where FEEL gives null. */
-export function readWatchedCondition(place: Place, xml: XmlElement, reading: Reading): Setting<boolean> {
-  const expression = unlessUnknown(readFormalExpression(place, xml, reading), false);
+export function readWatchedCondition(
+  place: Place,
+  xml: XmlElement,
+  reading: Reading,
+  juel = compileJuel,
+): Setting<boolean> {
+  const expression = unlessUnknown(readFormalExpression(place, xml, reading, juel), false);
   return typed(place, BOOLEAN, (environment) => expression(environment) ?? false);
 }
 
-function compileAsWritten(source: string, compilation: Compilation, isFeelFile: boolean): Expression {
+function compileAsWritten(
+  source: string,
+  compilation: Compilation,
+  isFeelFile: boolean,
+  juel: typeof compileJuel,
+): Expression {
   if (source === '') throw new ExpressionError('it is empty');
   if (source.startsWith('=')) return compileFeel(source.slice(1), compilation);
-  if (/[$#]\{/.test(source)) return compileJuel(source, compilation);
+  if (/[$#]\{/.test(source)) return juel(source, compilation);
   if (isFeelFile || /^(true|false|\d+)$/.test(source)) return compileFeel(source, compilation);
   throw new ExpressionError('it neither starts with "=" nor contains "${…}"');
 }

@@ -1,5 +1,6 @@
 import type { Failure } from '../contract.js';
 import { MILESTONES } from '../expressions/expression.js';
+import { compileLenientJuel } from '../expressions/juel/lenient.js';
 import type { Rule } from './plan-rules.js';
 import { readWatchedCondition } from './read-code.js';
 import type { Reading } from './reading.js';
@@ -24,7 +25,7 @@ export function ruleIn(kind: Rule['kind'], id: string, expression: XmlElement, r
     const name = field ?? key ?? '';
     if (!reading.milestoneIds.has(name)) reading.findings.error(id, unknownMilestone(id, kind, name));
   }
-  return { kind, source, holds: readWatchedCondition({ id, setting: kind }, expression, reading) };
+  return { kind, source, holds: readWatchedCondition({ id, setting: kind }, expression, reading, compileLenientJuel) };
 }
 
 const unknownMilestone = (id: string, kind: string, name: string): Failure => ({

@@ -46,7 +46,7 @@ export function toTerm(syntax: Syntax, compilation: Compilation): Term {
     case 'literal':
       return () => syntax.value;
     case 'name':
-      return nameTerm(syntax.name);
+      return nameTerm(syntax.name, compilation);
     case 'unary': {
       const [operator, operand] = [UNARY[syntax.operator], term(syntax.operand)];
       return (environment) => operator(operand(environment));
@@ -74,11 +74,12 @@ export function toTerm(syntax: Syntax, compilation: Compilation): Term {
   }
 }
 
-function nameTerm(name: string): Term {
+function nameTerm(name: string, { readUnset }: Compilation): Term {
   return (environment) => {
     const value = readName(name, environment);
-    if (value === undefined) throw new UnknownVariable(name);
-    return value;
+    if (value !== undefined) return value;
+    if (readUnset) return readUnset();
+    throw new UnknownVariable(name);
   };
 }
 
