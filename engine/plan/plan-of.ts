@@ -39,10 +39,8 @@ class Planner {
   readonly plan: Plan = { phases: [], tasks: [], milestones: [] };
   /** The tokens in each process and phase, but not those in the ones inside it, by their element's key. */
   readonly #contents = new Map<TokenId | undefined, Map<string, Token[]>>();
-  readonly #held: ReadonlySet<TokenId> | undefined;
 
   constructor(readonly run: Run) {
-    this.#held = run.context.heldTasks?.();
     const frameIds = new Map<TokenId | undefined, TokenId | undefined>();
     for (const token of run.tokens.all) {
       const { asPhase, type } = run.elementOf(token);
@@ -151,8 +149,8 @@ class Planner {
     return (token && this.#contents.get(token.id)?.get(key)) ?? [];
   }
 
-  #isOffered({ id, phase }: Token): boolean {
-    return phase === 'task' && !this.#held?.has(id);
+  #isOffered(token: Token): boolean {
+    return token.phase === 'task' && !this.run.isHeld(token);
   }
 }
 

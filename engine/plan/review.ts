@@ -19,7 +19,6 @@ export function review(run: Run, token: Token): void {
   for (const act of [noteEndedRuns, withdrawLapsed, rearm, checkCompletion, startDue, closeIfFree]) {
     const { changeCount } = run.tokens;
     act(standing);
-    // Most reviews change nothing, and each look at a phase searches the tokens of the case.
     if (run.tokens.changeCount !== changeCount) standing = new Standing(run, scope, judge);
   }
 }

@@ -1,4 +1,3 @@
-import type { TokenId } from '../contract.js';
 import type { Element } from '../elements/index.js';
 import { itemsLeadingTo } from '../model/paths.js';
 import type { Item, PhaseRules, Rule } from '../model/plan-rules.js';
@@ -31,7 +30,7 @@ export class Standing {
   readonly ended: ReadonlySet<string>;
   readonly #selected: ReadonlySet<string> | undefined;
   readonly #spent: ReadonlySet<string>;
-  #held: ReadonlySet<TokenId> | undefined;
+  #pathsByKey: ReadonlyMap<string, Token> | undefined;
 
   constructor(
     readonly run: Run,
@@ -60,7 +59,8 @@ export class Standing {
 
   /** The token that began the item's run, unless the run has gone on from the item. */
   tokenAt({ key, asItem: { entryKey } }: Item): Token | undefined {
-    const token = this.paths.find(({ elementKey }) => elementKey === entryKey);
+    this.#pathsByKey ??= new Map(this.paths.map((path) => [path.elementKey, path]));
+    const token = this.#pathsByKey.get(entryKey);
     if (!token || entryKey === key || token.phase === 'entering') return token;
     return this.run.tokens.childrenOf(token).some(({ elementKey }) => elementKey === key) ? token : undefined;
   }
@@ -105,19 +105,14 @@ export class Standing {
     if (!exit && isAdHoc && !this.progress.lastEnd && unfinished.length === 0) yield { kind: 'nothingDone' };
     yield* this.#owed();
     for (const token of this.#allInside()) {
-      if (this.isHeld(token)) yield this.#about('started', token);
+      if (this.run.isHeld(token)) yield this.#about('started', token);
       else if (isFinishing(token) || token.phase === 'reviewing') yield this.#about('open', token);
     }
   }
 
   /** Whether removing the token would throw away work that someone has begun or handed in. */
   isInUse(token: Token): boolean {
-    return this.run.tokens.withAllInside([token]).some((each) => this.isHeld(each) || isFinishing(each));
-  }
-
-  isHeld({ id, phase }: Token): boolean {
-    this.#held ??= this.run.context.heldTasks?.();
-    return phase === 'task' && (this.#held?.has(id) ?? false);
+    return this.run.tokens.withAllInside([token]).some((each) => this.run.isHeld(each) || isFinishing(each));
   }
 
   #isExitMet(): boolean {

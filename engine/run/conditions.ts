@@ -1,7 +1,7 @@
 import type { TokenId } from '../contract.js';
 import type { ConditionalEvent } from '../model/model.js';
 import { requestReview } from '../plan/watch.js';
-import type { Token } from '../state.js';
+import { ROOT_ID, type Token } from '../state.js';
 import type { Change } from './data.js';
 import type { Run } from './run.js';
 import { fire } from './subscriptions.js';
@@ -13,7 +13,9 @@ import { fire } from './subscriptions.js';
 export function noticeChanges(run: Run): void {
   const { changes } = run.data;
   if (changes.length === 0) return;
-  const conditions = run.tokens.all.filter(({ phase, expected }) => phase === 'subscribed' && !expected?.trigger);
+  const conditions = tokensBelow(run, changes).filter(
+    ({ phase, expected }) => phase === 'subscribed' && !expected?.trigger,
+  );
   if (conditions.length === 0) {
     changes.length = 0;
     return;
@@ -39,6 +41,12 @@ export function noticeChanges(run: Run): void {
 
 export const conditionHolds = (run: Run, owner: Token, { condition }: ConditionalEvent): boolean =>
   condition(run.environmentOf(owner));
+
+/** Only these can see the changes. A thousand instances that each set a variable of their own must not search each other. */
+function tokensBelow({ tokens }: Run, changes: readonly Change[]): readonly Token[] {
+  if (changes.some(({ scopeId }) => scopeId === ROOT_ID)) return tokens.all;
+  return tokens.withAllInside(changes.flatMap(({ scopeId }) => tokens.find(scopeId) ?? []));
+}
 
 function scopesInSight(run: Run, subscription: Token): TokenId[] {
   const line = run.tokens.lineOf(subscription);

@@ -26,19 +26,28 @@ export function checkPayload(payload: Variables, limits: StepLimits): void {
 }
 
 /** What a command brought into the dossier was checked on its way in, so the dossier counts only if it has changed. */
-export function checkStateSize({ tokens, data, collections, context }: Run, dossierBefore: Variables): void {
+export function checkStateSize(run: Run, dossierBefore: Variables): void {
+  const { tokens, data, context } = run;
   const limit = DOSSIERS_IN_STATE * context.limits.dossierBytes;
   const dossier = data.dossier.snapshot();
   const { dossierBytes } = context.limits;
   if (dossier !== dossierBefore && measure(dossier).bytes > dossierBytes)
     throw new StretchFailed(dossierTooLarge(dossierBytes));
+  // A step may have a thousand stretches, so all is measured again only when it may be too much.
+  run.keptBytesAtMost += bytesKeptBy(run, tokens.takeWithNewData());
+  if (run.keptBytesAtMost <= limit) return;
+  run.keptBytesAtMost = bytesKeptBy(run, tokens.all);
+  if (run.keptBytesAtMost > limit) throw new StretchFailed(stateTooLarge(limit));
+}
+
+function bytesKeptBy({ collections }: Run, tokens: readonly Token[]): number {
   let bytes = 0;
-  for (const { id, variables, completed, loop } of tokens.all) {
+  for (const { id, variables, completed, loop } of tokens) {
     if (variables) bytes += measure(variables).bytes;
     if (completed) bytes += measure(completed as unknown as Json).bytes;
     if (loop) bytes += measure([loop, collections[id] ?? null] as unknown as Json).bytes;
   }
-  if (bytes > limit) throw new StretchFailed(stateTooLarge(limit));
+  return bytes;
 }
 
 const endlessLoop = (elementId: string, limit: number): Failure => ({

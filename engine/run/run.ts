@@ -42,6 +42,8 @@ export class Run {
   moveBeganAt: Instant;
   /** How many random numbers the current stretch has drawn. */
   draws = 0;
+  /** The size of the tokens' data when it was last measured, and of all that they were given since. */
+  keptBytesAtMost = 0;
   /** Whether a person or an event began this step, as against the case's own automatic work. */
   isPrompted = false;
   /** The tokens yet to move in this stretch. A stack, so that one runs on until it waits before the next moves. */
@@ -53,6 +55,7 @@ export class Run {
   #reportedCount = 0;
   /** Outlives the token of the case's own process. */
   #lastRecord: PlanRecord | undefined;
+  #heldTasks: ReadonlySet<TokenId> | undefined;
 
   constructor(
     readonly model: Model,
@@ -86,6 +89,13 @@ export class Run {
 
   environmentOf(token: Token): TokenEnvironment {
     return new TokenEnvironment(this, token);
+  }
+
+  /** Whether a person has started the token's task, or its result is on its way. */
+  isHeld({ id, phase }: Token): boolean {
+    if (phase !== 'task') return false;
+    this.#heldTasks ??= this.context.heldTasks?.();
+    return this.#heldTasks?.has(id) ?? false;
   }
 
   emit(event: EngineEvent): void {

@@ -1,6 +1,7 @@
 import type { TokenId } from '../contract.js';
 import { findToken, isOnPath, lineOf, type ProcessState, positionOf, type Token } from '../state.js';
 import { Arrivals } from './arrivals.js';
+import { Children } from './children.js';
 
 export type TokenParts = Partial<Omit<Token, 'id' | 'elementKey' | 'scopeId'>>;
 
@@ -11,6 +12,8 @@ export class Tokens {
   readonly #journal: { id: TokenId; before: Token | undefined; phase: Token['phase'] | undefined }[] = [];
   #nextId: TokenId;
   #arrivals: Arrivals | undefined;
+  #children: Children | undefined;
+  #withNewData: Token[] | undefined;
 
   constructor({ tokens, nextTokenId }: ProcessState) {
     this.#sorted = tokens.slice();
@@ -65,15 +68,21 @@ export class Tokens {
 
   /** Oldest first. */
   childrenOf({ id }: Token): Token[] {
-    return this.#sorted.slice(positionOf(this.#sorted, id + 1)).filter(({ scopeId }) => scopeId === id);
+    return this.#oldestFirst(this.#idsIn(id));
   }
 
-  /** These tokens and all inside them, oldest first. One pass finds them, because a token is younger than its scope. */
+  /** These tokens and all inside them, oldest first. */
   withAllInside(tops: readonly Token[]): Token[] {
-    const ids = new Set<TokenId | undefined>(tops.map(({ id }) => id));
-    return this.#sorted
-      .slice(positionOf(this.#sorted, tops[0]?.id ?? this.#nextId))
-      .filter(({ id, scopeId }) => ids.has(id) || (ids.has(scopeId) && ids.add(id)));
+    const ids = new Set(tops.map(({ id }) => id));
+    for (const id of ids) for (const inner of this.#idsIn(id)) ids.add(inner);
+    return this.#oldestFirst(ids);
+  }
+
+  /** Those that were given other data to keep since this was last called. The first time, all. */
+  takeWithNewData(): readonly Token[] {
+    const tokens = this.#withNewData ?? this.#sorted;
+    this.#withNewData = [];
+    return tokens;
   }
 
   /** The new token is in the same process as its scope, unless the parts say otherwise. */
@@ -128,6 +137,19 @@ export class Tokens {
     return { nextTokenId: this.#nextId, tokens: this.#sorted };
   }
 
+  /** The index is built on first use, since most steps look into no scope. */
+  #idsIn(scopeId: TokenId): Iterable<TokenId> {
+    this.#children ??= new Children(this.#sorted);
+    return this.#children.of(scopeId);
+  }
+
+  #oldestFirst(ids: Iterable<TokenId>): Token[] {
+    return [...ids]
+      .sort((left, right) => left - right)
+      .map((id) => this.find(id))
+      .filter((token) => token !== undefined);
+  }
+
   #change(id: TokenId, token: Token | undefined): void {
     this.#journal.push({ id, before: this.#write(id, token), phase: undefined });
   }
@@ -140,6 +162,12 @@ export class Tokens {
     else if (before) this.#sorted.splice(position, 1);
     if (before) this.#arrivals?.forget(before);
     if (token) this.#arrivals?.note(token);
+    if (before && !token) this.#children?.forget(before);
+    if (token && !before) this.#children?.note(token);
+    if (token && !keepsSameData(token, before)) this.#withNewData?.push(token);
     return before;
   }
 }
+
+const keepsSameData = ({ variables, completed, loop }: Token, before: Token | undefined): boolean =>
+  variables === before?.variables && completed === before?.completed && loop === before?.loop;

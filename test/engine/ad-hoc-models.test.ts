@@ -73,6 +73,11 @@ describe('the check', () => {
   test.each([
     ['items that meet at a join', adHoc(joined), []],
     ['a rule outside an ad-hoc subprocess', model().userTask('a', ready), ['a: INVALID_SETTING']],
+    [
+      'an entry condition on a phase on a flow',
+      adHoc(one, rules({ entryCondition: '= x' })),
+      ['work: INVALID_SETTING'],
+    ],
     ['a rule behind a flow', adHoc((work) => work.userTask('a').userTask('b', ready)), ['b: INVALID_SETTING']],
     [
       'a rule that is no expression',

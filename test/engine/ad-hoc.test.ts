@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import {
   ASYNC_BEFORE,
   extensions,
@@ -40,6 +40,28 @@ describe('a task with a precondition', () => {
       expect(claim.open).toEqual(['assess']);
     },
   );
+
+  test.each([
+    ['${!checked}', true],
+    ['${empty notes}', true],
+    ['${report.verdict == null}', true],
+    ['${urgent || amount > 1}', true],
+    ["${!execution.hasVariable('checked')}", true],
+    ['= checked != true', true],
+    ['${checked}', false],
+    ['${size > 1}', false],
+    ['${size < 1}', false],
+    ['${notes.size() > 0}', false],
+    ['${dateTime().isAfter(deadline)}', false],
+    ['= not(checked)', false],
+  ])('%s, which reads a variable that is not set, is %s', async (source, holds) => {
+    const claim = await start(
+      phase((work) => work.userTask('check', when(source))),
+      { amount: 5 },
+    );
+
+    expect([claim.open, claim.incidents]).toEqual([holds ? ['check'] : [], []]);
+  });
 
   test('completes, with its mappings, although its own result ends its precondition and its phase', async () => {
     const mapped = extensions(ioMapping({}, { verdict: '= answer' }), listener('end', { class: 'Notify' }));
@@ -482,4 +504,20 @@ test('the plan tells a variable that is not set from a condition that fails, and
     { kind: 'precondition', source: '= word', failure: expect.stringContaining('it gave a string') },
   ]);
   expect([phases[1].unmet, claim.state.dossier]).toEqual([[{ kind: 'flow' }], { word: 'yes' }]);
+});
+
+test('many instances of a phase follow an edit, and ask only once which tasks are held', async () => {
+  const heldTasks = vi.fn(() => new Set<number>());
+  const instances = multiInstance({}, text('loopCardinality', '50'));
+  const claim = await start(
+    phase((work) => work.userTask('expert', when('= large')), {}, instances),
+    { large: true },
+    { heldTasks },
+  );
+  expect(claim.open).toHaveLength(50);
+  heldTasks.mockClear();
+
+  claim.editDossier({ large: false });
+
+  expect([claim.open, heldTasks.mock.calls.length]).toEqual([[], 1]);
 });
