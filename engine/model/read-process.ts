@@ -65,7 +65,7 @@ export function readProcess(
     behaviourOf(element).check?.(element, reading);
   }
   if (findings.errors.length === errorCount) checkPaths([...elements.values()], findings);
-  elements.set(ONE_OFF_ID, oneOffElement(process));
+  elements.set(ONE_OFF_ID, oneOffElement(process, reading.defaults));
 
   return {
     id,

@@ -1,5 +1,5 @@
 import type { Failure, NewTask } from '../contract.js';
-import { ONE_OFF_ID } from '../elements/one-off-task.js';
+import { ONE_OFF_ID, type OneOffTask } from '../elements/one-off-task.js';
 import { discard } from '../run/cancel.js';
 import type { Run } from '../run/run.js';
 import { ROOT_ID, type Token } from '../state.js';
@@ -20,8 +20,10 @@ export function addTask(run: Run, { name, spec, isRequired, phase }: NewTask): F
   if (!isWatching(tokens.all, scope)) watch(run, scope);
   const oneOff = { name, isRequired, ...(phase && { phaseId: phase.elementId }) };
   const token = tokens.create(ONE_OFF_ID, scope, { phase: 'task', oneOff });
-  run.report('ElementEntered', token, run.elementOf(token));
-  run.emit({ type: 'TaskCreated', tokenId: token.id, ...run.placeOf(token), name, spec });
+  const element = run.elementOf(token) as OneOffTask;
+  const options = element.lock === 'none' && { lock: element.lock };
+  run.report('ElementEntered', token, element);
+  run.emit({ type: 'TaskCreated', tokenId: token.id, ...run.placeOf(token), name, spec: { ...spec, ...options } });
   return undefined;
 }
 

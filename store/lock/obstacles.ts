@@ -3,6 +3,7 @@ import type { CaseFile } from '../cases/case-file.js';
 import { type Delivery, subscriptionsFor } from '../cases/triggers.js';
 import type { Action } from '../commands.js';
 import type { Pause } from '../pauses.js';
+import { isHeld } from '../tasks/held-tasks.js';
 import { isAutomatic, type TaskRow } from '../tasks/task-rows.js';
 import { blockerOf, errandOf, rivalOf } from './holders.js';
 import type { ParkedRow } from './parked-rows.js';
@@ -26,8 +27,9 @@ export function obstacleTo(file: CaseFile, action: Action): Obstacle | undefined
       return task && (standstill(file) ?? lockedIf(errandOf(file, task)));
     case 'HandInTask':
     case 'WithdrawTask':
-    case 'ReviewPhases':
       return task?.status === 'open' ? (standstill(file) ?? lockedIf(rivalOf(file, task))) : undefined;
+    case 'ReviewPhases':
+      return task && !isHeld(task) ? (standstill(file) ?? lockedIf(rivalOf(file, task))) : undefined;
     case 'Escalate':
     case 'RunTaskListeners':
       return task && (standstill(file) ?? lockedIf(rivalOf(file, task)));

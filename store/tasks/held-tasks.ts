@@ -26,7 +26,8 @@ export function noteLettingGo(file: CaseFile, actor: string, task: TaskRow): voi
   });
 }
 
+/** If the task is held again, the review is left to the end of that. */
 export function reviewPhases(file: CaseFile, cause: Cause, { taskId }: ActionOf<'ReviewPhases'>): void {
   const task = file.tasks.get(taskId);
-  if (task) adopt(file, cause, decide(file, { type: 'ReleaseTask', tokenId: task.tokenId }));
+  if (task && !isHeld(task)) adopt(file, cause, decide(file, { type: 'ReleaseTask', tokenId: task.tokenId }));
 }

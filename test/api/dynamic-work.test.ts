@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { extensions, model, rules } from '../engine/model-builder.js';
+import { extensions, listener, model, rules } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
 import { temporaryFolder } from '../support/folders.js';
@@ -11,7 +11,10 @@ const [damage] = examplesOf('docs/dynamic-work.md', 'xml');
 const [scenario, planEntry] = examplesOf('docs/dynamic-work.md', 'json');
 
 const { api, store, stop } = await startEmbedded({
-  tasks: { check: async ({ dossier }) => ({ checked: dossier.address }) },
+  tasks: {
+    check: async ({ dossier }) => ({ checked: dossier.address }),
+    Count: async ({ dossier }) => ({ ended: dossier.ended + 1 }),
+  },
 });
 afterAll(stop);
 const [clerk, colleague, applicant] = await Promise.all([
@@ -119,6 +122,34 @@ describe('a started task whose precondition lapses', () => {
     });
   });
 
+  test('moves nothing past an incident when it is released and started again', async () => {
+    const offered = rules({ precondition: '= wanted' });
+    const twice = (work) => work.userTask('one', offered).item().userTask('other', offered);
+    const broken = (work) => work.userTask('broken', rules({ precondition: '= flag' }));
+    await api.deploy(
+      model('stuck', { 'caseline:lock': 'none' })
+        .parallel('fork')
+        .adHoc('work', twice)
+        .from('fork')
+        .adHoc('rest', broken),
+    );
+    const stuck = await api.run('stuck', { wanted: true });
+    const act = (elementId, action) => clerk.post(taskPath(stuck, elementId, action));
+    for (const elementId of ['one', 'other']) await act(elementId, 'start');
+    const { incidents } = await edit(stuck, { wanted: false, flag: 'no boolean' });
+    expect(incidents).toMatchObject([{ elementId: 'rest' }]);
+
+    for (const elementId of ['one', 'other']) await act(elementId, 'release');
+    await act('one', 'start');
+
+    const waits = await read(stuck);
+    expect(openIn(waits)).toEqual(['one', 'other']);
+    expect(waits.parked).toMatchObject([{ type: 'ReviewPhases', reason: 'BEHIND_INCIDENT' }]);
+    await edit(stuck, { flag: false });
+    await api.post(`/v1/incidents/${incidents[0].id}/retry`, {}, waiting);
+    expect(openIn(await read(stuck))).toEqual(['one']);
+  });
+
   test('is applied if it was handed in before', async () => {
     const claim = await api.run('damage', { amount: 25_000 });
     await clerk.post(taskPath(claim, 'ask-expert', 'start'));
@@ -145,6 +176,28 @@ test.each(['serviceTask', 'inlineTask'])('a repeatable %s runs once for each cha
   const changed = await edit(permit, { address: 'B' });
 
   expect([changed.dossier.checked, (await planOf(permit)).tasks[0].timesDone]).toEqual(['B', 2]);
+});
+
+test.each([
+  ['is withdrawn by a worker', false, { open: ['other'], ended: 1 }],
+  ['stays if its precondition is back by then', true, { open: ['one', 'other'], ended: 0 }],
+])('once the lock is free, a lapsed task whose listener needs a handler %s', async (_name, wanted, expected) => {
+  const counted = extensions(listener('end', { class: 'Count' }));
+  const tasks = (work) =>
+    work
+      .userTask('one', rules({ precondition: '= wanted' }), counted)
+      .item()
+      .userTask('other');
+  await api.deploy(model('counted').adHoc('work', tasks));
+  const started = await api.run('counted', { wanted: true, ended: 0 });
+  await clerk.post(taskPath(started, 'other', 'start'));
+  await edit(started, { wanted: false });
+  await edit(started, { wanted });
+
+  await clerk.post(taskPath(started, 'other', 'release'));
+
+  const settled = await read(started);
+  expect({ open: openIn(settled), ended: settled.dossier.ended }).toEqual(expected);
 });
 
 test('a patch of the dossier brings and withdraws a task', async () => {
@@ -218,6 +271,16 @@ describe('a one-off task', () => {
     await colleague.post(taskPath(claim, 'add-note', 'release'));
 
     expect((await read(claim)).status).toBe('completed');
+  });
+
+  test('takes no lock in a process that does without', async () => {
+    await api.deploy(model('unlocked', { 'caseline:lock': 'none' }).userTask('file'));
+    const unlocked = await api.run('unlocked');
+    const { id } = await clerk.post(`/v1/cases/${unlocked.id}/tasks`, { name: 'Call' });
+
+    await clerk.post(`/v1/tasks/${id}/start`);
+
+    expect((await read(unlocked)).lock).toBeNull();
   });
 
   test('is cancelled with its case, and refused where it does not fit', async () => {
