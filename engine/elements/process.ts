@@ -1,7 +1,7 @@
 import type { Failure } from '../contract.js';
 import { StretchFailed } from '../failure.js';
 import type { FlowNode } from '../model/model.js';
-import { conditionHolds } from '../run/conditions.js';
+import { conditionHolds } from '../run/subscriptions.js';
 import type { BpmnBehaviour } from './behaviour.js';
 import type { StartEvent } from './start-event.js';
 import { beginAt } from './subprocess.js';

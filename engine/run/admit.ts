@@ -7,7 +7,8 @@ import { storeResult } from './calls.js';
 import { discard } from './cancel.js';
 import type { Run } from './run.js';
 import { endWait, fire, subscriptionsTo } from './subscriptions.js';
-import { findCatcher, notCaught, thrownError } from './throwing.js';
+import { findCatcher } from './throwing.js';
+import { notCaught, thrownError } from './thrown.js';
 
 type Command<Type> = Extract<EngineCommand, { type: Type }>;
 

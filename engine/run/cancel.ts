@@ -4,7 +4,7 @@ import { reviewPhasesAround } from '../plan/watch.js';
 import { isMove, isOnPath, type Token } from '../state.js';
 import { recordCompletion } from './compensation.js';
 import type { Run } from './run.js';
-import { notCaught, thrownError } from './throwing.js';
+import { notCaught, thrownError } from './thrown.js';
 
 /**
  * Removes these tokens and all inside them, from the inside out. As in Camunda 7, their end listeners and output

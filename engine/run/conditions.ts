@@ -1,5 +1,4 @@
 import type { TokenId } from '../contract.js';
-import type { ConditionalEvent } from '../model/model.js';
 import { requestReview } from '../plan/watch.js';
 import { ROOT_ID, type Token } from '../state.js';
 import type { Change } from './data.js';
@@ -38,9 +37,6 @@ export function noticeChanges(run: Run): void {
     );
   run.start(firings);
 }
-
-export const conditionHolds = (run: Run, owner: Token, { condition }: ConditionalEvent): boolean =>
-  condition(run.environmentOf(owner));
 
 /** Only these can see the changes. A thousand instances that each set a variable of their own must not search each other. */
 function tokensBelow({ tokens }: Run, changes: readonly Change[]): readonly Token[] {

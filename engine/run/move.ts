@@ -1,5 +1,5 @@
 import { takeAllThatHold } from '../elements/flows.js';
-import { behaviourOf, type Element } from '../elements/index.js';
+import type { Element } from '../elements/index.js';
 import { isBpmnError } from '../handler-errors.js';
 import { noteDone } from '../plan/record.js';
 import { review } from '../plan/review.js';
@@ -9,7 +9,8 @@ import { discard } from './cancel.js';
 import { recordCompletion } from './compensation.js';
 import type { Run } from './run.js';
 import { listen, takeEvent } from './subscriptions.js';
-import { throwFrom, thrownError } from './throwing.js';
+import { throwFrom } from './throwing.js';
+import { thrownError } from './thrown.js';
 
 /** Takes a token through one phase of its element. What all elements do alike on the way in and out happens here. */
 export function move(run: Run, token: Token): void {
@@ -38,10 +39,10 @@ const moves: Record<Move, (run: Run, token: Token, element: Element) => void> = 
     for (const listener of element.onStart) listener(environment);
   },
 
-  working: (run, token, element) => behaviourOf(element).enter(element, token, run),
+  working: (run, token, element) => run.behaviourOf(element).enter(element, token, run),
 
   completing(run, token, element) {
-    behaviourOf(element).checkResult?.(element, token, run);
+    run.behaviourOf(element).checkResult?.(element, token, run);
     const completed = complete(run, token, element);
     if (element.after) run.stopAtSavePoint(run.tokens.renew(completed), 'leaving', element.after);
     else moves.leaving(run, completed, element);
@@ -50,7 +51,7 @@ const moves: Record<Move, (run: Run, token: Token, element: Element) => void> = 
   leaving(run, token, element) {
     const environment = run.environmentOf(token);
     if (element.endsWith) return throwFrom(run, token, element.endsWith(environment));
-    const chooseFlows = behaviourOf(element).chooseFlows ?? takeAllThatHold;
+    const chooseFlows = run.behaviourOf(element).chooseFlows ?? takeAllThatHold;
     const flows = element.outgoing.length > 0 ? chooseFlows(element, environment) : [];
     run.remove(token);
     const scope = run.tokens.find(token.scopeId);
@@ -73,7 +74,7 @@ const moves: Record<Move, (run: Run, token: Token, element: Element) => void> = 
     if (thrown) throwFrom(run, run.tokens.get(scopeId), thrown);
   },
 
-  repeating: (run, token, element) => behaviourOf(element).repeat?.(element, token, run),
+  repeating: (run, token, element) => run.behaviourOf(element).repeat?.(element, token, run),
 
   reviewing: review,
 };
@@ -102,7 +103,7 @@ export function complete(run: Run, token: Token, element: Element): Token {
 
 function tellScope(run: Run, scope: Token, ended: Token): void {
   const element = run.elementOf(scope);
-  const { pathEnded } = behaviourOf(element);
+  const { pathEnded } = run.behaviourOf(element);
   if (pathEnded) pathEnded(element, scope, run, ended);
   else if (isWatching(run.tokens.all, scope)) notePathEnded(run, scope);
   else if (scope.phase === 'children' && !run.tokens.hasPathsIn(scope)) run.proceed(scope, 'completing');

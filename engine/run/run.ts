@@ -8,7 +8,7 @@ import type {
   StepContext,
   TokenId,
 } from '../contract.js';
-import type { Element } from '../elements/index.js';
+import { behaviourOf, type Element } from '../elements/index.js';
 import { TimeBudget } from '../expressions/time-budget.js';
 import type { FlowNode, Model, SavePoint } from '../model/model.js';
 import type { LogEntry } from '../process-log.js';
@@ -27,6 +27,8 @@ export class Run {
   readonly data: Data;
   readonly steps: StepCount;
   readonly answers = new Answers();
+  /** The elements import the files beside this one, which therefore reach them through the run and not by an import. */
+  readonly behaviourOf = behaviourOf;
   readonly budget = new TimeBudget(EXPRESSION_LIMIT_MS);
   /** The tokens that stand at a save point and go on in this step, in order. Each begins a stretch. */
   readonly savePoints: TokenId[] = [];

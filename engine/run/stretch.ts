@@ -11,7 +11,7 @@ import { settleJoins } from './joins.js';
 import { checkStateSize, checkSteps } from './limits.js';
 import { move } from './move.js';
 import type { Run } from './run.js';
-import { notCaught, thrownError } from './throwing.js';
+import { notCaught, thrownError } from './thrown.js';
 
 export interface Fault extends Place {
   readonly failure: Failure;

@@ -1,11 +1,10 @@
 import type { Named, Trigger } from '../contract.js';
-import { behaviourOf, type Element } from '../elements/index.js';
+import type { Element } from '../elements/index.js';
 import type { Variables } from '../json.js';
-import type { Catcher, EventDefinition, FlowNode, NamedEvent } from '../model/model.js';
+import type { Catcher, ConditionalEvent, EventDefinition, FlowNode, NamedEvent } from '../model/model.js';
 import type { Expected, Token } from '../state.js';
 import { nextTimer, type Timer } from '../time/schedule.js';
 import { discard } from './cancel.js';
-import { conditionHolds } from './conditions.js';
 import type { TokenEnvironment } from './environment.js';
 import type { Run } from './run.js';
 
@@ -61,10 +60,13 @@ export function takeEvent(run: Run, firing: Token, element: Element): void {
   deliver(run, owner, element, firing.variables ?? {});
 }
 
+export const conditionHolds = (run: Run, owner: Token, { condition }: ConditionalEvent): boolean =>
+  condition(run.environmentOf(owner));
+
 /** Stores an event's data, and lets the element that catches it act on the token that listened. */
 export function deliver(run: Run, owner: Token, element: Element, data: Variables): void {
   if (!element.keepsResultLocal) run.data.assign(owner, data);
-  behaviourOf(element).triggered?.(element, owner, run, element.keepsResultLocal ? { variables: data } : {});
+  run.behaviourOf(element).triggered?.(element, owner, run, element.keepsResultLocal ? { variables: data } : {});
 }
 
 /** What the token waited for has come. No event from outside can interrupt it now, but its own result still may. */
