@@ -17,6 +17,14 @@ export function isSameJson(left: Json | undefined, right: Json | undefined): boo
   return keys.length === Object.keys(right).length && keys.every((key) => isSameJson(left[key], ownValue(right, key)));
 }
 
+/** Alike for JSON that differs only in the order of its fields, which neither clients nor PostgreSQL keep. */
+export const canonicalJson = (value: unknown): string => JSON.stringify(value, sortFields);
+
+function sortFields(_: string, value: Json): Json {
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
+}
+
 /** Describes a value without giving it away, for messages that operators read. */
 export function kindOf(value: Json): string {
   if (value === null) return 'null';

@@ -5,6 +5,7 @@ import { ExpressionError } from '../expressions/expression.js';
 import type { TimeBudget } from '../expressions/time-budget.js';
 import type { Json, Variables } from '../json.js';
 import { isObject } from '../json-values.js';
+import { KEYWORDS } from './keywords.js';
 import { DossierSchema } from './schema.js';
 
 /** The message completes "The schema cannot be used: …". */
@@ -67,6 +68,7 @@ function validatorFor(dialect: Json | undefined, ignored: Set<string>): Ajv {
     if (keyword !== undefined) ignored.add(`keyword "${keyword}"`);
   };
   const ajv = new Validator({ ...OPTIONS, logger: { log() {}, warn, error() {} } });
+  for (const definition of KEYWORDS) ajv.removeKeyword(definition.keyword).addKeyword(definition);
   formats.default(ajv, { keywords: false });
   // The standard lets an unknown format pass, where Ajv would refuse the schema.
   const lenient = new Proxy(ajv.formats, {
@@ -90,8 +92,6 @@ const OPTIONS: Options = {
   strictSchema: 'log',
   // Else every object would have the field "constructor".
   ownProperties: true,
-  // In binary, 19.99 is no whole multiple of 0.01.
-  multipleOfPrecision: 6,
   code: { regExp: Object.assign(regExp, { code: 'regExp' }) },
 };
 

@@ -2,7 +2,7 @@ import type { ErrorObject, ValidateFunction } from 'ajv';
 import type { Failure } from '../contract.js';
 import { ExpressionError } from '../expressions/expression.js';
 import type { TimeBudget } from '../expressions/time-budget.js';
-import type { Json, Variables } from '../json.js';
+import type { Variables } from '../json.js';
 
 /** One way in which a dossier breaks its schema. The message quotes the schema, and never the dossier. */
 export type Violation = { path: string; message: string };
@@ -41,7 +41,7 @@ export class DossierSchema {
       const isTooSlow = error instanceof ExpressionError;
       if (!isTooSlow && !(error instanceof RangeError)) throw error;
       const message = `could not be checked ${isTooSlow ? `within ${budget.limitMs} ms` : 'because the stack overflowed'}`;
-      const fix = 'Send less data, or simplify the schema: see its "pattern", "uniqueItems" and "$ref".';
+      const fix = 'Send less data, or simplify the schema: see its "pattern" and "$ref".';
       return { ...this.#misfit([{ path: '', message }]), fix };
     }
     this.#fitting.add(dossier);
@@ -89,9 +89,7 @@ function violationOf({
   if (unwanted !== undefined) return { path: inside(unwanted), message: 'is not allowed' };
   if (propertyName !== undefined) return { path: inside(propertyName), message: `has a name that ${message}` };
   if (keyword === 'false schema') return { path: instancePath, message: 'is not allowed' };
-  const allowed = keyword === 'const' ? [params.allowedValue] : params.allowedValues;
-  const wording = allowed ? `must be ${allowed.map((each: Json) => JSON.stringify(each)).join(' or ')}` : message;
-  return { path: instancePath, message: wording.replace('NOT', 'not') };
+  return { path: instancePath, message: message.replace('must NOT', 'must not') };
 }
 
 const clip = (text: string): string =>
