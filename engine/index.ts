@@ -25,6 +25,6 @@ export * from './relations.js';
 export { awaits } from './run/subscriptions.js';
 export * from './starts.js';
 export type { ProcessState } from './state.js';
-export { misfitAfter, misfitAtStart, startCase, step } from './step.js';
+export { dossierAfter, misfitAfter, misfitAtStart, startCase, step } from './step.js';
 export { addDuration, type Duration } from './time/duration.js';
 export { type Cycle, NEVER, nextTimer } from './time/schedule.js';

@@ -58,6 +58,13 @@ export function misfitAfter(
   return admit(run, command) ? undefined : misfitIn(run, state.dossier);
 }
 
+/** The dossier with the command's own data in it, before any mapping or script has run. */
+export function dossierAfter(model: Model, state: CaseState, command: EngineCommand, context: StepContext): Variables {
+  const run = new Run(model, state, context);
+  admit(run, command);
+  return run.data.dossier.snapshot();
+}
+
 function misfitIn({ model: { dossierSchema }, data, budget }: Run, judged?: Variables): Misfit | undefined {
   if (!dossierSchema) return undefined;
   const dossier = data.dossier.snapshot();

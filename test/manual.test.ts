@@ -7,7 +7,7 @@ import { loadProject } from '../cli/project.js';
 import { table } from '../cli/settings/table.js';
 import { startDev } from './support/dev.js';
 import { temporaryFolder } from './support/folders.js';
-import { examplesOf, pages } from './support/manual.js';
+import { examplesOf, filesOf, pages } from './support/manual.js';
 
 const walkthroughOf = (page: string) => examplesOf(page, 'sh').filter((block) => /\bapi (GET|POST) /.test(block));
 
@@ -19,7 +19,7 @@ test.each(pages.filter((page) => walkthroughOf(page).length > 0))('the walkthrou
   const script = [functions, ...walkthroughOf(page)].join('\n');
 
   const { stdout } = await promisify(execFile)('bash', ['-euo', 'pipefail', '-c', script], {
-    env: { ...process.env, ...clientEnv },
+    env: { ...process.env, ...clientEnv, folder: temporaryFolder(filesOf(page)) },
   });
 
   const promised = [...script.matchAll(/# → (.*)/g)].map(([, line]) => line);

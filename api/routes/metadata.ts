@@ -1,9 +1,9 @@
 import type { FastifyRequest } from 'fastify';
 import Type, { type TSchema } from 'typebox';
 import { type Link, linkedCaseIds } from '../../engine/index.js';
-import { changeTies } from '../../store/metadata/change.js';
-import { linkedCaseNotFound } from '../../store/metadata/links.js';
-import { Links, Metadata, People } from '../../store/metadata/shape.js';
+import { type Change, changeMetadata, ofLinks, ofPeople, ofTitleAndLabels } from '../../store/metadata/change.js';
+import { firstUnseen, linkedCaseNotFound } from '../../store/metadata/links.js';
+import { Links, Metadata, People, Relabelling } from '../../store/metadata/shape.js';
 import { caseNotFound, Refusal } from '../../store/refusal.js';
 import type { Store } from '../../store/store.js';
 import { deskHeaders } from '../desk.js';
@@ -23,28 +23,42 @@ const changeOf = <Items extends TSchema>(operationId: string, summary: string, i
 const people = changeOf('changePeople', "Add users to a case's people, or remove them", People);
 const links = changeOf('changeLinks', 'Link a case to other cases and outside sources, or remove links', Links);
 
-export const metadataRoutes: Routes = async (app, { store, desk }) => {
-  app.post('/v1/cases/:id/people', { schema: people, config: needs('edit', 'case') }, (request) => {
-    const { add, remove } = request.body ?? {};
-    const change = { add: { people: add }, remove: { people: remove } };
-    const caseId = idOf(request.params, caseNotFound);
-    return desk.perform(request, changeTies(request.caller.user, caseId, 'PeopleChanged', change));
-  });
+const relabel = {
+  operationId: 'relabelCase',
+  summary: "Set a case's title or some of its labels. Null removes",
+  headers: deskHeaders.perform,
+  params: IdInPath,
+  body: Relabelling,
+  response: { 200: Metadata, ...problems },
+};
 
-  app.post('/v1/cases/:id/links', { schema: links, config: needs('edit', 'case') }, async (request) => {
+export const metadataRoutes: Routes = async (app, { store, desk }) => {
+  const config = needs('edit', 'case');
+  const perform = (request: FastifyRequest<{ Params: { id: string } }>, change: Change) =>
+    desk.perform(request, changeMetadata(request.caller.user, idOf(request.params, caseNotFound), change));
+
+  app.post('/v1/cases/:id/relabel', { schema: relabel, config }, (request) =>
+    perform(request, ofTitleAndLabels(request.body?.title, request.body?.labels)),
+  );
+
+  app.post('/v1/cases/:id/people', { schema: people, config }, (request) =>
+    perform(request, ofPeople(request.body?.add, request.body?.remove)),
+  );
+
+  app.post('/v1/cases/:id/links', { schema: links, config }, async (request) => {
     const { add, remove } = request.body ?? {};
     await checkLinksInSight(store, request, add);
-    const change = { add: { links: add }, remove: { links: remove } };
-    const caseId = idOf(request.params, caseNotFound);
-    return desk.perform(request, changeTies(request.caller.user, caseId, 'LinksChanged', change));
+    return perform(request, ofLinks(add, remove));
   });
 };
 
 /** A case that the caller may not see gets the same answer as one that does not exist. */
-export async function checkLinksInSight(store: Store, request: FastifyRequest, given?: Link[]): Promise<void> {
-  for (const id of new Set(linkedCaseIds({ links: given }))) {
-    await checkTarget(store, request, 'read', { kind: 'case', id }).catch((error) => {
-      throw error instanceof Refusal ? linkedCaseNotFound(id) : error;
-    });
-  }
+export async function checkLinksInSight(store: Store, request: FastifyRequest, links?: Link[]): Promise<void> {
+  const id = await firstUnseen(store.db, request.access.sight(), linkedCaseIds({ links }));
+  if (id === undefined) return;
+  // Only the audit log learns which it was.
+  await checkTarget(store, request, 'read', { kind: 'case', id }).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+  });
+  throw linkedCaseNotFound(id);
 }

@@ -17,10 +17,10 @@ export interface Derived {
 
 export const METADATA_FAILED = 'METADATA_FAILED';
 
-export const metadataFailed = (message: string): Failure => ({
+const metadataFailed = (message: string): Failure => ({
   code: METADATA_FAILED,
   message,
-  fix: 'It is left out of the metadata, and the case goes on. Correcting the dossier resolves this incident, and a retry only closes it.',
+  fix: 'It is left out of the metadata, and the case goes on. Correcting the dossier resolves this incident, and so does the end of the case.',
 });
 
 /** The metadata with the model's part of it made anew from the dossier and, once the case has started, its milestones. */
@@ -35,20 +35,39 @@ export function deriveMetadata(
   const faults: string[] = [];
   const valuesOf = <Value>(setting: Setting<Value[]>) => attempt(setting, environment, faults);
 
-  const given = withoutDerived(rules, metadata);
-  const people = new Map(Object.entries(given.people));
-  for (const { name, values } of rules.people) people.set(name, [...(people.get(name) ?? []), ...valuesOf(values)]);
-  const labels = rules.labels.flatMap(({ name, values }) => valuesOf(values).map((value) => [name, value]));
-  const whole = tidied({
-    title: rules.title ? valuesOf(rules.title)[0] : given.title,
-    labels: { ...given.labels, ...Object.fromEntries(labels) },
-    people: Object.fromEntries(people),
-    links: [...given.links, ...rules.links.flatMap(({ values }) => valuesOf(values))],
-  });
+  // People come first, since sight of the case depends on them: no other rule can use up their time or their room.
+  const parts: Metadata[] = [
+    ...rules.people.map(({ name, values }) => ({ people: { [name]: valuesOf(values) } })),
+    { title: rules.title && valuesOf(rules.title)[0] },
+    ...rules.labels.flatMap(({ name, values }) => valuesOf(values).map((value) => ({ labels: { [name]: value } }))),
+    ...rules.links.map(({ values }) => ({ links: valuesOf(values) })),
+  ];
+  const given = tidied(withoutDerived(rules, metadata));
+  const whole = tidied(parts.reduce(joined, given));
+  return {
+    metadata: limitPassedBy(whole) ? asManyAsFit(given, parts, faults) : whole,
+    ...(faults.length > 0 && { failure: metadataFailed([...new Set(faults)].join(' ')) }),
+  };
+}
 
-  const limit = limitPassedBy(whole);
-  if (limit) return { metadata: tidied(given), failure: metadataFailed(`What the model derives would make ${limit}.`) };
-  return { metadata: whole, ...(faults.length > 0 && { failure: metadataFailed(faults.join(' ')) }) };
+function joined(metadata: Metadata, { title, labels, people = {}, links = [] }: Metadata): Metadata {
+  const users = new Map(Object.entries(metadata.people ?? {}));
+  for (const [part, more] of Object.entries(people)) users.set(part, [...(users.get(part) ?? []), ...more]);
+  return {
+    title: title ?? metadata.title,
+    labels: { ...metadata.labels, ...labels },
+    people: Object.fromEntries(users),
+    links: [...(metadata.links ?? []), ...links],
+  };
+}
+
+function asManyAsFit(given: Metadata, parts: Metadata[], faults: string[]): Metadata {
+  return parts.reduce((kept, part) => {
+    const more = tidied(joined(kept, part));
+    const limit = limitPassedBy(more);
+    if (limit) faults.push(`What the model derives would make ${limit}.`);
+    return limit ? kept : more;
+  }, given);
 }
 
 function attempt<Value>(setting: Setting<Value[]>, environment: Environment, faults: string[]): Value[] {

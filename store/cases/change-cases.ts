@@ -64,7 +64,7 @@ export async function changeCases<Result>(
         isBatch ||= transaction.letters.length > 1;
         for (const file of files.values()) runParked(file);
         await correlate(transaction);
-        await refreshMetadata(transaction, files.values());
+        for (const file of files.values()) refreshMetadata(file);
         return { result, sent: await save(transaction, epoch) };
       });
       if (sent > 0) store.hints.emit('sent');

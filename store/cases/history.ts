@@ -20,6 +20,7 @@ export const stepTypes = [
   'DossierEdited',
   'Logged',
   'DataCorrected',
+  'CaseRelabelled',
   'PeopleChanged',
   'LinksChanged',
   'ElementEntered',

@@ -11,12 +11,11 @@ import type { Cause } from '../commands.js';
 import { refuseMisfit } from '../dossier/schema-check.js';
 import { newId } from '../ids.js';
 import { checkLimits, checkNotDerived } from '../metadata/given.js';
-import { checkLinks } from '../metadata/links.js';
 import { refreshMetadata } from '../metadata/refresh.js';
 import { pausesIn } from '../pauses.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
-import { withApplicant } from '../rights/applications.js';
+import { checkApplication, withApplicant } from '../rights/applications.js';
 import { checkSize } from '../storable.js';
 import { summaryOf } from '../views/cases.js';
 import type { CaseSummary } from '../views/shapes.js';
@@ -39,8 +38,7 @@ export function startCase(
   { type, businessKey = null, dossier = {}, metadata, applicant }: NewCase,
   startId?: string,
 ): Request<CaseSummary> {
-  async function perform(transaction: CaseTransaction): Promise<CaseSummary> {
-    const { store, tx, files } = transaction;
+  async function perform({ store, tx, files }: CaseTransaction): Promise<CaseSummary> {
     const { models, policy } = store;
     checkSize(dossier, 'The dossier', policy.limits);
     const version = await models.latestVersion(tx, type);
@@ -51,7 +49,6 @@ export function startCase(
     if (metadata) {
       checkLimits(metadata);
       checkNotDerived(model, metadata);
-      await checkLinks(transaction, metadata);
     }
 
     const id = newId();
@@ -59,6 +56,7 @@ export function startCase(
     const start = { dossier, startId, initiator: cause.actor };
     // Whoever sent a message or a signal has had their answer, so that case starts, and has an incident.
     if (!startId) refuseMisfit(misfitAtStart(model, start, context));
+    if (applicant !== undefined) checkApplication(applicant, model, dossier, context);
     const started = startInEngine(model, start, context);
     const given = { ...started.state, metadata: metadata ? tidied(metadata) : {} };
     const row: CaseRow = {
@@ -88,7 +86,7 @@ export function startCase(
     file.record(cause, { type: 'CaseStarted' });
     adopt(file, cause, started);
     files.set(id, file);
-    if (model.metadata) await refreshMetadata(transaction, [file]);
+    refreshMetadata(file);
     return summaryOf(row);
   }
   return { perform, subjectOf: ({ id }) => id };

@@ -1,54 +1,69 @@
 import { isDeepStrictEqual } from 'node:util';
-import { linkKey, type Metadata, tidied } from '../../engine/index.js';
+import { type Link, linkKey, type Metadata, tidied } from '../../engine/index.js';
 import { caseIsGone } from '../archiving/refusals.js';
-import { caseNotFound } from '../refusal.js';
-import type { Request } from '../requests.js';
+import type { StepType } from '../cases/history.js';
+import { onLockedCase, type Request } from '../requests.js';
 import { checkLimits, checkNotDerived } from './given.js';
-import { checkLinks } from './links.js';
 
-type Ties = Pick<Metadata, 'people' | 'links'>;
-
-/** Says what to add and what to remove, and not what is to be there, so that two callers never undo each other. */
+/** Says what is to change, and not what is to be there, so that two callers never undo each other. */
 export interface Change {
-  add: Ties;
-  remove: Ties;
+  step: StepType;
+  /** What the caller has named, to add or to remove. */
+  named: Metadata[];
+  changedParts(metadata: Metadata): Metadata;
 }
 
-/** No task works on these, so it passes the lock and pauses, and a case that has ended can still be changed. */
-export function changeTies(
-  actor: string,
-  caseId: string,
-  step: 'PeopleChanged' | 'LinksChanged',
-  change: Change,
-): Request<Metadata> {
-  return {
-    caseId,
-    async perform(transaction) {
-      const file = transaction.files.get(caseId);
-      if (!file) throw caseNotFound(caseId);
-      if (file.row.erasedAt) throw caseIsGone(file.row);
-      for (const ties of [change.add, change.remove]) checkNotDerived(file.models.model, ties);
-      await checkLinks(transaction, change.add);
-      const metadata = changed(file.row.metadata, change);
-      checkLimits(metadata);
-      if (!isDeepStrictEqual(metadata, tidied(file.row.metadata))) {
-        file.row.metadata = metadata;
-        file.record({ actor }, { type: step });
-      }
-      return file.row.metadata;
-    },
-  };
+/** No task works on metadata, so this passes the lock and pauses, and a case that has ended can still be changed. */
+export function changeMetadata(actor: string, caseId: string, change: Change): Request<Metadata> {
+  return onLockedCase(caseId, (file) => {
+    const { row } = file;
+    if (row.erasedAt) throw caseIsGone(row);
+    for (const named of change.named) checkNotDerived(file.models.model, named);
+    const metadata = tidied({ ...row.metadata, ...change.changedParts(row.metadata) });
+    checkLimits(metadata);
+    if (!isDeepStrictEqual(metadata, tidied(row.metadata))) {
+      row.metadata = metadata;
+      file.record({ actor }, { type: change.step });
+    }
+    return row.metadata;
+  });
 }
 
-function changed(metadata: Metadata, { add, remove }: Change): Metadata {
-  const people = new Map(Object.entries(metadata.people ?? {}));
-  const usersIn = (part: string) => people.get(part) ?? [];
-  for (const [part, gone] of Object.entries(remove.people ?? {})) {
-    const staying = usersIn(part).filter((user) => !gone.includes(user));
-    people.set(part, staying);
-  }
-  for (const [part, users] of Object.entries(add.people ?? {})) people.set(part, [...usersIn(part), ...users]);
-  const unlinked = new Set(remove.links?.map(linkKey));
-  const links = (metadata.links ?? []).filter((link) => !unlinked.has(linkKey(link)));
-  return tidied({ ...metadata, people: Object.fromEntries(people), links: [...links, ...(add.links ?? [])] });
-}
+type People = Metadata['people'];
+
+export const ofPeople = (add: People = {}, remove: People = {}): Change => ({
+  step: 'PeopleChanged',
+  named: [{ people: add }, { people: remove }],
+  changedParts(metadata) {
+    const people = new Map(Object.entries(metadata.people ?? {}));
+    const usersIn = (part: string) => people.get(part) ?? [];
+    for (const [part, gone] of Object.entries(remove)) {
+      const staying = usersIn(part).filter((user) => !gone.includes(user));
+      people.set(part, staying);
+    }
+    for (const [part, users] of Object.entries(add)) people.set(part, [...usersIn(part), ...users]);
+    return { people: Object.fromEntries(people) };
+  },
+});
+
+export const ofLinks = (add: Link[] = [], remove: Link[] = []): Change => ({
+  step: 'LinksChanged',
+  named: [{ links: add }, { links: remove }],
+  changedParts({ links = [] }) {
+    const gone = new Set(remove.map(linkKey));
+    return { links: [...links.filter((link) => !gone.has(linkKey(link))), ...add] };
+  },
+});
+
+/** Null removes. */
+export const ofTitleAndLabels = (title?: string | null, labels: Record<string, string | null> = {}): Change => ({
+  step: 'CaseRelabelled',
+  named: [{ title: title === null ? '' : title, labels: labels as Metadata['labels'] }],
+  changedParts(metadata) {
+    const all = Object.entries({ ...metadata.labels, ...labels });
+    return {
+      ...(title !== undefined && { title: title ?? undefined }),
+      labels: Object.fromEntries(all.filter((label): label is [string, string] => label[1] !== null)),
+    };
+  },
+});

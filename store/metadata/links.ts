@@ -1,21 +1,16 @@
-import { linkedCaseIds, type Metadata } from '../../engine/index.js';
-import type { CaseTransaction } from '../cases/change-cases.js';
+import type { Queries } from '../database/database.js';
 import { Refusal } from '../refusal.js';
+import { caseColumns, inSight, type Sight } from '../rights/sight.js';
 
-/** Those of these ids that name no case. A case's row is never deleted, so the answer needs no lock. */
-export async function missingCases({ tx, files }: CaseTransaction, ids: string[]): Promise<Set<string>> {
-  const missing = new Set(ids.filter((id) => !files.has(id)));
-  if (missing.size === 0) return missing;
-  const found = await tx.query<{ id: string }>('select id from caseline.cases where id = any($1::uuid[])', [
-    [...missing],
-  ]);
-  for (const { id } of found) missing.delete(id);
-  return missing;
-}
-
-export async function checkLinks(transaction: CaseTransaction, given: Metadata): Promise<void> {
-  const [missing] = await missingCases(transaction, linkedCaseIds(given));
-  if (missing) throw linkedCaseNotFound(missing);
+/** The first of these ids that names no case in sight. A case's row is never deleted, so the answer needs no lock. */
+export async function firstUnseen(db: Queries, sight: Sight, ids: string[]): Promise<string | undefined> {
+  if (ids.length === 0) return undefined;
+  const parameters: unknown[] = [ids];
+  const seen = await db.query<{ id: string }>(
+    `select id from caseline.cases where id = any($1::uuid[]) and ${inSight(sight, caseColumns, parameters)}`,
+    parameters,
+  );
+  return ids.find((id) => !seen.some((row) => row.id === id));
 }
 
 export const linkedCaseNotFound = (id: string): Refusal =>

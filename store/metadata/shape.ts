@@ -43,3 +43,10 @@ export const Metadata = Type.Object(
   },
   { additionalProperties: false, description: 'Published with every case event, unlike the dossier.' },
 );
+
+const TextOrNull = Type.Union([Text, Type.Null()]);
+
+export const Relabelling = Type.Object(
+  { title: Type.Optional(TextOrNull), labels: Type.Optional(ByName<string | null>(TextOrNull, 2 * limits.labels)) },
+  { additionalProperties: false },
+);

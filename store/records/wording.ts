@@ -46,6 +46,7 @@ export const tellers: Record<StepType, Teller | null> = {
   HoldLifted: ({ by }) => `A legal hold was lifted${by}.`,
   DossierEdited: ({ by }) => `The dossier was edited${by}.`,
   DataCorrected: ({ by }) => `Wrong data was corrected${by}.`,
+  CaseRelabelled: ({ by }) => `The title or the labels of the case were changed${by}.`,
   PeopleChanged: ({ by }) => `The people of the case were changed${by}.`,
   LinksChanged: ({ by }) => `The links of the case were changed${by}.`,
   Logged: ({ step }) => step.text,

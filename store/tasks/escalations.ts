@@ -5,6 +5,7 @@ import type { ActionOf, Cause } from '../commands.js';
 import { checkFit } from '../dossier/schema-check.js';
 import { Refusal } from '../refusal.js';
 import { type Receipt, receiptOf } from '../requests.js';
+import { checkFormOf } from '../rights/applications.js';
 import { checkMayTake, isHeldBy } from './access.js';
 import { checkResult } from './completion.js';
 import { aboutTask } from './task-steps.js';
@@ -22,7 +23,9 @@ export function requestEscalation({ file, task, caller }: AtTask, code: string, 
       'Use a code that an escalation boundary event or event subprocess catches.',
     );
   }
-  checkFit(file, { type: 'Escalate', tokenId: task.tokenId, code, variables });
+  const command = { type: 'Escalate', tokenId: task.tokenId, code, variables } as const;
+  checkFit(file, command);
+  checkFormOf(caller, file, command);
   const action = { type: 'Escalate', taskId: task.id, code, variables } as const;
   return receiptOf(file.enqueue({ actor: caller.user, lane: 'normal' }, action));
 }

@@ -7,6 +7,7 @@ import { checkFit } from '../dossier/schema-check.js';
 import { hasEventParked, withLock } from '../lock/holders.js';
 import { Refusal } from '../refusal.js';
 import { type Receipt, receiptOf } from '../requests.js';
+import { checkFormOf } from '../rights/applications.js';
 import { checkSize } from '../storable.js';
 import type { TaskView, TaskWithData } from '../views/shapes.js';
 import { taskViewOf } from '../views/tasks.js';
@@ -83,7 +84,9 @@ export function handInTask(at: AtTask, result: TaskResult): Receipt {
   if (!isHeldBy(caller, task)) checkMayTake(file, caller, task);
   checkNotStale(file, task, caller.user, result.variables);
   checkCompletion(file, task, result);
-  checkFit(file, { type: 'CompleteTask', tokenId: task.tokenId, ...result });
+  const command = { type: 'CompleteTask', tokenId: task.tokenId, ...result } as const;
+  checkFit(file, command);
+  checkFormOf(caller, file, command);
   if (!isHeldBy(caller, task)) take(at);
   // Until it is applied the form is also the draft, so it outlives even a discarded command or a cancelled case.
   file.putTask(task, { draft: result.variables, draftBy: caller.user });

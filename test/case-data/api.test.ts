@@ -1,13 +1,14 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { newId } from '../../store/ids.js';
 import { applyInbound } from '../../store/inbound/apply-inbound.js';
-import { model } from '../engine/model-builder.js';
+import { extensions, ioMapping, model } from '../engine/model-builder.js';
 import { taskPath, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
 import { checked, deployChecked, deriving, label, link, patch, people, readDossier, schema, upload } from './models.js';
 
 let payments = 0;
 const { api, store, stop } = await startEmbedded({
+  rights: { agency: { start: { roles: ['outsider'] } } },
   tasks: { pay: () => ({ amount: 'secret', note: `receipt ${++payments}` }), rate: () => ({ amount: 'secret' }) },
 });
 afterAll(stop);
@@ -130,6 +131,29 @@ describe('data that breaks the schema', () => {
     });
   });
 
+  test.each([
+    ['a signal', checked('alerted').catchEvent('news', { signal: 'alert' }).end()],
+    [
+      "a called process's result",
+      checked('calling')
+        .call('news', 'spoiling', extensions(ioMapping({}, { amount: '=total' })))
+        .end(),
+    ],
+  ])('in %s is an incident, and stays one under a correction that breaks it too', async (_, builder) => {
+    await api.deploy(model('spoiling').expression('spoil', 'secret', 'total').end());
+    const [{ type }] = (await deployChecked(api, builder)).body.caseTypes;
+    const { id } = await api.run(type, { amount: 1 });
+    await api.post('/v1/signals', { name: 'alert', payload: { amount: 'secret' } });
+
+    const stuck = await retry(await api.caseWhen(id, ({ incidents }) => incidents[0]), { dossier: { amount: -1 } });
+
+    expect(stuck).toMatchObject({
+      dossier: { amount: 1 },
+      incidents: [{ elementId: 'news', code: 'DOSSIER_INVALID' }],
+    });
+    expect((await retry(stuck, { dossier: { amount: 2 } })).status).toBe('completed');
+  });
+
   test('in an inbound start sets that record aside, and no other', async () => {
     const arrivals = [{}, { amount: 1 }].map((payload) => ({
       id: newId(),
@@ -186,9 +210,10 @@ describe('a patch', () => {
       { op: 'copy', from: '/d', path: '/b~1c/-' },
       { op: 'move', from: '/d/e', path: '/constructor' },
       { op: 'remove', path: '/b~1c/0' },
+      { op: 'replace', path: '/b~1c/1', value: 4 },
     ]);
 
-    expect(body).toEqual({ a: null, 'b/c': [2, 3, { e: 1 }], d: {}, constructor: 1 });
+    expect(body).toEqual({ a: null, 'b/c': [2, 4, { e: 1 }], d: {}, constructor: 1 });
   });
 
   test.each([
@@ -203,6 +228,10 @@ describe('a patch', () => {
     [[{ op: 'add', path: '/constructor/x', value: 1 }], 409],
     [[{ op: 'add', path: '/__proto__/x', value: 1 }], 409],
     [[{ op: 'add', path: '/list/5', value: 1 }], 409],
+    [[{ op: 'add', path: '/list/4294967296', value: 1 }], 409],
+    [[{ op: 'add', path: '/list/', value: 1 }], 409],
+    [[{ op: 'add', path: '/__proto__', value: {} }], 409],
+    [[{ op: 'copy', from: '/list/length', path: '/b' }], 409],
     [[{ op: 'add', path: '/a/x', value: 1 }], 409],
     [[{ op: 'move', from: '/list', path: '/list/0' }], 409],
     [[{ op: 'remove', path: '' }], 409],
@@ -289,13 +318,15 @@ describe('metadata', async () => {
     expect([
       await api.call('POST', '/v1/cases', { type: 'derived', metadata: { title: 'Mine' } }),
       await api.call('POST', '/v1/cases', { type: 'derived', metadata: { labels: { amount: '1' } } }),
+      await change(claim, 'relabel', { title: null }),
+      await change(claim, 'relabel', { labels: { amount: null } }),
       await change(claim, 'people', { remove: { applicant: ['cy'] } }),
       await change(claim, 'links', { add: [{ relation: 'parent', caseId: claim.id }] }),
-    ]).toMatchObject(Array(4).fill(refusal(422, 'METADATA_DERIVED')));
+    ]).toMatchObject(Array(6).fill(refusal(422, 'METADATA_DERIVED')));
   });
 
-  test('leaves out a derived link to no case, with one incident that holds nothing up and resolves itself', async () => {
-    const claim = await api.run('derived', { parent: newId() });
+  test('leaves out what cannot be derived, with one incident that holds nothing up and resolves itself', async () => {
+    const claim = await api.run('derived', { parent: 'none' });
     expect([claim.metadata, claim.incidents]).toMatchObject([{}, [{ code: 'METADATA_FAILED' }]]);
     expect(await api.verdict(`/v1/incidents/${claim.incidents[0].id}/retry`, { dossier: {} })).toBe(
       '400 REQUEST_INVALID',
@@ -309,6 +340,36 @@ describe('metadata', async () => {
     await patch(api, claim, { parent: parent.id });
 
     expect(await read(claim)).toMatchObject({ metadata: { links: [{ caseId: parent.id }] }, incidents: [] });
+  });
+
+  test('that fails keeps no case that has ended from being archived', async () => {
+    const cancelled = await api.post(`/v1/cases/${(await api.run('derived', { parent: 1 })).id}/cancel`, {}, waiting);
+    const completed = await api.complete(await api.run('derived'), 'review', { parent: 1 });
+
+    for (const ended of [cancelled, completed]) {
+      expect(await api.story(ended, /Incident/)).toEqual([
+        expect.stringMatching(/Raised/),
+        expect.stringMatching(/Resolved/),
+      ]);
+      await api.post(`/v1/cases/${ended.id}/archive`);
+      await api.caseWhen(ended.id, ({ archivedAt }) => archivedAt);
+    }
+  });
+
+  test('has the title and labels that callers gave changed one by one', async () => {
+    const claim = await api.run('plain', {}, { metadata: { title: 'Shde', labels: { desk: 'north', kept: '1' } } });
+    const relabel = async (body: object) => (await change(claim, 'relabel', body)).body;
+
+    expect(await relabel({ title: 'Shed' })).toEqual({ title: 'Shed', labels: { desk: 'north', kept: '1' } });
+    expect(await relabel({ labels: { desk: null, new: '' } })).toEqual({
+      title: 'Shed',
+      labels: { kept: '1', new: '' },
+    });
+    await relabel({ title: null });
+    await relabel({ title: null, labels: { desk: null } });
+
+    expect((await read(claim)).metadata).toEqual({ labels: { kept: '1', new: '' } });
+    expect(await api.story(claim, /Relabelled/)).toEqual(Array(3).fill('CaseRelabelled admin'));
   });
 
   test('has people added and removed past the lock, each change as one step', async () => {
@@ -355,5 +416,36 @@ describe('metadata', async () => {
 
     expect((await change(await api.start('plain'), 'links', { add: links })).status).toBe(status);
     expect((await api.call('POST', '/v1/cases', { type: 'plain', metadata: { links } })).status).toBe(status);
+  });
+});
+
+describe("an outsider's data", async () => {
+  const rules = [people('applicant', '=owner'), people('agent', '=agent'), people('supervisor', 'bo')];
+  const forOwner = { 'camunda:assignee': '${owner}' };
+  const builder = deriving('agency', {}, ...rules).userTask('explain', forOwner);
+  builder.userTask('appoint', forOwner, extensions(ioMapping({}, { agent: '=agent' }))).userTask('review');
+  await api.deploy(builder.boundary('up', 'explain', { escalation: 'up' }).end());
+  const ann = await api.as('ann', { roles: [] });
+
+  test('cannot give the case to others, or take it from them', async () => {
+    const claim = await ann.run('agency', { owner: 'ann' });
+    const send = (verb: string, body: object) => ann.verdict(taskPath(claim, 'explain', verb), body);
+
+    expect([
+      await ann.verdict('/v1/cases', { type: 'agency', dossier: { owner: 'ann', agent: 'cy' } }),
+      await send('complete', { dossier: { agent: 'cy' } }),
+      await send('complete', { dossier: { owner: 'cy' } }),
+      await send('complete', { dossier: { owner: { no: 'user' } } }),
+      await send('escalate', { code: 'up', dossier: { owner: null } }),
+    ]).toEqual(Array(5).fill('403 NOT_ALLOWED'));
+  });
+
+  test("names someone through a mapping, and the staff's directly", async () => {
+    const explained = await ann.complete(await ann.run('agency', { owner: 'ann' }), 'explain', { owner: 'ann', a: 1 });
+
+    const claim = await ann.complete(explained, 'appoint', { agent: 'cy', owner: 'cy' });
+
+    expect(claim.metadata.people).toEqual({ applicant: ['ann'], agent: ['cy'], supervisor: ['bo'] });
+    expect((await api.complete(await read(claim), 'review', { agent: 'di' })).metadata.people.agent).toEqual(['di']);
   });
 });

@@ -71,6 +71,16 @@ describe('derived metadata', () => {
     expect((await claim.set({}, ['value'])).incidents).toEqual([]);
   });
 
+  test('that would pass a limit is left out alone', async () => {
+    const value = Array.from({ length: 101 }, (_, index) => `https://files.example/${index}`);
+    const rules = [link('a', { url: '=value' }), people('b', '=value'), people('applicant', 'ana'), label('c', 'd')];
+
+    const claim = await startWith({ value }, {}, ...rules);
+
+    expect(claim.metadata).toEqual({ people: { applicant: ['ana'] }, labels: { c: 'd' } });
+    expect(claim.incidents[0].message).toMatch(/100 people in one part.*100 links/);
+  });
+
   test('cannot change the dossier', async () => {
     expect((await startWith({}, { title: "${execution.setVariable('a', 1)}" })).dossier).toEqual({});
   });

@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { TimeBudget } from '../../engine/expressions/time-budget.js';
 import { ASYNC_AFTER, extensions, ioMapping, model } from '../engine/model-builder.js';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folders.js';
-import { examplesOf } from '../support/manual.js';
+import { filesOf } from '../support/manual.js';
 import { checked, kitFor, readSchema, schema } from './models.js';
 
 const draft7 = { $schema: 'http://json-schema.org/draft-07/schema#' };
@@ -42,6 +41,21 @@ describe('a schema', () => {
     [withField({ pattern: '^\\p{L}+$' }), { a: 'Zoë' }, []],
     [withField({ multipleOf: 0.01 }), { a: 1234567.89 }, []],
     [withField({ multipleOf: 0.01 }), { a: 19.995 }, ['/a must be multiple of 0.01']],
+    [withField({ multipleOf: 0.01 }), { a: 4_567_890_123.11 }, []],
+    [withField({ multipleOf: 0.01 }), { a: 4_567_890_123.115 }, ['/a must be multiple of 0.01']],
+    [withField({ const: { b: 'NOT' } }), { a: { valueOf: 1 } }, ['/a must be {"b":"NOT"}']],
+    [withField({ enum: [{ b: 1 }] }, draft7), { a: { toString: 1 } }, ['/a must be {"b":1}']],
+    [withField({ uniqueItems: true }), { a: [{ valueOf: 1 }, { valueOf: 2 }, 1, '1'] }, []],
+    [
+      withField({ uniqueItems: true }),
+      {
+        a: [
+          { b: 1, c: 2 },
+          { c: 2, b: 1 },
+        ],
+      },
+      ['/a must not have an item twice'],
+    ],
     [{ required: ['constructor'] }, {}, ['/constructor is required']],
     [{ $async: true, required: ['a'] }, {}, ['/a is required']],
   ])('%j judges %j', async (json, dossier, expected) => {
@@ -61,6 +75,18 @@ describe('a schema', () => {
     expect(await violations(withField({ pattern: '^(a+)+$' }), { a: `${'a'.repeat(64)}!` }, 50)).toEqual([
       ' could not be checked within 50 ms',
     ]);
+  });
+
+  test('tells the items of a long list apart within its time', async () => {
+    const a = Array.from({ length: 40_000 }, (_, b) => ({ b }));
+
+    expect(await violations(withField({ uniqueItems: true }), { a })).toEqual([]);
+  });
+
+  test('with a $ref that circles only for some data refuses that data', async () => {
+    const circling = withField({ $ref: '#/$defs/b' }, { $defs: { b: { allOf: [{ $ref: '#/$defs/b' }] } } });
+
+    expect(await violations(circling, { a: 1 })).toEqual([' could not be checked because the stack overflowed']);
   });
 
   test('is the same text however it was saved', async () => {
@@ -195,18 +221,17 @@ describe('on the command line', () => {
     expect(verdicts).toMatchObject([{ ok: true }, { errors: [{ elementId: 'b', code: 'RESOURCE_MISSING' }] }]);
   });
 
-  test('test runs the scenario of the example, and takes its schema for none', async () => {
-    expect(await runCli(['test', 'examples/expense'])).toMatchObject({
+  test("test runs a scenario on the manual's model, and takes its schema for none", async () => {
+    const metadata = { title: 'Expenses of ana', labels: { amount: '19.99' }, links: [] };
+    const steps = [{ start: 'expense', dossier: { employee: 'ana', amount: 19.99 }, expect: { metadata } }];
+    const folder = temporaryFolder({
+      ...filesOf('docs/case-data.md'),
+      'started.json': JSON.stringify({ models: ['expense.bpmn'], steps }),
+    });
+
+    expect(await runCli(['test', folder])).toMatchObject({
       code: 0,
       stdout: expect.stringContaining('1 scenario, 0 failed'),
     });
-  });
-
-  test("the manual's model and schema are the example's", () => {
-    const squeezed = (text: string) => text.replace(/\s+/g, ' ');
-    const [xml, json] = ['xml', 'json'].map((language) => examplesOf('docs/case-data.md', language)[0]);
-
-    expect(json).toBe(readFileSync('examples/expense/expense.schema.json', 'utf8'));
-    expect(squeezed(readFileSync('examples/expense/expense.bpmn', 'utf8'))).toContain(squeezed(xml));
   });
 });

@@ -31,6 +31,7 @@ GET   /v1/cases/:id/history                 case        200    404    200    200
 GET   /v1/cases/:id/trace                   case        200    404    200    200    403    200    403    404    401    404
 GET   /v1/cases/:id/retention               case        200    404    200    200    403    200    403    404    401    404
 PATCH /v1/cases/:id/dossier                 case        200    404    403    403    200    200    403    404    401    404
+POST  /v1/cases/:id/relabel                 case        200    404    403    403    200    200    403    404    401    404
 POST  /v1/cases/:id/people                  case        200    404    403    403    200    200    403    404    401    404
 POST  /v1/cases/:id/links                   case        200    404    403    403    200    200    403    404    401    404
 POST  /v1/cases/:id/tasks                   case        201    404    201    403    403    201    403    404    401    404
@@ -122,6 +123,7 @@ export const rows = table
 /** By the last part of the route's path, where the target brings no body. */
 export const bodies = {
   dossier: { note: 'patched' },
+  relabel: { labels: { desk: 'north' } },
   people: { add: { witness: ['walter'] } },
   links: { add: [{ relation: 'plan', url: 'https://example.org/plan' }] },
   tasks: { name: 'Call back' },

@@ -6,3 +6,9 @@ export function examplesOf(page: string, language: string): string[] {
   const blocks = readFileSync(page, 'utf8').matchAll(/^```(\w*)\n(.*?)^```$/gms);
   return [...blocks].filter((block) => block[1] === language).map((block) => block[2]);
 }
+
+/** The blocks that the reader is to save. Each follows a paragraph that ends in its file's name and a colon. */
+export function filesOf(page: string): Record<string, string> {
+  const blocks = readFileSync(page, 'utf8').matchAll(/ as\s`([\w.-]+\.\w+)`:\n\n```\w+\n(.*?)^```$/gms);
+  return Object.fromEntries([...blocks].map(([, name, content]) => [name, content]));
+}
