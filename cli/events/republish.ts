@@ -48,8 +48,8 @@ export function republish({ project, type, case: caseId, after }: Options): Prom
           done.events += sent.length;
           unread = rest;
         }
-        done.cases += group.cases.length;
-        done.after = group.cases.at(-1)?.id;
+        done.cases += group.caseIds.length;
+        done.after = group.caseIds.at(-1);
       }
       console.log(progress());
     } catch (cause) {

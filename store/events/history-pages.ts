@@ -18,7 +18,7 @@ export interface HistoryFilter {
 
 /** What is left to read of some cases: the first from after `sequence`, the others wholly. */
 export interface Unread {
-  cases: Entry['row'][];
+  caseIds: string[];
   sequence: number;
 }
 
@@ -41,8 +41,8 @@ export async function* selectCases(db: Queries, filter: HistoryFilter): AsyncGen
   const [youngest] = await db.query<{ id: string }>('select id from caseline.cases order by id desc limit 1');
   for (let after = filter.afterCaseId; ; ) {
     const parameters = [youngest?.id, after, caseId, type, status, startedFrom, startedBefore];
-    const cases = await db.query<Entry['row']>(
-      `select ${entryRowColumns} from caseline.cases
+    const cases = await db.query<{ id: string }>(
+      `select id from caseline.cases
        where id <= $1 and ($2::uuid is null or id > $2) and ($3::uuid is null or id = $3)
          and ($4::text is null or type = $4) and ($5::text is null or status = $5)
          and ($6::timestamptz is null or created_at >= $6) and ($7::timestamptz is null or created_at < $7)
@@ -51,16 +51,16 @@ export async function* selectCases(db: Queries, filter: HistoryFilter): AsyncGen
       parameters,
     );
     if (cases.length === 0) return;
-    yield { cases, sequence: 0 };
+    yield { caseIds: cases.map(({ id }) => id), sequence: 0 };
     after = cases.at(-1)?.id;
   }
 }
 
-/** Also loads the models that the steps name. */
+/** The cases are read anew for each page, since one may have been erased. Also loads the models that the steps name. */
 export async function readEntries(
   db: Queries,
   models: Models,
-  { cases, sequence }: Unread,
+  { caseIds, sequence }: Unread,
 ): Promise<{ entries: Entry[]; rest?: Unread }> {
   const rows = await db.query<Omit<Entry, 'row'> & { index: number }>(
     `select position::int - 1 as index, sequence, at, status, steps
@@ -69,11 +69,16 @@ export async function readEntries(
        where case_id = wanted.id and sequence > case when position = 1 then $2 else 0 end
        order by sequence limit ${entriesPerPage}
      ) as history order by position, sequence limit ${entriesPerPage}`,
-    [cases.map(({ id }) => id), sequence],
+    [caseIds, sequence],
   );
-  const entries = rows.map(({ index, ...entry }) => ({ ...entry, row: cases[index] as Entry['row'] }));
+  const cases = await db.query<Entry['row']>(
+    `select ${entryRowColumns} from caseline.cases where id = any($1::uuid[])`,
+    [caseIds.slice(0, (rows.at(-1)?.index ?? -1) + 1)],
+  );
+  const byId = new Map<string | undefined, Entry['row']>(cases.map((row) => [row.id, row]));
+  const entries = rows.map(({ index, ...entry }) => ({ ...entry, row: byId.get(caseIds[index]) as Entry['row'] }));
   const called = entries.flatMap(({ steps }) => steps.flatMap(({ modelKey }) => modelKey ?? []));
   await models.loadAll(db, new Set([...cases.map(keyOf), ...called]));
   const last = rows[entriesPerPage - 1];
-  return { entries, rest: last && { cases: cases.slice(last.index), sequence: last.sequence } };
+  return { entries, rest: last && { caseIds: caseIds.slice(last.index), sequence: last.sequence } };
 }

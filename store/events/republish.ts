@@ -10,7 +10,7 @@ import { readEntries, type Unread } from './history-pages.js';
  * republished record is followed by the live one with the next number. A consumer then never has to hold one back.
  */
 export function republishPage(store: Store, unread: Unread): Promise<{ sent: Outgoing[]; rest?: Unread }> {
-  const ids = unread.cases.map(({ id }) => id);
+  const ids = unread.caseIds;
   return store.db.transaction(async (tx) => {
     const [locked, epoch, tasks, { entries, rest }] = await Promise.all([
       tx.query<{ id: string; sequence: number }>(
