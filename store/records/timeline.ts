@@ -55,10 +55,11 @@ async function* stepsInWords(
     for (const { sequence, at, parts } of rows) {
       for (const [index, step] of parts.entries()) {
         const mark: Mark = [sequence, index];
-        if (compareMarks(mark, beyond) <= 0 || !maySee(reader, step)) continue;
+        const seesAll = maySeeAllOf(reader, step);
+        if (compareMarks(mark, beyond) <= 0 || !(seesAll || isPublic(step))) continue;
         const { type, elementId = null, taskId = null } = step;
         const elementName = nameOnOneLine(userTasks.get(taskId) ?? elementAt(store, head, step)?.name);
-        const actor = reader.isStaff || step.actor === reader.user ? step.actor : null;
+        const actor = seesAll ? step.actor : null;
         const text = tellers[type]?.({
           step,
           name: `"${elementName ?? elementId}"`,
@@ -69,7 +70,7 @@ async function* stepsInWords(
         if (text === undefined) continue;
         const visibility = isPublic(step) ? 'public' : 'internal';
         // An element's name can give away what its public line was worded to keep back.
-        const place = reader.isStaff || taskId ? { elementId, elementName, taskId } : nowhere;
+        const place = seesAll ? { elementId, elementName, taskId } : nowhere;
         yield { mark, item: { at: new Date(step.at ?? at), type, actor, text, visibility, ...place, commentId: null } };
       }
     }
@@ -78,8 +79,9 @@ async function* stepsInWords(
 
 const nowhere = { elementId: null, elementName: null, taskId: null };
 
-const maySee = ({ isStaff, user }: Reader, step: HistoryStep): boolean =>
-  isStaff || isPublic(step) || (step.actor === user && ownDoings.includes(step.type));
+/** The actor of any other step only set it off: what a model says after an applicant's task is not their word. */
+const maySeeAllOf = ({ isStaff, user }: Reader, step: HistoryStep): boolean =>
+  isStaff || (step.actor === user && ownDoings.includes(step.type));
 
 /** A task's own name has its expressions evaluated. */
 async function userTaskNames(db: Queries, taskIds: string[]): Promise<Map<string | null, string | null>> {

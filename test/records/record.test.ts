@@ -65,7 +65,7 @@ describe('the timeline', () => {
 
   test('shows an applicant what is public and their own doings, and no name of the staff', async () => {
     const logs = { name: 'Fraud check', 'caseline:log': 'Looks odd.', 'caseline:publicLog': 'We have checked it.' };
-    const amend = { name: 'Amend', 'camunda:assignee': 'zoe' };
+    const amend = { name: 'Amend', 'camunda:assignee': 'zoe', 'caseline:publicLog': 'Thank you.' };
     await api.deploy(model('permit').userTask('fraud', logs).userTask('amend', amend).end());
     const found = await anna.run('permit', {}, { metadata: { people: { applicant: ['zoe'] } } });
     await comment(anna, found, { text: 'Between us.' });
@@ -78,7 +78,8 @@ describe('the timeline', () => {
       [null, 'The case was started.'],
       [null, 'We have checked it.'],
       ['zoe', '"Amend" was completed by zoe.'],
-      ['zoe', 'The case was completed.'],
+      [null, 'Thank you.'],
+      [null, 'The case was completed.'],
       ['anna', 'Granted.'],
     ]);
     expect(JSON.stringify(seen)).not.toMatch(/bert|fraud/i);
