@@ -19,7 +19,7 @@ const leaseMarginMs = 60_000;
 export async function runArchiver(store: Store, loop: Loop): Promise<void> {
   await Promise.all([
     repeat(loop, intervalMs, () => archiveDue(store, loop)),
-    repeat(loop, intervalMs, async () => ((await usingShare(0.05, loop, () => sweep(store))) ? 'more' : 'done')),
+    repeat(loop, intervalMs, () => sweepDue(store, loop)),
     store.policy.archiving.after && survey(store, loop),
   ]);
 }
@@ -30,6 +30,15 @@ async function usingShare<Result>(share: number, { signal }: Loop, work: () => P
   const result = await work();
   await pause((performance.now() - startedAt) * (1 / share - 1), signal);
   return result;
+}
+
+async function sweepDue(store: Store, loop: Loop): Promise<'more' | 'done'> {
+  try {
+    return (await usingShare(0.05, loop, () => sweep(store, loop.signal))) ? 'more' : 'done';
+  } catch (error) {
+    if (loop.signal.aborted) return 'done';
+    throw error;
+  }
 }
 
 function survey(store: Store, loop: Loop): Promise<void> {

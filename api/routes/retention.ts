@@ -2,7 +2,6 @@ import Type, { type TProperties, type TSchema } from 'typebox';
 import { eraseCase } from '../../store/archiving/erase.js';
 import { holdNotFound, liftHold, placeHold } from '../../store/archiving/holds.js';
 import { requestArchiving } from '../../store/archiving/schedule.js';
-import { sweep } from '../../store/archiving/sweep.js';
 import { caseNotFound } from '../../store/refusal.js';
 import { HoldReceiptView, RetentionView } from '../../store/views/record-shapes.js';
 import { readRetention } from '../../store/views/retention.js';
@@ -74,8 +73,6 @@ export const retentionRoutes: Routes = async (app, { store, desk }) => {
   app.post('/v1/cases/:id/erase', { schema: erase, config: needs('erase', 'case') }, async (request) => {
     const caseId = idOf(request.params, caseNotFound);
     await desk.perform(request, eraseCase(request.caller.user, caseId));
-    // A processor would do it soon, and does if this fails. But whoever erases a case wants to be told that it is gone.
-    await sweep(store, caseId);
     return readRetention(store.db, caseId);
   });
 };

@@ -4,6 +4,7 @@ import { onLockedCase, type Request } from '../requests.js';
 import { dropData } from './archive.js';
 import { requireNoHold } from './holds.js';
 import { requireFinished } from './refusals.js';
+import { isUnderKey } from './sweep.js';
 
 export interface Erasure {
   caseId: string;
@@ -63,10 +64,6 @@ async function claimStrays(tx: Transaction, { id, row: { businessKey } }: CaseFi
        where correlation_key = any($2::text[]) and case_id is null and status <> 'broadcasting'`,
       [id, keys],
     ),
-    tx.query(
-      `update caseline.dead_letters set key = convert_to($1, 'UTF8')
-       where key in (select convert_to(each, 'UTF8') from unnest($2::text[]) as each)`,
-      [id, keys],
-    ),
+    tx.query(`update caseline.dead_letters set key = convert_to($1, 'UTF8') where ${isUnderKey('$2')}`, [id, keys]),
   ]);
 }

@@ -1,10 +1,12 @@
-import { lanes } from '../../schemas/topics.js';
-import type { Queries } from '../database/database.js';
+import type { Database, Queries } from '../database/database.js';
+import { inSlice, slicesOf } from '../database/slices.js';
 import { idPattern } from '../ids.js';
 import type { Store } from '../store.js';
+import { sweepOutbox } from './sweep-outbox.js';
 
-// Copies of a case's data also lie in tables that have no index by case, since every case would pay for one. A sweep
-// reads each of those once for many cases. It locks no case, and each of its statements can be repeated.
+// Copies of a case's data also lie outside its own tables. The outbox and the stored replies have no index by case,
+// since every case would pay for one, so a sweep reads them once for many cases, and no request waits for it.
+// It locks no case, and each of its statements can be repeated.
 
 export async function sweepLater(tx: Queries, caseIds: string[]): Promise<void> {
   if (caseIds.length > 0) await tx.query('insert into caseline.sweeps (case_id) select unnest($1::uuid[])', [caseIds]);
@@ -12,16 +14,17 @@ export async function sweepLater(tx: Queries, caseIds: string[]): Promise<void> 
 
 const casesAtOnce = 10_000;
 
-/** Sweeps the cases that are due, or else this one. Returns whether there were any. */
-export async function sweep(store: Store, caseId?: string): Promise<boolean> {
+/** Sweeps the cases that are due. Returns whether there were any. */
+export async function sweep(store: Store, signal: AbortSignal): Promise<boolean> {
   const { db } = store;
   const orders = await db.query<{ id: string; caseId: string; isErased: boolean }>(
     `update caseline.sweeps set try_at = now() + interval '10 minutes'
-     where id = any(array(select id from caseline.sweeps where case_id = $1 or $1::uuid is null and try_at <= now()
-                          limit ${casesAtOnce} for update ${caseId ? '' : 'skip locked'}))
+     where id = any(array(
+       select id from caseline.sweeps
+       where case_id = any(array(select case_id from caseline.sweeps where try_at <= now() limit ${casesAtOnce}))
+       for update skip locked))
      returning id::text, case_id as "caseId",
                (select erased_at is not null from caseline.cases where cases.id = case_id) as "isErased"`,
-    [caseId],
   );
   if (orders.length === 0) return false;
   const cases = {
@@ -33,9 +36,11 @@ export async function sweep(store: Store, caseId?: string): Promise<boolean> {
   const unfinished = await withMessagesUnderWay(db, cases);
   const messages = await clearMessages(db, cases);
   const letters = await findLetters(db, cases);
-  await clearOutbox(store, cases, messages, letters);
+  const signals = messages.filter(({ kind, isErased }) => kind === 'signal' && isErased).map(({ id }) => id);
+  const owners = { cases: cases.all, erasedCases: cases.erased, letters, signals };
+  for (const caseId of await sweepOutbox(store, owners, signal)) unfinished.add(caseId);
   await clearLetters(db, letters);
-  await clearReplies(db, cases, messages);
+  await clearReplies(db, [...cases.all, ...messages.map(({ id }) => id)], signal);
   await db.query(
     'update caseline.batch_items set detail = null where case_id = any($1::uuid[]) and detail is not null',
     [cases.all],
@@ -82,22 +87,34 @@ async function clearMessages(db: Queries, { all, erased }: Cases): Promise<Messa
   );
 }
 
+const anyId = idPattern.source.slice(1, -1);
+
 /** Those under a case's key. For an erased case also those that mention it, or answer one of its tasks. */
 async function findLetters(db: Queries, { all, erased }: Cases): Promise<string[]> {
   const rows = await db.query<{ id: string }>(
-    `select id from caseline.dead_letters
-     where key in (select convert_to(case_id, 'UTF8') from unnest($1::text[]) as case_id)
-        or exists (
-          select from (select unnest($2::text[])
-                       union all
-                       select id::text from caseline.tasks
-                       where case_id = any($2::text[]::uuid[]) and spec ->> 'kind' = 'automatic') as mentioned (id)
-          where position(convert_to(mentioned.id, 'UTF8') in coalesce(key, '') || coalesce(value, '')) > 0
-             or strpos(headers, encode(convert_to(mentioned.id, 'UTF8'), 'base64')) > 0)`,
+    `with wanted (id) as (
+       select unnest($2::text[])
+       union all
+       select id::text from caseline.tasks where case_id = any($2::text[]::uuid[]) and spec ->> 'kind' = 'automatic'
+     ), mentions (letter_id, word) as (
+       select id, found[1] from caseline.dead_letters,
+         regexp_matches(encode(coalesce(key, '') || ' ' || coalesce(value, ''), 'escape'), '(${anyId})', 'g') as found
+       union all
+       select id, found[1] from caseline.dead_letters, regexp_matches(headers, ':"([^"]{48})', 'g') as found
+     )
+     select id from caseline.dead_letters where ${isUnderKey('$1')}
+     union
+     select letter_id from mentions
+     where $2::text[] <> '{}'
+       and word in (select id from wanted union all select encode(convert_to(id, 'UTF8'), 'base64') from wanted)`,
     [all, erased],
   );
   return rows.map(({ id }) => id);
 }
+
+/** SQL for the dead letters whose key is one of these texts, in the words of their index. */
+export const isUnderKey = (keys: string): string =>
+  `sha256(key) = any(array(select sha256(convert_to(each, 'UTF8')) from unnest(${keys}::text[]) as each))`;
 
 /** A letter keeps its row, by which its record is passed over if that is delivered again. */
 async function clearLetters(db: Queries, ids: string[]): Promise<void> {
@@ -111,49 +128,16 @@ async function clearLetters(db: Queries, ids: string[]): Promise<void> {
   );
 }
 
-/** The id is the first field of a command and of a signal. It follows five bytes that name the schema, and its length. */
-const idInPayload = `encode(substring(payload from 7 for 36), 'escape')`;
-
-/**
- * Takes only rows that nobody can miss. A command goes once it was applied or set aside. Of an erased case's events the
- * last one stays, which tells of the erasure.
- */
-async function clearOutbox({ db, topology }: Store, cases: Cases, messages: Message[], letters: string[]) {
-  const signals = messages.filter(({ kind, isErased }) => kind === 'signal' && isErased).map(({ id }) => id);
-  await db.query(
-    `with found as materialized (
-       select seq, topic, key, seq < max(seq) over (partition by topic, key) as is_superseded,
-              substring(${idInPayload} from '(${idPattern.source})') as record_id,
-              case when $3::text[] <> '{}' then sha256(payload) end as digest
-       from caseline.outbox where key = any($1::text[] || $3::text[]) or topic = $8 and ${idInPayload} = any($4::text[])
-     )
-     delete from caseline.outbox where seq = any(array(
-       select seq from found
-       where topic = any($5::text[]) and (exists (select from caseline.inbox where message_id = record_id::uuid offset 0)
-               or digest in (select sha256(value) from caseline.dead_letters where id = any($3::text[]::uuid[])))
-          or topic = $6 and key = any($2::text[]) and is_superseded
-          or topic in ($7, $8)))`,
-    [
-      cases.all,
-      cases.erased,
-      letters,
-      signals,
-      lanes.map((lane) => topology.commands.lanes[lane].name),
-      topology.caseEvents.name,
-      topology.deadLetters.name,
-      topology.signals.name,
-    ],
-  );
-}
-
 /** A key keeps its row, or a repeat of the request could start the case anew. */
-async function clearReplies(db: Queries, { all }: Cases, messages: Message[]): Promise<void> {
-  await db.query(
-    `update caseline.idempotency_keys set reply = null, request_digest = null
-     where subject_id = any($1::uuid[]) and request_digest is not null
-       -- What was answered after a case was archived has nothing of its dossier.
-       and not exists (select from caseline.cases
-                       where cases.id = subject_id and erased_at is null and archived_at < idempotency_keys.created_at)`,
-    [[...all, ...messages.map(({ id }) => id)]],
-  );
+async function clearReplies(db: Database, subjectIds: string[], signal: AbortSignal): Promise<void> {
+  for await (const slice of slicesOf(db, 'idempotency_keys', signal)) {
+    await db.query(
+      `update caseline.idempotency_keys set reply = null, request_digest = null
+       where ${inSlice} and subject_id in (select unnest($3::uuid[])) and request_digest is not null
+         -- What was answered after a case was archived has nothing of its dossier.
+         and not exists (select from caseline.cases
+                         where cases.id = subject_id and erased_at is null and archived_at < idempotency_keys.created_at)`,
+      [...slice, subjectIds],
+    );
+  }
 }

@@ -47,7 +47,7 @@ create table caseline.archive_hook (
   busy_until timestamptz not null -- Until then a process that has the hook is known to be at work.
 );
 
--- The archived cases of whose data there may be copies in tables that have no index by case.
+-- The archived cases of whose data there may be copies outside their own tables.
 create table caseline.sweeps (
   id bigint generated always as identity primary key,
   case_id uuid not null,
@@ -55,6 +55,11 @@ create table caseline.sweeps (
 );
 
 create index on caseline.sweeps (case_id);
+
+-- For sweeps. Only a message that a case has thrown, a failed item and a dead letter pay for these.
+create index on caseline.messages (from_case_id) where from_case_id is not null;
+create index on caseline.batch_items (case_id) where detail is not null;
+create index on caseline.dead_letters (sha256(key));
 
 -- These are null once the data of their case has been swept.
 alter table caseline.messages alter column payload drop not null;

@@ -5,6 +5,11 @@ import { parseRetention } from '../../engine/time/duration.js';
 import { archiveCases } from '../../store/archiving/archive.js';
 import { lacksHook, markHook, reportNeglect } from '../../store/archiving/hook-mark.js';
 import { surveyCases } from '../../store/archiving/schedule.js';
+import { sweep } from '../../store/archiving/sweep.js';
+import { inSlice, slicesOf } from '../../store/database/slices.js';
+import { keepDeadLetters } from '../../store/dead-letters/letters.js';
+import { selectCases } from '../../store/events/history-pages.js';
+import { republishPage } from '../../store/events/republish.js';
 import type { Store } from '../../store/store.js';
 import { extensions, ioMapping, model } from '../engine/model-builder.js';
 import { type Api, waiting } from '../support/api.js';
@@ -44,7 +49,12 @@ const finish = async (type: string, more = {}) =>
   api.complete(await api.run(type, { name: 'Zoe' }, more), 'review', { approved: true });
 const archived = ({ id }) => api.caseWhen(id, ({ archivedAt }) => archivedAt);
 const retentionOf = ({ id }) => api.get(`/v1/cases/${id}/retention`);
-const swept = (found) => until(async () => (await archived(found)) && !(await retentionOf(found)).hasCopiesLeft);
+const { signal: never } = new AbortController();
+/** Sweeps by itself, since the processor rests long after each sweep. */
+async function swept(found) {
+  await archived(found);
+  await until(async () => !(await sweep(store, never)) && !(await retentionOf(found)).hasCopiesLeft);
+}
 const hold = ({ id }) => api.post(`/v1/cases/${id}/holds`, { reason: 'Smith v. Jones' });
 const lift = ({ caseId, id }) => api.post(`/v1/cases/${caseId}/holds/${id}/lift`);
 const untilPutOff = ({ id }) =>
@@ -274,20 +284,29 @@ describe('in no column of any table', () => {
     );
     const erase = () => api.post(`/v1/cases/${found.id}/erase`, {}, { 'idempotency-key': 'erase' });
 
-    const erased = await erase();
+    const { value: republishing } = await selectCases(store.db, { caseId: found.id }).next();
 
-    expect(erased).toMatchObject({ erasedAt: expect.any(String), hasCopiesLeft: false, holds: [] });
+    const { erasedAt, holds } = await erase();
+    await swept(found);
+
+    expect([erasedAt, holds]).toEqual([expect.any(String), []]);
     expect(await columnsWith(store.db, data)).toEqual([]);
     expect((await columnsWith(store.db, record)).filter((name) => !name.startsWith('listed_'))).toEqual([]);
     await untilNowhere(store.db, record);
     // The audit log goes on saying who called.
     await store.db.query('delete from caseline.outbox where topic = $1', [store.topology.audit.name]);
     expect(await columnsWith(store.db, user)).toEqual(['api_keys.user']);
-    expect(await erase()).toEqual(erased);
+    expect(await erase()).toMatchObject({ erasedAt, hasCopiesLeft: false });
+    const { sent } = await republishPage(store, republishing);
+    for (const { payload } of sent) {
+      const { record: event } = await store.codec.decode('case-event', payload);
+      expect(event).toMatchObject({ erased: true, businessKey: null, title: null, links: [] });
+    }
+    expect(sent.length).toBeGreaterThan(1);
     expect(await found.repeatStart()).toMatchObject({ status: 410, body: { code: 'REPLY_GONE' } });
     expect(await api.verdict(`/v1/cases/${found.id}/comments`, { text: record })).toBe('410 CASE_ERASED');
     expect(await api.verdict(`/v1/cases/${found.id}/holds`, { reason: record })).toBe('410 CASE_ERASED');
-    expect(await api.get(`/v1/cases/${found.id}`)).toMatchObject({ status: 'cancelled', erasedAt: erased.erasedAt });
+    expect(await api.get(`/v1/cases/${found.id}`)).toMatchObject({ status: 'cancelled', erasedAt });
     expect([await timelineOf(api, found), await allOf(api, found, 'comments')]).toEqual([
       ['The case was erased by admin.'],
       [],
@@ -304,13 +323,52 @@ test('erasure leaves alone what another case may still need', async () => {
   const teller = await api.run('teller', { told: 1 }, { businessKey: 'shared' });
   await api.post('/v1/messages', { name: 'extra', correlationKey: 'shared', payload: { extra: 2 } }, waiting);
 
-  expect((await api.post(`/v1/cases/${teller.id}/erase`)).hasCopiesLeft).toBe(true);
+  await api.post(`/v1/cases/${teller.id}/erase`);
+  await sweep(store, never);
+  expect((await retentionOf(teller)).hasCopiesLeft).toBe(true);
 
   await api.complete(listener, 'first');
   expect((await api.completed(listener.id)).dossier).toEqual({ told: 1, extra: 2 });
-  await api.post(`/v1/cases/${teller.id}/erase`);
+  await store.db.query('update caseline.sweeps set try_at = now()');
+  await swept(teller);
   expect((await api.get('/v1/messages?name=result')).items).toEqual([]);
-  expect((await retentionOf(teller)).hasCopiesLeft).toBe(false);
+});
+
+test('erasure takes the dead letters that name the case anywhere, and no others', async () => {
+  const [found, other] = [await finish('kept'), await finish('kept')];
+  const naming = (id: string) => [
+    { key: Buffer.from(id) },
+    { value: Buffer.from(`\u00e9${other.id}0${id}\u0000`) },
+    { headers: { first: Buffer.from('x'), about: Buffer.from(id) } },
+  ];
+  const blank = { topic: 'orders', partition: 0, timestamp: 0, key: null, value: null, headers: {} };
+  const letters = [...naming(found.id), ...naming(other.id)].map((parts, offset) => ({
+    record: { ...blank, ...parts, offset: `${offset}` },
+    code: 'UNDECODABLE',
+    cause: 'No good.',
+  }));
+  await keepDeadLetters(store, 'shop', letters);
+
+  await api.post(`/v1/cases/${found.id}/erase`);
+  await swept(found);
+
+  const rows = await store.db.query('select status from caseline.dead_letters order by "offset"');
+  expect(rows.map(({ status }) => status)).toEqual([...Array(3).fill('discarded'), ...Array(3).fill('open')]);
+});
+
+test('the slices of a table have all its rows, also if it is rewritten meanwhile', async () => {
+  const { db } = store;
+  await db.query('create table caseline.numbers as select generate_series(1, 2000) as n');
+  await db.query('delete from caseline.numbers where n <= 1000');
+  const seen = new Set();
+  let slices = 0;
+
+  for await (const slice of slicesOf(db, 'numbers', never, 2)) {
+    for (const { n } of await db.query(`select n from caseline.numbers where ${inSlice}`, slice)) seen.add(n);
+    if (++slices === 2) await db.query('vacuum full caseline.numbers');
+  }
+
+  expect(seen.size).toBe(1000);
 });
 
 test('erasing at the command line must be confirmed', async () => {

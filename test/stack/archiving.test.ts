@@ -1,5 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { topologyOf } from '../../schemas/topics.js';
+import { sweep } from '../../store/archiving/sweep.js';
+import { sweepOutbox } from '../../store/archiving/sweep-outbox.js';
 import { model } from '../engine/model-builder.js';
 import { actMarked, markersFor, runMarkedCase } from '../records/marked-case.js';
 import { columnsWith, untilListed, untilNowhere } from '../records/scan.js';
@@ -13,6 +16,8 @@ const project = fileURLToPath(new URL('../support/archiving-project', import.met
 
 describeOnStack('archiving and erasure', () => {
   const shared = sharedNamespace({}, project, 'api,worker');
+  const untilSwept = (id: string) =>
+    until(async () => !(await shared.api.get(`/v1/cases/${id}/retention`)).hasCopiesLeft);
 
   test('nothing of an erased case is left, or comes back with the commands that were on their way', async () => {
     const { ns, api, board } = shared;
@@ -30,11 +35,15 @@ describeOnStack('archiving and erasure', () => {
 
     // When it is erased before they arrive
     expect(await api.post(`/v1/cases/${id}/erase`)).toMatchObject({ hasCopiesLeft: true });
-    expect(await columnsWith(ns.db, late.data)).toContain('outbox.payload');
+    const [store, { signal }] = [{ db: ns.db, topology: topologyOf(ns.name, []) }, new AbortController()];
+    await sweep(store, signal);
+    expect(await sweepOutbox(store, { cases: [id], erasedCases: [], letters: [], signals: [] }, signal)).toEqual([id]);
+    expect(await ns.count(`caseline.outbox where position($1::bytea in payload) > 0`, [late.data])).toBe(2);
     await serveForTest(ns, 'processor,lists');
 
     // Then
-    await untilNowhere(ns.db, late.data);
+    await untilSwept(id);
+    expect(await columnsWith(ns.db, late.data)).toEqual([]);
     const refusals = Array(2).fill('CommandRefused automatic-user');
     expect(await api.story({ id }, /./)).toEqual(['CaseErased admin', ...refusals]);
     expect((await api.get(`/v1/cases/${id}`)).dossier).toEqual({});
@@ -57,6 +66,7 @@ describeOnStack('archiving and erasure', () => {
     await api.post(`/v1/cases/${found.id}/erase`);
 
     // Then
+    await untilSwept(found.id);
     expect(await columnsWith(ns.db, data)).toEqual([]);
     await untilNowhere(ns.db, record);
     // The audit log goes on saying who called.
