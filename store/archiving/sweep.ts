@@ -13,18 +13,19 @@ export async function sweepLater(tx: Queries, caseIds: string[]): Promise<void> 
 }
 
 const casesAtOnce = 10_000;
+const erasedAt = '(select erased_at from caseline.cases where cases.id = case_id)';
 
-/** Sweeps the cases that are due. Returns whether there were any. */
+/** Sweeps the cases that are due, the erased ones first. Returns whether there were any. */
 export async function sweep(store: Store, signal: AbortSignal): Promise<boolean> {
   const { db } = store;
   const orders = await db.query<{ id: string; caseId: string; isErased: boolean }>(
     `update caseline.sweeps set try_at = now() + interval '10 minutes'
      where id = any(array(
        select id from caseline.sweeps
-       where case_id = any(array(select case_id from caseline.sweeps where try_at <= now() limit ${casesAtOnce}))
+       where case_id = any(array(select case_id from caseline.sweeps where try_at <= now()
+                                 order by ${erasedAt} nulls last limit ${casesAtOnce}))
        for update skip locked))
-     returning id::text, case_id as "caseId",
-               (select erased_at is not null from caseline.cases where cases.id = case_id) as "isErased"`,
+     returning id::text, case_id as "caseId", ${erasedAt} is not null as "isErased"`,
   );
   if (orders.length === 0) return false;
   const cases = {
