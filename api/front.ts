@@ -5,7 +5,8 @@ import { refusalRecord } from './audit/request-audit.js';
 import { Strangers } from './audit/strangers.js';
 import { notReady, probeRoutes, type Readiness } from './routes/probes.js';
 import { passes } from './sign-in.js';
-import { type Pass, passIssuer, tokenOf, type WaysIn } from './tokens/passes.js';
+import type { Pass } from './tokens/pass.types.js';
+import { passIssuer, tokenOf, type WaysIn } from './tokens/passes.js';
 
 export interface FrontOptions {
   log: FastifyBaseLogger;

@@ -3,7 +3,7 @@ import type { FastifyRequest } from 'fastify';
 import { findApiKey } from '../store/api-keys.js';
 import type { Caller } from '../store/callers.js';
 import type { Database } from '../store/database/database.js';
-import type { Pass } from './tokens/passes.js';
+import type { Pass } from './tokens/pass.types.js';
 import { badToken, unknownToken } from './tokens/refusals.js';
 
 /** Says who is calling, or throws a `Refusal`. What they may do is for the guard to say. */

@@ -3,6 +3,7 @@ import { decodeJwt, errors, type JWTPayload, jwtVerify } from 'jose';
 import type { Caller } from '../../store/callers.js';
 import { Refusal } from '../../store/refusal.js';
 import { type ClaimNames, callerFrom, namesAt } from './claims.js';
+import type { Pass } from './pass.types.js';
 import { Provider } from './provider.js';
 import { badToken, unknownToken } from './refusals.js';
 
@@ -25,7 +26,7 @@ export const isJwt = (token: string): boolean => /^[\w-]+\.[\w-]+\.[\w-]*$/.test
 export function accessTokenReader(trusts: ReadonlyMap<string, Trust>, log: FastifyBaseLogger) {
   const providers = new Map([...trusts.values()].map(({ issuer }) => [issuer, new Provider(issuer, log)]));
 
-  async function verify(token: string): Promise<JWTPayload> {
+  async function verify(token: string): Promise<Signed> {
     const provider = providers.get(decodeJwt(token).iss ?? '');
     if (!provider) {
       throw badToken(
@@ -34,24 +35,44 @@ export function accessTokenReader(trusts: ReadonlyMap<string, Trust>, log: Fasti
       );
     }
     const checks = { algorithms, clockTolerance: clockToleranceSeconds, requiredClaims: ['exp'] };
-    return (await jwtVerify(token, provider.keyFor, checks)).payload;
+    return jwtVerify(token, provider.keyFor, checks).then(({ payload }) => ({ claims: payload }), signedButUntimely);
   }
 
-  return async (token: string): Promise<{ namespace: string; caller: Caller }> => {
+  return async (token: string): Promise<Pass> => {
     // The signature comes first, so that a made-up token cannot tell a tenant that exists from one that does not.
-    const claims = await verify(token).catch((error) => {
-      throw error instanceof Refusal ? error : refusalFor(error);
+    const { claims, refusal } = await verify(token).catch((error) => {
+      throw refusalFor(error);
     });
     const [namespace, trust] = [...trusts].find(([, each]) => isTenantOf(claims, each)) ?? [];
-    if (!namespace || !trust) throw unknownToken();
-    if (!namesAt(claims, 'aud').some((audience) => trust.audiences.includes(audience))) {
-      throw badToken(
-        'The token is meant for another audience.',
-        'Ask the provider for an access token whose claim "aud" is one of CASELINE_OIDC_AUDIENCE.',
-      );
+    if (!namespace || !trust) throw refusal ?? unknownToken();
+    try {
+      return refusal ? { namespace, refusal } : { namespace, caller: callerFor(claims, trust) };
+    } catch (error) {
+      return { namespace, refusal: refusalFor(error) };
     }
-    return { namespace, caller: callerFrom(claims, trust.claims) };
   };
+}
+
+/** Claims that the provider has vouched for. They name a tenant even if the token is refused. */
+interface Signed {
+  claims: JWTPayload;
+  refusal?: Refusal;
+}
+
+/** jose looks at a token's times only once its signature holds. */
+function signedButUntimely(error: unknown): Signed {
+  if (!(error instanceof errors.JWTExpired || error instanceof errors.JWTClaimValidationFailed)) throw error;
+  return { claims: error.payload, refusal: refusalFor(error) };
+}
+
+function callerFor(claims: JWTPayload, trust: Trust): Caller {
+  if (namesAt(claims, 'aud').some((audience) => trust.audiences.includes(audience))) {
+    return callerFrom(claims, trust.claims);
+  }
+  throw badToken(
+    'The token is meant for another audience.',
+    'Ask the provider for an access token whose claim "aud" is one of CASELINE_OIDC_AUDIENCE.',
+  );
 }
 
 /** A token that names several tenants chooses none. */
@@ -63,6 +84,7 @@ function isTenantOf(claims: JWTPayload, { issuer, tenant }: Trust): boolean {
 }
 
 function refusalFor(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
   const getAnother = 'Get a new access token from the provider, and send it unchanged.';
   if (error instanceof errors.JWTExpired) return badToken('The token has expired.', getAnother);
   if (error instanceof errors.JWTClaimValidationFailed) {

@@ -22,6 +22,13 @@ export function callerFrom(claims: object, { grants = ownNames, ...where }: Clai
       'Have the provider add that claim, or name another in CASELINE_OIDC_USER_CLAIM.',
     );
   }
+  // At many providers people can type in any address, and would get the cases of whoever has it.
+  if (where.user === 'email' && !isTrue(claimAt(claims, 'email_verified'))) {
+    throw badToken(
+      "The token's email address is not verified.",
+      'Verify it at the provider, which must then set the claim "email_verified".',
+    );
+  }
   if (isReservedName(user)) {
     throw badToken("The token's user has a name that Caseline reserves for itself.", 'Sign in as another user.');
   }
@@ -35,6 +42,8 @@ export function callerFrom(claims: object, { grants = ownNames, ...where }: Clai
 
 /** Providers write a list of one as the bare value. */
 export const namesAt = (claims: object, path: string): string[] => [claimAt(claims, path)].flat().filter(isName);
+
+const isTrue = (value: unknown): boolean => value === true || value === 'true';
 
 const isName = (value: unknown): value is string =>
   typeof value === 'string' && value !== '' && storableText(value, 255) === value;

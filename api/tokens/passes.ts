@@ -1,10 +1,10 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { FastifyBaseLogger, FastifyRequest } from 'fastify';
 import { digestOf } from '../../store/api-keys.js';
-import { admin, type Caller } from '../../store/callers.js';
-import type { Refusal } from '../../store/refusal.js';
+import { admin } from '../../store/callers.js';
 import { accessTokenReader, isJwt, type Trust } from './access-tokens.js';
 import { namespaceOfKey } from './key-tokens.js';
+import type { Pass } from './pass.types.js';
 import { noToken, unknownToken } from './refusals.js';
 
 /** How one tenant's callers sign in, besides with its API keys. */
@@ -13,9 +13,6 @@ export interface WaysIn {
   adminToken?: string;
   trust?: Trust;
 }
-
-/** Which tenant a token leads to. Who holds an API key is for that tenant's store to say. */
-export type Pass = { namespace: string } & ({ caller: Caller } | { key: string } | { refusal: Refusal });
 
 export function tokenOf({ headers }: FastifyRequest): string {
   const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];

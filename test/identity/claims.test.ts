@@ -63,3 +63,12 @@ test.each([
 ])('the settings %j are refused', (settings, fault) => {
   expect(() => read(settings, {})).toThrow(fault);
 });
+
+test('an email address names a user only once the provider has verified it', () => {
+  const userWith = (more: object) => read({ USER_CLAIM: 'email' }, { email: 'ann@example.com', ...more }).user;
+
+  for (const verified of [true, 'true']) expect(userWith({ email_verified: verified })).toBe('ann@example.com');
+  for (const verified of [false, 'false', undefined]) {
+    expect(() => userWith({ email_verified: verified })).toThrow('not verified');
+  }
+});

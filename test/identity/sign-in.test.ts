@@ -20,6 +20,7 @@ const { acme, globex, stop } = await startTwoTenants(
     CASELINE_OIDC_TENANT_CLAIM: 'org',
     CASELINE_OIDC_TENANT_FOR_GLOBEX: 'org_7',
     CASELINE_ADMIN_TOKEN_FOR_GLOBEX: '',
+    CASELINE_AUDIT_STORE: 'true',
   },
   log,
 );
@@ -63,6 +64,20 @@ describe('an access token', () => {
 
   test('is taken from a clock that is a little off', async () => {
     expect((await me(await tokenFor({ nbf: secondsFromNow(20) }))).status).toBe(200);
+  });
+
+  test("that is genuine but refused is in its tenant's audit log, and a forged one is not", async () => {
+    const ofGlobex = { ...ann, org: 'org_7' };
+    const expired = { ...ofGlobex, exp: secondsFromNow(-60) };
+    const list = (token: string) => withToken(token).call('GET', '/v1/cases');
+    const refusals = () => globex.store.db.query(`select operation from caseline.audit_log where outcome = 'refused'`);
+
+    await list(await stranger.issue({ ...expired, iss: provider.issuer }));
+    await me(await tokenFor(expired));
+    await me(await tokenFor(ofGlobex, 'https://other.example'));
+    await me(await tokenFor({ ...ofGlobex, sub: 'admin' }));
+
+    expect(await until(refusals, ({ length }) => length >= 3)).toEqual(Array(3).fill({ operation: 'getMe' }));
   });
 
   const signedBy = async ({ privateKey }, kid: string, claims = {}) =>
