@@ -8,7 +8,7 @@ const placeholder = '{tenant}';
 /** The project as one tenant runs it, with its own topics in the bindings. */
 export function projectFor({ NAMESPACE, TENANTS = [NAMESPACE] }: Settings, project: Project): Project {
   const others = TENANTS.filter((each) => each !== NAMESPACE);
-  const theirs = new Set(others.flatMap((other) => topologyOf(other, project.pools).topics.map(({ name }) => name)));
+  const theirs = new Set(others.flatMap((other) => topicsOwnedBy(other, project)));
   const filled = (name: string): string => name.replaceAll(placeholder, NAMESPACE);
 
   function written(place: string, topic: string): string {
@@ -37,4 +37,13 @@ export function projectFor({ NAMESPACE, TENANTS = [NAMESPACE] }: Settings, proje
   });
   const config = { ...project.config, inbound: project.config.inbound && Object.fromEntries(inbound) };
   return { ...project, config, outbound: new Map(outbound) };
+}
+
+function topicsOwnedBy(tenant: string, { pools, config, outbound }: Project): string[] {
+  const replies = [...outbound.values()].flatMap(({ reply }) => reply ?? []);
+  const bound = [...Object.values(config.inbound ?? {}), ...outbound.values(), ...replies].map(({ topic }) => topic);
+  return [
+    ...topologyOf(tenant, pools).topics.map(({ name }) => name),
+    ...bound.filter((topic) => topic.includes(placeholder)).map((topic) => topic.replaceAll(placeholder, tenant)),
+  ];
 }

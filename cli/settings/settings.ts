@@ -47,10 +47,8 @@ export function readSettings(environment: Environment): Settings {
 export function readSharedSettings(environment: Environment): Settings {
   const textOf = (variable: string): string => environment[variable]?.trim() ?? '';
   const named = textOf('CASELINE_NAMESPACE');
-  function variableOf(name: string): string {
-    const own = variableFor(name, named);
-    return textOf(own) && !ofProcess.includes(name) ? own : prefix + name;
-  }
+  const isOwn = (name: string): boolean => textOf(variableFor(name, named)) !== '' && !ofProcess.includes(name);
+  const variableOf = (name: string): string => (isOwn(name) ? variableFor(name, named) : prefix + name);
   const given = (name: string): string => textOf(variableOf(name));
   const faults: string[] = [];
   const values = Object.entries(table).map(([name, setting]) => {
@@ -69,6 +67,13 @@ export function readSharedSettings(environment: Environment): Settings {
     if (missing.length > 0 && missing.length < names.length) {
       faults.push(`${spell(missing)} must be set along with ${names.filter(given).map(variableOf).join(', ')}.`);
     }
+  }
+  if (named && given('OIDC_TENANT') && !given('OIDC_TENANT_CLAIM')) {
+    faults.push(`${variableOf('OIDC_TENANT')} is set, but keeps nobody out without CASELINE_OIDC_TENANT_CLAIM.`);
+  }
+  if (isOwn('DATABASE_URL') && given('CONNECT_DATABASE_URL') && !isOwn('CONNECT_DATABASE_URL')) {
+    const missing = variableFor('CONNECT_DATABASE_URL', named);
+    faults.push(`Set ${missing} along with ${variableOf('DATABASE_URL')}, or Debezium would read the shared database.`);
   }
   if (named && settings.TENANTS?.includes(named) === false) {
     faults.push(`CASELINE_NAMESPACE must be one of CASELINE_TENANTS (${settings.TENANTS.join(', ')}), or not be set.`);

@@ -74,6 +74,15 @@ describe('the settings', () => {
       { ...twoTenants, ...issuer, CASELINE_OIDC_TENANT_CLAIM: 'org', CASELINE_OIDC_TENANT_FOR_GLOBEX: 'acme' },
       /same value/,
     ],
+    [{ ...issuer, CASELINE_OIDC_TENANT: 'org_7' }, /^CASELINE_OIDC_TENANT is set, but .* CASELINE_OIDC_TENANT_CLAIM/],
+    [
+      {
+        ...twoTenants,
+        CASELINE_CONNECT_DATABASE_URL: 'postgres://debezium@shared/cases',
+        CASELINE_DATABASE_URL_FOR_ACME: 'postgres://caseline@own/cases',
+      },
+      /^Set CASELINE_CONNECT_DATABASE_URL_FOR_ACME along with CASELINE_DATABASE_URL_FOR_ACME/,
+    ],
     [{ ...twoTenants, CASELINE_NAMESPACE: 'initech' }, /NAMESPACE must be one of CASELINE_TENANTS/],
     [{ ...twoTenants, CASELINE_PARTITIONS_FOR_GLOBEX: 'few' }, /^CASELINE_PARTITIONS_FOR_GLOBEX must/],
     [{ CASELINE_TENANTS: 'acme,Globex' }, /TENANTS must be up to 63 lowercase/],
@@ -140,6 +149,19 @@ describe("bindings' topics", () => {
     [{ outbound: { ask: { topic: 'acme.inbound', value } } }, /acme\.inbound, which is one tenant's own topic/],
   ])('that would let records cross are refused', (config, fault) => {
     expect(() => forGlobex(config)).toThrow(fault);
+  });
+
+  const paid = { topic: 'bank.{tenant}', name: 'paid' };
+  test.each([
+    [{ inbound: { paid, abroad: { topic: 'bank.{tenant}_eu', name: 'paid' } } }],
+    [{ inbound: { paid }, outbound: { pay: { topic: 'bank.acme_eu', value } } }],
+    [{ inbound: { paid }, outbound: { pay: { topic: 'asked', value, reply: { topic: 'bank.{tenant}_eu' } } } }],
+  ])("that come to be another tenant's once filled in are refused", (config) => {
+    const [acme] = readTenants({ CASELINE_TENANTS: 'acme,acme_eu' });
+
+    expect(() => projectFor(acme, projectOf('.', 'config', config))).toThrow(
+      "bank.acme_eu, which is one tenant's own topic",
+    );
   });
 });
 

@@ -16,6 +16,7 @@ describeOnStack('two tenants in one process', () => {
       CASELINE_NAMESPACE: '',
       CASELINE_TENANTS: `${first.name},${second.name}`,
       CASELINE_PARTITIONS: '1',
+      CASELINE_AUDIT_STORE: 'true',
       ...Object.fromEntries(spaces.map((ns) => [own('ADMIN_TOKEN', ns), `token-of-${ns.name}`])),
     };
 
@@ -27,7 +28,7 @@ describeOnStack('two tenants in one process', () => {
     expect(partly.output).toContain(`"${second.name}" is set up`);
 
     // The second is served meanwhile, and the first joins with no restart.
-    const server = first.launch('api,processor,worker', env);
+    const server = first.launch('api,processor,worker,lists', env);
     const { api: anyone } = await first.whenReady(server);
     const admins = spaces.map(({ name }) => new Api(anyone.url, `token-of-${name}`));
     const readiness = () => Promise.all(admins.map(async (api) => (await api.call('GET', '/readyz')).status));
@@ -76,6 +77,13 @@ describeOnStack('two tenants in one process', () => {
       );
       const { dossier } = await users[index].get(`/v1/cases/${cases[index].id}`);
       expect(dossier).toEqual({ servedFor: ns.name, paidIn: ns.name, auditedIn: ns.name });
+      for (const path of ['/v1/lists/cases', '/v1/audit']) {
+        const page = await until(
+          async () => JSON.stringify(await admins[index].get(path)),
+          (text) => text.includes(cases[index].id),
+        );
+        expect(page).not.toContain(theirs.id);
+      }
       expect(`${await everyRow(ns.db)} ${events}`).not.toMatch(new RegExp(`${other.name}|${theirs.id}`));
       expect((await admins[index].get('/v1/cases')).items).toMatchObject([{ id: cases[index].id }]);
     }
