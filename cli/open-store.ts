@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { Codec, SchemaNotRegistered } from '../schemas/codec.js';
 import { outboundPool } from '../schemas/topics.js';
+import type { EquippedHook } from '../store/archiving/archive.types.js';
 import { markHook } from '../store/archiving/hook-mark.js';
 import { RecentData } from '../store/cases/case-data.js';
 import { Models } from '../store/models.js';
@@ -14,7 +15,7 @@ import type { Site } from './site.js';
 import { UsageError } from './usage-error.js';
 
 /** Waits for the database and the registry, and refuses a namespace that `setup` has not prepared for this release. */
-export function openStore(site: Site, signal: AbortSignal): Promise<Store> {
+export function openStore(site: Site, signal: AbortSignal, hook?: EquippedHook): Promise<Store> {
   const { db, topology, brokered, log } = site;
   const notSetUp = (reason: string) =>
     new UsageError(`Namespace "${db.namespace}" is not set up: ${reason}. Run "caseline setup" for this project.`);
@@ -33,14 +34,14 @@ export function openStore(site: Site, signal: AbortSignal): Promise<Store> {
       codec,
       models: new Models(),
       recentData: new RecentData(),
-      policy: policyOf(site),
+      policy: policyOf(site, hook),
       // Each feed listens, and a project may have any number of pools.
       hints: (new EventEmitter() as Store['hints']).setMaxListeners(0),
     };
   });
 }
 
-function policyOf({ settings, project }: Site): Policy {
+function policyOf({ settings, project }: Site, hook: EquippedHook | undefined): Policy {
   return {
     limits: {
       modelBytes: settings.MAX_MODEL_BYTES,
@@ -59,7 +60,7 @@ function policyOf({ settings, project }: Site): Policy {
     batchPageSize: settings.BATCH_PAGE_SIZE,
     archiving: {
       after: settings.ARCHIVE_AFTER,
-      hook: project.config.beforeArchive,
+      hook,
       hookTimeoutMs: settings.ARCHIVE_HOOK_TIMEOUT_MS,
     },
     timeZone: project.timeZone,

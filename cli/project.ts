@@ -14,7 +14,7 @@ import { BindingShape } from './binding-shape.js';
 import { configFileIn } from './config-file.js';
 import { faultOfBinding, OutboundShape } from './outbound-config.js';
 import { faultOfGrant, faultOfGrantedTypes, GranteesShape } from './rights-config.js';
-import { ServiceName, ServiceShape } from './service-shape.js';
+import { archiveHook, ServiceName, ServiceShape } from './service-shape.js';
 import type { Services } from './settings/credentials.js';
 import { UsageError } from './usage-error.js';
 
@@ -35,8 +35,8 @@ export interface Project {
 const ShortName = Type.String({ pattern: '^[a-zA-Z0-9][\\w-]{0,99}$' });
 const Pool = Type.Refine(
   ShortName,
-  (name) => name !== outboundPool,
-  () => `may not be "${outboundPool}", which is the forwarder's`,
+  (name) => name !== outboundPool && name !== archiveHook,
+  (name) => `may not be "${name}", which is the ${name === outboundPool ? 'forwarder' : 'archive hook'}'s`,
 );
 const Limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }));
 const exactly = { additionalProperties: false };
@@ -94,8 +94,12 @@ export function projectOf(folder: string, file: string, config: Config): Project
   for (const [name, service] of services) {
     check(ServiceName, `the name of services.${name}`, name);
     check(ServiceShape, `services.${name}`, service);
-    const stray = service.pools?.find((pool) => !pools.includes(pool));
-    if (stray) throw new UsageError(`${file}: service "${name}" names the pool "${stray}". Add it to "pools".`);
+    const stray = service.usedBy?.find((user) => user !== archiveHook && !pools.includes(user));
+    if (stray) {
+      throw new UsageError(
+        `${file}: service "${name}" is used by "${stray}". Name one of "pools", or "${archiveHook}".`,
+      );
+    }
   }
   for (const [name, binding] of Object.entries(config.inbound ?? {})) {
     check(ShortName, `the name of inbound.${name}`, name);

@@ -8,6 +8,9 @@ export const ServiceName = Type.Refine(
   () => 'must be lowercase letters and digits, with "-" between words',
 );
 
+/** How `usedBy` names the hook. No pool can have this name. */
+export const archiveHook = 'beforeArchive';
+
 const exactly = { additionalProperties: false };
 const Secret = Type.Optional(Type.String({ minLength: shortestSecret }));
 
@@ -16,7 +19,7 @@ export const ServiceShape = Type.Refine(
   Type.Object(
     {
       credentials: Type.Enum(['token', 'password']),
-      pools: Type.Optional(Type.Array(Type.String(), { minItems: 1 })),
+      usedBy: Type.Optional(Type.Array(Type.String(), { minItems: 1 })),
       standIn: Type.Optional(
         Type.Object(
           { token: Secret, username: Type.Optional(Type.String({ minLength: 1 })), password: Secret },

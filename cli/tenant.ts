@@ -2,10 +2,10 @@ import type { FastifyInstance } from 'fastify';
 import type { Store } from '../store/store.js';
 import { pause } from '../streams/service.js';
 import type { Role } from './choices.js';
+import { equippedHookOf, keyringFor } from './keyrings.js';
 import { openStore } from './open-store.js';
 import { type Running, startRoles } from './roles.js';
 import type { Site } from './site.js';
-import { keyringFor } from './worker-keyring.js';
 
 const longestPauseMs = 10_000;
 
@@ -54,7 +54,8 @@ export class Tenant {
 
   async #attempt(signal: AbortSignal): Promise<void> {
     const keyring = keyringFor(this.site, this.#roles.includes('worker') ? this.#pools : []);
-    const store = await openStore(this.site, signal);
+    const hook = this.#roles.includes('processor') ? equippedHookOf(this.site) : undefined;
+    const store = await openStore(this.site, signal, hook);
     this.#running = await startRoles(this.site, store, keyring, this.#roles, this.#pools);
     this.#store = store;
   }

@@ -1,9 +1,9 @@
 import type { Variables } from '../engine/json.js';
-import type { ArchiveHook } from '../store/archiving/archive.types.js';
 import type { CaseTypeRights } from '../store/rights/rights.types.js';
 import type { InboundBinding } from '../streams/inbound/binding.types.js';
 import type { OutboundBinding } from '../streams/outbound/binding.types.js';
 import type { TaskHandler } from '../streams/worker/handler.types.js';
+import type { ArchiveHook } from './archive-hook.types.js';
 import type { ServiceConfig } from './services/service.types.js';
 
 export interface TaskConfig<Dossier = Variables> {
@@ -24,7 +24,7 @@ export interface Config<Dossier = Variables> {
   pools?: string[];
   /** The handler for each task type. */
   tasks?: Record<string, TaskHandler<Dossier> | TaskConfig<Dossier>>;
-  /** The outside systems whose credentials handlers ask for, each by a name such as `land-registry`. */
+  /** The outside systems whose credentials handlers and `beforeArchive` ask for, each by a name such as `land-registry`. */
   services?: Record<string, ServiceConfig>;
   /** Other systems' topics to read, each by a name of your choice. A new name is a new reader, with no memory. */
   inbound?: Record<string, InboundBinding>;

@@ -2,7 +2,7 @@ import type { EventEmitter } from 'node:events';
 import type { Duration, Functions, StepLimits } from '../engine/index.js';
 import type { Codec } from '../schemas/codec.js';
 import type { Topology } from '../schemas/topics.js';
-import type { ArchiveHook } from './archiving/archive.types.js';
+import type { EquippedHook } from './archiving/archive.types.js';
 import type { RecentData } from './cases/case-data.js';
 import type { Database } from './database/database.js';
 import type { Models } from './models.js';
@@ -29,7 +29,7 @@ export interface Policy {
   archiving: {
     /** The retention of cases whose model names none. Without it they are kept. */
     after?: Duration;
-    hook?: ArchiveHook | null;
+    hook?: EquippedHook;
     hookTimeoutMs: number;
   };
   timeZone: string;

@@ -1,5 +1,5 @@
 import { archiveCases, claimDueCases, postponeCases, returnClaims, vetCases } from '../store/archiving/archive.js';
-import type { ArchiveHook, CaseRecord } from '../store/archiving/archive.types.js';
+import type { CaseRecord, EquippedHook } from '../store/archiving/archive.types.js';
 import { readCaseRecord } from '../store/archiving/case-record.js';
 import { lacksHook, reportNeglect } from '../store/archiving/hook-mark.js';
 import { archivingFailed } from '../store/archiving/incidents.js';
@@ -77,7 +77,7 @@ async function archiveDue(store: Store, loop: Loop): Promise<'more' | 'done'> {
 async function exportCases(
   store: Store,
   { signal }: Loop,
-  hook: ArchiveHook,
+  hook: EquippedHook,
   caseIds: string[],
   fail: (caseId: string, error: unknown) => void,
 ): Promise<string[]> {
@@ -104,7 +104,7 @@ async function exportCases(
 
 /** Ends in time, or when the process stops, whether or not the hook heeds its signal. */
 async function callHook(
-  hook: ArchiveHook,
+  hook: EquippedHook,
   record: CaseRecord,
   timeoutMs: number,
   stopping: AbortSignal,

@@ -2,13 +2,15 @@ import { inspect } from 'node:util';
 import { callbackKey } from '../../engine/handler-callback.js';
 import { BpmnError, isBpmnError, isPermanentFailure, PermanentFailure } from '../../engine/handler-errors.js';
 import type { Log } from '../../engine/process-log.js';
+import type { EquippedHook } from '../../store/archiving/archive.types.js';
 import type { Callback } from '../../store/tasks/callback.types.js';
 import type { Credentials, EquippedHandler, TaskHandler } from '../../streams/worker/handler.types.js';
+import type { ArchiveHook } from '../archive-hook.types.js';
 import { withCallback } from '../callback.js';
 import { basicOf, Secrets, secretOf } from './secrets.js';
 import type { GivenCredentials } from './service.types.js';
 
-/** One tenant's credentials. It lends them to handlers, and keeps them out of all that a handler gives back. */
+/** One tenant's credentials. It lends them to the project's code, and keeps them out of all that this gives back. */
 export class Keyring {
   readonly #given: ReadonlyMap<string, GivenCredentials>;
   readonly #secrets: Secrets;
@@ -41,6 +43,11 @@ export class Keyring {
       const callback: Callback | undefined = Object(returned)[callbackKey];
       return callback ? withCallback(Object(returned), (tx) => this.#masking(() => callback(tx))) : returned;
     };
+  }
+
+  equipHook(hook: ArchiveHook): EquippedHook {
+    const { credentials } = this;
+    return (record, context) => this.#masking(() => hook(record, { ...context, credentials }));
   }
 
   /** Runs a project's code, and throws what it throws with no secret left in it. */

@@ -32,11 +32,5 @@ export interface CaseRecord<Dossier = Variables> {
   holds: Hold[];
 }
 
-/**
- * Exports a case. The case is archived only after this has ended without an error. It can be called more than once for
- * a case, so store the record under the case's id. The signal is aborted when its time is up.
- */
-export type ArchiveHook<Dossier = Variables> = (
-  record: CaseRecord<Dossier>,
-  context: { signal: AbortSignal },
-) => unknown;
+/** The project's hook, once it has been given its credentials. */
+export type EquippedHook = (record: CaseRecord, context: { signal: AbortSignal }) => unknown;

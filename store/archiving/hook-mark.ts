@@ -1,13 +1,12 @@
 import { changeCases } from '../cases/change-cases.js';
 import type { Queries } from '../database/database.js';
 import type { Store } from '../store.js';
-import type { ArchiveHook } from './archive.types.js';
 import { hookNotLoaded, reportOnce } from './incidents.js';
 
 // The database remembers that the project has a hook, for the processes that were started without the project.
 
 /** Only an explicit null takes the mark away. A config that says nothing may simply be the wrong one. */
-export async function markHook(db: Queries, hook: ArchiveHook | null | undefined): Promise<void> {
+export async function markHook(db: Queries, hook: object | null | undefined): Promise<void> {
   if (hook) await db.query('insert into caseline.archive_hook (busy_until) values (now()) on conflict do nothing');
   else if (hook === null) await db.query('delete from caseline.archive_hook');
 }

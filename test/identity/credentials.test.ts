@@ -1,9 +1,9 @@
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { keyringFor } from '../../cli/keyrings.js';
 import { projectOf } from '../../cli/project.js';
 import { readSettings, unknownSettings } from '../../cli/settings/settings.js';
-import { keyringFor } from '../../cli/worker-keyring.js';
 import { BpmnError, PermanentFailure, withCallback } from '../../sdk/index.js';
 import { Secrets } from '../../sdk/services/secrets.js';
 import { testProject } from '../../sdk/testing/index.js';
@@ -15,6 +15,7 @@ import { everyRow } from '../support/every-row.js';
 import { temporaryFolder } from '../support/folders.js';
 import { keptLog } from '../support/kept-log.js';
 import { scriptedHandlers } from '../support/scripted-handlers.js';
+import { until } from '../support/until.js';
 
 const password = 'hunter two/"ü"&more+\\';
 const basic = Buffer.from(`clerk:${password}`).toString('base64');
@@ -26,11 +27,18 @@ const env = {
   CASELINE_SERVICE_BANK_PASSWORD: password,
 };
 
-describe('on a worker', async () => {
+describe('while cases run', async () => {
   const script = scriptedHandlers({ work: {} });
   const { log, lines } = keptLog();
-  const config = { services, tasks: script.tasks };
-  const { acme, globex, stop } = await startTwoTenants(config, { ...env, CASELINE_TASK_ATTEMPTS: '1' }, log);
+  const config = {
+    services: { ...services, vault: { credentials: 'token', usedBy: ['beforeArchive'] } },
+    tasks: script.tasks,
+    beforeArchive({ businessKey: service }, { credentials }) {
+      throw new Error(`Refused: ${credentials(service).authorization}`);
+    },
+  };
+  const more = { CASELINE_SERVICE_VAULT_TOKEN: 'hunter-of-the-vault', CASELINE_TASK_ATTEMPTS: '1' };
+  const { acme, globex, stop } = await startTwoTenants(config, { ...env, ...more }, log);
   afterAll(stop);
   const { api, store } = acme;
   for (const kind of ['serviceTask', 'inlineTask']) {
@@ -122,12 +130,25 @@ describe('on a worker', async () => {
     expect(JSON.stringify(await api.get(`/v1/cases/${id}/timeline`))).toContain('Sent Basic [secret]');
   });
 
-  test('a service that is not declared is an incident', async () => {
-    script.does.work = ({ credentials }) => credentials('bnak');
+  test.each(['bnak', 'vault'])('a service that is not declared for handlers, as %s, is an incident', async (name) => {
+    script.does.work = ({ credentials }) => credentials(name);
 
-    expect((await api.run('serviceTask')).incidents[0].message).toMatch(
-      /no credentials for the service "bnak". Declare it/,
-    );
+    expect((await api.run('serviceTask')).incidents[0].message).toContain(`no credentials for the service "${name}"`);
+  });
+
+  test('the archive hook gets its own alone, and its errors are masked', async () => {
+    script.does.work = () => {};
+    async function failureWith(businessKey: string) {
+      const { id } = await api.post('/v1/cases', { type: 'serviceTask', businessKey });
+      await api.completed(id);
+      await api.post(`/v1/cases/${id}/archive`);
+      return until(async () => (await api.get(`/v1/cases/${id}`)).incidents[0]?.message);
+    }
+
+    expect(await Promise.all(['vault', 'bank'].map(failureWith))).toEqual([
+      'The case was not archived: Refused: Bearer [secret]',
+      expect.stringContaining('no credentials for the service "bank"'),
+    ]);
   });
 
   test('after all that, no table, outbox record or log line has one', async () => {
@@ -172,10 +193,23 @@ describe('at the start', () => {
   });
 
   test("a worker neither needs nor gets another pool's", () => {
-    const config = { pools: ['dmz'], services: { bank: { credentials: 'token', pools: ['dmz'] } } };
+    const config = { pools: ['dmz'], services: { bank: { credentials: 'token', usedBy: ['dmz'] } } };
 
     expect(() => keyringWith({}, config).credentials('bank')).toThrow('no credentials for the service "bank"');
     expect(() => keyringWith({}, config, ['dmz'])).toThrow('Set CASELINE_SERVICE_BANK_TOKEN or');
+  });
+
+  test("no pool can take the archive hook's name, and with it its credentials", () => {
+    expect(() => keyringWith({}, { pools: ['beforeArchive'] })).toThrow("which is the archive hook's");
+  });
+
+  test('the forwarder, which runs no handler, needs none', () => {
+    const config = {
+      services: { post: { credentials: 'token' } },
+      outbound: { ask: { topic: 'a', value: () => ({}) } },
+    };
+
+    expect(() => keyringWith({}, config, ['outbound']).credentials('post')).toThrow('no credentials for the service');
   });
 
   test.each([
@@ -202,7 +236,7 @@ describe('at the start', () => {
   test.each([
     [{ Bank: { credentials: 'token' } }, /name of services\.Bank must be lowercase/],
     [{ bank: { credentials: 'oauth' } }, /services\.bank\.credentials must be one of "token", "password"/],
-    [{ bank: { credentials: 'token', pools: ['dmz'] } }, /names the pool "dmz"/],
+    [{ bank: { credentials: 'token', usedBy: ['dmz'] } }, /is used by "dmz"/],
     [
       { bank: { credentials: 'password', standIn: { token: 'long-enough' } } },
       /"standIn" with "username" and "password"/,

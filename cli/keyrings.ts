@@ -1,0 +1,23 @@
+import { outboundPool } from '../schemas/topics.js';
+import { Keyring } from '../sdk/services/keyring.js';
+import type { EquippedHook } from '../store/archiving/archive.types.js';
+import { keepOutOfLog } from './log.js';
+import { archiveHook } from './service-shape.js';
+import { readCredentials } from './settings/credentials.js';
+import type { Site } from './site.js';
+
+/** Reads what these pools, or the hook, need, and refuses if any is missing. For no users it reads nothing. */
+export function keyringFor({ settings, project }: Site, users: readonly string[]): Keyring {
+  const withHandlers = project.pools.filter((pool) => pool !== outboundPool);
+  const needed = project.services.filter(([, { usedBy = withHandlers }]) =>
+    usedBy.some((user) => users.includes(user)),
+  );
+  const given = readCredentials(settings, needed);
+  keepOutOfLog(given.values());
+  return new Keyring(given, 'Declare it under "services" in caseline.config.ts, and check its "usedBy".');
+}
+
+export function equippedHookOf(site: Site): EquippedHook | undefined {
+  const hook = site.project.config.beforeArchive;
+  return hook ? keyringFor(site, [archiveHook]).equipHook(hook) : undefined;
+}
