@@ -120,8 +120,8 @@ export class Run {
     if (dossier.changeCount === this.#reportedCount) return;
     const variables = dossier.changesSince(this.#reportedCount);
     this.#reportedCount = dossier.changeCount;
-    const origin = token && { ...this.placeOf(token), tokenId: token.id };
-    this.#changes.push({ ...origin, ...this.#ownTime(), variables });
+    const origin = token && Object.assign(this.placeOf(token), { tokenId: token.id });
+    this.#changes.push(Object.assign({ variables }, origin, this.#ownTime()));
   }
 
   /** Adds lines to the timeline. Like all events, they are undone with their stretch. */

@@ -5,6 +5,9 @@ import { Children } from './children.js';
 
 export type TokenParts = Partial<Omit<Token, 'id' | 'elementKey' | 'scopeId'>>;
 
+/** Most steps look into a scope once or twice, which costs less than keeping an index. */
+const SEARCHES_BEFORE_INDEX = 8;
+
 /** The tokens of a case during one step. Those that it was given are replaced, never changed, and a journal rolls back. */
 export class Tokens {
   readonly #sorted: Token[];
@@ -13,6 +16,7 @@ export class Tokens {
   #nextId: TokenId;
   #arrivals: Arrivals | undefined;
   #children: Children | undefined;
+  #searches = 0;
   #withNewData: Token[] | undefined;
 
   constructor({ tokens, nextTokenId }: ProcessState) {
@@ -137,10 +141,9 @@ export class Tokens {
     return { nextTokenId: this.#nextId, tokens: this.#sorted };
   }
 
-  /** The index is built on first use, since most steps look into no scope. */
-  #idsIn(scopeId: TokenId): Iterable<TokenId> {
-    this.#children ??= new Children(this.#sorted);
-    return this.#children.of(scopeId);
+  #idsIn(id: TokenId): Iterable<TokenId> {
+    if (this.#searches++ === SEARCHES_BEFORE_INDEX) this.#children = new Children(this.#sorted);
+    return this.#children?.of(id) ?? this.#sorted.filter(({ scopeId }) => scopeId === id).map((token) => token.id);
   }
 
   #oldestFirst(ids: Iterable<TokenId>): Token[] {
