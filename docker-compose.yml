@@ -26,7 +26,7 @@ x-role: &role
   restart: unless-stopped
   # A process has 30 s to drain.
   stop_grace_period: 45s
-  environment:
+  environment: &role-settings
     <<: *settings
     CASELINE_HOST: 0.0.0.0
     CASELINE_PORT: "8080"
@@ -158,10 +158,19 @@ services:
   processor:
     <<: *role
     command: [serve, --project, examples/permit, --roles, processor]
+    environment:
+      <<: *role-settings
+      PERMIT_ARCHIVE: /home/node/archive
+    volumes:
+      - archive:/home/node
 
   worker:
     <<: *role
     command: [serve, --project, examples/permit, --roles, worker]
+    environment:
+      <<: *role-settings
+      # The example only signs links with it, to a service that does not exist.
+      CASELINE_SERVICE_PAYMENTS_TOKEN: ${CASELINE_SERVICE_PAYMENTS_TOKEN:-not-a-real-token}
 
   lists:
     <<: *role
@@ -170,7 +179,7 @@ services:
   deploy:
     build: .
     init: true
-    command: [deploy, examples/permit/models/permit.bpmn]
+    command: [deploy, examples/permit/models]
     environment:
       CASELINE_URL: http://api:8080
       CASELINE_ADMIN_TOKEN: *admin-token
@@ -184,3 +193,4 @@ configs:
 volumes:
   postgres:
   kafka:
+  archive:

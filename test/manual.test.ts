@@ -5,21 +5,22 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { loadProject } from '../cli/project.js';
 import { table } from '../cli/settings/table.js';
-import { startDev } from './support/dev.js';
+import { preparedDataFolder, startDev } from './support/dev.js';
 import { temporaryFolder } from './support/folders.js';
 import { examplesOf, filesOf, pages } from './support/manual.js';
 
 const walkthroughOf = (page: string) => examplesOf(page, 'sh').filter((block) => /\bapi (GET|POST) /.test(block));
 
 test.each(pages.filter((page) => walkthroughOf(page).length > 0))('the walkthrough in %s works', async (page) => {
-  const { clientEnv } = await startDev();
+  const archive = { PERMIT_ARCHIVE: temporaryFolder() };
+  const { clientEnv } = await startDev('examples/permit', { ...(await preparedDataFolder()), ...archive });
   const [functions] = examplesOf('docs/api.md', 'sh')
     .join('')
     .match(/^caseline\(\) {.*?^}/ms);
   const script = [functions, ...walkthroughOf(page)].join('\n');
 
   const { stdout } = await promisify(execFile)('bash', ['-euo', 'pipefail', '-c', script], {
-    env: { ...process.env, ...clientEnv, folder: temporaryFolder(filesOf(page)) },
+    env: { ...process.env, ...clientEnv, ...archive, folder: temporaryFolder(filesOf(page)) },
   });
 
   const promised = [...script.matchAll(/# → (.*)/g)].map(([, line]) => line);
@@ -36,11 +37,13 @@ test('every config in the manual compiles and loads', async () => {
     paths: { caseline: [resolve('dist/sdk/index.d.ts')] },
   };
   const examples = ['permit', 'orders'].map((name) => readFileSync(`examples/${name}/caseline.config.ts`));
-  const permit = readFileSync('examples/permit/models/permit.bpmn');
+  const models = ['models/permit.bpmn', 'models/permit.schema.json'];
   const all = [...configs, ...examples];
   const folder = temporaryFolder({
     // Rights are checked against the project's models.
-    ...Object.fromEntries(all.map((_, index) => [`${index}/models/permit.bpmn`, permit])),
+    ...Object.fromEntries(
+      all.flatMap((_, index) => models.map((file) => [`${index}/${file}`, readFileSync(`examples/permit/${file}`)])),
+    ),
     'package.json': '{"type":"module"}',
     'tsconfig.json': JSON.stringify({ compilerOptions }),
     ...Object.fromEntries(all.map((config, index) => [`${index}/caseline.config.ts`, config])),

@@ -1,35 +1,85 @@
+import { createHmac } from 'node:crypto';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { defineConfig, PermanentFailure } from 'caseline';
 
+/** models/permit.schema.json checks these, and says what they mean. */
 interface Permit {
-  applicant: string;
+  applicant?: string;
+  works?: string;
   address: string;
-  /** In square metres. */
-  floorArea: number;
+  floorArea?: number;
+  listedBuilding?: boolean;
+
   reference?: string;
   zoningAllowed?: boolean;
   fee?: number;
+  paymentCode?: string;
+
+  drawings?: string;
+  objections?: string[];
+  neighboursConsulted?: boolean;
+  findings?: string;
+  heritageAdvice?: string;
+
   approved?: boolean;
   decision?: string;
 }
 
+const applicationFields = ['applicant', 'works', 'address', 'floorArea', 'listedBuilding'];
 const largestFloorArea = 400;
+const archive = process.env.PERMIT_ARCHIVE ?? fileURLToPath(new URL('.caseline/archive', import.meta.url));
 
 export default defineConfig<Permit>({
   models: ['models'],
-  example: { type: 'permit', dossier: { applicant: 'Harbour Bakery', address: '12 Quay Street', floorArea: 85 } },
+  example: {
+    type: 'permit',
+    dossier: { applicant: 'harbour-bakery', works: 'New shop front', address: '12 Quay Street', floorArea: 85 },
+  },
+
+  rights: {
+    permit: {
+      read: { groups: ['building-control', 'heritage', 'privacy'], roles: ['operator', 'auditor', 'system'] },
+      start: { roles: ['outsider', 'case-worker', 'system'] },
+      erase: { groups: ['privacy'] },
+    },
+  },
+
+  services: { payments: { credentials: 'token', standIn: { token: 'not-a-real-token' } } },
+
   tasks: {
-    // The key is the same on every attempt, so a retry gives the same reference.
-    'register-application': ({ key }) => ({ reference: `BP-${key.slice(-8).toUpperCase()}` }),
+    'register-application': ({ dossier, key }) => {
+      // A start can set any field of the schema, and nobody may approve their own application.
+      const foreign = Object.keys(dossier).filter((field) => !applicationFields.includes(field));
+      if (foreign.length > 0) throw new PermanentFailure(`An application may not set ${foreign.join(', ')}.`);
+      // The key is the same on every attempt, so a retry gives the same reference.
+      return { reference: `BP-${key.slice(-8).toUpperCase()}`, objections: [] };
+    },
 
-    'check-zoning': ({ dossier }) => ({ zoningAllowed: dossier.floorArea <= largestFloorArea }),
+    'check-zoning': ({ dossier: { floorArea = 0 }, log }) => {
+      log(`The zoning plan allows ${largestFloorArea} m².`);
+      return { zoningAllowed: floorArea <= largestFloorArea };
+    },
 
-    'calculate-fee': ({ dossier }) => {
-      if (!(dossier.floorArea > 0)) throw new PermanentFailure('The application gives no floor area.');
-      return { fee: 250 + Math.round(dossier.floorArea * 12) };
+    'calculate-fee': ({ dossier: { floorArea, reference }, credentials, log }) => {
+      if (!floorArea) throw new PermanentFailure('The application gives no floor area.');
+      const fee = 250 + Math.round(floorArea * 12);
+      // The payment service has the same secret, and so can tell that nobody has changed the amount.
+      const order = `${reference}.${fee}`;
+      const signature = createHmac('sha256', credentials('payments').secret).update(order).digest('base64url');
+      log(`The fee is €${fee}.`, { visibility: 'public' });
+      return { fee, paymentCode: `${order}.${signature}` };
     },
 
     'issue-permit': ({ dossier }) => ({ decision: `Permit ${dossier.reference} is granted for ${dossier.address}.` }),
 
     'send-refusal': ({ dossier }) => ({ decision: `Application ${dossier.reference} is refused.` }),
+  },
+
+  async beforeArchive(record, { signal }) {
+    const folder = join(archive, record.namespace);
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await writeFile(join(folder, `${record.id}.json`), JSON.stringify(record), { signal, flush: true });
   },
 });

@@ -10,7 +10,7 @@ test('the printed curl line starts a permit, which is still there after kill -9,
   const env = await preparedDataFolder();
   const first = await startDev('examples/permit', env);
   const permit = JSON.parse(execSync(`${first.curl} --silent`, { encoding: 'utf8' }));
-  const inFlight = await first.api.start('permit', { floorArea: 900 });
+  const inFlight = await first.api.start('permit', { address: '3 Mill Lane', floorArea: 900 });
 
   await first.stop('SIGKILL');
   const { api } = await startDev('examples/permit', { ...env, CASELINE_WORKER_LEASE_MS: '500' });

@@ -169,7 +169,7 @@ test('"caseline dev" deploys to each tenant, and prints a token for each', async
   const dev = await startDev('examples/permit', { ...(await preparedDataFolder()), CASELINE_TENANTS: 'acme,globex' });
   const globex = new Api(dev.api.url, await dev.printed(/Token: (\S+) \(globex\)/));
 
-  const { id } = await globex.start('permit', { floorArea: 120 });
+  const { id } = await globex.start('permit', { address: '3 Mill Lane', floorArea: 120 });
 
   expect((await globex.get('/v1/cases')).items).toMatchObject([{ id }]);
   expect((await dev.api.get('/v1/case-types')).items).toMatchObject([{ type: 'permit' }]);

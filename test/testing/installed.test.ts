@@ -34,7 +34,7 @@ test("the manual's tests pass under Vitest", () => {
 
   const result = run(folder, resolve('node_modules/.bin/vitest'), 'run');
 
-  expect(result).toEqual({ status: 0, output: expect.stringContaining('4 passed') });
+  expect(result).toEqual({ status: 0, output: expect.stringContaining('5 passed') });
 });
 
 test("the manual's test passes under node:test", () => {
