@@ -88,6 +88,7 @@ function regExp(pattern: string, flags: string): RegExp {
 
 const OPTIONS: Options = {
   allErrors: true,
+  passContext: true,
   strict: false,
   strictSchema: 'log',
   // Else every object would have the field "constructor".

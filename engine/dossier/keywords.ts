@@ -2,9 +2,12 @@ import type { FuncKeywordDefinition } from 'ajv';
 import type { Json } from '../json.js';
 import { canonicalJson, isSameJson } from '../json-values.js';
 
+/** The values that a schema marks as `readOnly`, by their paths. A check fills the one that it gets as `this`. */
+export type ReadOnlyValues = Map<string, Json>;
+
 /**
  * These take the place of Ajv's own, which compare every pair of items for `uniqueItems`, call a field that is named
- * "valueOf", and find that 19.99 is no multiple of 0.01.
+ * "valueOf", find that 19.99 is no multiple of 0.01, and do not tell where `readOnly` applies.
  */
 export const KEYWORDS: (FuncKeywordDefinition & { keyword: string })[] = [
   {
@@ -32,6 +35,14 @@ export const KEYWORDS: (FuncKeywordDefinition & { keyword: string })[] = [
     validate: (divisor: number, value: number) => isNearlyWhole(value / divisor),
     errors: false,
     error: { message: ({ schema }) => `must be multiple of ${schema}` },
+  },
+  {
+    keyword: 'readOnly',
+    validate(this: ReadOnlyValues | undefined, isMarked: boolean, value: Json, _?: object, at = { instancePath: '' }) {
+      if (isMarked && this instanceof Map) this.set(at.instancePath, value);
+      return true;
+    },
+    errors: false,
   },
 ];
 

@@ -3,6 +3,8 @@ import type { Failure } from '../contract.js';
 import { ExpressionError } from '../expressions/expression.js';
 import type { TimeBudget } from '../expressions/time-budget.js';
 import type { Variables } from '../json.js';
+import { isSameJson } from '../json-values.js';
+import type { ReadOnlyValues } from './keywords.js';
 
 /** One way in which a dossier breaks its schema. The message quotes the schema, and never the dossier. */
 export type Violation = { path: string; message: string };
@@ -38,14 +40,25 @@ export class DossierSchema {
     try {
       if (!budget.spend(() => this.#validate(dossier))) return this.#misfit(violationsIn(this.#validate.errors ?? []));
     } catch (error) {
-      const isTooSlow = error instanceof ExpressionError;
-      if (!isTooSlow && !(error instanceof RangeError)) throw error;
-      const message = `could not be checked ${isTooSlow ? `within ${budget.limitMs} ms` : 'because the stack overflowed'}`;
       const fix = 'Send less data, or simplify the schema: see its "pattern" and "$ref".';
-      return { ...this.#misfit([{ path: '', message }]), fix };
+      return { ...this.#misfit([unchecked(error, budget)]), fix };
     }
     this.#fitting.add(dossier);
     return undefined;
+  }
+
+  /** The values marked `readOnly`, at any depth, that were set, changed or removed between the two. */
+  readOnlyChanges(before: Variables, after: Variables, budget: TimeBudget): Violation[] {
+    const [was, is]: [ReadOnlyValues, ReadOnlyValues] = [new Map(), new Map()];
+    try {
+      budget.spend(() => [this.#validate.call(was, before), this.#validate.call(is, after)]);
+    } catch (error) {
+      return [unchecked(error, budget)];
+    }
+    return [...new Set([...is.keys(), ...was.keys()])]
+      .filter((path) => !isSameJson(was.get(path), is.get(path)))
+      .slice(0, MOST_VIOLATIONS)
+      .map((path) => ({ path: clip(path), message: 'is read-only' }));
   }
 
   #misfit(violations: Violation[]): Misfit {
@@ -58,6 +71,13 @@ export class DossierSchema {
       violations,
     };
   }
+}
+
+function unchecked(error: unknown, budget: TimeBudget): Violation {
+  const isTooSlow = error instanceof ExpressionError;
+  if (!isTooSlow && !(error instanceof RangeError)) throw error;
+  const cause = isTooSlow ? `within ${budget.limitMs} ms` : 'because the stack overflowed';
+  return { path: '', message: `could not be checked ${cause}` };
 }
 
 /** The field of the dossier that a path leads into. */

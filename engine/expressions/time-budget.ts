@@ -1,6 +1,8 @@
 import { type Context, createContext, Script } from 'node:vm';
 import { ExpressionError } from './expression.js';
 
+export const EXPRESSION_LIMIT_MS = 1000;
+
 // Not a sandbox: the work runs in our own realm. A script's timeout is just the only way to interrupt synchronous code.
 const callWork = new Script('work()');
 let context: Context | undefined;

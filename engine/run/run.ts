@@ -9,7 +9,7 @@ import type {
   TokenId,
 } from '../contract.js';
 import { behaviourOf, type Element } from '../elements/index.js';
-import { TimeBudget } from '../expressions/time-budget.js';
+import { EXPRESSION_LIMIT_MS, TimeBudget } from '../expressions/time-budget.js';
 import type { FlowNode, Model, SavePoint } from '../model/model.js';
 import type { LogEntry } from '../process-log.js';
 import { isMove, type Move, type PlanRecord, type ProcessState, ROOT_ID, type Token, type Wait } from '../state.js';
@@ -18,8 +18,6 @@ import { Data } from './data.js';
 import { TokenEnvironment } from './environment.js';
 import { StepCount } from './step-count.js';
 import { Tokens } from './tokens.js';
-
-const EXPRESSION_LIMIT_MS = 1000;
 
 /** A case during one step: a working copy of its state, and which of its tokens move when. */
 export class Run {

@@ -15,7 +15,7 @@ import { refreshMetadata } from '../metadata/refresh.js';
 import { pausesIn } from '../pauses.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
-import { checkApplication, withApplicant } from '../rights/applications.js';
+import { checkApplication, checkReadOnly, withApplicant } from '../rights/applications.js';
 import { checkSize } from '../storable.js';
 import { summaryOf } from '../views/cases.js';
 import type { CaseSummary } from '../views/shapes.js';
@@ -31,11 +31,13 @@ export interface NewCase {
   metadata?: Metadata;
   /** The outsider who starts it. */
   applicant?: string;
+  /** Whoever starts it may not set what the schema marks as `readOnly`. */
+  heedsReadOnly?: boolean;
 }
 
 export function startCase(
   cause: Cause,
-  { type, businessKey = null, dossier = {}, metadata, applicant }: NewCase,
+  { type, businessKey = null, dossier = {}, metadata, applicant, heedsReadOnly }: NewCase,
   startId?: string,
 ): Request<CaseSummary> {
   async function perform({ store, tx, files }: CaseTransaction): Promise<CaseSummary> {
@@ -56,6 +58,7 @@ export function startCase(
     const start = { dossier, startId, initiator: cause.actor };
     // Whoever sent a message or a signal has had their answer, so that case starts, and has an incident.
     if (!startId) refuseMisfit(misfitAtStart(model, start, context));
+    if (heedsReadOnly) checkReadOnly(model, {}, dossier);
     if (applicant !== undefined) checkApplication(applicant, model, dossier, context);
     const started = startInEngine(model, start, context);
     const given = { ...started.state, metadata: metadata ? tidied(metadata) : {} };

@@ -6,8 +6,10 @@ import {
   type EngineCommand,
   type Metadata,
   type Model,
+  readOnlyChanges,
   type StepContext,
   type Variables,
+  variablesOf,
 } from '../../engine/index.js';
 import type { Caller } from '../callers.js';
 import type { CaseFile } from '../cases/case-file.js';
@@ -18,11 +20,16 @@ import { Access } from './access.js';
 const isOutsider = (access: Access, type: string): boolean =>
   access.caller.roles.length === 0 && !access.may('read', { type });
 
+/** A role alone does not make them so: the staff of one office may well apply to another. */
+const isTrusted = (access: Access, type: string): boolean =>
+  access.may('work', { type }) || access.may('edit', { type });
+
 /**
  * An outsider becomes the applicant of the case that they start. They may not give it what others rely on: people,
  * labels and links, or a business key, under which it would take the messages of somebody else's case.
  */
-export function asStartedBy(access: Access, newCase: NewCase): NewCase {
+export function asStartedBy(access: Access, given: NewCase): NewCase {
+  const newCase = { ...given, heedsReadOnly: !isTrusted(access, given.type) };
   if (!isOutsider(access, newCase.type)) return newCase;
   const { user } = access.caller;
   const { title: _, ...reserved } = newCase.metadata ?? {};
@@ -58,12 +65,29 @@ export function checkApplication(user: string, model: Model, dossier: Variables,
   checkSamePeople(user, { ...before, applicant: [] }, { ...after, applicant: [] });
 }
 
-/** A form can set any field, so an outsider's could otherwise give the case to others, or take it from them. */
-export function checkFormOf(caller: Caller, file: CaseFile, command: EngineCommand): void {
+export function checkReadOnly(model: Model, before: Variables, fields: Variables): void {
+  const violations = readOnlyChanges(model, before, fields);
+  const [first] = violations;
+  if (!first) return;
+  throw new Refusal(
+    'NOT_ALLOWED',
+    `In this case type's dossier, ${first.path || 'the whole'} ${first.message}.`,
+    'Leave such fields out, or as they are. They are for the model, and for those with the right "work" or "edit".',
+    { violations },
+  );
+}
+
+type Form = Extract<EngineCommand, { type: 'CompleteTask' | 'Escalate' }>;
+
+/** A form can set any field. So one of the case's people could otherwise decide it, or give it to others. */
+export function checkFormOf(caller: Caller, file: CaseFile, form: Form): void {
+  if (isTrusted(new Access(file.policy.grants, caller), file.row.type)) return;
   const { state, stepContext } = file;
   const { model } = file.models;
-  if (!model.metadata?.people[0] || !isOutsider(new Access(file.policy.grants, caller), file.row.type)) return;
-  const dossier = dossierAfter(model, state, command, stepContext);
+  // Whatever scope the fields go to: a called process may later pass all of its own on to the dossier.
+  checkReadOnly(model, { ...state.dossier, ...variablesOf(state, form.tokenId) }, form.variables);
+  if (!model.metadata?.people[0]) return;
+  const dossier = dossierAfter(model, state, form, stepContext);
   checkSamePeople(
     caller.user,
     peopleFrom(model, state, stepContext),
@@ -81,7 +105,7 @@ function checkSamePeople(user: string, before: People, after: People): void {
   if (part === undefined) return;
   throw new Refusal(
     'NOT_ALLOWED',
-    `${user} has no role, and so may not change who has the part "${part}", which this case type takes from the dossier.`,
+    `${user} may not change who has the part "${part}", which this case type takes from the dossier.`,
     'Leave the fields that it comes from as they are. A model that allows it copies them with a mapping or a script.',
   );
 }

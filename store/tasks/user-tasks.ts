@@ -103,7 +103,9 @@ export function handInForBatch(
   checkMayWork(file, caller, task);
   checkNotStarted(task);
   checkCompletion(file, task, { variables });
-  checkFit(file, { type: 'CompleteTask', tokenId: task.tokenId, variables });
+  const command = { type: 'CompleteTask', tokenId: task.tokenId, variables } as const;
+  checkFit(file, command);
+  checkFormOf(caller, file, command);
   applyCompletion(file, cause, task, { variables });
   file.putTask(task, { holder: caller.user });
 }
