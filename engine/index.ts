@@ -4,6 +4,7 @@ export { editBetween, edited } from './dossier/edit.js';
 export { readOnlyChanges } from './dossier/read-only.js';
 export { isMisfit, type Misfit } from './dossier/schema.js';
 export type { Element } from './elements/index.js';
+export { ONE_OFF_ID } from './elements/one-off-task.js';
 export type { Functions, TaskFields } from './expressions/expression.js';
 export { StretchFailed } from './failure.js';
 export { heardBy } from './heard.js';

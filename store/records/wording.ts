@@ -1,3 +1,4 @@
+import { ONE_OFF_ID } from '../../engine/index.js';
 import type { HistoryStep, StepType } from '../cases/history.js';
 
 export interface Telling {
@@ -58,8 +59,10 @@ export const tellers: Record<StepType, Teller | null> = {
   ElementCancelled: ({ step, name }) => (isOtherWork(step) ? `${name} was broken off.` : undefined),
   ElementDeferred: null,
   MilestoneReached: ({ name }) => `The milestone ${name} was reached.`,
-  TaskCreated: ({ step: { assignee }, name, isUserTask }) =>
-    isUserTask ? `${name} was opened${assignee ? ` for ${assignee}` : ''}.` : undefined,
+  TaskCreated({ step: { assignee, elementId }, name, by, isUserTask }) {
+    const happened = elementId === ONE_OFF_ID ? `added${by}` : 'opened';
+    return isUserTask ? `${name} was ${happened}${assignee ? ` for ${assignee}` : ''}.` : undefined;
+  },
   TaskStarted: ofUserTask('started'),
   TaskReleased: ({ step, name, by }) =>
     step.code === 'LEASE_ENDED' ? `${name} was left unfinished, and is open again.` : `${name} was released${by}.`,

@@ -252,6 +252,8 @@ describe('a one-off task', () => {
       `TaskCreated ${ONE_OFF} clerk`,
       `TaskCompleted ${ONE_OFF} colleague`,
     ]);
+    const { items } = await clerk.get(`/v1/cases/${claim.id}/timeline`);
+    expect(items.map(({ text }) => text)).toContain('"Call" was added by clerk for colleague.');
   });
 
   test('that is required keeps its phase open until it is withdrawn, which waits for the lock', async () => {

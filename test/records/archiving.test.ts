@@ -266,7 +266,7 @@ describe('in no column of any table', () => {
     // Without Kafka, the signal that it threw is dropped from the outbox on an interval.
     expect((await columnsWith(store.db, data)).filter((name) => name !== 'outbox.payload')).toEqual([]);
     expect(await timelineOf(api, found)).toEqual(
-      expect.arrayContaining([`Scored ${record}`, `"${record}" was opened.`]),
+      expect.arrayContaining([`Scored ${record}`, expect.stringContaining(`"${record}" was added by`)]),
     );
     const [thrown] = (await api.get('/v1/messages?name=told-archived')).items;
     expect(await api.verdict(`/v1/messages/${thrown.messageId}/resend`)).toBe('410 CASE_ARCHIVED');
