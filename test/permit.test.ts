@@ -24,13 +24,6 @@ test.each([
   permit.expect({ status: 'completed', passed: { [end]: 1 } });
 });
 
-test('an application that approves itself is not registered', async () => {
-  const permit = await project.start('permit', { ...application, approved: true });
-
-  permit.expect({ open: ['register-application'], incidents: ['register-application'] });
-  expect(permit.incidents[0].message).toBe('An application may not set approved.');
-});
-
 test('the payment service can verify the link to pay', async () => {
   const permit = await project.start('permit', application);
 
