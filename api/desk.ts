@@ -11,6 +11,7 @@ import { areAtRest, type Expectation } from '../store/views/at-rest.js';
 import { readCase } from '../store/views/cases.js';
 import { readMessage } from '../store/views/messages.js';
 import type { CaseView, MessageView } from '../store/views/shapes.js';
+import { checkStillAdmitted } from './guard.js';
 import { Waiting } from './waiting.js';
 
 const longestWaitSeconds = 300;
@@ -51,7 +52,12 @@ export class Desk {
     const { audit } = http;
     audit.concerns(request.caseId);
     const idempotency = idempotencyOf(http, content);
-    const answer = await queue.add({ ...request, idempotency, audit: audit.recordOfChange.bind(audit) });
+    const answer = await queue.add({
+      ...request,
+      idempotency,
+      admit: ({ row }) => checkStillAdmitted(http, guardedOf(row)),
+      audit: audit.recordOfChange.bind(audit),
+    });
     if ('refusal' in answer) throw answer.refusal;
     if (request.caseId) http.written = { caseId: request.caseId };
     audit.noteCommitted(answer.reply);

@@ -5,7 +5,7 @@ import { checkMayReach } from '../store/rights/addressees.js';
 import { isCaseRight } from '../store/rights/rights.js';
 import type { CaseRight } from '../store/rights/rights.types.js';
 import { screen } from '../store/rights/screen.js';
-import { hasNoType, isEverything } from '../store/rights/sight.js';
+import { type Guarded, hasNoType, isEverything } from '../store/rights/sight.js';
 import { standingOn, type Target, targetKinds } from '../store/rights/targets.js';
 import type { Store } from '../store/store.js';
 import { viewsIn, withViews } from './answers.js';
@@ -80,6 +80,15 @@ async function checkBody(store: Store, request: FastifyRequest): Promise<void> {
     if (caseId !== undefined) await admitTo(store, request, right, { kind: 'case', id: caseId });
     else await checkMayReach(store.db, access, { kind: about === 'signal in body' ? 'signal' : 'message', name });
   }
+}
+
+/** A body can be long in coming, and meanwhile its sender may have been taken off the case's people. */
+export function checkStillAdmitted(request: FastifyRequest, guarded: Guarded): void {
+  const { right, about } = needOf(request);
+  if (!isCaseRight(right) || !isTarget(about) || request.access.may(right, guarded)) return;
+  request.audit.noteHidden();
+  const { notFound } = targetKinds[about];
+  throw notFound(idOf(request.params as { id: string }, notFound));
 }
 
 async function admitTo(store: Store, request: FastifyRequest, right: CaseRight, target: Target): Promise<void> {

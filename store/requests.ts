@@ -20,6 +20,8 @@ export interface Request<Reply = unknown> {
   idempotency?: Idempotency;
   /** The case or the message with whose data a stored reply must go. By default the case that is locked. */
   subjectOf?(reply: Reply): string | undefined;
+  /** Throws a `Refusal` if the caller has no right to the case as it is now, under its lock. A repeat must pass it too. */
+  admit?(file: CaseFile): void;
   /** Makes the audit record that commits with it. */
   audit?(reply: unknown, outcome: 'changed' | 'repeated'): AuditRecord;
   perform(transaction: CaseTransaction): Reply | Promise<Reply>;
@@ -70,6 +72,8 @@ export function answerRequests(store: Store, requests: Request[]): Promise<Answe
     const answers: Answer[] = [];
     for (const request of requests) {
       try {
+        const file = request.caseId && transaction.files.get(request.caseId);
+        if (file) request.admit?.(file);
         const outcome = replies.has(request.idempotency) ? 'repeated' : 'changed';
         const reply = await replies.once(request, () => request.perform(transaction));
         if (request.audit) transaction.outgoing.push(auditToSend(store, request.audit(reply, outcome)));

@@ -83,7 +83,7 @@ export const caseRoutes: Routes = async (app, { store, desk }) => {
   });
 
   app.get('/v1/cases', { schema: list, config: needs('read', 'list') }, ({ access, query }) =>
-    listCases(db, access.sight(), query),
+    listCases(db, access, query),
   );
 
   app.get('/v1/cases/:id/history', { schema: history, config: needs('inspect', 'case') }, ({ params, query }) =>

@@ -47,7 +47,7 @@ export const batchActions = {
   'cancel-cases': {
     kind: 'case',
     right: 'repair',
-    select: (filter, access) => casesMatching(access.sight('repair'), { ...filter, status: 'active' }),
+    select: (filter, access) => casesMatching(access, 'repair', { ...filter, status: 'active' }),
     commandFor: (_, item) => ({ type: 'CancelCase', item }),
   },
   'retry-incidents': {

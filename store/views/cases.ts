@@ -7,7 +7,9 @@ import { type ParkedRow, parkedOf } from '../lock/parked-rows.js';
 import { hasLink } from '../metadata/links.js';
 import { versionOf } from '../models.js';
 import { caseNotFound } from '../refusal.js';
-import { caseColumns, inSight, type Sight } from '../rights/sight.js';
+import type { Access } from '../rights/access.js';
+import type { CaseRight } from '../rights/rights.types.js';
+import { caseColumns, inSight } from '../rights/sight.js';
 import { liveTasksOf, needsWork, type TaskRow } from '../tasks/task-rows.js';
 import { incidentViewOf } from './incidents.js';
 import { type Page, type Paging, pageOf, readPage, type Selection } from './page.js';
@@ -92,18 +94,19 @@ export interface CaseFilter {
   relation?: string;
 }
 
-export function casesMatching(sight: Sight, { type, status, businessKey, ...link }: CaseFilter): Selection {
+export function casesMatching(access: Access, right: CaseRight, filter: CaseFilter): Selection {
+  const { type, status, businessKey, ...link } = filter;
   const parameters = [type, status, businessKey];
   return {
     sql: `caseline.cases
       where ($1::text is null or type = $1) and ($2::text is null or status = $2) and ($3::text is null or business_key = $3)
-        and ${hasLink(link, parameters)} and ${inSight(sight, caseColumns, parameters)}`,
+        and ${hasLink(link, access.sight(), parameters)} and ${inSight(access.sight(right), caseColumns, parameters)}`,
     parameters,
   };
 }
 
-export function listCases(db: Queries, sight: Sight, filter: CaseFilter & Paging): Promise<Page<CaseSummary>> {
-  return readPage(db, summaryColumns, casesMatching(sight, filter), 'newest first', filter);
+export function listCases(db: Queries, access: Access, filter: CaseFilter & Paging): Promise<Page<CaseSummary>> {
+  return readPage(db, summaryColumns, casesMatching(access, 'read', filter), 'newest first', filter);
 }
 
 export async function readHistory(db: Queries, caseId: string, paging: Paging): Promise<Page<HistoryEntry>> {

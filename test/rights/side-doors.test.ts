@@ -1,5 +1,7 @@
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { pino } from 'pino';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PermanentFailure } from '../../sdk/index.js';
 import { startDiscarding } from '../../streams/in-process-relay.js';
 import { extensions, model, tag } from '../engine/model-builder.js';
@@ -119,6 +121,37 @@ describe('an applicant', () => {
 
     expect((await start()).body.code).toBe('TASK_NOT_FOUND');
     expect(await apply()).not.toHaveProperty('dossier');
+  });
+
+  test.each(['renew', 'complete'])('who is taken off a case while their %s is on its way is refused', async (verb) => {
+    const found = await asStaff(await ann.start('permit'));
+    await ann.post(taskPath(found, 'explain', 'start'));
+    const queries = vi.spyOn(store.db, 'query');
+    onTestFinished(() => queries.mockRestore());
+    const headers = { authorization: `Bearer ${ann.token}`, 'content-type': 'application/json' };
+    const slow = request(ann.url + taskPath(found, 'explain', verb), { method: 'POST', headers });
+    const answer = new Promise((resolve) => slow.on('response', (response) => resolve(json(response))));
+    slow.write('{');
+    await until(() => queries.mock.calls.some(([sql]) => sql.includes('"isAllowed"')));
+
+    await api.post(`/v1/cases/${found.id}/people`, { remove: { applicant: ['ann'] } });
+    slow.end('}');
+
+    expect(await answer).toMatchObject({ code: 'TASK_NOT_FOUND' });
+  });
+
+  test('learns no more from HEAD than from GET', async () => {
+    const { id } = await ann.start('permit');
+    const head = async ({ url, token }) => {
+      const headers = { authorization: `Bearer ${token}` };
+      const response = await fetch(`${url}/v1/cases/${id}/dossier`, { method: 'HEAD', headers });
+      return [response.status, response.headers.has('etag')];
+    };
+
+    expect([await head(ann), await head(bob)]).toEqual([
+      [200, true],
+      [404, false],
+    ]);
   });
 });
 
@@ -241,6 +274,13 @@ describe('a type whose `read` is narrowed', () => {
 
     expect(await answers(insider)).toEqual(Array(4).fill(true));
     expect(await answers(clerk)).toEqual(Array(4).fill(false));
+    const linking = (who) => who.call('GET', `/v1/cases?linkedTo=${secret.id}`);
+    const cancelling = { action: 'cancel-cases', filter: { linkedTo: secret.id }, dryRun: true };
+    expect((await linking(insider)).body.items).toMatchObject([{ id }]);
+    expect((await linking(clerk)).body.items).toEqual([]);
+    expect(await operator.post('/v1/batches', cancelling)).toEqual({ count: 0 });
+    const related = (who) => idsIn(who, '/v1/cases?relation=about');
+    expect([await related(insider), await related(clerk)]).toEqual([[id], []]);
     const linkTo = (caseId: string) => clerk.verdict(`/v1/cases/${id}/links`, { add: [{ relation: 'see', caseId }] });
     expect(await linkTo(secret.id)).toBe(await linkTo(crypto.randomUUID()));
     expect(await linkTo(secret.id)).not.toBe('200');
