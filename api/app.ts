@@ -3,11 +3,12 @@ import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
 import { sendProblem } from './problems.js';
 
 /** What the front and each tenant's server have in common. */
-export function newApp(log: FastifyBaseLogger, bodyLimit?: number): FastifyInstance {
+export function newApp(log: FastifyBaseLogger, trustedProxies?: string[], bodyLimit?: number): FastifyInstance {
   const app = fastify({
     loggerInstance: log.child({}, { level: log.level === 'info' ? 'warn' : log.level, serializers: { req } }),
     genReqId: () => randomUUID(),
     bodyLimit,
+    trustProxy: trustedProxies,
     // A task type in a path can be a long class name.
     routerOptions: { maxParamLength: 3 * 255 },
     requestTimeout: 60_000,

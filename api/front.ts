@@ -11,6 +11,7 @@ import { passIssuer, tokenOf, type WaysIn } from './tokens/passes.js';
 export interface FrontOptions {
   log: FastifyBaseLogger;
   readiness: Readiness;
+  trustedProxies?: string[];
   /** Present in the `api` role. Without them the server has only the probes. */
   tenants?: Behind[];
 }
@@ -24,8 +25,8 @@ interface Behind extends WaysIn {
  * The process's one port. It has no store: it hands each request, unread, to the server of the tenant that its token
  * names. So a route only ever sees one tenant.
  */
-export async function buildFront({ log, readiness, tenants }: FrontOptions): Promise<FastifyInstance> {
-  const front = newApp(log);
+export async function buildFront({ log, readiness, trustedProxies, tenants }: FrontOptions): Promise<FastifyInstance> {
+  const front = newApp(log, trustedProxies);
   front.setNotFoundHandler(({ method, url }) => {
     const fix = 'Ask a process that has the role "api".';
     throw new Refusal('ROUTE_NOT_FOUND', `There is no route ${method} ${url.split('?')[0]}.`, fix);

@@ -42,6 +42,7 @@ export interface ServerOptions {
 
 interface ApiOptions {
   boundTopics: BoundTopic[];
+  trustedProxies?: string[];
 }
 
 const subjects = [
@@ -74,7 +75,7 @@ const bodyLimitFor = (dossierBytes: number): number => 4 * dossierBytes + 64 * 1
 /** One tenant's API. It has no port: the front hands it its requests. */
 export async function buildServer({ store, log, readiness, api }: ServerOptions): Promise<FastifyInstance> {
   const { dossierBytes, dossierDepth } = store.policy.limits;
-  const app = newApp(log, bodyLimitFor(dossierBytes));
+  const app = newApp(log, api.trustedProxies, bodyLimitFor(dossierBytes));
   app.addContentTypeParser('application/json', { parseAs: 'buffer' }, parseJsonBody);
   app.setValidatorCompiler(validatorFor(dossierDepth));
   app.setNotFoundHandler(({ method, url }) => {

@@ -42,7 +42,7 @@ export async function startRoles(
   const notReady = () => reasonsNotReady(site, services);
   if (taken.includes('api') || taken.includes('lists')) await checkListsSetUp(site, store.lists);
 
-  const api = { boundTopics: boundTopicsOf(site.project) };
+  const api = { boundTopics: boundTopicsOf(site.project), trustedProxies: site.settings.TRUSTED_PROXIES };
   const server = taken.includes('api') ? await buildServer({ store, log, readiness: notReady, api }) : undefined;
   services.push(...startServices(site, store, keyring, taken, pools));
 

@@ -26,15 +26,16 @@ interface Work {
 export async function serveTenants(sites: Site[], { roles, pools, log, signal }: Work): Promise<Serving> {
   const tenants = sites.map((site) => new Tenant(site, roles, pools));
   const hasApi = roles.includes('api');
+  const { HOST, PORT = hasApi ? defaultPort : undefined, TRUSTED_PROXIES } = (sites[0] as Site).settings;
   const front = await buildFront({
     log,
     readiness: () => reasonsNoneIsReady(tenants),
+    trustedProxies: TRUSTED_PROXIES,
     tenants: hasApi
       ? tenants.map((tenant) => ({ ...waysInOf(tenant.site.settings), server: () => tenant.server }))
       : undefined,
   });
   // The port comes first: a process that cannot have it should not disturb the consumer groups.
-  const { HOST, PORT = hasApi ? defaultPort : undefined } = (sites[0] as Site).settings;
   const url = PORT === undefined ? undefined : await listen(front, HOST, PORT);
 
   async function stop(): Promise<void> {

@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import type { FastifyRequest } from 'fastify';
 import type { AuditRecord } from '../../schemas/records.generated.js';
 import type { AuditOutcome } from '../../store/audit/publish.js';
@@ -65,14 +66,14 @@ export class RequestAudit {
   }
 
   #record(outcome: AuditOutcome, caseIds: Iterable<string>): AuditRecord {
-    const { id: requestId, ip, method, routeOptions } = this.#request;
+    const { id: requestId, method, routeOptions } = this.#request;
     const caller: Caller | undefined = this.#request.caller;
     const { operationId } = (routeOptions.schema ?? {}) as { operationId?: string };
     return {
       id: newId(),
       at: Date.now(),
       requestId,
-      address: ip ?? null,
+      address: addressOf(this.#request),
       user: caller?.user ?? null,
       roles: caller?.roles ?? [],
       signedInWith: caller ? signedInWith(caller) : null,
@@ -92,6 +93,12 @@ export function refusalRecord(request: FastifyRequest, code: RefusalCode): Audit
   const audit = new RequestAudit(request, async () => {});
   audit.noteRefused(code);
   return audit.recordOfRefusal();
+}
+
+/** A proxy may add a port, and may pass on a header that holds anything. */
+function addressOf({ ip = '', socket }: FastifyRequest): string | null {
+  const address = ip.replace(/^(?:\[(.*)\]|([\d.]+)):\d+$/, '$1$2');
+  return isIP(address) && !address.includes('%') ? address : (socket.remoteAddress ?? null);
 }
 
 function signedInWith(caller: Caller): string {

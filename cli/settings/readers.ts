@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
 import { isSafeToAsk } from '../../api/tokens/addresses.js';
 import { type Duration, parseRetention } from '../../engine/time/duration.js';
 import { Role } from '../../store/callers.js';
@@ -60,6 +61,13 @@ export const httpUrlWithoutPassword: Reader<string> = (value) => {
 
 export const hostsAndPorts: Reader<string[]> = (value) =>
   value.split(',').map((each) => matching(/^[\w.-]+:\d+$/, 'a list such as kafka-1:9092,kafka-2:9092')(each.trim()));
+
+export const addressRange: Reader<string> = (value) => {
+  const [, address = '', bits = '1'] = /^([\da-f.:]+)(?:\/([1-9]\d*))?$/i.exec(value) ?? [];
+  const version = isIP(address);
+  if (version > 0 && Number(bits) <= (version === 4 ? 32 : 128)) return value;
+  throw new Error(`be a list of IP addresses or ranges such as 10.0.0.0/8, not "${value}"`);
+};
 
 /** Separated by commas. */
 export const listOf =

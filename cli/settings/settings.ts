@@ -22,7 +22,8 @@ const companions: SettingName[][] = [
 ];
 
 /** These belong to the process. A tenant may have its own value of any other. */
-const ofProcess: string[] = 'NAMESPACE TENANTS RELAY DATA_DIR LOG_LEVEL HOST PORT PG_BIN CACHE_DIR'.split(' ');
+const ofProcess: string[] =
+  'NAMESPACE TENANTS RELAY DATA_DIR LOG_LEVEL HOST PORT TRUSTED_PROXIES PG_BIN CACHE_DIR'.split(' ');
 
 export const suffixOf = (namespace: string): string => `_FOR_${namespace.toUpperCase()}`;
 

@@ -1,5 +1,6 @@
 import { DEFAULT_ATTEMPTS, DEFAULT_LIMITS } from '../../engine/defaults.js';
 import {
+  addressRange,
   fileContents,
   flag,
   hostsAndPorts,
@@ -43,6 +44,7 @@ export const table = {
 
   HOST: setting(text, '127.0.0.1'),
   PORT: optional(integer(0, 65_535)),
+  TRUSTED_PROXIES: optional(listOf(addressRange)),
   ADMIN_TOKEN: optional(token),
   TOKEN: optional(token),
   URL: optional(httpUrlWithoutPassword),

@@ -7,7 +7,10 @@ import { Api, inParallel, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
 import { until } from '../support/until.js';
 
-const { api, store, stop } = await startEmbedded({}, { CASELINE_AUDIT_STORE: 'true' });
+const { api, store, stop } = await startEmbedded(
+  {},
+  { CASELINE_AUDIT_STORE: 'true', CASELINE_TRUSTED_PROXIES: '127.0.0.1, 10.0.0.0/8' },
+);
 afterAll(stop);
 await api.deploy(model('claim').userTask('review'));
 await api.deploy(model('instant').end());
@@ -57,6 +60,17 @@ test('a change is recorded with its caller and its case, and so is its repeat', 
   expect(await entriesOf(second)).toMatchObject([{ outcome: 'repeated', caseIds: [first.body.id] }]);
 });
 
+test.each([
+  ['192.0.2.1, 192.0.2.2, 10.1.2.3', '192.0.2.2'],
+  ['192.0.2.1:4711', '192.0.2.1'],
+  ['[2001:db8::1]:4711', '2001:db8::1'],
+  ['anything', '127.0.0.1'],
+])('a request that trusted proxies forwarded for %s came from %s', async (forwardedFor, address) => {
+  const reply = await api.call('GET', '/v1/me', undefined, { 'x-forwarded-for': forwardedFor });
+
+  expect(await entriesOf(reply)).toMatchObject([{ address }]);
+});
+
 test('a list says which cases it showed, and a wait which case a message led to', async () => {
   const { id } = await api.run('order', {}, { businessKey: 'o-1' });
   await api.start('order');
@@ -100,10 +114,11 @@ test('without its record nothing is changed and nothing is shown, but a refusal 
   const replies = [
     await api.call('POST', '/v1/cases', { type: 'claim', businessKey: 'unrecorded' }),
     await api.call('GET', `/v1/cases/${id}`),
+    await api.call('GET', '/v1/event-log'),
     await outsider.call('GET', `/v1/cases/${id}`),
   ];
 
-  expect(replies.map(({ body }) => body.code)).toEqual(['INTERNAL_ERROR', 'INTERNAL_ERROR', 'CASE_NOT_FOUND']);
+  expect(replies.map(({ body }) => body.code)).toEqual([...Array(3).fill('INTERNAL_ERROR'), 'CASE_NOT_FOUND']);
   await mend();
   expect((await api.get('/v1/cases?businessKey=unrecorded')).items).toEqual([]);
 });
