@@ -6,8 +6,10 @@ import type { Site } from './site.js';
 import { UsageError } from './usage-error.js';
 
 /** Connects to nothing yet, and is closed with the site's database. */
-export function listsOf({ db, settings: { LISTS_DATABASE_URL: url, DATABASE_POOL_SIZE } }: Site): Database {
-  return db.beside(listsSchemaOf(db.namespace), url && postgresDriver(url.href, DATABASE_POOL_SIZE));
+export function listsOf({ db, settings }: Site): Database {
+  // Connections of their own even beside the cases, or a few slow searches would take them all.
+  const url = settings.LISTS_DATABASE_URL ?? settings.DATABASE_URL;
+  return db.beside(listsSchemaOf(db.namespace), url && postgresDriver(url.href, settings.DATABASE_POOL_SIZE));
 }
 
 /** Does not wait for their database: cases run without it. */
