@@ -12,7 +12,6 @@ x-settings: &settings
   CASELINE_KAFKA_BROKERS: kafka:29092
   CASELINE_SCHEMA_REGISTRY_URL: http://registry:8080/apis/ccompat/v6
   CASELINE_CONNECT_URL: http://connect:8083
-  CASELINE_ADMIN_TOKEN: &admin-token ${CASELINE_ADMIN_TOKEN:?choose a long random token}
 
 x-probe: &probe
   interval: 5s
@@ -152,6 +151,9 @@ services:
   api:
     <<: *role
     command: [serve, --project, examples/permit, --roles, api]
+    environment:
+      <<: *role-settings
+      CASELINE_ADMIN_TOKEN: &admin-token ${CASELINE_ADMIN_TOKEN:?choose a long random token}
     ports:
       - 127.0.0.1:8080:8080
 
