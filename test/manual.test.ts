@@ -9,7 +9,8 @@ import { preparedDataFolder, startDev } from './support/dev.js';
 import { temporaryFolder } from './support/folders.js';
 import { examplesOf, filesOf, pages } from './support/manual.js';
 
-const walkthroughOf = (page: string) => examplesOf(page, 'sh').filter((block) => /\bapi (GET|POST) /.test(block));
+/** The blocks that call the API, or promise an output. */
+const walkthroughOf = (page: string) => examplesOf(page, 'sh').filter((block) => /\bapi (GET|POST) |# →/.test(block));
 
 test.each(pages.filter((page) => walkthroughOf(page).length > 0))('the walkthrough in %s works', async (page) => {
   const archive = { PERMIT_ARCHIVE: temporaryFolder() };

@@ -47,6 +47,7 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
     const sites = await openSites(tenants, project, data, log, lifetime);
     let deployment: DeploymentView | undefined;
     for (const site of sites) {
+      if (sites.length > 1) console.log(`Tenant ${site.db.namespace}`);
       await setUp(site, signal);
       deployment = await deployModels(await openStore(site, signal), project);
     }

@@ -72,7 +72,7 @@ export default defineConfig<Permit>({
   },
 
   async beforeArchive(record, { signal }) {
-    const folder = join(archive, record.namespace);
+    const folder = join(archive, record.tenant);
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await writeFile(join(folder, `${record.id}.json`), JSON.stringify(record), { signal, flush: true });
   },

@@ -14,8 +14,8 @@ export interface Hold {
 
 /** All that is on record of a finished case. `JSON.stringify` can write it. */
 export interface CaseRecord<Dossier = Variables> {
-  /** The namespace, which tells tenants apart. */
-  namespace: string;
+  /** Its namespace. */
+  tenant: string;
   id: string;
   type: string;
   version: number;

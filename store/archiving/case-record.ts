@@ -27,5 +27,5 @@ export async function readCaseRecord(store: Store, caseId: string): Promise<Case
      from caseline.cases where id = $1 and archived_at is null`,
     [caseId],
   );
-  return found && { ...found, namespace: db.namespace, timeline, trace, comments, holds };
+  return found && { ...found, tenant: db.namespace, timeline, trace, comments, holds };
 }
