@@ -10,15 +10,22 @@ import { targetsIn } from './targets.js';
 
 const served = new Set<string>();
 const noteRoutes = ({ fastify }) =>
-  fastify.addHook('onRoute', ({ method, url }) => {
+  fastify.addHook('onRoute', ({ method, url, config }) => {
     // A HEAD is its GET without the body.
-    if (method !== 'HEAD') served.add(`${method} ${url.replace(/:\w+Id/, ':other')}`);
+    if (method !== 'HEAD') served.add(`${method} ${url.replace(/:\w+Id/, ':other')} ${config.need.right}`);
   });
 subscribe('fastify.initialization', noteRoutes);
+const readers = ['case-worker', 'operator', 'auditor', 'system'];
+const closed = { read: { users: readers } };
 const { acme, globex, stop } = await startTwoTenants(
   {
     tasks: { fail: () => Promise.reject(new PermanentFailure('Broken')) },
-    rights: { permit: { start: { roles: ['case-worker', 'system', 'outsider'] } } },
+    rights: {
+      permit: { ...closed, start: { roles: ['case-worker', 'system', 'outsider'] } },
+      broken: closed,
+      instant: closed,
+      internal: closed,
+    },
   },
   { CASELINE_AUDIT_STORE: 'true' },
 );
@@ -26,8 +33,9 @@ unsubscribe('fastify.initialization', noteRoutes);
 afterAll(stop);
 
 const callers = { admin: acme.api, stranger: new Api(acme.api.url, 'guessed'), tenant: globex.api };
+const rolesOf = { barred: readers, applicant: [], another: [] };
 for (const who of columns.filter((name) => !(name in callers))) {
-  callers[who] = await acme.api.as(who, { roles: ['applicant', 'another'].includes(who) ? [] : [who] });
+  callers[who] = await acme.api.as(who, { roles: rolesOf[who] ?? [who] });
 }
 const targets = await targetsIn(acme, callers, columns);
 
@@ -68,8 +76,9 @@ async function expectNoHint(who: string, row, target, text: string) {
   expect(other.text.replaceAll(unknown, id), who).toBe(text);
 }
 
-test('every route has a row', () => {
-  expect(rows.map(({ method, url }) => `${method} ${url}`).sort()).toEqual([...served].sort());
+// Rights that have the same roles give the same answers, so the answers alone would not tell them apart.
+test('every route has a row, with the right that it declares', () => {
+  expect(rows.map(({ method, url, right }) => `${method} ${url} ${right}`).sort()).toEqual([...served].sort());
 });
 
 test.each(rows)('$method $url', async (row) => {
