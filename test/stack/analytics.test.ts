@@ -251,11 +251,11 @@ for row in rows.fetchall(): print(json.dumps(dict(zip(rows.columns, row))))`;
     await published('watched');
     const tail = launch(['tail', '--case', watched.id, '--count', '1']);
     await tail.printed(/Reading/);
-    const members = await withAdmin(ns.kafka, async (admin) => {
-      const { groups } = await admin.describeGroups((await admin.listGroups()).groups.map(({ groupId }) => groupId));
-      return groups.flatMap((group) => group.members);
-    });
-    expect(members.filter(({ memberMetadata }) => memberMetadata.includes(topic()))).toEqual([]);
+    const { groups } = await withAdmin(ns.kafka, async (admin) =>
+      admin.describeGroups((await admin.listGroups()).groups.map(({ groupId }) => groupId)),
+    );
+    const readers = groups.filter(({ members }) => members.some((member) => member.memberMetadata.includes(topic())));
+    expect(readers.map(({ groupId }) => groupId)).toEqual([`${ns.name}.lists`]);
 
     for (const each of [other, watched]) await api.post(taskPath(each, 'form', 'assign'), { assignee: 'a\u001b[2Jb' });
 
