@@ -44,7 +44,8 @@ export class Registry implements SchemaCatalog {
     try {
       await this.#client.register(schemaFor(topic), { subject, compatibility });
     } catch (cause) {
-      await this.#probe();
+      // An earlier request, which was given up on, may have got there first.
+      if ((await this.idOf(topic)) !== undefined) return;
       throw new RegistryRefused(`The schema registry refused subject ${subject}: ${(cause as Error).message}`, {
         cause,
       });
