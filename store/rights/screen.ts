@@ -8,8 +8,14 @@ import { type Guarded, guardedOf, isEverything } from './sight.js';
 
 // Queries decide which cases and tasks a caller gets. This decides how much of each.
 
-const isCase = (view: object): view is CaseView => 'incidents' in view && 'metadata' in view;
-const isTask = (view: object): view is TaskView | TaskWithData => 'lastFailure' in view && 'caseId' in view;
+/** The fields are typed, so that renaming one fails to compile, and does not let its view pass unscreened. */
+const knownBy =
+  <View extends object>(...fields: (keyof View)[]) =>
+  (view: object): view is View =>
+    fields.every((field) => field in view);
+
+const isCase = knownBy<CaseView>('incidents', 'metadata');
+const isTask = knownBy<TaskView | TaskWithData>('lastFailure', 'caseId');
 
 /** Links are in metadata, which is in a case, which may be in a listed task. */
 interface Linking extends Pick<Metadata, 'links'> {
