@@ -17,10 +17,14 @@ export async function callApi<Reply>(method: string, path: string, body?: object
 
 /** The same for an answer of any media type, whose body is left to the caller. */
 export async function requestApi(path: string, mediaType: RegExp, request: RequestInit): Promise<Response> {
-  const { TOKEN, ADMIN_TOKEN, URL, PORT = defaultPort } = readSharedSettings(process.env);
+  const { TOKEN, ADMIN_TOKEN, TENANTS, URL, PORT = defaultPort } = readSharedSettings(process.env);
   const token = TOKEN ?? ADMIN_TOKEN;
-  if (!token)
-    throw new UsageError('Set CASELINE_TOKEN to your API key, or CASELINE_ADMIN_TOKEN. "caseline dev" prints that.');
+  if (!token) {
+    const otherwise = TENANTS
+      ? `CASELINE_NAMESPACE to the tenant whose admin token is set: one of ${TENANTS.join(', ')}`
+      : 'CASELINE_ADMIN_TOKEN. "caseline dev" prints that';
+    throw new UsageError(`Set CASELINE_TOKEN to your API key, or ${otherwise}.`);
+  }
   const url = URL ?? `http://127.0.0.1:${PORT}`;
   const response = await fetch(url + path, {
     ...request,

@@ -1,4 +1,4 @@
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import Type from 'typebox';
 import type { Variables } from '../../engine/index.js';
 import { patchDossier, readDossier, tagOf } from '../../store/dossier/patch.js';
@@ -62,7 +62,8 @@ export const dossierRoutes: Routes = async (app, { store, desk }) => {
     return dossier;
   });
 
-  app.patch('/v1/cases/:id/dossier', { schema: patch, config: needs('edit', 'case') }, async (request, reply) => {
+  const patching = { schema: patch, config: needs('edit', 'case'), preValidation: refuseMislabelledJsonPatch };
+  app.patch('/v1/cases/:id/dossier', patching, async (request, reply) => {
     const { caller, params, headers } = request;
     const caseId = idOf(params, caseNotFound);
     const [tags, body] = [tagsIn(headers['if-match']), request.body as Patch | undefined];
@@ -73,6 +74,12 @@ export const dossierRoutes: Routes = async (app, { store, desk }) => {
     return atRest ?? dossier;
   });
 };
+
+async function refuseMislabelledJsonPatch({ body, headers }: FastifyRequest): Promise<void> {
+  if (!Array.isArray(body) || headers['content-type']?.toLowerCase().startsWith(jsonPatch)) return;
+  const fix = `Send a JSON Patch with "Content-Type: ${jsonPatch}".`;
+  throw new Refusal('REQUEST_INVALID', 'A merge patch is an object, and this body is a list.', fix);
+}
 
 const tag = (reply: FastifyReply, dossier: Variables) =>
   reply.header('etag', `"${tagOf(dossier)}"`).header('accept-patch', `${mergePatch}, ${jsonPatch}`);

@@ -10,4 +10,8 @@ const howToSignIn =
 export const noToken = (): Refusal => badToken('The request has no token.', howToSignIn);
 
 /** Also for a tenant that is not served here, so that nobody learns which ones are. */
-export const unknownToken = (): Refusal => badToken('The token is not known.', howToSignIn);
+export const unknownToken = (): Refusal =>
+  badToken(
+    'The token is not known.',
+    `${howToSignIn} Where CASELINE_OIDC_TENANT_CLAIM is set, that claim of an access token must name one tenant.`,
+  );

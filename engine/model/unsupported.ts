@@ -43,7 +43,7 @@ const ROWS: { names: RegExp; cause: string; fix: string }[] = [
   {
     names: /^caseline:/,
     cause: 'Caseline has no such setting in that place.',
-    fix: 'A process takes caseline:pool, lock, timeZone, dossierSchema and the element metadata; an automatic task pool, lock, inline and timeout; a user task lock and expiry; a timer event timeZone; a message or signal event correlationKey; an element in an ad-hoc subprocess precondition, entryCondition, required and repeatable; a subprocess exitCondition; an intermediate throw event milestone.',
+    fix: 'A process takes caseline:pool, lock, timeZone, dossierSchema and the element metadata; an automatic task pool, lock, inline and timeout; a user task lock and expiry; a timer event timeZone; a message or signal event correlationKey; an element in an ad-hoc subprocess precondition, entryCondition, required and repeatable; a subprocess exitCondition; an intermediate throw event milestone. Any of them, and a gateway, takes log and publicLog.',
   },
 ];
 

@@ -45,7 +45,7 @@ function caseEntryOf(standing: Standing): Entry<ListedCase> {
       status: status as ListedCase['status'],
       archived,
       businessKey,
-      metadata: { title: title ?? undefined, labels, people, links: links.map(linkOf) },
+      metadata: { title: title ?? undefined, labels, people, ...(links.length > 0 && { links: links.map(linkOf) }) },
       createdAt: timeOf(standing.startedAt),
       updatedAt: timeOf(standing.at),
     },

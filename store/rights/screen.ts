@@ -32,7 +32,10 @@ function withLinksTo(isSeen: (caseId: string) => boolean, view: Linking): Linkin
   if (view.case) return { ...view, case: withLinksTo(isSeen, view.case) };
   if (view.metadata) return { ...view, metadata: withLinksTo(isSeen, view.metadata) };
   if (!view.links) return view;
-  return { ...view, links: view.links.filter((link) => !('caseId' in link) || isSeen(link.caseId)) };
+  const { links, ...rest } = view;
+  const seen = links.filter((link) => !('caseId' in link) || isSeen(link.caseId));
+  // An empty list where other cases have none would tell that a link is hidden.
+  return seen.length > 0 ? { ...view, links: seen } : rest;
 }
 
 /** Takes out of each view what the caller may not see of it. At most one query, and none for most staff. */

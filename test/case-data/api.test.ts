@@ -190,6 +190,16 @@ describe('a patch', () => {
     expect(await api.story(claim, /Edited/)).toEqual(['DossierEdited admin']);
   });
 
+  test('that is a JSON Patch under another media type is told the right one', async () => {
+    const operations = [{ op: 'add', path: '/a', value: 1 }];
+    const { body } = await patch(api, await api.run('plain'), operations, '*', { 'content-type': 'application/json' });
+
+    expect(body).toMatchObject({
+      code: 'REQUEST_INVALID',
+      fix: expect.stringContaining('application/json-patch+json'),
+    });
+  });
+
   test('that is repeated under its key gets the first answer, though its tag is stale by then', async () => {
     const claim = await api.run('plain');
     const { etag } = (await readDossier(api, claim)).headers;

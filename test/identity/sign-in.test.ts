@@ -143,6 +143,7 @@ describe('an access token', () => {
       const [refused, unknown] = [await me(await tokenFor({ org })), await me('nothing-at-all')];
 
       expect(refused.body).toEqual({ ...unknown.body, status: 401 });
+      expect(refused.body.fix).toContain('CASELINE_OIDC_TENANT_CLAIM');
     },
   );
 });

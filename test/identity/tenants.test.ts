@@ -5,6 +5,7 @@ import { readTenants } from '../../cli/settings/tenants.js';
 import { projectFor } from '../../cli/tenant-project.js';
 import { model } from '../engine/model-builder.js';
 import { Api } from '../support/api.js';
+import { runCli } from '../support/cli.js';
 import { preparedDataFolder, startDev } from '../support/dev.js';
 import { startTwoTenants, twoTenants } from '../support/embedded.js';
 import { untilListsEqualCases } from '../support/lists.js';
@@ -108,6 +109,12 @@ describe('the settings', () => {
     expect(readTenants(narrowed)).toEqual([readSettings(narrowed)]);
     expect(readSettings(narrowed).ADMIN_TOKEN).toBe('token-of-globex');
     expect(() => readSettings(twoTenants)).toThrow('Set CASELINE_NAMESPACE to one of acme, globex');
+  });
+
+  test("leave a command that calls the API to ask which tenant's admin token it is to use", async () => {
+    const { output } = await runCli(['key', 'create', 'billing'], twoTenants);
+
+    expect(output).toMatch(/or CASELINE_NAMESPACE .* one of acme, globex/);
   });
 
   test('for a tenant that is not listed, or that belong to the process, get a warning', () => {

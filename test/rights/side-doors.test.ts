@@ -261,6 +261,7 @@ describe('a type whose `read` is narrowed', () => {
     const links = [{ relation: 'about', caseId: secret.id }];
     const metadata = { links, labels: { linked: 'yes' } };
     const { id } = await insider.start('permit', {}, { metadata });
+    expect((await clerk.get(`/v1/cases/${id}`)).metadata).not.toHaveProperty('links');
     const answers = async (who) =>
       [
         await who.get(`/v1/cases/${id}`),
