@@ -112,6 +112,13 @@ function refusalFor(error: Error, request: FastifyRequest): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof DatabaseUnavailable) {
     request.log.warn(error.message);
+    if (error.lacksSetup) {
+      return new Refusal(
+        'DATABASE_UNAVAILABLE',
+        'The database lacks a table.',
+        'Have an operator run "caseline setup".',
+      );
+    }
     return new Refusal(
       'DATABASE_UNAVAILABLE',
       'The database cannot be reached. The request may or may not have been applied.',

@@ -6,6 +6,12 @@ export class DatabaseUnavailable extends Error {
   constructor(cause: DriverError) {
     super(`PostgreSQL is unavailable: ${cause.message || cause.code}`, { cause });
     this.sqlState = cause.severity === undefined ? undefined : cause.code;
+    if (this.lacksSetup) this.message += '. Run "caseline setup".';
+  }
+
+  /** A schema or a table is missing, which no waiting mends. */
+  get lacksSetup(): boolean {
+    return this.sqlState === '3F000' || this.sqlState === '42P01';
   }
 }
 

@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { newId } from '../../store/ids.js';
 import { model } from '../engine/model-builder.js';
 import { inParallel, taskPath } from '../support/api.js';
@@ -457,4 +457,13 @@ describe('a caller sees its own write', () => {
 
     expect(await anna.get(path, { prefer: 'wait=0' })).toMatchObject({ items: [{ id: bakery.id }], behind: true });
   });
+});
+
+test('lists that lack a table say that setup mends it', async () => {
+  await store.lists.query('alter table caseline.listed_tasks rename to gone');
+  onTestFinished(() => store.lists.query('alter table caseline.gone rename to listed_tasks'));
+
+  const { status, body } = await api.call('GET', '/v1/lists/tasks');
+
+  expect([status, body.fix]).toEqual([503, 'Have an operator run "caseline setup".']);
 });
