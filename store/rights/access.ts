@@ -46,12 +46,14 @@ export class Access {
 
   /** `where` is such as `on case type "permit"`. */
   refusal(right: Right, where?: string): Refusal {
-    const roles = [...(isCaseRight(right) ? caseRights[right] : generalRights[right]), 'admin'].join(', ');
+    const roles = [...(isCaseRight(right) ? caseRights[right] : generalRights[right]), 'admin'];
     const unless = isCaseRight(right) ? `, unless the project's "rights" say otherwise` : '';
     return new Refusal(
       'NOT_ALLOWED',
       `This needs the right "${right}"${where ? ` ${where}` : ''}, which ${this.caller.user} lacks.`,
-      `These roles have it${unless}: ${roles}.`,
+      this.#isAmong({ roles })
+        ? `Your role has it elsewhere. Ask to be named in the project's "rights" for the case type.`
+        : `These roles have it${unless}: ${roles.join(', ')}.`,
       { right },
     );
   }

@@ -288,6 +288,13 @@ describe('a type whose `read` is narrowed', () => {
   });
 });
 
+test('a refusal does not recommend the role that the caller has', async () => {
+  const fixFor = async (who) => (await who.call('POST', '/v1/cases', { type: 'order' })).body.fix;
+
+  expect(await fixFor(clerk)).toMatch(/^Your role has it elsewhere/);
+  expect(await fixFor(operator)).toMatch(/^These roles have it/);
+});
+
 test('a message that would start a case needs the right to start it', async () => {
   const order = (who) => who.verdict('/v1/messages', { name: 'ordered' });
 
