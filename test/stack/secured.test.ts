@@ -128,6 +128,6 @@ describeOnStack('secured servers', () => {
     const accepted = await ns.cli(['setup'], { CASELINE_SCHEMA_REGISTRY_PASSWORD: 'right' });
 
     expect(refused).toMatchObject({ code: 1, output: expect.stringContaining('refused the credentials') });
-    expect(accepted.code).toBe(0);
+    expect(accepted.code, accepted.output).toBe(0);
   });
 });

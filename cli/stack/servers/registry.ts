@@ -19,8 +19,9 @@ export async function prepareRegistry(site: JvmSite, port: number): Promise<Serv
       `-Dquarkus.http.host=${LOOPBACK}`,
       `-Dquarkus.http.port=${port}`,
       // With H2's usual write delay, a crash forgets schemas, and their ids then go to other schemas.
-      // Its usual wait for a lock is too short for two registrations at once on a busy machine.
-      '-Dquarkus.datasource.jdbc.url=jdbc:h2:file:./schemas;WRITE_DELAY=0;LOCK_TIMEOUT=30000',
+      '-Dquarkus.datasource.jdbc.url=jdbc:h2:file:./schemas;WRITE_DELAY=0',
+      // One request at a time: on H2, two registrations at once wait for each other's locks until one fails.
+      '-Dquarkus.thread-pool.max-threads=1',
       '-jar',
       await runnerJar(join(site.jars, 'registry')),
     ]),
