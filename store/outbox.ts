@@ -5,6 +5,8 @@ export interface Outgoing {
   topic: string;
   key: string;
   payload: Buffer;
+  /** Every relay delivers it as the header of that name. */
+  traceparent?: string | undefined;
 }
 
 export interface OutboxRow extends Outgoing {
@@ -16,15 +18,16 @@ export async function addToOutbox(tx: Queries, records: Outgoing[]): Promise<voi
   if (records.length === 0) return;
   // The payloads travel as one binary parameter. In an array each would be spelt out in hex and parsed again.
   let end = 1;
-  const rows = records.map(({ topic, key, payload }) => {
+  const rows = records.map(({ topic, key, payload, traceparent }) => {
     const start = end;
     end += payload.length;
-    return { id: newId(), topic, key, start, length: payload.length };
+    return { id: newId(), topic, key, traceparent, start, length: payload.length };
   });
   await tx.query(
-    `insert into caseline.outbox (id, topic, key, payload)
-     select id, topic, key, substring($2::bytea from start for length)
-     from jsonb_to_recordset($1::jsonb) as record (id uuid, topic text, key text, start int, length int)`,
+    `insert into caseline.outbox (id, topic, key, traceparent, payload)
+     select id, topic, key, traceparent, substring($2::bytea from start for length)
+     from jsonb_to_recordset($1::jsonb)
+       as record (id uuid, topic text, key text, traceparent text, start int, length int)`,
     [JSON.stringify(rows), Buffer.concat(records.map((record) => record.payload))],
   );
 }
@@ -32,10 +35,10 @@ export async function addToOutbox(tx: Queries, records: Outgoing[]): Promise<voi
 /** For a polling relay. It deletes what it has delivered: a cursor would skip a row that commits late. */
 export async function readOutbox(db: Queries, topic: string, limit: number): Promise<OutboxRow[]> {
   const rows = await db.query<OutboxRow>(
-    'select seq::text, topic, key, payload from caseline.outbox where topic = $1 order by outbox.seq limit $2',
+    'select seq::text, topic, key, payload, traceparent from caseline.outbox where topic = $1 order by outbox.seq limit $2',
     [topic, limit],
   );
-  return rows.map((row) => ({ ...row, payload: Buffer.from(row.payload) }));
+  return rows.map((row) => ({ ...row, payload: Buffer.from(row.payload), traceparent: row.traceparent ?? undefined }));
 }
 
 export async function deleteFromOutbox(db: Queries, seqs: string[]): Promise<void> {

@@ -29,12 +29,18 @@ export function openOutboxFeed(store: Store, source: Source, log: Logger): Reade
       const topic = source.lanes[lane]?.name;
       if (topic === undefined || backlog.has(lane)) continue;
       const rows = await readOutbox(store.db, topic, rowsPerRead);
-      const common = { lane, topic, partition: 0, timestamp: Date.now(), headers: {} };
+      const common = { lane, topic, partition: 0, timestamp: Date.now() };
       backlog.add(
         lane,
         0,
         rows.map(
-          ({ seq, key, payload }): Delivery => ({ ...common, offset: seq, key: Buffer.from(key), value: payload }),
+          ({ seq, key, payload, traceparent }): Delivery => ({
+            ...common,
+            offset: seq,
+            key: Buffer.from(key),
+            value: payload,
+            headers: traceparent ? { traceparent: Buffer.from(traceparent) } : {},
+          }),
         ),
       );
     }

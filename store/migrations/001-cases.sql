@@ -202,6 +202,7 @@ create table caseline.outbox (
   topic text not null,
   key text not null,
   payload bytea not null,
+  traceparent text,
   constraint outbox_row_fits_in_kafka check (octet_length(key) + octet_length(payload) <= 921600)
 );
 
