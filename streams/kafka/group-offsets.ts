@@ -1,0 +1,48 @@
+import type { Admin } from 'kafkajs';
+import type { KafkaClient } from './client.js';
+
+export interface PartitionOffsets {
+  topic: string;
+  partition: number;
+  /** That of the oldest record that Kafka still has. */
+  first: number;
+  /** That which the next record will get. */
+  end: number;
+  /** The next that the group will read. Absent if it has never committed here, or Kafka has forgotten that. */
+  committed?: number;
+}
+
+/** How many records the group has yet to pass. From an offset that is out of range, it begins again at the first. */
+export const lagOf = ({ first, end, committed = first }: PartitionOffsets): number =>
+  end - (committed < first || committed > end ? first : committed);
+
+/** Where a group stands in each partition of these topics. It need not have members. Throws if a topic is missing. */
+export function groupOffsets(kafka: KafkaClient, group: string, topics: string[]): Promise<PartitionOffsets[]> {
+  return withAdmin(kafka, (admin) => readGroupOffsets(admin, group, topics));
+}
+
+/** A connection for each use: one that is kept never learns of new partitions or leaders. */
+export async function withAdmin<Result>(kafka: KafkaClient, work: (admin: Admin) => Promise<Result>): Promise<Result> {
+  const admin = kafka.admin();
+  try {
+    await admin.connect();
+    return await work(admin);
+  } finally {
+    await admin.disconnect();
+  }
+}
+
+/** The same on a connection that several questions share. */
+export async function readGroupOffsets(admin: Admin, group: string, topics: string[]): Promise<PartitionOffsets[]> {
+  // Before the ends, so that an offset beyond its end always means that Kafka has lost records.
+  const commits = await admin.fetchOffsets({ groupId: group });
+  const found: PartitionOffsets[] = [];
+  for (const topic of topics) {
+    const ofTopic = commits.find((each) => each.topic === topic)?.partitions ?? [];
+    for (const { partition, low, high } of await admin.fetchTopicOffsets(topic)) {
+      const committed = Number(ofTopic.find((each) => each.partition === partition)?.offset ?? -1);
+      found.push({ topic, partition, first: Number(low), end: Number(high), ...(committed >= 0 && { committed }) });
+    }
+  }
+  return found.sort((one, other) => one.topic.localeCompare(other.topic) || one.partition - other.partition);
+}
