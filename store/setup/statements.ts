@@ -26,6 +26,7 @@ export function setupStatements(namespace: string, topology: Topology, relay: 'd
     ...(relay === 'debezium'
       ? replication(namespace)
       : ['create index if not exists outbox_by_topic on caseline.outbox (topic, seq)']),
+    `insert into caseline.relay (name) values ('${relay}') on conflict do nothing`,
   ];
 }
 
