@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { DAY_MS } from '../engine/time/duration.js';
 import { Codec, SchemaNotRegistered } from '../schemas/codec.js';
 import { outboundPool } from '../schemas/topics.js';
 import type { EquippedHook } from '../store/archiving/archive.types.js';
@@ -11,6 +12,7 @@ import type { Policy, Store } from '../store/store.js';
 import { correlationHeaderOf } from '../streams/outbound/build-record.js';
 import { listsOf } from './lists-database.js';
 import { whenServersAnswer } from './patience.js';
+import { retentionOf } from './settings/retention.js';
 import type { Site } from './site.js';
 import { UsageError } from './usage-error.js';
 
@@ -66,7 +68,8 @@ function policyOf({ settings, project }: Site, hook: EquippedHook | undefined): 
     timeZone: project.timeZone,
     functions: project.functions,
     grants: new Map(Object.entries(project.config.rights ?? {})),
-    auditDays: settings.AUDIT_STORE ? settings.AUDIT_RETENTION_DAYS : undefined,
+    auditDays: settings.AUDIT_STORE ? settings.AUDIT_RETENTION / DAY_MS : undefined,
+    retention: retentionOf(settings),
     pools: new Set(project.pools),
     poolByTaskType: new Map([
       ...[...project.tasks].flatMap(([type, { pool }]) => (pool ? [[type, pool] as const] : [])),

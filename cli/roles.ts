@@ -66,7 +66,7 @@ function startServices(
   const openFeed: OpenFeed = (source) => withDeadLetters(store, source.group, openReader(source), log);
   const services: Service[] = [];
   if (taken.includes('processor')) {
-    const bindings = brokered ? bindingsOf(store.topology, settings.RETENTION_HOURS, project.config.inbound) : [];
+    const bindings = brokered ? bindingsOf(store.topology, settings.TOPIC_RETENTION, project.config.inbound) : [];
     if (!brokered && project.config.inbound) {
       log.warn('Without Kafka the inbound bindings are not read. "caseline dev --stack kafka" runs them.');
     }

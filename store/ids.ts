@@ -13,8 +13,22 @@ export function newId(): string {
   const now = Date.now();
   if (now > lastMs) [lastMs, counter] = [now, 0];
   else if (++counter > 0xfff) [lastMs, counter] = [lastMs + 1, 0];
-  const time = lastMs.toString(16).padStart(12, '0');
-  return `${time.slice(0, 8)}-${time.slice(8)}-7${counter.toString(16).padStart(3, '0')}${randomUUID().slice(18)}`;
+  return `${prefixAt(lastMs)}-7${counter.toString(16).padStart(3, '0')}${randomUUID().slice(18)}`;
+}
+
+/**
+ * For whatever enters the inbox, which forgets by the time in an id. That is the database's, so no process's clock can
+ * make a command look old. With parts, the same ones at the same time always give the same id.
+ */
+export function idAt(time: Date, ...parts: (string | number)[]): string {
+  return prefixAt(time.getTime()) + (parts.length > 0 ? idFrom(...parts) : newId()).slice(13);
+}
+
+export const timeOfId = (id: string): Date => new Date(Number.parseInt(id.slice(0, 8) + id.slice(9, 13), 16));
+
+function prefixAt(ms: number): string {
+  const hex = ms.toString(16).padStart(12, '0');
+  return `${hex.slice(0, 8)}-${hex.slice(8)}`;
 }
 
 /** The same parts always give the same id. */

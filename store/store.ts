@@ -15,6 +15,18 @@ export interface Limits extends StepLimits {
   backlog: number;
 }
 
+/** For how long each thing is kept at least. */
+export interface Retention {
+  topicMs: number;
+  /** Counts from when our own group has passed the row. */
+  outboxMs: number;
+  inboxMs: number;
+  /** Idempotency keys, messages, and what operators have finished with. */
+  requestMs: number;
+  /** Without it, what archiving leaves of a case stays. */
+  archivedMs: number | undefined;
+}
+
 /** What the settings and the project decide about every case. */
 export interface Policy {
   limits: Limits;
@@ -32,6 +44,7 @@ export interface Policy {
     hook?: EquippedHook;
     hookTimeoutMs: number;
   };
+  retention: Retention;
   timeZone: string;
   functions: Functions;
   grants: Grants;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { isSafeToAsk } from '../../api/tokens/addresses.js';
-import { type Duration, parseRetention } from '../../engine/time/duration.js';
+import { averageMs, type Duration, parseRetention } from '../../engine/time/duration.js';
 import { Role } from '../../store/callers.js';
 
 /** Turns a variable's text into its value, or throws the rest of the sentence "NAME must …". It never quotes a secret. */
@@ -37,6 +37,16 @@ export const retention: Reader<Duration> = (value) => {
   if (period) return period;
   throw new Error(`be a number of days or an ISO 8601 period such as P7Y, not "${value}"`);
 };
+
+/** Written like a case's retention. Months and years count with their average length. */
+export const periodMs: Reader<number> = (value) => {
+  const ms = Math.round(averageMs(retention(value)));
+  if (ms >= 1000) return ms;
+  throw new Error(`be at least a second, not "${value}": nothing can be kept for no time`);
+};
+
+export const periodMsOrForever: Reader<number> = (value) =>
+  value === 'forever' ? Number.POSITIVE_INFINITY : periodMs(value);
 
 const url =
   (protocols: string[], example: string): Reader<URL> =>

@@ -1,4 +1,5 @@
 import { UsageError } from '../usage-error.js';
+import { retentionFault } from './retention.js';
 import { table } from './table.js';
 
 export const defaultPort = 8080;
@@ -62,6 +63,8 @@ export function readSharedSettings(environment: Environment): Settings {
   });
   const services = Object.entries(environment).filter(([name]) => name.startsWith(`${prefix}SERVICE_`));
   const settings: Settings = { ...Object.fromEntries(values), SERVICES: Object.fromEntries(services) };
+  const tooShort = faults.length === 0 && retentionFault(settings, variableOf);
+  if (tooShort) faults.push(tooShort);
   // What all tenants share may be half of a set, such as the audience, which each completes with its own issuer.
   for (const names of named || !given('TENANTS') ? companions : []) {
     const missing = names.filter((name) => !given(name));

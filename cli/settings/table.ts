@@ -1,4 +1,5 @@
 import { DEFAULT_ATTEMPTS, DEFAULT_LIMITS } from '../../engine/defaults.js';
+import { DAY_MS } from '../../engine/time/duration.js';
 import {
   addressRange,
   fileContents,
@@ -11,6 +12,8 @@ import {
   listOf,
   matching,
   oneOf,
+  periodMs,
+  periodMsOrForever,
   postgresUrl,
   type Reader,
   retention,
@@ -75,8 +78,6 @@ export const table = {
   PARTITIONS: setting(integer(1, 10_000), 8),
   REPLICATION_FACTOR: optional(integer(1, 100)),
   MIN_INSYNC_REPLICAS: optional(integer(1, 100)),
-  RETENTION_HOURS: setting(integer(1), 7 * 24),
-  EVENT_RETENTION_HOURS: setting(integer(-1), 30 * 24),
 
   SCHEMA_REGISTRY_URL: optional(httpUrlWithoutPassword),
   SCHEMA_REGISTRY_USERNAME: optional(text),
@@ -98,7 +99,14 @@ export const table = {
   ARCHIVE_AFTER: optional(retention),
   ARCHIVE_HOOK_TIMEOUT_MS: setting(integer(1, 60 * 60_000), 60_000),
   AUDIT_STORE: optional(flag),
-  AUDIT_RETENTION_DAYS: setting(integer(1, 100_000), 365),
+
+  TOPIC_RETENTION: setting(periodMs, 7 * DAY_MS),
+  EVENT_RETENTION: setting(periodMsOrForever, 30 * DAY_MS),
+  OUTBOX_RETENTION: setting(periodMs, DAY_MS),
+  INBOX_RETENTION: optional(periodMs),
+  REQUEST_RETENTION: setting(periodMs, 30 * DAY_MS),
+  AUDIT_RETENTION: setting(periodMs, 365 * DAY_MS),
+  DELETE_AFTER: optional(periodMs),
 
   MAX_MODEL_BYTES: setting(integer(KiB, 64 * MiB), DEFAULT_LIMITS.modelBytes),
   // A task's result travels in one outbox row, and Kafka takes no more than 900 KiB of that.

@@ -7,22 +7,22 @@ import type { Settings } from '../settings/settings.js';
 
 export function topicPlans(settings: Settings, topology: Topology): TopicPlan[] {
   const { topics, caseEvents, deadLetters, signals, audit } = topology;
-  const plan = (name: string, partitions: number, hours: number): TopicPlan => ({
+  const plan = (name: string, partitions: number, keptMs: number): TopicPlan => ({
     name,
     partitions,
     config: {
       'cleanup.policy': 'delete',
-      'retention.ms': `${hours < 0 ? -1 : hours * 3_600_000}`,
+      'retention.ms': `${Number.isFinite(keptMs) ? keptMs : -1}`,
       'max.message.bytes': '1048588',
     },
   });
   return [
     ...topics.map((topic) => {
       const isForOthers = topic === caseEvents || topic === deadLetters || topic === signals || topic === audit;
-      const hours = isForOthers ? settings.EVENT_RETENTION_HOURS : settings.RETENTION_HOURS;
-      return plan(topic.name, topic === deadLetters ? 1 : settings.PARTITIONS, hours);
+      const keptMs = isForOthers ? settings.EVENT_RETENTION : settings.TOPIC_RETENTION;
+      return plan(topic.name, topic === deadLetters ? 1 : settings.PARTITIONS, keptMs);
     }),
-    plan(heartbeatTopic(settings.NAMESPACE), 1, 1),
+    plan(heartbeatTopic(settings.NAMESPACE), 1, 3_600_000),
   ];
 }
 

@@ -31,7 +31,7 @@ function acls(settings: Settings, topology: Topology, { config, outbound }: Proj
   const allow = (principal: string, operation: string, resources: string[]) =>
     `kafka-acls.sh ${bootstrap} --add --allow-principal "$${principal}" --operation ${operation} ${resources.join(' ')}`;
   const written = topicPlans(settings, topology).map(({ name }) => `--topic ${name}`);
-  const upstream = bindingsOf(topology, settings.RETENTION_HOURS, config.inbound).map(({ source }) => source);
+  const upstream = bindingsOf(topology, settings.TOPIC_RETENTION, config.inbound).map(({ source }) => source);
   const replies = replySourcesOf(settings.NAMESPACE, outbound);
   const published = [...new Set([...outbound.values()].map(({ topic }) => `--topic ${topic}`))];
   const read = [topology.commands, ...topology.pools.values(), topology.lists, ...upstream, ...replies].map(

@@ -94,7 +94,7 @@ create table caseline.tasks (
   lost_leases jsonb,
   created_at timestamptz not null,
   ended_at timestamptz
-) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 50000);
+);
 
 create index on caseline.tasks (case_id);
 create index on caseline.tasks (wake_at) where wake_at is not null;
@@ -188,7 +188,10 @@ create index on caseline.batch_items (batch_id) where status = 'sent';
 
 create table caseline.inbox (
   message_id uuid primary key
-);
+) partition by range (message_id);
+
+-- Takes the ids that no other partition does, so an insert never fails for want of one.
+create table caseline.inbox_rest partition of caseline.inbox default;
 
 create table caseline.topics (
   name text primary key

@@ -35,7 +35,7 @@ create table caseline.messages (
   reached integer, -- How many cases a broadcast has been sent to.
   received_at timestamptz not null,
   expires_at timestamptz not null
-) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 50000);
+);
 
 create index messages_pending on caseline.messages (address, status, position)
   where status in ('buffered', 'routed') and address is not null;

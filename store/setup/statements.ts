@@ -76,6 +76,7 @@ export function grantStatements(namespace: string, users: { caseline?: string; d
   };
   return [
     ...grant(users.caseline, `select, insert, update, delete on all tables in schema "${namespace}"`),
+    ...grant(users.caseline, `execute on all functions in schema "${namespace}"`).slice(1),
     ...grant(users.debezium, `select, insert, delete on "${namespace}".outbox, "${namespace}".heartbeat`),
   ];
 }

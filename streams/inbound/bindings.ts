@@ -31,13 +31,13 @@ const mappedFields = Object.keys(Intent.properties) as (keyof Intent)[];
 
 export function bindingsOf(
   { inbound }: Topology,
-  retentionHours: number,
+  retentionMs: number,
   declared: Record<string, InboundBinding> = {},
 ): Binding[] {
   const builtIn: Binding = {
     source: { group: inbound.name, lanes: { normal: inbound } },
     format: 'plain',
-    window: { binding: 'inbound', hours: retentionHours + segmentHours },
+    window: { binding: 'inbound', hours: retentionMs / 3_600_000 + segmentHours },
     map: ({ value, isTombstone }) => (isTombstone ? undefined : fieldsIn(value)),
     // Its producers do not know of each other's ids.
     scopeOf: ({ kind, name, correlationKey = null, caseId = null }) => idFrom(kind, name, correlationKey, caseId),

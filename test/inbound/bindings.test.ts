@@ -38,7 +38,7 @@ const projectWith = (binding) => projectOf('.', 'config.ts', { inbound: { shop: 
 /** Without a binding, that of the inbound topic. */
 function consumerOf(binding?: object, on = store) {
   const { signal } = new AbortController();
-  const bindings = bindingsOf(store.topology, 1, binding && projectWith(binding).config.inbound);
+  const bindings = bindingsOf(store.topology, 3_600_000, binding && projectWith(binding).config.inbound);
   return inboundConsumer(on, { log: pino({ level: 'error' }), signal }, bindings.at(-1));
 }
 

@@ -111,7 +111,7 @@ test('many bindings are not taken for a leak of listeners', async () => {
   const inbound = Object.fromEntries([...'abcdefghijkl'].map((topic) => [topic, { topic, name: 'paid' }]));
   const idle = { waitForDeliveries: (signal) => new Wakeup().wait(signal), close: async () => {} };
 
-  await startProcessor(store, () => idle, console, bindingsOf(store.topology, 1, inbound)).stop();
+  await startProcessor(store, () => idle, console, bindingsOf(store.topology, 3_600_000, inbound)).stop();
 
   expect(warn).not.toHaveBeenCalled();
 });

@@ -35,7 +35,7 @@ const postJson = async (url: string, body: string) => {
 
 describeOnStack('caseline setup', () => {
   test('is safe to run from several processes at once, and to repeat with other settings', async () => {
-    const ns = await bareNamespace({ CASELINE_PARTITIONS: '3', CASELINE_RETENTION_HOURS: '2' });
+    const ns = await bareNamespace({ CASELINE_PARTITIONS: '3', CASELINE_TOPIC_RETENTION: 'PT2H' });
 
     const runs = await Promise.all([ns.cli(['setup']), ns.cli(['setup']), ns.cli(['setup'])]);
 
@@ -45,7 +45,7 @@ describeOnStack('caseline setup', () => {
     expect(await topicOf(ns, 'commands')).toMatchObject({ partitions: 3, 'retention.ms': '7200000' });
     await expectACaseToRun(ns);
 
-    const again = await ns.cli(['setup'], { CASELINE_PARTITIONS: '5', CASELINE_RETENTION_HOURS: '3' });
+    const again = await ns.cli(['setup'], { CASELINE_PARTITIONS: '5', CASELINE_TOPIC_RETENTION: 'PT3H' });
     expect(again).toMatchObject({ code: 0, output: expect.stringContaining('keeps its 3 partitions') });
     expect(await topicOf(ns, 'commands')).toMatchObject({ partitions: 3, 'retention.ms': '10800000' });
     expect(await ns.completedCases()).toBe(1);
