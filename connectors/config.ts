@@ -33,6 +33,7 @@ export function connectorConfig({ namespace, database, pollIntervalMs }: Connect
     ...(database.password && { 'database.password': database.password }),
     ...(database.sslMode && { 'database.sslmode': database.sslMode }),
     ...(database.sslRootCert && { 'database.sslrootcert': database.sslRootCert }),
+    'database.initial.statements': refuseWithoutSlot(namespace),
     'topic.prefix': namespace,
     'slot.name': namespace,
     'publication.name': namespace,
@@ -41,6 +42,16 @@ export function connectorConfig({ namespace, database, pollIntervalMs }: Connect
     'heartbeat.action.query': `insert into ${heartbeat} default values; delete from ${heartbeat}`,
     'poll.interval.ms': String(pollIntervalMs),
   };
+}
+
+/**
+ * Debezium makes a slot where it finds none, and that slot skips what was committed before it. It has no setting against
+ * that, but runs this on each connection. It reads `;;` as a semicolon.
+ */
+function refuseWithoutSlot(namespace: string): string {
+  const slot = `select from pg_replication_slots where slot_name = '${namespace}'`;
+  const refusal = `Replication slot ${namespace} is gone. Run "caseline recover".`;
+  return `do $$ begin if not exists (${slot}) then raise exception '${refusal}';; end if;; end $$`;
 }
 
 /** Create it before the connector: a missing topic blocks the whole relay. */

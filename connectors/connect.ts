@@ -2,27 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { ConnectorConfig } from './config.js';
 import { ConnectRest } from './rest.js';
+import { type ConnectorState, hasFailed, isStopped, type Status, stateOf } from './status.js';
 
 const START_TIMEOUT_MS = 60_000;
 const POLL_INTERVAL_MS = 100;
 /** Statuses travel through a topic, so a failure may still show for a moment after the restart that cured it. */
 const STALE_FAILURE_MS = 3000;
-
-export interface ConnectorState {
-  running: boolean;
-  /** Why it is not running. */
-  reason?: string;
-}
-
-interface Status {
-  connector: PartStatus;
-  tasks: PartStatus[];
-}
-
-interface PartStatus {
-  state: string;
-  trace?: string;
-}
 
 /** A Kafka Connect cluster. Each method throws `ConnectUnreachable` if it does not answer. */
 export class Connect {
@@ -47,13 +32,65 @@ export class Connect {
     }
   }
 
+  /** The same, but it starts from its slot's position, whatever offsets it or an earlier one of that name has stored. */
+  async installAfresh(name: string, config: ConnectorConfig): Promise<void> {
+    if (!(await this.#status(name))) {
+      // Connect resets offsets only for a connector that exists.
+      await this.#rest.request('POST', '/connectors', { name, config, initial_state: 'STOPPED' }).catch((error) => {
+        throw withoutPassword(error, config['database.password']);
+      });
+      await this.#until(name, 'does not appear', (status) => status !== undefined);
+    }
+    await this.#resetOffsets(name);
+    await this.resume(name);
+    await this.install(name, config);
+  }
+
+  /** Its reason may quote the database's address, but not its password. */
   async state(name: string): Promise<ConnectorState> {
-    return stateOf(await this.#status(name));
+    const state = stateOf(await this.#status(name));
+    if (state.phase !== 'failed') return state;
+    const config = await this.#rest.request<ConnectorConfig>('GET', `${pathOf(name)}/config`);
+    const password = config?.['database.password'];
+    return password ? { ...state, reason: state.reason?.replaceAll(password, '[hidden]') } : state;
+  }
+
+  async restartFailed(name: string): Promise<void> {
+    await this.#rest.request('POST', `${pathOf(name)}/restart?includeTasks=true&onlyFailed=true`);
+  }
+
+  /** Resolves when its task is gone. It stays stopped until `resume`. Does nothing if there is no such connector. */
+  async stop(name: string): Promise<void> {
+    await this.#rest.request('PUT', `${pathOf(name)}/stop`);
+    await this.#until(name, 'does not stop', (status) => !status || (isStopped(status) && status.tasks.length === 0));
+  }
+
+  async resume(name: string): Promise<void> {
+    await this.#rest.request('PUT', `${pathOf(name)}/resume`);
+  }
+
+  /** Removes the connector, if it exists, with its stored offsets. Its slot stays. */
+  async forget(name: string): Promise<void> {
+    await this.#resetOffsets(name);
+    await this.remove(name);
   }
 
   /** Removes the connector if it exists. Its slot and its stored offsets stay. */
   async remove(name: string): Promise<void> {
     await this.#rest.request('DELETE', pathOf(name));
+  }
+
+  async #resetOffsets(name: string): Promise<void> {
+    await this.stop(name);
+    await this.#rest.request('DELETE', `${pathOf(name)}/offsets`);
+  }
+
+  async #until(name: string, failure: string, holds: (status: Status | undefined) => boolean): Promise<void> {
+    const deadline = Date.now() + START_TIMEOUT_MS;
+    while (!holds(await this.#status(name))) {
+      if (Date.now() > deadline) throw new Error(`Connector "${name}" ${failure}. See Kafka Connect's log.`);
+      await sleep(POLL_INTERVAL_MS);
+    }
   }
 
   async #untilRunning(name: string, config: ConnectorConfig): Promise<void> {
@@ -66,7 +103,7 @@ export class Connect {
       if (running && taskIsCurrent) return;
 
       if (hasFailed(status) && restartedAt === undefined) {
-        await this.#rest.request('POST', `${pathOf(name)}/restart?includeTasks=true&onlyFailed=true`);
+        await this.restartFailed(name);
         restartedAt = Date.now();
       }
       const failedAgain = hasFailed(status) && restartedAt !== undefined && Date.now() > restartedAt + STALE_FAILURE_MS;
@@ -88,25 +125,6 @@ export class Connect {
 
 function pathOf(name: string): string {
   return `/connectors/${encodeURIComponent(name)}`;
-}
-
-function hasFailed(status: Status | undefined): boolean {
-  return status !== undefined && [status.connector, ...status.tasks].some(({ state }) => state === 'FAILED');
-}
-
-function stateOf(status: Status | undefined): ConnectorState {
-  if (!status) return { running: false, reason: 'it is not installed' };
-  const { connector, tasks } = status;
-  if (connector.state !== 'RUNNING') return { running: false, reason: `it is ${summary(connector)}` };
-  if (tasks.length === 0) return { running: false, reason: 'it has no task yet' };
-  const halted = tasks.find(({ state }) => state !== 'RUNNING');
-  return halted ? { running: false, reason: `its task is ${summary(halted)}` } : { running: true };
-}
-
-/** The state and the first messages of a Java trace, whose frames mean nothing to an operator. */
-function summary({ state, trace = '' }: PartStatus): string {
-  const messages = trace.split('\n').filter((line) => /^\S/.test(line));
-  return [state, ...messages.slice(0, 4)].join('\n');
 }
 
 /** Connect's validation messages and traces may quote the configuration. */

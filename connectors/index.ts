@@ -1,3 +1,4 @@
 export { type ConnectorConfig, type ConnectorOptions, connectorConfig, heartbeatTopic } from './config.js';
-export { Connect, type ConnectorState } from './connect.js';
+export { Connect } from './connect.js';
 export { ConnectUnreachable } from './rest.js';
+export type { ConnectorState } from './status.js';

@@ -33,7 +33,7 @@ export class ConnectRest {
     }
   }
 
-  /** Resolves to undefined if there is no such thing. Only a PUT, which creates its target, fails on that. */
+  /** Resolves to undefined if there is no such thing. Only a PUT with a body, which creates its target, fails on that. */
   async request<Body>(method: string, path: string, body?: object): Promise<Body | undefined> {
     const deadline = Date.now() + RETRY_FOR_MS;
     let answer = await this.#send(method, path, body);
@@ -43,7 +43,7 @@ export class ConnectRest {
     }
 
     const { status, text } = answer;
-    if (status === 404 && method !== 'PUT') return undefined;
+    if (status === 404 && !(method === 'PUT' && body)) return undefined;
     const report = `Kafka Connect at ${this.#baseUrl} answered ${method} ${path} with ${status}`;
     if (isPassing(answer) || [502, 503, 504].includes(status)) throw new ConnectUnreachable(`${report}.`);
     if (status >= 300) throw new Error(`${report}: ${messageOf(answer)}`);

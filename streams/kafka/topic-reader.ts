@@ -23,12 +23,14 @@ export class TopicReader {
     this.#topic = topic;
   }
 
-  async open(from: 'start' | 'end'): Promise<void> {
+  /** A number is that of the records before each partition's end. */
+  async open(from: 'start' | 'end' | number): Promise<void> {
     try {
       await this.#cluster.connect();
       await this.#cluster.addTargetTopic(this.#topic);
       this.#ends = await this.#offsetsAt('end');
       this.#positions = from === 'end' ? new Map(this.#ends) : await this.#offsetsAt('start');
+      if (typeof from === 'number') this.#skipToLast(BigInt(from));
     } catch (error) {
       if (errorTypeOf(error) !== 'UNKNOWN_TOPIC_OR_PARTITION') throw explain(error as Error);
       throw new KafkaRefused(`Kafka has no topic ${this.#topic}. Check CASELINE_NAMESPACE, or run "caseline setup".`);
@@ -65,6 +67,12 @@ export class TopicReader {
     return this.#cluster.disconnect();
   }
 
+  #skipToLast(count: bigint): void {
+    for (const [partition, end] of this.#ends) {
+      if (end - count > (this.#positions.get(partition) ?? 0n)) this.#positions.set(partition, end - count);
+    }
+  }
+
   async #offsetsAt(edge: 'start' | 'end'): Promise<Map<number, bigint>> {
     const topic = this.#topic;
     const partitions = this.#cluster.findTopicPartitionMetadata(topic).map((each) => ({ partition: each.partitionId }));
@@ -95,7 +103,7 @@ export class TopicReader {
 }
 
 /** kafkajs 2.2.4 has no consumer without a group, and keeps the connections beneath its consumers under a symbol. */
-function clusterOf(kafka: KafkaClient): Cluster {
+export function clusterOf(kafka: KafkaClient): Cluster {
   const key = Object.getOwnPropertySymbols(kafka).find((each) => each.description === 'private:Kafka:createCluster');
   const create: (options: object) => Cluster = Reflect.get(kafka, key as symbol);
   return create({ allowAutoTopicCreation: false, isolationLevel: readCommitted, metadataMaxAge: 300_000 });

@@ -35,13 +35,13 @@ describe('install', () => {
       [500, { message: 'Request cannot be completed because a rebalance is expected' }],
     ];
     await connect.install('permits', config);
-    expect(await connect.state('permits')).toEqual({ running: true });
+    expect(await connect.state('permits')).toEqual({ running: true, phase: 'running' });
   });
 
   test('restarts a failed task', async () => {
     server.task = failed;
     await connect.install('permits', config);
-    expect(await connect.state('permits')).toEqual({ running: true });
+    expect(await connect.state('permits')).toEqual({ running: true, phase: 'running' });
   });
 
   test('names the cause when the task fails again after its one restart', async () => {
@@ -65,7 +65,7 @@ test('a connector can be removed twice', async () => {
   await connect.install('permits', config);
   await connect.remove('permits');
   await connect.remove('permits');
-  expect(await connect.state('permits')).toEqual({ running: false, reason: 'it is not installed' });
+  expect(await connect.state('permits')).toMatchObject({ phase: 'missing', reason: 'it is not installed' });
 });
 
 test('credentials in the URL become basic authentication', async () => {

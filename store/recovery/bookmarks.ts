@@ -1,0 +1,40 @@
+import type { Queries } from '../database/database.js';
+
+// What is known to be done, noted while all is well. A repair goes back only so far.
+
+/** The next offset that a group will read in one partition. */
+export interface Position {
+  topic: string;
+  partition: number;
+  offset: number;
+}
+
+export interface Bookmarks {
+  relayedThrough: string;
+  /** By group. */
+  readThrough: Record<string, Position[] | undefined>;
+}
+
+/** After a restore, Kafka tells of a future that this database has not seen. It must not be noted as done. */
+const allIsWell = `findings = '[]' and compared_for = pg_postmaster_start_time()`;
+
+export async function readBookmarks(db: Queries): Promise<Bookmarks> {
+  const [row] = await db.query<Bookmarks>(
+    'select relayed_through::text as "relayedThrough", read_through as "readThrough" from caseline.recovery',
+  );
+  return row as Bookmarks;
+}
+
+export async function noteRelayed(db: Queries, seq: string): Promise<void> {
+  await db.query(`update caseline.recovery set relayed_through = $1 where relayed_through < $1 and ${allIsWell}`, [
+    seq,
+  ]);
+}
+
+export async function noteRead(db: Queries, positions: Bookmarks['readThrough']): Promise<void> {
+  await db.query(
+    `update caseline.recovery set read_through = read_through || $1::jsonb
+     where read_through <> read_through || $1::jsonb and ${allIsWell}`,
+    [JSON.stringify(positions)],
+  );
+}

@@ -1,0 +1,27 @@
+import type { Queries } from '../database/database.js';
+
+/** The id of a schema, as some rows of one topic have it. */
+export interface SchemaUse {
+  topic: string;
+  id: number;
+}
+
+/** In the wire format, the four bytes after the first. */
+const idBytes = 'substring(payload from 2 for 4)';
+
+/** Reads the whole outbox. */
+export function schemasInOutbox(db: Queries): Promise<SchemaUse[]> {
+  return db.query(
+    `select topic, ('x' || encode(bytes, 'hex'))::bit(32)::int as id
+     from (select distinct topic, ${idBytes} as bytes from caseline.outbox) as used order by topic, id`,
+  );
+}
+
+/** No relay hears of an update, so the rows must be sent again. */
+export async function replaceSchemaId(db: Queries, { topic, id }: SchemaUse, newId: number): Promise<void> {
+  await db.query(
+    `update caseline.outbox set payload = overlay(payload placing int4send($3) from 2)
+     where topic = $1 and ${idBytes} = int4send($2)`,
+    [topic, id, newId],
+  );
+}
