@@ -26,7 +26,7 @@ export { rehearse } from './rehearse.js';
 export * from './relations.js';
 export { awaits } from './run/subscriptions.js';
 export * from './starts.js';
-export type { ProcessState } from './state.js';
+export { isMove, lineOf, type ProcessState, type Token } from './state.js';
 export { dossierAfter, misfitAfter, misfitAtStart, startCase, step } from './step.js';
 export { addDuration, type Duration } from './time/duration.js';
 export { type Cycle, NEVER, nextTimer } from './time/schedule.js';

@@ -41,8 +41,9 @@ export function findDueStartTimers({ db }: Store): Promise<StartTimer[]> {
 export function fireStartTimer(store: Store, { type, startId }: StartTimer): Promise<void> {
   return changeCases(store, [], async (transaction) => {
     const { tx } = transaction;
-    const [due] = await tx.query<{ cycle: Cycle | null }>(
-      'select cycle from caseline.start_timers where (type, start_id) = ($1, $2) and due_at <= now() for update skip locked',
+    const [due] = await tx.query<{ cycle: Cycle | null; dueAt: Date }>(
+      `select cycle, due_at as "dueAt" from caseline.start_timers
+       where (type, start_id) = ($1, $2) and due_at <= now() for update skip locked`,
       [type, startId],
     );
     if (!due) return;
@@ -51,6 +52,6 @@ export function fireStartTimer(store: Store, { type, startId }: StartTimer): Pro
       'update caseline.start_timers set last_due_at = due_at, due_at = $3 where (type, start_id) = ($1, $2)',
       [type, startId, next ? new Date(next.dueAt).toISOString() : null],
     );
-    await startCase({ actor: automaticUser, lane: 'normal' }, { type }, startId).perform(transaction);
+    await startCase({ actor: automaticUser, lane: 'normal' }, { type, dueAt: due.dueAt }, startId).perform(transaction);
   });
 }

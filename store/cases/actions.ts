@@ -10,6 +10,7 @@ import { runTaskListeners } from '../tasks/listeners.js';
 import { withdrawOneOff } from '../tasks/one-offs.js';
 import { aboutTask } from '../tasks/task-steps.js';
 import { handInForBatch } from '../tasks/user-tasks.js';
+import { noteEnded } from '../verify/evidence.js';
 import type { CaseFile } from './case-file.js';
 import { raiseIncident, type TracedFailure } from './incidents.js';
 import { isRepair, planRepair } from './repairs.js';
@@ -26,6 +27,7 @@ export function runCommand(file: CaseFile, command: Command): void {
     const blamed = file.blame?.next();
     if (blamed) throw CommandFailed.by(blamed);
     act(file, command);
+    noteEnded(file, command);
   } catch (error) {
     if (!(error instanceof Refusal || error instanceof CommandFailed)) throw error;
     const failure = error instanceof Refusal ? error : error.failure;
@@ -87,6 +89,7 @@ function act(file: CaseFile, command: Command): void {
 
 function refuse(file: CaseFile, command: Command, refusal: TracedFailure): void {
   file.record(command, { type: 'CommandRefused', commandId: command.id, code: refusal.code });
+  noteEnded(file, command);
   noteItemResult(file, command, 'refused', refusal);
   if (refusal.code === 'MESSAGE_NOT_AWAITED') noteFate(file, command, 'expired', 'NOT_AWAITED');
   else noteFate(file, command, 'unmatched', refusal.code);

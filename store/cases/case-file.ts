@@ -62,6 +62,7 @@ export class CaseFile {
   readonly changes = {
     steps: [] as HistoryStep[],
     trace: [] as Tracing[],
+    commands: [] as string[],
     tasks: new Set<TaskRow>(),
     endedTasks: new Map<TokenId | undefined, TaskRow>(),
     incidents: new Set<IncidentRow>(),

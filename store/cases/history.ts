@@ -2,6 +2,7 @@ import type { Instant, Place } from '../../engine/index.js';
 import type { Transaction } from '../database/database.js';
 import type { Tracing } from '../records/tracing.js';
 import type { TaskRow } from '../tasks/task-rows.js';
+import type { Evidence } from '../verify/evidence.js';
 import type { CaseFile } from './case-file.js';
 import type { CaseRow } from './case-rows.js';
 
@@ -79,6 +80,8 @@ export interface HistoryStep extends Partial<Place> {
   /** Of an entry in the process log. */
   text?: string;
   isPublic?: true;
+  /** Never published. */
+  evidence?: Evidence;
 }
 
 /** One row of a case's history, and one record on the topic. */
@@ -90,6 +93,8 @@ export interface Entry {
   steps: HistoryStep[];
   /** What the transaction changed in the dossier. It is never published. */
   trace?: Tracing[];
+  /** The ids of the commands and messages that came to their end. */
+  commands?: string[];
   /** The case's tasks after these steps, where they are known. */
   tasks?: TaskRow[];
 }
@@ -98,7 +103,8 @@ export interface Entry {
 const stepsPerEntry = 100;
 
 /** Numbers what the transaction has done to the case. That is one entry, unless there are too many steps for one. */
-export function closeEntries({ row, now, changes: { steps, trace }, tasks, storedState }: CaseFile): Entry[] {
+export function closeEntries({ row, now, changes, tasks, storedState }: CaseFile): Entry[] {
+  const { steps, trace, commands } = changes;
   const entries: Entry[] = [];
   let status = storedState?.status ?? 'active';
   row.updatedAt = now;
@@ -106,20 +112,25 @@ export function closeEntries({ row, now, changes: { steps, trace }, tasks, store
     const part = steps.slice(start, start + stepsPerEntry);
     const isLast = start + stepsPerEntry >= steps.length;
     if (part.some(({ type }) => type === 'CaseCompleted' || type === 'CaseCancelled')) status = row.status;
-    const open = isLast ? [...tasks.values()] : undefined;
-    const traced = isLast && trace.length > 0 ? trace : undefined;
-    entries.push({ row, sequence: ++row.sequence, at: now, status, steps: part, trace: traced, tasks: open });
+    const summary = isLast && { tasks: [...tasks.values()], trace: ifAny(trace), commands: ifAny(commands) };
+    entries.push({ row, sequence: ++row.sequence, at: now, status, steps: part, ...summary });
   }
   return entries;
 }
+
+const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+
+/** The number of the entry that holds the case's latest step, even if that is yet to be written. */
+export const latestEntryOf = ({ row, changes }: CaseFile): number =>
+  row.sequence + Math.ceil(changes.steps.length / stepsPerEntry);
 
 export async function appendHistory(tx: Transaction, entries: Entry[]): Promise<void> {
   if (entries.length === 0) return;
   const rows = entries.map(({ row, tasks: _, ...entry }) => ({ id: row.id, ...entry }));
   await tx.query(
-    `insert into caseline.history (case_id, sequence, at, status, steps, trace)
+    `insert into caseline.history (case_id, sequence, at, status, steps, trace, commands)
      select * from jsonb_to_recordset($1::jsonb) as added (
-       id uuid, sequence int, at timestamptz, status text, steps jsonb, trace jsonb)`,
+       id uuid, sequence int, at timestamptz, status text, steps jsonb, trace jsonb, commands uuid[])`,
     [JSON.stringify(rows)],
   );
 }

@@ -12,6 +12,7 @@ import { applyCompletion, checkResult } from '../tasks/completion.js';
 import { offerTask, reopenTask, unfinishedTask } from '../tasks/lifecycle.js';
 import { isAutomatic } from '../tasks/task-rows.js';
 import { aboutTask } from '../tasks/task-steps.js';
+import { noteEnded } from '../verify/evidence.js';
 import { runCommand } from './actions.js';
 import type { CaseFile } from './case-file.js';
 import { resolveIncidents } from './incidents.js';
@@ -86,7 +87,9 @@ const discardCommand: Plan<'DiscardCommand'> = (file, cause, { commandId }) => {
   return () => {
     if (entry) file.removeParked(entry);
     resolveIncidents(file, cause, (incident) => incident.command === command);
-    file.record(cause, { type: 'CommandDiscarded', commandId });
+    const evidence = command.action.type === 'FireTimer' ? { timer: command.action.tokenId } : undefined;
+    file.record(cause, { type: 'CommandDiscarded', commandId, evidence });
+    noteEnded(file, command);
     noteItemResult(file, command, 'refused', { code: 'COMMAND_DISCARDED', message: `${cause.actor} discarded it.` });
     noteFate(file, command, 'discarded');
     // Another message may now have the subscription that this one had.

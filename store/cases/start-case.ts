@@ -33,11 +33,13 @@ export interface NewCase {
   applicant?: string;
   /** Whoever starts it may not set what the schema marks as `readOnly`. */
   heedsReadOnly?: boolean;
+  /** When the timer that starts it was due. */
+  dueAt?: Date;
 }
 
 export function startCase(
   cause: Cause,
-  { type, businessKey = null, dossier = {}, metadata, applicant, heedsReadOnly }: NewCase,
+  { type, businessKey = null, dossier = {}, metadata, applicant, heedsReadOnly, dueAt }: NewCase,
   startId?: string,
 ): Request<CaseSummary> {
   async function perform({ store, tx, files }: CaseTransaction): Promise<CaseSummary> {
@@ -86,7 +88,7 @@ export function startCase(
       pauses,
       now: tx.now,
     });
-    file.record(cause, { type: 'CaseStarted' });
+    file.record(cause, { type: 'CaseStarted', evidence: dueAt && { timer: startId, dueAt: dueAt.getTime() } });
     adopt(file, cause, started);
     files.set(id, file);
     refreshMetadata(file);

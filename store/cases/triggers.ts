@@ -73,8 +73,10 @@ export function subscriptionsFor(file: CaseFile, action: Action): Subscription[]
 
 export function fireTimer(file: CaseFile, cause: Cause, action: ActionOf<'FireTimer'>): void {
   const outcome = decide(file, { type: 'Trigger', tokenId: action.tokenId });
-  for (const { elementId, modelKey } of subscriptionsFor(file, action))
-    file.record(cause, { type: 'TimerFired', elementId, modelKey });
+  for (const { elementId, modelKey, tokenId, trigger } of subscriptionsFor(file, action)) {
+    const evidence = { timer: tokenId, dueAt: trigger.kind === 'timer' ? trigger.dueAt : undefined };
+    file.record(cause, { type: 'TimerFired', elementId, modelKey, evidence });
+  }
   adopt(file, cause, outcome);
 }
 

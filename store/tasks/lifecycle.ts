@@ -5,6 +5,7 @@ import { resolveIncidents } from '../cases/incidents.js';
 import type { Cause } from '../commands.js';
 import { newId } from '../ids.js';
 import { Refusal } from '../refusal.js';
+import { evidenceOfNew } from '../verify/evidence.js';
 import { noteLettingGo } from './held-tasks.js';
 import { noteLostLease } from './lost-leases.js';
 import { giveUp } from './retries.js';
@@ -42,10 +43,13 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
     modelKey,
     startedAt: null,
     handedInAt: null,
+    startedAfter: null,
+    reportedAttempt: null,
     createdAt: file.now,
     endedAt: null,
   };
-  file.record(cause, { type: 'TaskCreated', ...aboutTask(task), assignee: offer?.assignee });
+  const evidence = evidenceOfNew(file, task);
+  file.record(cause, { type: 'TaskCreated', ...aboutTask(task), assignee: offer?.assignee, evidence });
   offerTask(file, task);
 }
 

@@ -51,6 +51,7 @@ export function recordResults(store: Store, results: Result[]): Promise<Result[]
       const task = file?.tasks.get(taskId);
       if (!file) continue;
       if (task && isAutomatic(task) && task.status === 'started' && task.attempt === attempt) {
+        file.putTask(task, { reportedAttempt: attempt });
         await settle(tx, file, task, outcome);
       } else if (outcome.kind !== 'requested') {
         file.record(bySystem, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });

@@ -72,6 +72,9 @@ export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   /** When its holder took it and when they handed it in, until a step of the history has told of that attempt. */
   startedAt: Date | null;
   handedInAt: Date | null;
+  /** For that step's evidence: the entry after which the attempt began, and the attempt that its worker has named. */
+  startedAfter: number | null;
+  reportedAttempt: number | null;
   createdAt: Date;
   endedAt: Date | null;
 }
@@ -93,6 +96,7 @@ export const taskColumns = `
   tasks.assignee, tasks.owner, tasks.due_at as "dueAt", tasks.follow_up_at as "followUpAt", tasks.draft,
   tasks.lost_leases as "lostLeases", tasks.created_at as "createdAt", tasks.ended_at as "endedAt",
   tasks.model_key as "modelKey", tasks.started_at as "startedAt", tasks.handed_in_at as "handedInAt",
+  tasks.started_after as "startedAfter", tasks.reported_attempt as "reportedAttempt",
   tasks.is_compensable as "isCompensable", tasks.draft_by as "draftBy"`;
 
 export function liveTasksOf(db: Queries, caseIds: string[]): Promise<TaskRow[]> {
@@ -112,12 +116,14 @@ export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<voi
     `insert into caseline.tasks (id, case_id, token_id, element_id, name, spec, lane, status, attempt, failures, lapses,
                                  holder, locked_at, wake_at, last_failure, supplied, assignee, owner, due_at,
                                  follow_up_at, draft, lost_leases, created_at, ended_at,
+                                 started_after, reported_attempt,
                                  model_key, started_at, handed_in_at, draft_by, is_compensable)
      select * from jsonb_to_recordset($1::jsonb) as changed (
        id uuid, "caseId" uuid, "tokenId" int, "elementId" text, name text, spec jsonb, lane text, status text,
        attempt int, failures int, lapses int, holder text, "lockedAt" timestamptz, "wakeAt" timestamptz,
        "lastFailure" jsonb, supplied jsonb, assignee text, owner text, "dueAt" timestamptz, "followUpAt" timestamptz,
        draft jsonb, "lostLeases" jsonb, "createdAt" timestamptz, "endedAt" timestamptz,
+       "startedAfter" int, "reportedAttempt" int,
        "modelKey" text, "startedAt" timestamptz, "handedInAt" timestamptz, "draftBy" text, "isCompensable" boolean)
      on conflict (id) do update set
        name = excluded.name, spec = excluded.spec,
@@ -126,6 +132,7 @@ export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<voi
        last_failure = excluded.last_failure, supplied = excluded.supplied, assignee = excluded.assignee,
        owner = excluded.owner, due_at = excluded.due_at, follow_up_at = excluded.follow_up_at, draft = excluded.draft,
        draft_by = excluded.draft_by, lost_leases = excluded.lost_leases, ended_at = excluded.ended_at,
+       started_after = excluded.started_after, reported_attempt = excluded.reported_attempt,
        started_at = excluded.started_at, handed_in_at = excluded.handed_in_at, is_compensable = excluded.is_compensable`,
     [JSON.stringify(tasks)],
   );

@@ -1,6 +1,6 @@
 import type { Place } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
-import type { HistoryStep } from '../cases/history.js';
+import { type HistoryStep, latestEntryOf } from '../cases/history.js';
 import { automaticUser } from '../commands.js';
 import type { TaskRow } from './task-rows.js';
 
@@ -22,15 +22,25 @@ export function aboutTask(
 }
 
 /** A step for each claim would cost a write of the case's row and an event. The task's row is written anyway. */
-export const beginAttempt = ({ now }: CaseFile): Partial<TaskRow> => ({ startedAt: now, handedInAt: null });
+export const beginAttempt = (file: CaseFile): Partial<TaskRow> => ({
+  startedAt: file.now,
+  startedAfter: latestEntryOf(file),
+  handedInAt: null,
+  reportedAttempt: null,
+});
+
+type AttemptTold = Pick<HistoryStep, 'startedAt' | 'workedMs' | 'workedBy' | 'evidence'>;
 
 /** For the step that ends an attempt, if one is under way. Each attempt is told of once. */
-export function endAttempt(file: CaseFile, task: TaskRow): Pick<HistoryStep, 'startedAt' | 'workedMs' | 'workedBy'> {
-  if (!task.startedAt) return {};
+export function endAttempt(file: CaseFile, task: TaskRow): AttemptTold {
+  const { reportedAttempt } = task;
+  file.putTask(task, { reportedAttempt: null });
+  if (!task.startedAt) return reportedAttempt === null ? {} : { evidence: { attempt: reportedAttempt } };
   const endedAt = (task.handedInAt ?? file.now).getTime();
   // This transaction may have begun before the claim that it then waited for.
   const startedAt = Math.min(task.startedAt.getTime(), endedAt);
   const workedBy = task.spec.kind === 'user' ? (task.holder ?? undefined) : automaticUser;
   file.putTask(task, { startedAt: null });
-  return { startedAt, workedMs: endedAt - startedAt, workedBy };
+  const evidence = { attempt: reportedAttempt ?? task.attempt, after: task.startedAfter ?? undefined };
+  return { startedAt, workedMs: endedAt - startedAt, workedBy, evidence };
 }

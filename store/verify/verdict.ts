@@ -1,3 +1,5 @@
+import { type Check, type CheckName, checks } from './checks.js';
+
 /** One line of a client's journal: a request that was answered with success, and the ids in that answer. */
 export type Acknowledged =
   | { kind: 'start'; caseId: string }
@@ -10,20 +12,39 @@ export interface Violation {
   detail: string;
 }
 
-export interface CheckResult {
-  name: string;
-  /** What must hold. */
-  promise: string;
+export interface CheckResult extends Check {
+  name: CheckName;
   /** How many of `unit` it has judged. */
   checked: number;
-  unit: string;
   violations: number;
   /** The first few. */
   examples: Violation[];
-  fix: string;
 }
 
 export interface Verdict {
   ok: boolean;
   checks: CheckResult[];
+}
+
+const mostExamples = 5;
+
+/** Collects a verdict. It stays small however much is wrong. */
+export class Tally {
+  readonly #results = Object.fromEntries(
+    Object.entries(checks).map(([name, check]) => [name, { name, ...check, checked: 0, violations: 0, examples: [] }]),
+  ) as unknown as Record<CheckName, CheckResult>;
+
+  count(check: CheckName, checked = 1): void {
+    this.#results[check].checked += checked;
+  }
+
+  report(check: CheckName, caseId: string | null, detail: string): void {
+    const result = this.#results[check];
+    if (result.violations++ < mostExamples) result.examples.push({ caseId, detail });
+  }
+
+  get verdict(): Verdict {
+    const results = Object.values(this.#results);
+    return { ok: results.every(({ violations }) => violations === 0), checks: results };
+  }
 }

@@ -1,27 +1,91 @@
+import { comparePage, type Difference } from '../lists/compare.js';
 import type { Store } from '../store.js';
-import type { Acknowledged, Verdict, Violation } from './verdict.js';
+import { pagesOfCases, readExhibits } from './exhibits.js';
+import { lossBy, withFates } from './fates.js';
+import { checkJournal, type Journal } from './journal.js';
+import { pagesOfOutbox } from './outbox-pages.js';
+import {
+  checkAttempts,
+  checkCommandsEndedOnce,
+  checkNumbers,
+  checkTasksEndedOnce,
+  checkTimers,
+} from './rules/history.js';
+import { checkLock } from './rules/lock.js';
+import { checkWaits } from './rules/waits.js';
+import { type Awaited, awaitedBy, checkUnderWay } from './under-way.js';
+import { Tally, type Verdict } from './verdict.js';
 
 export interface VerifyOptions {
   /** Nothing is on its way any more, so whatever has not arrived is lost. */
   atRest?: boolean;
-  acknowledged?: Iterable<Acknowledged>;
+  acknowledged?: Journal;
 }
 
-export async function verify({ db }: Store, _options: VerifyOptions = {}): Promise<Verdict> {
-  const cases = await db.query<Violation & { isWhole: boolean }>(
-    `select id as "caseId", 'Its history has a gap.' as detail,
-            sequence = (select count(*) from caseline.history where case_id = cases.id) as "isWhole"
-     from caseline.cases where archived_at is null`,
-  );
-  const broken = cases.filter(({ isWhole }) => !isWhole);
-  const check = {
-    name: 'event-numbers',
-    promise: 'Event numbers have no gaps.',
-    checked: cases.length,
-    unit: 'cases',
-    violations: broken.length,
-    examples: broken.slice(0, 5),
-    fix: 'Restore the history from a backup.',
-  };
-  return { ok: broken.length === 0, checks: [check] };
+/**
+ * Judges a namespace by its history. It only reads, a page at a time and each page in a snapshot of its own, so it may
+ * run beside live work: without `atRest` every check holds after every commit.
+ */
+export async function verify(
+  store: Store,
+  { atRest = false, acknowledged = [] }: VerifyOptions = {},
+): Promise<Verdict> {
+  const tally = new Tally();
+  await checkJournal(store, acknowledged, tally, atRest);
+  await checkCases(store, tally, atRest);
+  await checkOutbox(store, tally, atRest);
+  await checkLists(store, tally, atRest);
+  return tally.verdict;
+}
+
+/** The outbox has no index by case, so it is read once for this many. */
+const awaitedAtOnce = 20_000;
+
+async function checkCases(store: Store, tally: Tally, atRest: boolean): Promise<void> {
+  const lastStarts = new Map<string, number>();
+  const awaited: Awaited[] = [];
+  for await (const ids of pagesOfCases(store.db)) {
+    for (const exhibit of await readExhibits(store.db, ids)) {
+      checkNumbers(exhibit, tally);
+      checkCommandsEndedOnce(exhibit, tally);
+      checkTasksEndedOnce(exhibit, tally);
+      checkAttempts(exhibit, tally);
+      checkTimers(exhibit, tally, lastStarts);
+      checkLock(exhibit, tally);
+      checkWaits(exhibit, tally, atRest);
+      awaited.push(...awaitedBy(exhibit));
+    }
+    if (awaited.length >= awaitedAtOnce) await checkUnderWay(store, awaited.splice(0), tally, atRest);
+  }
+  await checkUnderWay(store, awaited, tally, atRest);
+}
+
+async function checkOutbox(store: Store, tally: Tally, atRest: boolean): Promise<void> {
+  for await (const page of pagesOfOutbox(store)) {
+    // A reminder to check the mail may rightly find none, and then leaves no trace.
+    const commands = page.commands.filter(({ action }) => action.type !== 'CheckMail');
+    tally.count('nothing-lost', commands.length);
+    for (const [{ caseId, id, action }, fate] of await withFates(store.db, commands)) {
+      if (fate !== 'known' && (fate !== 'pending' || atRest))
+        tally.report('nothing-lost', caseId, `Command ${id} (${action.type}) ${lossBy[fate]}.`);
+    }
+  }
+}
+
+const differences: Record<Difference['kind'], string> = {
+  missing: 'The lists do not have it.',
+  behind: 'The lists have not heard of its latest event.',
+  wrong: 'The lists say of it what its history does not.',
+  stray: 'The lists have it, and it does not exist.',
+};
+
+async function checkLists(store: Store, tally: Tally, atRest: boolean): Promise<void> {
+  let after: string | null = null;
+  do {
+    const page = await comparePage(store, after);
+    tally.count('lists', page.checked);
+    for (const { caseId, kind } of page.differences)
+      if (atRest || kind === 'wrong' || kind === 'stray') tally.report('lists', caseId, differences[kind]);
+    after = page.lastId;
+  } while (after !== null);
 }

@@ -125,6 +125,7 @@ function stepViewOf({
   startedAt,
   text: _,
   isPublic: __,
+  evidence: ___,
   ...step
 }: HistoryStep): HistoryEntry['steps'][number] {
   const called = modelKey === undefined ? undefined : versionOf(modelKey);

@@ -1,0 +1,17 @@
+import type { CheckResult, Verdict } from './verdict.js';
+
+export const describeVerdict = ({ checks }: Verdict): string => checks.flatMap(linesOf).join('\n');
+
+const counted = (count: number): string => count.toLocaleString('en-US');
+
+function linesOf({ name, promise, checked, unit, violations, examples, fix }: CheckResult): string[] {
+  const head = `${violations > 0 ? 'FAILED' : 'ok    '} ${name.padEnd(13)} ${promise} (${unit}: ${counted(checked)})`;
+  if (violations === 0) return [head];
+  const rest = violations - examples.length;
+  const details = [
+    ...examples.map(({ caseId, detail }) => (caseId ? `Case ${caseId}: ${detail}` : detail)),
+    ...(rest > 0 ? [`And ${counted(rest)} more.`] : []),
+    `Fix: ${fix}`,
+  ];
+  return [head, ...details.map((line) => `       ${line}`)];
+}
