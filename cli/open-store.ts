@@ -18,29 +18,35 @@ import { UsageError } from './usage-error.js';
 
 /** Waits for the database and the registry, and refuses a namespace that `setup` has not prepared for this release. */
 export function openStore(site: Site, signal: AbortSignal, hook?: EquippedHook): Promise<Store> {
-  const { db, topology, brokered, log } = site;
+  return whenServersAnswer({ log: site.log, signal }, async () => {
+    const store = await openStoreToRead(site, hook);
+    await markHook(site.db, site.project.config.beforeArchive);
+    return store;
+  });
+}
+
+/** Writes nothing, and waits for no server that is down. */
+export async function openStoreToRead(site: Site, hook?: EquippedHook): Promise<Store> {
+  const { db, topology, brokered } = site;
   const notSetUp = (reason: string) =>
     new UsageError(`Namespace "${db.namespace}" is not set up: ${reason}. Run "caseline setup" for this project.`);
 
-  return whenServersAnswer({ log, signal }, async () => {
-    const missing = await missingSetup(db, topology);
-    if (missing) throw notSetUp(missing);
-    await markHook(db, site.project.config.beforeArchive);
-    const codec = await Codec.open(brokered?.registry ?? new SchemaTable(db), topology.topics).catch((error) => {
-      throw error instanceof SchemaNotRegistered ? notSetUp(error.message) : error;
-    });
-    return {
-      db,
-      lists: listsOf(site),
-      topology,
-      codec,
-      models: new Models(),
-      recentData: new RecentData(),
-      policy: policyOf(site, hook),
-      // Each feed listens, and a project may have any number of pools.
-      hints: (new EventEmitter() as Store['hints']).setMaxListeners(0),
-    };
+  const missing = await missingSetup(db, topology);
+  if (missing) throw notSetUp(missing);
+  const codec = await Codec.open(brokered?.registry ?? new SchemaTable(db), topology.topics).catch((error) => {
+    throw error instanceof SchemaNotRegistered ? notSetUp(error.message) : error;
   });
+  return {
+    db,
+    lists: listsOf(site),
+    topology,
+    codec,
+    models: new Models(),
+    recentData: new RecentData(),
+    policy: policyOf(site, hook),
+    // Each feed listens, and a project may have any number of pools.
+    hints: (new EventEmitter() as Store['hints']).setMaxListeners(0),
+  };
 }
 
 function policyOf({ settings, project }: Site, hook: EquippedHook | undefined): Policy {

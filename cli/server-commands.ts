@@ -41,6 +41,15 @@ export function addServerCommands(program: Command, project: Option): void {
     .argument('<files...>', 'BPMN files, or folders of them')
     .action(async (paths) => (await import('./commands/deploy.js')).deploy(paths));
 
+  program
+    .command('verify')
+    .description('check that nothing was lost, repeated or left stuck; it only reads, and is safe beside live work')
+    .addOption(project)
+    .option('--at-rest', 'no work is coming in, so whatever has not arrived is lost')
+    .option('--acknowledged <file>', "also look for all that a client's journal says was acknowledged (JSON lines)")
+    .option('--json', 'print one JSON line for each tenant')
+    .action(async (options) => (await import('./commands/verify.js')).verifyTenants(options));
+
   addOperatorCommands(program);
   addBatchCommands(program);
   addDeadLetterCommands(program);

@@ -34,7 +34,15 @@ export class Tally {
     Object.entries(checks).map(([name, check]) => [name, { name, ...check, checked: 0, violations: 0, examples: [] }]),
   ) as unknown as Record<CheckName, CheckResult>;
 
+  readonly #signal: AbortSignal | undefined;
+
+  constructor(signal?: AbortSignal) {
+    this.#signal = signal;
+  }
+
+  /** Every check counts as it goes, so this is also where an interrupted one stops. */
   count(check: CheckName, checked = 1): void {
+    this.#signal?.throwIfAborted();
     this.#results[check].checked += checked;
   }
 

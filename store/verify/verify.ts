@@ -20,6 +20,7 @@ export interface VerifyOptions {
   /** Nothing is on its way any more, so whatever has not arrived is lost. */
   atRest?: boolean;
   acknowledged?: Journal;
+  signal?: AbortSignal;
 }
 
 /**
@@ -28,9 +29,9 @@ export interface VerifyOptions {
  */
 export async function verify(
   store: Store,
-  { atRest = false, acknowledged = [] }: VerifyOptions = {},
+  { atRest = false, acknowledged = [], signal }: VerifyOptions = {},
 ): Promise<Verdict> {
-  const tally = new Tally();
+  const tally = new Tally(signal);
   await checkJournal(store, acknowledged, tally, atRest);
   await checkCases(store, tally, atRest);
   await checkOutbox(store, tally, atRest);
