@@ -70,9 +70,8 @@ function startServices(
     if (!brokered && project.config.inbound) {
       log.warn('Without Kafka the inbound bindings are not read. "caseline dev --stack kafka" runs them.');
     }
-    services.push(startProcessor(store, openFeed, log, bindings));
-    const { auditDays } = store.policy;
-    if (auditDays !== undefined) services.push(startAuditKeeper(store, openFeed, log, auditDays));
+    services.push(startProcessor(store, openFeed, log, bindings, brokered?.kafka));
+    if (store.policy.auditDays !== undefined) services.push(startAuditKeeper(store, openFeed, log));
     if (!brokered) services.push(startDiscarding(store, log));
   }
   if (taken.includes('worker')) {

@@ -67,3 +67,5 @@ export function topologyOf(namespace: string, poolNames: readonly string[]): Top
 }
 
 export const subjectOf = (topic: Topic): string => `${topic.name}-value`;
+
+export const commandTopicsOf = ({ commands }: Topology): string[] => lanes.map((lane) => commands.lanes[lane].name);

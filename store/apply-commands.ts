@@ -1,16 +1,24 @@
+import type { Fault } from '../schemas/codec.js';
 import { sweepLater } from './archiving/sweep.js';
 import { changeCases } from './cases/change-cases.js';
 import type { Command } from './commands.js';
-import { admitToInbox } from './inbox.js';
+import { admitToInbox, tooOldForInbox } from './inbox.js';
 import { submit } from './lock/parking.js';
 import type { Store } from './store.js';
 
-/** Applies or parks each command once, in order, in one transaction: inbox, cases, history and outbox commit together. */
-export function applyCommands(store: Store, commands: Command[]): Promise<void> {
+/**
+ * Applies or parks each command once, in order, in one transaction: inbox, cases, history and outbox commit together.
+ * Returns those that are too old to tell from a repeat, unless an operator has `replayed` their ids.
+ */
+export function applyCommands(
+  store: Store,
+  commands: Command[],
+  replayed: ReadonlySet<string> = new Set(),
+): Promise<Map<Command, Fault>> {
   const caseIds = commands.map((command) => command.caseId);
   const commandIds = commands.map((command) => command.id);
   return changeCases(store, caseIds, async ({ tx, files }) => {
-    const unseen = await admitToInbox(tx, commandIds);
+    const { unseen, tooOld } = await admitToInbox(tx, commandIds, replayed);
     for (const command of commands) {
       if (!unseen.delete(command.id)) continue;
       const file = files.get(command.caseId);
@@ -23,5 +31,6 @@ export function applyCommands(store: Store, commands: Command[]): Promise<void> 
       tx,
       [...files.values()].flatMap(({ id, row }) => (row.archivedAt ? id : [])),
     );
+    return new Map(commands.flatMap((command) => (tooOld.has(command.id) ? [[command, tooOldForInbox]] : [])));
   });
 }

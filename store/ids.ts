@@ -11,7 +11,8 @@ let counter = 0;
  */
 export function newId(): string {
   const now = Date.now();
-  if (now > lastMs) [lastMs, counter] = [now, 0];
+  // After a clock that was far ahead has been set right, ids follow it, and for once do not ascend.
+  if (now > lastMs || now < lastMs - 60_000) [lastMs, counter] = [now, 0];
   else if (++counter > 0xfff) [lastMs, counter] = [lastMs + 1, 0];
   return `${prefixAt(lastMs)}-7${counter.toString(16).padStart(3, '0')}${randomUUID().slice(18)}`;
 }
@@ -25,6 +26,13 @@ export function idAt(time: Date, ...parts: (string | number)[]): string {
 }
 
 export const timeOfId = (id: string): Date => new Date(Number.parseInt(id.slice(0, 8) + id.slice(9, 13), 16));
+
+/**
+ * SQL for the id of an encoded command or signal, or null for other bytes. It is the first field, and follows five bytes
+ * that name the schema and one with its length.
+ */
+export const idInRecord = (bytes: string): string =>
+  `substring(encode(substring(${bytes} from 7 for 36), 'escape') from '(${idPattern.source})')::uuid`;
 
 function prefixAt(ms: number): string {
   const hex = ms.toString(16).padStart(12, '0');

@@ -8,7 +8,7 @@ import { sweep } from '../store/archiving/sweep.js';
 import { isolateFaults } from '../store/batching.js';
 import type { TracedFailure } from '../store/cases/incidents.js';
 import type { Store } from '../store/store.js';
-import { type Loop, pause, repeat } from './service.js';
+import { type Loop, repeat, usingShare } from './service.js';
 
 const intervalMs = 1000;
 const surveyIntervalMs = 24 * 60 * 60_000;
@@ -22,14 +22,6 @@ export async function runArchiver(store: Store, loop: Loop): Promise<void> {
     repeat(loop, intervalMs, () => sweepDue(store, loop)),
     store.policy.archiving.after && survey(store, loop),
   ]);
-}
-
-/** Rests after the work, so that it has the database for only this share of the time. */
-async function usingShare<Result>(share: number, { signal }: Loop, work: () => Promise<Result>): Promise<Result> {
-  const startedAt = performance.now();
-  const result = await work();
-  await pause((performance.now() - startedAt) * (1 / share - 1), signal);
-  return result;
 }
 
 async function sweepDue(store: Store, loop: Loop): Promise<'more' | 'done'> {

@@ -9,11 +9,17 @@ import type { Loop } from './service.js';
 /** Applies commands to their cases until the loop's signal aborts. */
 export function processCommands(store: Store, loop: Loop, feed: Feed): Promise<void> {
   const limit = new BatchLimit();
+  const replays = new WeakSet<Command>();
   return consumeAll<Command>(loop, feed, limit, {
-    async decode({ value }) {
+    async decode({ value, isReplay }) {
       const decoded = await store.codec.decode('command', value);
-      return 'fault' in decoded ? decoded : fromRecord(decoded.record);
+      const command = 'fault' in decoded ? decoded : fromRecord(decoded.record);
+      if (isReplay && 'record' in command) replays.add(command.record);
+      return command;
     },
-    handle: (commands) => limit.measure(commands.length, () => applyCommands(store, commands)),
+    handle(commands) {
+      const replayed = new Set(commands.flatMap((command) => (replays.has(command) ? command.id : [])));
+      return limit.measure(commands.length, () => applyCommands(store, commands, replayed));
+    },
   });
 }

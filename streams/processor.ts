@@ -6,12 +6,20 @@ import { broadcastSignals } from './broadcaster.js';
 import { processCommands } from './case-processor.js';
 import type { OpenFeed } from './feed.js';
 import type { Binding } from './inbound/bindings.js';
-import { pruneInbound, readInbound } from './inbound/read-inbound.js';
+import { readInbound } from './inbound/read-inbound.js';
+import type { KafkaClient } from './kafka/client.js';
+import { runPruner } from './retention/pruner.js';
 import { expireMessages, schedule, startOnTime } from './scheduler.js';
 import { loopStopper, type Service } from './service.js';
 
 /** The `processor` role. */
-export function startProcessor(store: Store, openFeed: OpenFeed, log: Logger, bindings: Binding[]): Service {
+export function startProcessor(
+  store: Store,
+  openFeed: OpenFeed,
+  log: Logger,
+  bindings: Binding[],
+  kafka?: KafkaClient,
+): Service {
   const stopping = loopStopper();
   const loop = { log, signal: stopping.signal };
   const feed = openFeed(store.topology.commands);
@@ -24,7 +32,7 @@ export function startProcessor(store: Store, openFeed: OpenFeed, log: Logger, bi
     expireMessages(store, loop),
     runArchiver(store, loop),
     ...bindings.map((binding) => readInbound(store, loop, openFeed, binding)),
-    pruneInbound(store, loop),
+    runPruner(store, loop, bindings, kafka),
   ]);
 
   return {

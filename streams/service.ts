@@ -61,3 +61,15 @@ export async function repeat(
     }
   }
 }
+
+/** Rests after the work, so that it has the database for only this share of the time. */
+export async function usingShare<Result>(
+  share: number,
+  { signal }: Loop,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const startedAt = performance.now();
+  const result = await work();
+  await pause((performance.now() - startedAt) * (1 / share - 1), signal);
+  return result;
+}

@@ -1,6 +1,7 @@
-import { lanes } from '../../schemas/topics.js';
+import { commandTopicsOf } from '../../schemas/topics.js';
 import { inSlice, slicesOf } from '../database/slices.js';
-import { idPattern } from '../ids.js';
+import { idInRecord } from '../ids.js';
+import { hasArrived } from '../inbox.js';
 import type { Store } from '../store.js';
 
 /** By id, those whose records are to go. */
@@ -11,23 +12,19 @@ export interface Owners {
   signals: string[];
 }
 
-/** The id is the first field of a command and of a signal. It follows five bytes that name the schema, and its length. */
-const idInPayload = `encode(substring(payload from 7 for 36), 'escape')`;
-
 /**
  * Takes only rows that nobody can miss. A command goes once it was applied or set aside. Of an erased case's events the
  * last one stays, which tells of the erasure. Returns the cases that have a command left.
  */
 export async function sweepOutbox(store: Store, owners: Owners, signal: AbortSignal): Promise<string[]> {
   const { db, topology } = store;
-  const commandTopics = lanes.map((lane) => topology.commands.lanes[lane].name);
+  const commandTopics = commandTopicsOf(topology);
   const left = await db.query<{ key: string }>(
     `with judged as materialized (
        select seq, key, case
          when topic = $3 then seq < max(seq) over (partition by topic, key)
          when topic <> all($2::text[]) then true
-         when exists (select from caseline.inbox
-                      where message_id = substring(${idInPayload} from '(${idPattern.source})')::uuid offset 0) then true
+         when ${hasArrived(idInRecord('payload'))} then true
          else sha256(payload) in (select sha256(value) from caseline.dead_letters where id = any($4::uuid[])) is true
        end as can_go, topic = any($2::text[]) as is_command
        from caseline.outbox where seq = any($1::bigint[])
@@ -54,7 +51,7 @@ async function findRows(
          when topic = any($3::text[]) then key in (select unnest($4::text[]))
          when topic = $5 then key in (select unnest($6::text[]))
          when topic = $7 then key in (select unnest($8::text[]))
-         when topic = $9 then ${idInPayload} in (select unnest($10::text[]))
+         when topic = $9 then ${idInRecord('payload')} in (select unnest($10::uuid[]))
        end`,
       [
         ...slice,

@@ -1,7 +1,8 @@
 import { isKeyValid } from '../api-keys.js';
 import { commandToSend } from '../cases/outgoing.js';
 import type { Transaction } from '../database/database.js';
-import { newId } from '../ids.js';
+import { idAt } from '../ids.js';
+import { hasArrived } from '../inbox.js';
 import { addToOutbox } from '../outbox.js';
 import { hasBulkWork, longestWait, pageSizeFor } from '../pacing.js';
 import type { Store } from '../store.js';
@@ -50,7 +51,7 @@ async function hasDrained(tx: Transaction, id: string): Promise<boolean> {
        offset 0 -- The page must be read through its index, whatever the statistics of a young table say.
      ) as item
      where batches.id = $1 and page_sent_at > now() - interval '${longestWait}' and (
-       item.status = 'sent' and not exists (select from caseline.inbox where message_id = command_id offset 0)
+       item.status = 'sent' and not ${hasArrived('command_id')}
        or page_end < total and ${hasBulkWork('item.case_id')})
      limit 1`,
     [id],
@@ -65,7 +66,7 @@ async function sendPage(store: Store, tx: Transaction, batch: BatchRow): Promise
     `update caseline.batch_items set status = 'sent', command_id = ($4::uuid[])[position - $2]
      where batch_id = $1 and position > $2 and position <= $3 and status = 'pending'
      returning position, target_id as "targetId", case_id as "caseId", command_id as "commandId"`,
-    [batchId, after, after + size, Array.from({ length: size }, newId)],
+    [batchId, after, after + size, Array.from({ length: size }, () => idAt(tx.now))],
   );
   const outgoing = items.map(({ position, targetId, caseId, commandId }) => {
     const action = batchActionOf(batch.action).commandFor(targetId, { batchId, position }, batch);

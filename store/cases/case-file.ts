@@ -1,7 +1,7 @@
 import type { CaseState, Catalog, Metadata, StepContext, TaskAt, TokenId } from '../../engine/index.js';
 import type { ItemResult } from '../batches/results.js';
 import { type Action, automaticUser, type Cause, type Command } from '../commands.js';
-import { newId } from '../ids.js';
+import { idAt, newId } from '../ids.js';
 import type { ParkedRow } from '../lock/parked-rows.js';
 import type { Mailbox } from '../messages/correlate.js';
 import type { CaseModels } from '../models.js';
@@ -156,7 +156,7 @@ export class CaseFile {
     for (const task of this.tasks.values()) if (task.tokenId === tokenId) return task;
   }
 
-  command({ actor, lane }: Cause, action: Action, id = newId()): Command {
+  command({ actor, lane }: Cause, action: Action, id = idAt(this.now)): Command {
     return { id, caseId: this.id, actor, lane, action };
   }
 

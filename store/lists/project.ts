@@ -1,8 +1,11 @@
 import type { CaseEventRecord } from '../../schemas/records.generated.js';
+import { deletedAmong } from '../retention/cases.js';
 import type { Store } from '../store.js';
 import { isLater, listingOf } from './listing.js';
 import { writeListings } from './rows.js';
 import { readTruth } from './truth.js';
+
+const freshMs = 1000;
 
 /** Brings the lists up to the latest of these events of each case, in one transaction. Their order does not matter. */
 export async function projectEvents(
@@ -16,6 +19,9 @@ export async function projectEvents(
     const known = latest.get(event.caseId);
     if (!known || isLater(event, known)) latest.set(event.caseId, event);
   }
+  // A rewind brings the events of cases that have been deleted since. A fresh event cannot be of one, and costs no query.
+  const stale = [...latest.values()].filter(({ at }) => at < Date.now() - freshMs);
+  for (const caseId of await deletedAmong(db, stale)) latest.delete(caseId);
   if (latest.size === 0) return;
   const whole = [...latest.values()].filter(({ openTasksLeftOut }) => openTasksLeftOut === 0);
   const cutShort = [...latest.values()].flatMap(({ caseId, openTasksLeftOut }) => (openTasksLeftOut > 0 ? caseId : []));

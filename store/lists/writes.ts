@@ -1,4 +1,5 @@
 import type { Queries } from '../database/database.js';
+import { hasArrived } from '../inbox.js';
 import type { Stamp } from './listing.js';
 
 /**
@@ -15,7 +16,7 @@ export interface Write {
 export async function stampsAfter(db: Queries, writes: Write[]): Promise<(Stamp | 'pending' | null)[]> {
   const rows = await db.query<Omit<Stamp, 'id'> & { id: string | null; isPending: boolean }>(
     `select cases.id, (select value::float8 from caseline.epoch) as epoch, cases.sequence,
-            command_id is not null and not exists (select from caseline.inbox where inbox.message_id = command_id)
+            command_id is not null and not ${hasArrived('command_id')}
               or (messages.status = 'routed' and messages.reason is null) is true as "isPending"
      from unnest($1::uuid[], $2::uuid[], $3::uuid[]) with ordinality as write (case_id, command_id, message_id, position)
      left join caseline.messages on messages.id = write.message_id

@@ -1,6 +1,7 @@
 import type { CaseTransaction } from '../cases/change-cases.js';
 import { commandToSend } from '../cases/outgoing.js';
 import { deliveryOf } from '../cases/triggers.js';
+import { idAt } from '../ids.js';
 import type { Outgoing } from '../outbox.js';
 import type { Store } from '../store.js';
 import { type Address, addressIdOf } from './address.js';
@@ -65,7 +66,7 @@ export async function storeLetters({ store, tx, outgoing }: CaseTransaction, let
 function toItsCase(store: Store, letter: Letter, now: Date): Outgoing {
   const { messageId, caseId, actor, lane, correlationKey: key, ttlMs } = letter;
   const action = { ...deliveryOf({ ...letter, key }, now.getTime() + ttlMs), messageId };
-  return commandToSend(store, { id: messageId, caseId: caseId as string, actor, lane, action }, now);
+  return commandToSend(store, { id: idAt(now, messageId), caseId: caseId as string, actor, lane, action }, now);
 }
 
 function announcementOf({ codec, topology: { signals } }: Store, letter: Letter, now: Date): Outgoing {

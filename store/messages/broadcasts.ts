@@ -4,7 +4,8 @@ import { commandToSend } from '../cases/outgoing.js';
 import { deliveryOf } from '../cases/triggers.js';
 import type { Cause } from '../commands.js';
 import type { Queries, Transaction } from '../database/database.js';
-import { idFrom } from '../ids.js';
+import { idAt } from '../ids.js';
+import { hasArrived } from '../inbox.js';
 import { hasBulkWork, longestWait, pageSizeFor } from '../pacing.js';
 import type { Store } from '../store.js';
 import { startBySignal } from './starts.js';
@@ -15,6 +16,7 @@ interface Broadcast extends Cause {
   key: string | null;
   payload: Variables;
   expiresAt: Date;
+  openedAt: Date;
   page: string[];
 }
 
@@ -46,7 +48,7 @@ export function advanceBroadcasts(store: Store, name: string): Promise<void> {
     for (let count = 0; count < signalsInTransaction; count++) {
       const [oldest] = await transaction.tx.query<Broadcast>(
         `select id, messages.name, correlation_key as key, payload, sent_by as actor, lane, page,
-                expires_at as "expiresAt"
+                expires_at as "expiresAt", opened_at as "openedAt"
          from caseline.broadcasts join caseline.messages using (id)
          where id = (select id from caseline.broadcasts where name = $1 order by position limit 1)
          for update of broadcasts skip locked`,
@@ -58,14 +60,14 @@ export function advanceBroadcasts(store: Store, name: string): Promise<void> {
 }
 
 /** It is also the command's id, so the inbox lets a signal reach a case only once. */
-const deliveryIdOf = ({ id }: Broadcast, caseId: string): string => idFrom(id, caseId);
+const deliveryIdOf = ({ id, openedAt }: Broadcast, caseId: string): string => idAt(openedAt, id, caseId);
 
 async function hasDrained(tx: Transaction, broadcast: Broadcast): Promise<boolean> {
   if (broadcast.page.length === 0) return true;
   const busy = await tx.query(
     `select from caseline.broadcasts, unnest(page, $2::uuid[]) as sent (case_id, command_id)
      where id = $1 and page_sent_at > now() - interval '${longestWait}'
-       and (not exists (select from caseline.inbox where message_id = command_id offset 0) or ${hasBulkWork('sent.case_id')})
+       and (not ${hasArrived('command_id')} or ${hasBulkWork('sent.case_id')})
      limit 1`,
     [broadcast.id, broadcast.page.map((caseId) => deliveryIdOf(broadcast, caseId))],
   );

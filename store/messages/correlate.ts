@@ -3,7 +3,7 @@ import type { CaseFile } from '../cases/case-file.js';
 import type { CaseTransaction } from '../cases/change-cases.js';
 import { commandToSend } from '../cases/outgoing.js';
 import { type ActionOf, automaticUser, type Cause } from '../commands.js';
-import { newId } from '../ids.js';
+import { idAt } from '../ids.js';
 import { runParked } from '../lock/parking.js';
 import type { Address } from './address.js';
 import { addressOf, storeLetters } from './arrivals.js';
@@ -70,7 +70,7 @@ export async function correlate(transaction: CaseTransaction): Promise<void> {
     if (!hasTime) break;
     taken += await takeMail(transaction, keysOf);
   }
-  for (const command of reminders.commands()) transaction.outgoing.push(commandToSend(store, command, tx.now));
+  for (const command of reminders.commands(tx.now)) transaction.outgoing.push(commandToSend(store, command, tx.now));
 }
 
 /** Lets the locked cases take the messages that are on their way to them, without waiting to be asked. */
@@ -131,10 +131,10 @@ class Reminders {
     if (lane === 'normal') reminder.lane = lane;
   }
 
-  commands() {
+  commands(now: Date) {
     return [...this.#byCase].flatMap(([caseId, { lane, addresses }]) =>
       Array.from({ length: Math.ceil(addresses.length / addressesInCommand) }, () => ({
-        id: newId(),
+        id: idAt(now),
         caseId,
         actor: automaticUser,
         lane,

@@ -6,7 +6,7 @@ create table caseline.retention (
   pruned_at jsonb not null default '{}', -- When each pruner last went through its table.
   mark jsonb, -- A point in the outbox that the relay has yet to reach.
   checked_seq bigint not null default 0, -- That of the last mark that it has reached.
-  generation integer not null default 0, -- Rises with each recovery, so that what was seen before counts for nothing.
+  generation integer not null default 0, -- Rises with each look at the topics and each recovery, so that no stale look counts.
   recovered_at timestamptz,
   inbox_horizon uuid, -- The latest id that the inbox has forgotten.
   deleted_through timestamptz -- The latest change to any case that was deleted.
@@ -51,6 +51,9 @@ create table caseline.inbox_spans (
 
 create function caseline.first_id_at(at timestamptz) returns uuid language sql stable
   return rpad(lpad(to_hex(floor(extract(epoch from at) * 1000)::bigint), 12, '0'), 32, '0')::uuid;
+
+create function caseline.time_of_id(id uuid) returns timestamptz language sql immutable
+  return to_timestamp(('x' || left(replace(id::text, '-', ''), 12))::bit(48)::bigint / 1000.0);
 
 -- These two run with their owner's rights, so that Caseline's user needs none for DDL. Commands queue up behind one
 -- that waits for its lock, so it soon gives up.

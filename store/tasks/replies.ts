@@ -15,6 +15,7 @@ import { type AutomaticTask, isAutomatic, needsWork } from './task-rows.js';
 export interface TaskReply {
   /** The same whenever its record is delivered. */
   id: string;
+  isReplay?: boolean;
   caseId: string;
   taskId: string;
   outcome: Completed<TaskResult> | Failed;
@@ -32,12 +33,18 @@ export function findRequesters({ db }: Store, taskIds: string[]): Promise<TaskRe
 /**
  * The first reply ends its task, whichever attempt it answers. Every attempt sends the same request, so a system that
  * drops repeats answers only once: perhaps before the forwarder has noted the sending, or while the task is retried.
+ * Returns the ids of those that are too old to tell from a repeat.
  */
-export function recordReplies(store: Store, replies: TaskReply[]): Promise<void> {
+export function recordReplies(store: Store, replies: TaskReply[]): Promise<Set<string>> {
   const caseIds = replies.map((reply) => reply.caseId);
   const replyIds = replies.map((reply) => reply.id);
   return changeCases(store, caseIds, async ({ tx, files }) => {
-    const unseen = await admitToInbox(tx, replyIds);
+    // However old a result is, it would have ended its task if it had come before.
+    const vouched = replies.filter(({ isReplay, caseId, taskId, outcome }) => {
+      const task = files.get(caseId)?.tasks.get(taskId);
+      return isReplay || (outcome.kind === 'completed' && task !== undefined && needsWork(task));
+    });
+    const { unseen, tooOld } = await admitToInbox(tx, replyIds, new Set(vouched.map(({ id }) => id)));
     for (const { id, caseId, taskId, outcome } of replies) {
       const file = files.get(caseId);
       if (!file || !unseen.delete(id)) continue;
@@ -54,6 +61,7 @@ export function recordReplies(store: Store, replies: TaskReply[]): Promise<void>
         if (!task) await reportIfCancelled(tx, file, taskId, outcome);
       }
     }
+    return tooOld;
   });
 }
 

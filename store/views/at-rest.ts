@@ -1,4 +1,5 @@
 import type { Queries } from '../database/database.js';
+import { hasArrived } from '../inbox.js';
 
 export interface Expectation {
   caseId: string;
@@ -9,7 +10,7 @@ export interface Expectation {
 /** Tells for each whether its case has come to rest: it has ended, has an incident, or waits only for the outside. */
 export async function areAtRest(db: Queries, awaited: Expectation[]): Promise<boolean[]> {
   const rows = await db.query<{ atRest: boolean }>(
-    `select (command_id is null or exists (select from caseline.inbox where message_id = command_id))
+    `select (command_id is null or ${hasArrived('command_id')})
         and not exists (select from caseline.messages where case_id = awaited.id and status = 'routed' and reason is null)
         and (exists (select from caseline.incidents where case_id = awaited.id and resolved_at is null)
              or not exists (select from caseline.cases where id = awaited.id and status = 'active' and continuations > 0)

@@ -3,17 +3,15 @@ import { BatchLimit } from '../../store/batching.js';
 import { idFrom } from '../../store/ids.js';
 import { type Arrival, applyInbound, laneOf } from '../../store/inbound/apply-inbound.js';
 import { intentOf } from '../../store/inbound/intent.js';
-import { pruneSeen } from '../../store/inbound/seen.js';
 import { Overload } from '../../store/overload.js';
 import { Refusal } from '../../store/refusal.js';
 import type { Store } from '../../store/store.js';
 import { type Consumer, consumeAll } from '../consume.js';
 import type { Delivery, OpenFeed } from '../feed.js';
-import { type Loop, pause, repeat } from '../service.js';
+import { type Loop, pause } from '../service.js';
 import type { Binding } from './bindings.js';
 import { decodeRecord } from './decode-record.js';
 
-const [pruneEveryMs, prunePage] = [60_000, 5000];
 const overloadPauseMs = 250;
 
 /** Applies one binding's records until the loop's signal aborts. */
@@ -63,8 +61,4 @@ async function arrivalOf(store: Store, binding: Binding, delivery: Delivery): Pr
       fault: `${error.message} ${error.fix}`,
     };
   }
-}
-
-export function pruneInbound({ db }: Store, loop: Loop): Promise<void> {
-  return repeat(loop, pruneEveryMs, async () => ((await pruneSeen(db, prunePage)) < prunePage ? 'done' : 'more'));
 }

@@ -32,10 +32,14 @@ export async function withAdmin<Result>(kafka: KafkaClient, work: (admin: Admin)
   }
 }
 
-/** The same on a connection that several questions share. */
-export async function readGroupOffsets(admin: Admin, group: string, topics: string[]): Promise<PartitionOffsets[]> {
+/** The same on a connection that several questions share. Without a group, only the topics' own offsets. */
+export async function readGroupOffsets(
+  admin: Admin,
+  group: string | undefined,
+  topics: string[],
+): Promise<PartitionOffsets[]> {
   // Before the ends, so that an offset beyond its end always means that Kafka has lost records.
-  const commits = await admin.fetchOffsets({ groupId: group });
+  const commits = group === undefined ? [] : await admin.fetchOffsets({ groupId: group });
   const found: PartitionOffsets[] = [];
   for (const topic of topics) {
     const ofTopic = commits.find((each) => each.topic === topic)?.partitions ?? [];

@@ -1,14 +1,16 @@
 import type { Logger } from 'pino';
 import type { Json } from '../../engine/index.js';
+import { DAY_MS } from '../../engine/time/duration.js';
 import type { Decoded, Fault } from '../../schemas/codec.js';
 import { BatchLimit } from '../../store/batching.js';
-import { idFrom } from '../../store/ids.js';
+import { idAt, timeOfId } from '../../store/ids.js';
+import { tooOldForInbox } from '../../store/inbox.js';
 import type { Refusal } from '../../store/refusal.js';
 import { checkSize } from '../../store/storable.js';
 import type { Store } from '../../store/store.js';
 import { findRequesters, recordReplies, type TaskReply } from '../../store/tasks/replies.js';
 import { type Consumer, consumeAll } from '../consume.js';
-import type { OpenFeed, Source } from '../feed.js';
+import type { Delivery, OpenFeed, Source } from '../feed.js';
 import { decodeRecord } from '../inbound/decode-record.js';
 import type { UpstreamRecord } from '../inbound/record.types.js';
 import type { Loop } from '../service.js';
@@ -42,6 +44,7 @@ export function replySourcesOf(namespace: string, outbound: ReadonlyMap<string, 
 /** A record that may be a reply. Its fault counts only if it is, since the topic also has the replies to others. */
 interface Candidate {
   id: string;
+  isReplay?: boolean;
   taskId: string;
   decoded: Decoded<UpstreamRecord<Json>>;
 }
@@ -60,11 +63,10 @@ function replyConsumer(store: Store, log: Logger, { bindings }: ReplySource, lim
 
   return {
     async decode(delivery) {
-      const { topic, partition, offset } = delivery;
       const taskId = taskIdOf(delivery);
       if (!taskId) return undefined;
       const decoded = await decodeRecord(store, delivery, shared.format ?? 'plain');
-      return { record: { id: idFrom(taskId, topic, partition, offset), taskId, decoded } };
+      return { record: { id: replyIdOf(taskId, delivery), taskId, decoded, isReplay: delivery.isReplay } };
     },
 
     async handle(candidates) {
@@ -76,7 +78,7 @@ function replyConsumer(store: Store, log: Logger, { bindings }: ReplySource, lim
       const refused = new Map<Candidate, Fault>();
       const replies: TaskReply[] = [];
       for (const candidate of candidates) {
-        const { id, taskId, decoded } = candidate;
+        const { id, taskId, decoded, isReplay } = candidate;
         const task = requesters.get(taskId);
         const binding = task && bindings.get(task.taskType);
         if (!binding) continue;
@@ -85,13 +87,24 @@ function replyConsumer(store: Store, log: Logger, { bindings }: ReplySource, lim
         if ('fault' in outcome) {
           refused.set(candidate, { ...outcome, fault: `Reply to task ${taskId} of case ${caseId}: ${outcome.fault}` });
         } else {
-          replies.push({ id, caseId, taskId, outcome });
+          replies.push({ id, caseId, taskId, outcome, isReplay });
         }
       }
-      if (replies.length > 0) await limit.measure(replies.length, () => recordReplies(store, replies));
+      if (replies.length === 0) return refused;
+      const tooOld = await limit.measure(replies.length, () => recordReplies(store, replies));
+      for (const candidate of candidates) if (tooOld.has(candidate.id)) refused.set(candidate, tooOldForInbox);
       return refused;
     },
   };
+}
+
+const longestReplyMs = 10 * 365 * DAY_MS;
+
+/** The record's time is another team's word. Where that cannot be true, the task's stands in. */
+function replyIdOf(taskId: string, { topic, partition, offset, timestamp }: Delivery): string {
+  const askedAt = timeOfId(taskId);
+  const tookMs = timestamp - askedAt.getTime();
+  return idAt(tookMs > 0 && tookMs < longestReplyMs ? new Date(timestamp) : askedAt, taskId, topic, partition, offset);
 }
 
 /** Only a `PermanentFailure` says that the request has failed. Any other failure is the mapping's, and can be mended. */
