@@ -73,7 +73,10 @@ await withLifetime(async ({ signal, defer, untilStopped }) => {
   defer(stack.stop);
 
   async function runOnEmptyStore(name: string): Promise<Record<string, number>> {
-    const ns = new Namespace({ ...tried, ...stack.settings }, project);
+    const ns = new Namespace(
+      { ...tried, ...stack.settings, CASELINE_RELAY: tried.CASELINE_RELAY ?? 'debezium' },
+      project,
+    );
     try {
       await ns.setUp();
       return await Promise.race([onStack[name](ns), untilStopped().then(() => Promise.reject(signal.reason))]);

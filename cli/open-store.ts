@@ -6,6 +6,7 @@ import type { EquippedHook } from '../store/archiving/archive.types.js';
 import { markHook } from '../store/archiving/hook-mark.js';
 import { RecentData } from '../store/cases/case-data.js';
 import { Models } from '../store/models.js';
+import { relayInForce } from '../store/relay/state.js';
 import { SchemaTable } from '../store/schema-table.js';
 import { missingSetup } from '../store/setup/checks.js';
 import type { Policy, Store } from '../store/store.js';
@@ -33,6 +34,7 @@ export async function openStoreToRead(site: Site, hook?: EquippedHook): Promise<
 
   const missing = await missingSetup(db, topology);
   if (missing) throw notSetUp(missing);
+  await demandSameKindOfRelay(site);
   const codec = await Codec.open(brokered?.registry ?? new SchemaTable(db), topology.topics).catch((error) => {
     throw error instanceof SchemaNotRegistered ? notSetUp(error.message) : error;
   });
@@ -47,6 +49,13 @@ export async function openStoreToRead(site: Site, hook?: EquippedHook): Promise<
     // Each feed listens, and a project may have any number of pools.
     hints: (new EventEmitter() as Store['hints']).setMaxListeners(0),
   };
+}
+
+/** An embedded process would take the rows meant for Kafka, and each kind writes schema ids that the other cannot read. */
+async function demandSameKindOfRelay({ db, brokered }: Site): Promise<void> {
+  const relay = await relayInForce(db);
+  if ((relay === 'embedded') === !brokered) return;
+  throw new UsageError(`Namespace "${db.namespace}" was set up for another relay. Set CASELINE_RELAY=${relay}.`);
 }
 
 function policyOf({ settings, project }: Site, hook: EquippedHook | undefined): Policy {

@@ -2,7 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import { buildServer } from '../api/server.js';
 import { outboundPool } from '../schemas/topics.js';
 import type { Keyring } from '../sdk/services/keyring.js';
-import { slotState } from '../store/setup/checks.js';
+import { relayState } from '../store/relay/state.js';
 import type { Store } from '../store/store.js';
 import { startAuditKeeper } from '../streams/audit-keeper.js';
 import { withDeadLetters } from '../streams/dead-letter-feed.js';
@@ -12,6 +12,7 @@ import { bindingsOf } from '../streams/inbound/bindings.js';
 import { KafkaFeed } from '../streams/kafka/kafka-feed.js';
 import { startLists } from '../streams/lists/lists.js';
 import { startForwarder } from '../streams/outbound/forwarder.js';
+import { startPoller } from '../streams/poller.js';
 import { startProcessor } from '../streams/processor.js';
 import type { Service } from '../streams/service.js';
 import { servedBy } from '../streams/worker/call-handler.js';
@@ -45,9 +46,12 @@ export async function startRoles(
   const api = { boundTopics: boundTopicsOf(site.project), trustedProxies: site.settings.TRUSTED_PROXIES };
   const server = taken.includes('api') ? await buildServer({ store, log, readiness: notReady, api }) : undefined;
   services.push(...startServices(site, store, keyring, taken, pools));
+  const poller = site.brokered && startPoller(store, site.brokered.kafka, log, site.settings.POLLER_SWEEP_MS);
 
   async function stop(): Promise<void> {
     await Promise.all([server?.close(), ...services.map((service) => service.stop())]);
+    // Last, to send what the others have committed while they drained.
+    await poller?.stop();
   }
   return { server, notReady, stop };
 }
@@ -97,11 +101,11 @@ function startServices(
   return services;
 }
 
-async function reasonsNotReady({ db, brokered }: Site, services: Service[]): Promise<string[]> {
+async function reasonsNotReady({ db }: Site, services: Service[]): Promise<string[]> {
   const reasons = services.flatMap((service) => service.notReady() ?? []);
   try {
-    const slot = await slotState(db, db.namespace);
-    if (brokered && slot !== 'streaming') reasons.push(`Debezium is not relaying: its replication slot is ${slot}.`);
+    const { trouble } = await relayState(db);
+    if (trouble) reasons.push(trouble);
   } catch {
     reasons.push('PostgreSQL cannot be reached.');
   }

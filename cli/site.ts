@@ -42,7 +42,7 @@ export async function openSite(
     demand(
       settings,
       ['DATABASE_URL', 'KAFKA_BROKERS', 'SCHEMA_REGISTRY_URL'],
-      'the Debezium relay needs these servers. To run without them, use "caseline dev".',
+      'Caseline needs these servers. To run without them, use "caseline dev".',
     );
   }
   const log = processLog.child({ namespace: NAMESPACE });

@@ -11,6 +11,8 @@ export interface Outgoing {
 
 export interface OutboxRow extends Outgoing {
   seq: string;
+  /** Every relay delivers it as the header of that name. */
+  id: string;
 }
 
 /** The relay sends rows in the order in which they were inserted and committed. */
@@ -32,10 +34,10 @@ export async function addToOutbox(tx: Queries, records: Outgoing[]): Promise<voi
   );
 }
 
-/** For a polling relay. It deletes what it has delivered: a cursor would skip a row that commits late. */
+/** For the in-process relay. It deletes what it has delivered: a cursor would skip a row that commits late. */
 export async function readOutbox(db: Queries, topic: string, limit: number): Promise<OutboxRow[]> {
   const rows = await db.query<OutboxRow>(
-    'select seq::text, topic, key, payload, traceparent from caseline.outbox where topic = $1 order by outbox.seq limit $2',
+    'select seq::text, id, topic, key, payload, traceparent from caseline.outbox where topic = $1 order by outbox.seq limit $2',
     [topic, limit],
   );
   return rows.map((row) => ({ ...row, payload: Buffer.from(row.payload), traceparent: row.traceparent ?? undefined }));

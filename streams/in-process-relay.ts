@@ -34,12 +34,12 @@ export function openOutboxFeed(store: Store, source: Source, log: Logger): Reade
         lane,
         0,
         rows.map(
-          ({ seq, key, payload, traceparent }): Delivery => ({
+          ({ seq, id, key, payload, traceparent }): Delivery => ({
             ...common,
             offset: seq,
             key: Buffer.from(key),
             value: payload,
-            headers: traceparent ? { traceparent: Buffer.from(traceparent) } : {},
+            headers: { id: Buffer.from(id), ...(traceparent && { traceparent: Buffer.from(traceparent) }) },
           }),
         ),
       );

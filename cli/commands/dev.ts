@@ -33,7 +33,7 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
   await withLifetime(async (lifetime) => {
     const { signal, defer, untilStopped } = lifetime;
     const own = { ...settingsToJoin(given, tokens), CASELINE_AUDIT_STORE: `${given.AUDIT_STORE ?? true}` };
-    const stack = options.stack === 'kafka' ? await startOwnStack(data, lifetime) : undefined;
+    const stack = options.stack === 'kafka' ? await startOwnStack(given, data, lifetime) : undefined;
     const tenants = readTenants({
       ...process.env,
       ...standInsFor(process.env, project.services),
@@ -77,10 +77,10 @@ function settingsToJoin({ TENANTS, NAMESPACE }: Settings, tokens: Map<string, st
   return { CASELINE_TENANTS: [...tokens.keys()].join(','), ...Object.fromEntries(own) };
 }
 
-async function startOwnStack(data: DataFolder, { signal, defer }: Lifetime) {
+async function startOwnStack({ RELAY }: Settings, data: DataFolder, { signal, defer }: Lifetime) {
   const stack = await startStack({ dataDir: data.pathOf('stack'), onProgress: console.log, signal });
   defer(stack.stop);
-  return stack;
+  return RELAY === 'poller' ? { ...stack, settings: { ...stack.settings, CASELINE_RELAY: RELAY } } : stack;
 }
 
 async function deployModels(store: Store, { folder, models }: Project): Promise<DeploymentView | undefined> {

@@ -41,7 +41,7 @@ const [KiB, MiB] = [1024, 1024 * 1024];
 export const table = {
   NAMESPACE: setting(namespace, 'caseline'),
   TENANTS: optional(listOf(namespace)),
-  RELAY: optional(oneOf('debezium', 'embedded')),
+  RELAY: optional(oneOf('debezium', 'poller', 'embedded')),
   DATA_DIR: optional(text),
   LOG_LEVEL: optional(oneOf('debug', 'info', 'warn', 'error')),
 
@@ -86,6 +86,7 @@ export const table = {
   CONNECT_URL: optional(httpUrl),
   CONNECT_DATABASE_URL: optional(postgresUrl),
   CONNECT_POLL_INTERVAL_MS: setting(integer(1, 10_000), 10),
+  POLLER_SWEEP_MS: setting(integer(10, 3_600_000), 1000),
 
   WORKER_CONCURRENCY: setting(integer(1, 100_000), 100),
   WORKER_LEASE_MS: setting(integer(500), 10_000),

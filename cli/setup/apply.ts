@@ -1,23 +1,23 @@
-import { Connect } from '../../connectors/index.js';
 import { markHook } from '../../store/archiving/hook-mark.js';
-import type { Queries } from '../../store/database/database.js';
 import { listsStatements } from '../../store/lists/setup.js';
 import { SchemaTable } from '../../store/schema-table.js';
 import { whileSoleSetup } from '../../store/setup/checks.js';
+import { embeddedStatements } from '../../store/setup/relay-statements.js';
 import { setupStatements } from '../../store/setup/statements.js';
 import { ensureTopics } from '../../streams/kafka/topic-admin.js';
 import { listsOf } from '../lists-database.js';
 import { whenServersAnswer } from '../patience.js';
-import { demand } from '../settings/settings.js';
+import { relayOf } from '../settings/settings.js';
 import type { Site } from '../site.js';
-import { connectorPlan, topicPlans } from './plan.js';
+import { topicPlans } from './plan.js';
+import { runAll, type Steps, useDebezium, usePoller } from './relays.js';
 
 const patienceMs = 60_000;
 
 /** Makes what the namespace lacks. Every step is safe to repeat, so after an outage it simply begins again. */
 export async function setUp(site: Site, stopping: AbortSignal): Promise<void> {
   const loop = { log: site.log, signal: AbortSignal.any([stopping, AbortSignal.timeout(patienceMs)]) };
-  const steps = site.brokered ? forDebezium(site, site.brokered) : forEmbedded(site);
+  const steps = site.brokered ? forKafka(site, site.brokered, stopping) : forEmbedded(site);
   await whenServersAnswer(loop, () => whileSoleSetup(site.db, steps));
   const lists = listsOf(site);
   const urlSetting = site.settings.LISTS_DATABASE_URL && 'CASELINE_LISTS_DATABASE_URL';
@@ -25,35 +25,28 @@ export async function setUp(site: Site, stopping: AbortSignal): Promise<void> {
   await markHook(site.db, site.project.config.beforeArchive);
 }
 
-type Steps = (session: Queries) => Promise<void>;
-
-function forDebezium({ settings, topology, log }: Site, { kafka, registry }: NonNullable<Site['brokered']>): Steps {
-  const { NAMESPACE, CONNECT_URL, DATABASE_URL } = demand(
-    settings,
-    ['NAMESPACE', 'CONNECT_URL', 'DATABASE_URL'],
-    'setup installs the connector there. If Caseline may not, use "caseline setup --print".',
-  );
+function forKafka(site: Site, { kafka, registry }: NonNullable<Site['brokered']>, stopping: AbortSignal): Steps {
+  const { settings, topology, log } = site;
+  const relay = relayOf(settings);
+  const useRelay = relay === 'poller' ? usePoller(site, stopping) : useDebezium(site, kafka, stopping);
   const replication = { factor: settings.REPLICATION_FACTOR, minInSync: settings.MIN_INSYNC_REPLICAS };
-  const connector = connectorPlan(settings, settings.CONNECT_DATABASE_URL ?? DATABASE_URL);
 
   return async (session) => {
     // Topics come first: once the SQL has listed one, any process may put rows for it in the outbox.
     for (const remark of await ensureTopics(kafka, topicPlans(settings, topology), replication)) log.warn(remark);
     for (const topic of topology.topics) await registry.register(topic);
-    for (const statement of setupStatements(NAMESPACE, topology, 'debezium')) await session.query(statement);
-    await new Connect(CONNECT_URL).install(NAMESPACE, connector);
+    await runAll(session, setupStatements(settings.NAMESPACE, topology, relay));
+    await useRelay(session);
   };
 }
 
 function forLists({ settings }: Site, schema: string): Steps {
-  return async (session) => {
-    for (const statement of listsStatements(schema, settings.LISTS_INDEXED_LABELS)) await session.query(statement);
-  };
+  return (session) => runAll(session, listsStatements(schema, settings.LISTS_INDEXED_LABELS));
 }
 
 function forEmbedded({ settings, topology }: Site): Steps {
   return async (session) => {
-    for (const statement of setupStatements(settings.NAMESPACE, topology, 'embedded')) await session.query(statement);
+    await runAll(session, [...setupStatements(settings.NAMESPACE, topology, 'embedded'), ...embeddedStatements]);
     for (const topic of topology.topics) await new SchemaTable(session).register(topic);
   };
 }

@@ -1,7 +1,7 @@
 import { type ConnectorConfig, connectorConfig, heartbeatTopic } from '../../connectors/index.js';
 import type { Topology } from '../../schemas/topics.js';
 import type { TopicPlan } from '../../streams/kafka/topic-admin.js';
-import type { Settings } from '../settings/settings.js';
+import { relayOf, type Settings } from '../settings/settings.js';
 
 // What `setup` makes and `setup --print` shows.
 
@@ -22,7 +22,7 @@ export function topicPlans(settings: Settings, topology: Topology): TopicPlan[] 
       const keptMs = isForOthers ? settings.EVENT_RETENTION : settings.TOPIC_RETENTION;
       return plan(topic.name, topic === deadLetters ? 1 : settings.PARTITIONS, keptMs);
     }),
-    plan(heartbeatTopic(settings.NAMESPACE), 1, 3_600_000),
+    ...(relayOf(settings) === 'debezium' ? [plan(heartbeatTopic(settings.NAMESPACE), 1, 3_600_000)] : []),
   ];
 }
 

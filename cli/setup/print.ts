@@ -3,13 +3,15 @@ import { compatibility } from '../../schemas/registry.js';
 import { subjectOf, type Topology } from '../../schemas/topics.js';
 import { inNamespace } from '../../store/database/database.js';
 import { listsSchemaOf, listsStatements } from '../../store/lists/setup.js';
+import { relayStatements } from '../../store/setup/relay-statements.js';
 import { grantStatements, setupStatements } from '../../store/setup/statements.js';
 import { bindingsOf } from '../../streams/inbound/bindings.js';
 import { resolveReplication } from '../../streams/kafka/topic-admin.js';
 import { replySourcesOf } from '../../streams/outbound/replies.js';
 import { type SetupPart, setupParts } from '../choices.js';
 import type { Project } from '../project.js';
-import type { Settings } from '../settings/settings.js';
+import { relayOf, type Settings } from '../settings/settings.js';
+import { UsageError } from '../usage-error.js';
 import { connectorPlan, topicPlans } from './plan.js';
 
 const bootstrap = '--bootstrap-server "$BROKERS"';
@@ -34,11 +36,12 @@ function acls(settings: Settings, topology: Topology, { config, outbound }: Proj
   const upstream = bindingsOf(topology, settings.TOPIC_RETENTION, config.inbound).map(({ source }) => source);
   const replies = replySourcesOf(settings.NAMESPACE, outbound);
   const published = [...new Set([...outbound.values()].map(({ topic }) => `--topic ${topic}`))];
-  const read = [topology.commands, ...topology.pools.values(), topology.lists, ...upstream, ...replies].map(
+  const audit = settings.AUDIT_STORE ? [{ group: topology.audit.name, lanes: { normal: topology.audit } }] : [];
+  const read = [topology.commands, ...topology.pools.values(), topology.lists, ...audit, ...upstream, ...replies].map(
     ({ group, lanes }) => [`--group ${group}`, ...Object.values(lanes).map(({ name }) => `--topic ${name}`)],
   );
   return [
-    allow('CONNECT_PRINCIPAL', 'Write', written),
+    allow(relayOf(settings) === 'poller' ? 'CASELINE_PRINCIPAL' : 'CONNECT_PRINCIPAL', 'Write', written),
     ...read.map((each) => allow('CASELINE_PRINCIPAL', 'Read', each)),
     ...published.map((topic) => allow('CASELINE_PRINCIPAL', 'Write', [topic])),
   ].join('\n');
@@ -56,12 +59,16 @@ function schemas(_: Settings, topology: Topology): string {
 const userOf = (url?: URL): string | undefined => decodeURIComponent(url?.username ?? '') || undefined;
 const scriptOf = (statements: string[]): string => statements.map((statement) => `${statement};`).join('\n\n');
 
-function sql({ NAMESPACE, DATABASE_URL, CONNECT_DATABASE_URL = DATABASE_URL }: Settings, topology: Topology): string {
-  const statements = [
-    ...setupStatements(NAMESPACE, topology, 'debezium').map((statement) => inNamespace(NAMESPACE, statement)),
-    ...grantStatements(NAMESPACE, { caseline: userOf(DATABASE_URL), debezium: userOf(CONNECT_DATABASE_URL) }),
-  ];
-  return scriptOf(statements);
+function sql(settings: Settings, topology: Topology): string {
+  const { NAMESPACE, DATABASE_URL, CONNECT_DATABASE_URL = DATABASE_URL } = settings;
+  const relay = relayOf(settings);
+  const debezium = relay === 'debezium' ? userOf(CONNECT_DATABASE_URL) : undefined;
+  const own = (statements: string[]) => statements.map((statement) => inNamespace(NAMESPACE, statement));
+  return scriptOf([
+    ...own(setupStatements(NAMESPACE, topology, relay)),
+    ...grantStatements(NAMESPACE, { caseline: userOf(DATABASE_URL), debezium }),
+    ...own(relayStatements(NAMESPACE, relay)),
+  ]);
 }
 
 function listsSql({
@@ -85,17 +92,23 @@ function connector(settings: Settings): string {
 
 const printedParts = {
   topics: { print: topics, heading: 'Topics. Set BROKERS.' },
-  acls: { print: acls, heading: 'ACLs. Set CASELINE_PRINCIPAL and CONNECT_PRINCIPAL, such as User:caseline.' },
+  acls: { print: acls, heading: 'ACLs. Set each PRINCIPAL, such as User:caseline.' },
   schemas: { print: schemas, heading: 'Schemas, one subject a line, for the schema registry.' },
-  sql: { print: sql, heading: 'SQL, for psql. Run it outside a transaction.' },
+  sql: { print: sql, heading: 'SQL, for psql. Run it outside a transaction, with ON_ERROR_STOP set.' },
   'lists-sql': { print: listsSql, heading: 'SQL for the lists, in the same database or in their own.' },
   connector: { print: connector, heading: "Connector, to POST to Connect's /connectors. Fill in the password." },
 };
 
 /** One part alone can be piped to the tool that takes it. */
 export function printSetup(settings: Settings, topology: Topology, project: Project, only?: SetupPart): string {
+  const relay = relayOf(settings);
+  if (relay === 'embedded')
+    throw new UsageError('The embedded relay sets itself up. Run "caseline setup" without --print.');
+  const parts = setupParts.filter((part) => part !== 'connector' || relay === 'debezium');
+  if (only && !parts.includes(only))
+    throw new UsageError('The poller needs no connector, and CASELINE_RELAY is poller.');
   if (only) return printedParts[only].print(settings, topology, project);
-  const sections = setupParts
+  const sections = parts
     .map((part) => printedParts[part])
     .map(({ heading, print }) => `# ${heading}\n\n${print(settings, topology, project)}`);
   return sections.join('\n\n');

@@ -9,10 +9,11 @@ export function auditToSend({ codec, topology: { audit } }: Store, record: Audit
   return { topic: audit.name, key: record.id, payload: codec.encode(audit, record) };
 }
 
-/** For records that have no change to commit with. One statement, and no hint: nothing waits for these. */
+/** For records that have no change to commit with. */
 export async function publishAudit(store: Store, records: AuditRecord[]): Promise<void> {
   await addToOutbox(
     store.db,
     records.map((record) => auditToSend(store, record)),
   );
+  store.hints.emit('sent');
 }

@@ -58,7 +58,7 @@ export async function keepDeadLetters(store: Store, group: string, letters: Dead
     id: letterIdOf(group, letter.record),
     cause: storableCause(letter.cause),
   }));
-  return db.transaction(async (tx) => {
+  await db.transaction(async (tx) => {
     const added = await insertLetters(tx, group, identified);
     const announcements = identified.flatMap(({ id, record, code, cause }) => {
       if (!added.delete(id)) return [];
@@ -70,6 +70,7 @@ export async function keepDeadLetters(store: Store, group: string, letters: Dead
     });
     await addToOutbox(tx, announcements);
   });
+  store.hints.emit('sent');
 }
 
 async function insertLetters(

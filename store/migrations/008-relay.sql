@@ -7,13 +7,13 @@ create table caseline.relay (
   owed int8multirange not null default '{}',
   -- No row will ever again appear with a number up to this one.
   settled bigint not null default 0,
-  -- Rises when rows are to be sent again, so that an acknowledgement from before then counts for nothing.
+  -- Rises when Kafka's topics have changed. What a sender knew of them, or had acknowledged, then counts for nothing.
   generation integer not null default 0,
   -- Whose turn it is to send, and until when.
   turn uuid,
   turn_ends_at timestamptz,
-  -- By topic, the most partitions that any sender has seen.
-  partitions jsonb not null default '{}',
+  -- Nobody gets a turn before this time.
+  held_until timestamptz,
   sent_at timestamptz not null default now(),
   -- Why the last send failed, if it did.
   failure text

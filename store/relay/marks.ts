@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../database/database.js';
 import { DatabaseUnavailable } from '../database/errors.js';
-import { firstOwed } from './owed.js';
+import { owesUpTo } from './owed.js';
 
 /** A point in the outbox. It stays good through a switch of relay. */
 export interface Mark {
@@ -34,7 +34,7 @@ export async function markOutbox(db: Database, signal?: AbortSignal): Promise<Ma
 /** Whether Kafka has acknowledged every row up to the mark. In process: whether their consumers have finished them. */
 export async function hasRelayed(db: Database, { seq, lsn }: Mark): Promise<boolean> {
   const [row] = await db.query<{ relayed: boolean }>(
-    `select not exists (select from (${firstOwed('seq', 1)}) as oldest where seq <= $1::bigint) and case name
+    `select not ${owesUpTo('$1')} and case name
        when 'poller' then true
        when 'embedded' then not exists (select from caseline.outbox where seq <= $1::bigint)
        when 'debezium' then exists (

@@ -3,7 +3,7 @@ import { type Mark, markOutbox } from './marks.js';
 
 /**
  * Has the poller send again, in order, every kept row with a number above `afterSeq`. It does so under Debezium too, up
- * to the last row of this moment; keep the connector stopped until `hasRelayed`'s owed rows are sent, or newer rows overtake.
+ * to the last row of this moment: keep the connector stopped until `sendOwed` has returned, or newer rows overtake them.
  */
 export async function resendOutbox(db: Database, afterSeq = '0'): Promise<Mark> {
   const mark = await markOutbox(db);

@@ -1,5 +1,5 @@
 import type { Database, Queries } from '../database/database.js';
-import { firstOwed } from './owed.js';
+import { oldestOwed } from './owed.js';
 
 export type Relay = 'debezium' | 'poller' | 'embedded';
 
@@ -27,7 +27,7 @@ const slotTroubles: Record<Slot['state'], string | undefined> = {
 };
 
 /** The relay in force, whatever this process's setting says, and how it fares. */
-export async function relayState(db: Database): Promise<RelayState> {
+export async function relayState(db: Pick<Database, 'namespace' | 'query'>): Promise<RelayState> {
   const relay = await relayInForce(db);
   if (!relay) throw new Error(`Namespace "${db.namespace}" has no relay. Run "caseline setup".`);
   if (relay === 'embedded') return { relay };
@@ -55,7 +55,7 @@ export async function slotOf(db: Queries, namespace: string): Promise<Slot> {
 /** A long backlog that moves is no trouble, nor is a fresh row after a quiet hour. A row's id begins with its time. */
 async function pollerTrouble(db: Queries): Promise<string | undefined> {
   const [stalled] = await db.query<{ failure: string | null }>(
-    `select failure from caseline.relay, lateral (${firstOwed('seq, id', 1)}) as oldest
+    `select failure from caseline.relay, lateral (${oldestOwed}) as oldest
      where greatest(sent_at, to_timestamp(('x' || left(replace(id::text, '-', ''), 12))::bit(48)::bigint / 1000.0))
            < now() - $1::interval`,
     [stalledAfter],

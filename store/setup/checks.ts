@@ -1,5 +1,6 @@
 import type { Topology } from '../../schemas/topics.js';
 import type { Database, Queries } from '../database/database.js';
+import { relayInForce } from '../relay/state.js';
 import { type Migration, migrations } from './statements.js';
 
 /** Runs `work` while no other process sets this namespace up. The lock ends with the session, even after a kill. */
@@ -19,6 +20,7 @@ export function whileSoleSetup<Result>(db: Database, work: (session: Queries) =>
 export async function missingSetup(db: Database, topology: Topology): Promise<string | undefined> {
   const migration = await missingMigration(db, migrations);
   if (migration) return migration;
+  if (!(await relayInForce(db))) return 'it has no relay';
   const topic = await firstMissing(db, 'topics', topology.topics);
   return topic && `topic ${topic} is missing`;
 }
@@ -39,13 +41,4 @@ async function firstMissing(
 ): Promise<string | undefined> {
   const present = await db.query<{ name: string }>(`select name from caseline.${table}`);
   return wanted.find(({ name }) => !present.some((row) => row.name === name))?.name;
-}
-
-export async function slotState(db: Queries, namespace: string): Promise<'missing' | 'idle' | 'streaming'> {
-  const [slot] = await db.query<{ active: boolean }>(
-    'select active from pg_replication_slots where slot_name = $1 and database = current_database()',
-    [namespace],
-  );
-  if (!slot) return 'missing';
-  return slot.active ? 'streaming' : 'idle';
 }

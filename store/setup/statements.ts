@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Topology } from '../../schemas/topics.js';
+import type { Relay } from '../relay/state.js';
+import { unless } from './blocks.js';
+import { refuseOtherKind } from './relay-statements.js';
 
 export interface Migration {
   name: string;
@@ -15,18 +18,15 @@ export const migrationsIn = (folder: URL): Migration[] =>
 export const migrations: readonly Migration[] = migrationsIn(new URL('../migrations/', import.meta.url));
 
 /**
- * All the SQL that sets a namespace up. `caseline setup` runs it and `--print` shows it, so each statement is
+ * The SQL that sets a namespace up, but for its relay's. `caseline setup` runs it and `--print` shows it, so each statement is
  * atomic, safe to repeat, and needs nothing but psql. Names are safe to inline: the settings allow no quotes in them.
  */
-export function setupStatements(namespace: string, topology: Topology, relay: 'debezium' | 'embedded'): string[] {
+export function setupStatements(namespace: string, topology: Topology, relay: Relay): string[] {
   const topics = topology.topics.map(({ name }) => `('${name}')`).join(', ');
   return [
     ...schemaStatements(namespace, migrations),
+    refuseOtherKind(namespace, relay),
     `insert into caseline.topics (name) values ${topics} on conflict do nothing`,
-    ...(relay === 'debezium'
-      ? replication(namespace)
-      : ['create index if not exists outbox_by_topic on caseline.outbox (topic, seq)']),
-    `insert into caseline.relay (name) values ('${relay}') on conflict do nothing`,
   ];
 }
 
@@ -44,30 +44,6 @@ export function schemaStatements(schema: string, wanted: readonly Migration[]): 
   ];
 }
 
-/** The order matters: a slot cannot decode through a younger publication, and sees nothing committed before it. */
-function replication(namespace: string): string[] {
-  const slot = `select from pg_replication_slots where slot_name = '${namespace}'`;
-  return [
-    refuseIf(
-      `current_setting('wal_level') <> 'logical'`,
-      'Debezium needs wal_level = logical. Set it in postgresql.conf and restart PostgreSQL.',
-    ),
-    refuseIf(
-      `exists (${slot} and database is distinct from current_database())`,
-      `Replication slot ${namespace} belongs to another database on this server. Choose another CASELINE_NAMESPACE.`,
-    ),
-    refuseIf(
-      `not exists (${slot}) and exists (select from caseline.outbox)`,
-      `Replication slot ${namespace} is gone, and the outbox has rows that a new slot would never send.`,
-    ),
-    unless(
-      `select from pg_publication where pubname = '${namespace}'`,
-      `create publication "${namespace}" for table caseline.outbox, caseline.heartbeat with (publish = 'insert');`,
-    ),
-    `select pg_create_logical_replication_slot('${namespace}', 'pgoutput') where not exists (${slot})`,
-  ];
-}
-
 /** For a site where an administrator owns the tables. Debezium's user also needs the REPLICATION attribute. */
 export function grantStatements(namespace: string, users: { caseline?: string; debezium?: string }): string[] {
   const grant = (user: string | undefined, rights: string): string[] => {
@@ -80,10 +56,3 @@ export function grantStatements(namespace: string, users: { caseline?: string; d
     ...grant(users.debezium, `select, insert, delete on "${namespace}".outbox, "${namespace}".heartbeat`),
   ];
 }
-
-const unless = (found: string, statements: string): string => when(`not exists (${found})`, statements);
-
-const refuseIf = (condition: string, message: string): string => when(condition, `raise exception '${message}';`);
-
-const when = (condition: string, statements: string): string =>
-  `do $setup$ begin if ${condition} then\n${statements}\nend if; end $setup$`;

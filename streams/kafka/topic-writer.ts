@@ -1,6 +1,6 @@
-import kafkajs, { type Producer } from 'kafkajs';
 import { isolateFaults } from '../../store/batching.js';
 import { errorTypeOf, type KafkaClient } from './client.js';
+import { Producer } from './producer.js';
 
 export interface ProducedRecord {
   key: string | null;
@@ -37,16 +37,16 @@ const tooLarge = ['MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE'];
  * own, because kafkajs asks for the metadata of all a producer's topics at once, and one that is gone fails them all.
  */
 export class TopicWriter {
-  readonly #kafka: KafkaClient;
+  readonly #producer: Producer;
   readonly #topic: string;
   readonly #queue: Waiting[] = [];
   /** At first half of what a broker takes by default, since a whole request may go to one partition. */
   #requestBytes = 512 * 1024;
-  #producer: Producer | undefined;
   #sending: Promise<void> | undefined;
 
   constructor(kafka: KafkaClient, topic: string) {
-    this.#kafka = kafka;
+    // Enough to follow a partition to its new leader. A missing topic uses them all, and tasks have retries of their own.
+    this.#producer = new Producer(kafka, { retry: { retries: 3 } });
     this.#topic = topic;
   }
 
@@ -58,10 +58,8 @@ export class TopicWriter {
     });
   }
 
-  async close(): Promise<void> {
-    const producer = this.#producer;
-    this.#producer = undefined;
-    await producer?.disconnect().catch(() => {});
+  close(): Promise<void> {
+    return this.#producer.close();
   }
 
   async #sendAll(): Promise<void> {
@@ -93,8 +91,7 @@ export class TopicWriter {
     if (messages.length === 0) return;
     let fault: WriteFault | undefined;
     try {
-      const producer = this.#producer ?? (await this.#connect());
-      await producer.send({ topic: this.#topic, acks: -1, messages });
+      await this.#producer.send([{ topic: this.#topic, messages }]);
     } catch (error) {
       if (tooLarge.includes(errorTypeOf(error) ?? '')) this.#stayBelow(messages);
       fault = faultOf(error as Error);
@@ -108,19 +105,6 @@ export class TopicWriter {
   #stayBelow(refused: ProducedRecord[]): void {
     const bytes = refused.reduce((sum, record) => sum + bytesOf(record), 0);
     this.#requestBytes = Math.min(this.#requestBytes, bytes / 2);
-  }
-
-  async #connect(): Promise<Producer> {
-    // Not idempotent: after a failed send kafkajs uses its sequence numbers again, which can lose the next one.
-    const producer = this.#kafka.producer({
-      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
-      allowAutoTopicCreation: false,
-      // Enough to follow a partition to its new leader. A missing topic uses them all, and tasks have retries of their own.
-      retry: { retries: 3 },
-    });
-    this.#producer = producer;
-    await producer.connect();
-    return producer;
   }
 }
 

@@ -7,7 +7,8 @@ const [messageTooLarge, topicAuthorizationFailed] = [10, 29];
 
 function writerOver(send) {
   const nothing = async () => {};
-  const writer = new TopicWriter({ producer: () => ({ connect: nothing, disconnect: nothing, send }) }, 'news');
+  const sendBatch = ({ topicMessages: [request] }) => send(request).then(() => []);
+  const writer = new TopicWriter({ producer: () => ({ connect: nothing, disconnect: nothing, sendBatch }) }, 'news');
   return (sizes: number[], { signal } = new AbortController()) =>
     Promise.all(sizes.map((size) => writer.write({ key: null, headers: {}, value: Buffer.alloc(size) }, signal)));
 }

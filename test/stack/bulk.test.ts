@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { inParallel, taskAt, taskPath } from '../support/api.js';
 import { counting, freshNamespace } from '../support/on-stack.js';
+import { hasKafka } from '../support/relay.js';
 import { describeOnStack } from '../support/stack.js';
 import { readWholeTopic } from '../support/topics.js';
 import { until } from '../support/until.js';
@@ -27,7 +28,7 @@ describeOnStack('bulk work', () => {
       ({ status }) => status === 'completed',
     );
     expect(batch.counts).toEqual({ pending: 0, sent: 0, applied: 300, refused: 0, failed: 0 });
-    for (const topic of ['commands', 'tasks.backend'])
+    for (const topic of hasKafka ? ['commands', 'tasks.backend'] : [])
       expect(await readWholeTopic(ns.kafka, `${ns.name}.${topic}`)).toEqual([]);
   });
 

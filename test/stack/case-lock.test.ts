@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { Api, inParallel, taskAt, taskPath } from '../support/api.js';
 import { asking, counting, freshNamespace } from '../support/on-stack.js';
+import { untilReaders } from '../support/relay.js';
 import { describeOnStack } from '../support/stack.js';
-import { untilGroupHas } from '../support/topics.js';
 import { gate, until } from '../support/until.js';
 
 describeOnStack('the case lock', () => {
@@ -61,7 +61,7 @@ describeOnStack('the case lock', () => {
   test('two parallel branches that each add 1 give 2, over 1,000 cases and three worker processes', async () => {
     const ns = await freshNamespace({ CASELINE_KAFKA_SESSION_TIMEOUT_MS: '10000', CASELINE_WORKER_LEASE_MS: '10000' });
     const [{ api }] = await Promise.all(['api,processor', 'worker', 'worker', 'worker'].map((role) => ns.serve(role)));
-    await untilGroupHas(ns.kafka, `${ns.name}.workers.backend`, 3);
+    await untilReaders(ns, 'workers.backend', 3);
     // Two pools, so that the branches of one case often meet in different processes.
     const twice = model('twice').parallel('fork').serviceTask('left', counting).parallel('join').end();
     await api.deploy(

@@ -7,6 +7,7 @@ import { model } from '../engine/model-builder.js';
 import { inParallel, taskPath } from '../support/api.js';
 import { allPages, differencesIn, untilListsEqualCases, untilRebuilt } from '../support/lists.js';
 import { counting, serveForTest, sharedNamespace, testProject } from '../support/on-stack.js';
+import { testWithKafka } from '../support/relay.js';
 import { describeOnStack, stackSettings } from '../support/stack.js';
 import { lagOf, withAdmin } from '../support/topics.js';
 import { gate, until } from '../support/until.js';
@@ -127,7 +128,7 @@ describeOnStack('lists in a database of their own', () => {
     await expectListsToEqualCases();
   });
 
-  test('are not touched when every event comes again', async () => {
+  testWithKafka('are not touched when every event comes again', async () => {
     const { ns } = shared;
     const [groupId, topic] = [`${ns.name}.lists`, `${ns.name}.case-events`];
     const versions = () =>

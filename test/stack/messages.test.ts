@@ -5,8 +5,9 @@ import { raceMessages } from '../../bench/message-race.js';
 import { extensions, model, tag } from '../engine/model-builder.js';
 import { Dice } from '../engine/random/dice.js';
 import { asking, counting, sharedNamespace } from '../support/on-stack.js';
+import { testWithKafka, untilReaders } from '../support/relay.js';
 import { describeOnStack } from '../support/stack.js';
-import { readTopic, untilGroupHas } from '../support/topics.js';
+import { readTopic } from '../support/topics.js';
 import { until } from '../support/until.js';
 
 const script = (expression: string) => extensions(tag('zeebe:script', { expression, resultVariable: 'seen' }));
@@ -17,7 +18,7 @@ describeOnStack('messages and signals, on two processors', () => {
   beforeAll(async () => {
     const { ns } = shared;
     processors = await Promise.all([ns.serve('api,processor'), ns.serve('api,processor')]);
-    await untilGroupHas(ns.kafka, `${ns.name}.processor`, 2);
+    await untilReaders(ns, 'processor', 2);
   });
 
   test('messages raced against their subscriptions each arrive once', async () => {
@@ -91,7 +92,7 @@ describeOnStack('messages and signals, on two processors', () => {
     ]);
   });
 
-  test('a signal that a case throws is published', async () => {
+  testWithKafka('a signal that a case throws is published', async () => {
     const { ns, api } = shared;
     const sends = '<extensionElements><camunda:in source="level" target="level"/></extensionElements>';
     const xml = model('siren')

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { inParallel, taskAt, waiting } from '../support/api.js';
 import { counting, freshNamespace, sharedNamespace } from '../support/on-stack.js';
+import { testWithKafka } from '../support/relay.js';
 import { describeOnStack } from '../support/stack.js';
 import { lagOf, readTopic, readWholeTopic, send } from '../support/topics.js';
 import { until } from '../support/until.js';
@@ -19,45 +20,48 @@ async function runToTheEnd(api, dossier = {}) {
 describeOnStack('the pipeline', () => {
   const shared = sharedNamespace({ CASELINE_AUDIT_STORE: 'true' });
 
-  test('the audit log reaches a plain consumer and `tail`, and is stored once though it comes twice', async () => {
-    const { ns, api } = shared;
-    const topic = `${ns.name}.audit`;
-    await api.deploy(model('audited').userTask('review'));
-    const { id } = await api.start('audited');
-    const outsider = await api.as('outsider', { roles: [] });
-    await Promise.all([api.get(`/v1/cases/${id}`), outsider.call('GET', `/v1/cases/${id}`)]);
-    const outcomesIn = (records) =>
-      records
-        .filter(({ caseIds }) => caseIds.includes(id))
-        .map(({ outcome }) => outcome)
-        .sort();
-    const stored = async () => outcomesIn((await api.get(`/v1/audit?caseId=${id}`)).items);
-    const expected = await until(stored, ({ length }) => length === 3);
+  testWithKafka(
+    'the audit log reaches a plain consumer and `tail`, and is stored once though it comes twice',
+    async () => {
+      const { ns, api } = shared;
+      const topic = `${ns.name}.audit`;
+      await api.deploy(model('audited').userTask('review'));
+      const { id } = await api.start('audited');
+      const outsider = await api.as('outsider', { roles: [] });
+      await Promise.all([api.get(`/v1/cases/${id}`), outsider.call('GET', `/v1/cases/${id}`)]);
+      const outcomesIn = (records) =>
+        records
+          .filter(({ caseIds }) => caseIds.includes(id))
+          .map(({ outcome }) => outcome)
+          .sort();
+      const stored = async () => outcomesIn((await api.get(`/v1/audit?caseId=${id}`)).items);
+      const expected = await until(stored, ({ length }) => length === 3);
 
-    const messages = await readWholeTopic(ns.kafka, topic);
-    const tailed = await ns.cli(['tail', 'audit', '--no-follow', '--json', '--case', id]);
-    await send(
-      ns.kafka,
-      topic,
-      messages.map(({ key, value }) => ({ key, value })),
-    );
-    await until(async () => (await lagOf(ns.kafka, topic, topic)) === 0);
+      const messages = await readWholeTopic(ns.kafka, topic);
+      const tailed = await ns.cli(['tail', 'audit', '--no-follow', '--json', '--case', id]);
+      await send(
+        ns.kafka,
+        topic,
+        messages.map(({ key, value }) => ({ key, value })),
+      );
+      await until(async () => (await lagOf(ns.kafka, topic, topic)) === 0);
 
-    const registry = registryOf(ns);
-    expect(expected).toEqual(['changed', 'hidden', 'read']);
-    expect(outcomesIn(await Promise.all(messages.map(({ value }) => registry.decode(value))))).toEqual(expected);
-    expect(
-      outcomesIn(
-        tailed.stdout
-          .trim()
-          .split('\n')
-          .map((line) => JSON.parse(line).value),
-      ),
-    ).toEqual(expected);
-    expect(await stored()).toEqual(expected);
-  });
+      const registry = registryOf(ns);
+      expect(expected).toEqual(['changed', 'hidden', 'read']);
+      expect(outcomesIn(await Promise.all(messages.map(({ value }) => registry.decode(value))))).toEqual(expected);
+      expect(
+        outcomesIn(
+          tailed.stdout
+            .trim()
+            .split('\n')
+            .map((line) => JSON.parse(line).value),
+        ),
+      ).toEqual(expected);
+      expect(await stored()).toEqual(expected);
+    },
+  );
 
-  test('a plain consumer reads the events of each case in order and without gaps', async () => {
+  testWithKafka('a plain consumer reads the events of each case in order and without gaps', async () => {
     const { ns, api } = shared;
     await api.deploy(claim);
 
@@ -83,7 +87,7 @@ describeOnStack('the pipeline', () => {
     expect(JSON.stringify(events)).not.toContain('not for analysts');
   });
 
-  test('every message delivered twice changes nothing', async () => {
+  testWithKafka('every message delivered twice changes nothing', async () => {
     // Given cases that have ended, and cases that wait halfway
     const { ns, api } = shared;
     await api.deploy(claim);
@@ -110,7 +114,7 @@ describeOnStack('the pipeline', () => {
 });
 
 describeOnStack('a single partition', () => {
-  test('records that cannot be decoded go to the dead letters, and their partitions flow on', async () => {
+  testWithKafka('records that cannot be decoded go to the dead letters, and their partitions flow on', async () => {
     const ns = await freshNamespace({ CASELINE_PARTITIONS: '1' });
     const { api } = await ns.serve();
     await api.deploy(claim);

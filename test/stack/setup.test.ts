@@ -71,7 +71,7 @@ describeOnStack('caseline setup', () => {
   test('--print gives an administrator all that a Caseline without admin rights needs', async () => {
     // Given users who own nothing. They are dropped last, once the namespace has gone.
     onTestFinished(() => void psql(`drop role ${ns.name}_app, ${ns.name}_relay`));
-    const ns = await bareNamespace({ CASELINE_REPLICATION_FACTOR: '1' });
+    const ns = await bareNamespace({ CASELINE_REPLICATION_FACTOR: '1', CASELINE_RELAY: 'debezium' });
     const { postgresBin } = await requirePrerequisites();
     const psql = (input: string) =>
       execFileSync(join(postgresBin, 'psql'), ['-Xq', '-v', 'ON_ERROR_STOP=1', ns.env.CASELINE_DATABASE_URL], {

@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { inParallel, waiting } from '../support/api.js';
 import { asking, serveForTest, sharedNamespace, testProject } from '../support/on-stack.js';
+import { testWithKafka } from '../support/relay.js';
 import { describeOnStack } from '../support/stack.js';
 import { lagOf, untilGroupHas } from '../support/topics.js';
 import { gate, until } from '../support/until.js';
@@ -15,7 +16,7 @@ describeOnStack('workers', () => {
   beforeAll(async () => void (await shared.api.deploy(oneTask)));
   const startWorker = (env = {}, args: string[] = []) => serveForTest(shared.ns, 'worker', env, args);
 
-  test('a second worker process takes a share of the tasks', async () => {
+  testWithKafka('a second worker process takes a share of the tasks', async () => {
     const { ns, api, board } = shared;
     const workers = await Promise.all([startWorker(), startWorker()]);
     await untilGroupHas(ns.kafka, groupOf(ns), 2);
@@ -26,7 +27,7 @@ describeOnStack('workers', () => {
     for (const { pid } of workers) expect(board.calls.filter((call) => call.pid === pid).length).toBeGreaterThan(50);
   });
 
-  test('a slow handler causes no rebalance, keeps its lease, and leaves the backlog as lag', async () => {
+  testWithKafka('a slow handler causes no rebalance, keeps its lease, and leaves the backlog as lag', async () => {
     // Given a worker whose two slots are both held
     const { ns, api, board } = shared;
     const worker = await startWorker({ CASELINE_WORKER_CONCURRENCY: '2' }, backendOnly);

@@ -72,7 +72,7 @@ export class Namespace {
   /** Frees the slot too: PostgreSQL has few, and each one decodes all the WAL. */
   async remove(): Promise<void> {
     await this.stopProcesses();
-    await new Connect(this.env.CASELINE_CONNECT_URL).remove(this.name);
+    if (this.env.CASELINE_CONNECT_URL) await new Connect(this.env.CASELINE_CONNECT_URL).remove(this.name);
     const slots = 'pg_replication_slots where slot_name = $1';
     await until(async () => (await this.count(`${slots} and active`, [this.name])) === 0);
     await this.db.query(`select pg_drop_replication_slot(slot_name) from ${slots}`, [this.name]);

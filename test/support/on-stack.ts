@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, beforeEach, onTestFinished } from 'vitest';
 import { Namespace } from './namespace.js';
+import { relay } from './relay.js';
 import { stackSettings } from './stack.js';
 import { openSwitchboard } from './switchboard.js';
 
@@ -16,7 +17,10 @@ const impatient = {
 
 async function openNamespace(env: object, project: string) {
   const board = await openSwitchboard();
-  const ns = new Namespace({ ...stackSettings, ...impatient, SWITCHBOARD_URL: board.url, ...env }, project);
+  const ns = new Namespace(
+    { ...stackSettings, ...impatient, CASELINE_RELAY: relay, SWITCHBOARD_URL: board.url, ...env },
+    project,
+  );
   return { ns: Object.assign(ns, { board }), close: () => ns.remove().finally(board.close) };
 }
 
