@@ -20,6 +20,7 @@ import { startWorker } from '../streams/worker/worker.js';
 import { boundTopicsOf } from './bound-topics.js';
 import type { Role } from './choices.js';
 import { checkListsSetUp } from './lists-database.js';
+import { startWatch } from './recovery/watch.js';
 import type { Site } from './site.js';
 
 export interface Running {
@@ -57,12 +58,13 @@ export async function startRoles(
 }
 
 function startServices(
-  { settings, project, brokered, log }: Site,
+  site: Site,
   store: Store,
   keyring: Keyring,
   taken: readonly Role[],
   pools: readonly string[],
 ): Service[] {
+  const { settings, project, brokered, log } = site;
   const openReader = (source: Source): Reader =>
     brokered
       ? new KafkaFeed(brokered.kafka, store.db, source, settings.KAFKA_SESSION_TIMEOUT_MS, log)
@@ -76,7 +78,7 @@ function startServices(
     }
     services.push(startProcessor(store, openFeed, log, bindings, brokered?.kafka));
     if (store.policy.auditDays !== undefined) services.push(startAuditKeeper(store, openFeed, log));
-    if (!brokered) services.push(startDiscarding(store, log));
+    services.push(brokered ? startWatch({ ...site, brokered }) : startDiscarding(store, log));
   }
   if (taken.includes('worker')) {
     const { TASK_TIMEOUT_MS: timeoutMs, WORKER_CONCURRENCY: concurrency, DRAIN_MS: drainMs } = settings;

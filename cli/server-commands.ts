@@ -28,6 +28,15 @@ export function addServerCommands(program: Command, project: Option): void {
     .action(async (options) => (await import('./commands/setup.js')).setup(options));
 
   program
+    .command('recover')
+    .description("repair a lost slot or connector, the loss of Kafka's data, or a restored database; safe to repeat")
+    .addOption(project)
+    .option('--dry-run', 'change nothing, and say what was lost and what would be done')
+    .option('--restored', 'the database was restored from a backup, even if nothing shows it')
+    .option('--json', 'print one JSON line for each namespace')
+    .action(async (options) => (await import('./commands/recover.js')).recover(options));
+
+  program
     .command('serve')
     .description('run one process of a namespace that is set up')
     .addOption(project)

@@ -4,6 +4,7 @@ import { pause } from '../streams/service.js';
 import type { Role } from './choices.js';
 import { equippedHookOf, keyringFor } from './keyrings.js';
 import { openStore } from './open-store.js';
+import { refuseIfHalted, untilHaltEnds, untilHalted } from './recovery/halts.js';
 import { type Running, startRoles } from './roles.js';
 import type { Site } from './site.js';
 
@@ -18,6 +19,7 @@ export class Tenant {
   #starting?: Promise<void>;
   #running?: Running;
   #store?: Store;
+  #lastHalt: string | null = null;
 
   constructor(site: Site, roles: readonly Role[], pools: readonly string[]) {
     this.site = site;
@@ -37,7 +39,7 @@ export class Tenant {
   start(interrupted: AbortSignal): Promise<void> {
     const signal = AbortSignal.any([interrupted, this.#stopping.signal]);
     const first = this.#attempt(signal);
-    this.#starting = first.catch((error) => this.#keepTrying(error, signal));
+    this.#starting = first.catch((error) => this.#keepTrying(error, signal)).then(() => this.#obeyHalts(signal));
     return first;
   }
 
@@ -55,9 +57,28 @@ export class Tenant {
   async #attempt(signal: AbortSignal): Promise<void> {
     const keyring = keyringFor(this.site, this.#roles.includes('worker') ? this.#pools : []);
     const hook = this.#roles.includes('processor') ? equippedHookOf(this.site) : undefined;
+    this.#lastHalt = await refuseIfHalted(this.site, signal);
     const store = await openStore(this.site, signal, hook);
     this.#running = await startRoles(this.site, store, keyring, this.#roles, this.#pools);
     this.#store = store;
+  }
+
+  /** Stands still while `caseline recover` needs that, and then starts as if for the first time. */
+  async #obeyHalts(signal: AbortSignal): Promise<void> {
+    for (;;) {
+      const reason = await untilHalted(this.site, this.#lastHalt, signal);
+      if (!reason) return;
+      this.site.log.error(`The namespace is halted. ${reason}`);
+      const running = this.#running;
+      this.#running = undefined;
+      await running?.stop();
+      await untilHaltEnds(this.site, signal);
+      if (signal.aborted) return;
+      await this.#attempt(signal).then(
+        () => this.site.log.info('The namespace goes on.'),
+        (error) => this.#keepTrying(error, signal),
+      );
+    }
   }
 
   async #keepTrying(firstError: Error, signal: AbortSignal): Promise<void> {

@@ -16,10 +16,12 @@ export async function latestUnknown(db: Queries, events: Witness[]): Promise<Wit
     `select event.*
      from jsonb_to_recordset($1::jsonb) as event ("caseId" uuid, epoch float8, sequence int, at float8)
      cross join caseline.epoch as present
+     cross join caseline.retention
      left join caseline.cases on cases.id = event."caseId"
      left join caseline.history on history.case_id = event."caseId" and history.sequence = event.sequence
      where event.epoch > present.value or event.epoch = present.value and (
-       coalesce(cases.sequence, 0) < event.sequence
+       cases.id is null and to_timestamp(event.at / 1000) > coalesce(retention.deleted_through + '1 ms', '-infinity')
+       or cases.sequence < event.sequence
        -- The case has moved on since the restore, and has used the number again.
        or floor(extract(epoch from history.at) * 1000) <> event.at)
      order by event.at desc limit 1`,

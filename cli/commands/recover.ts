@@ -1,0 +1,91 @@
+import { type Finding, merged } from '../../store/recovery/state.js';
+import { missingSetup, whileSoleSetup } from '../../store/setup/checks.js';
+import { withLifetime } from '../lifetime.js';
+import { terminalLog } from '../log.js';
+import { whenServersAnswer } from '../patience.js';
+import { loadProject } from '../project.js';
+import { diagnose } from '../recovery/diagnose.js';
+import { planRepair } from '../recovery/repair.js';
+import { isBrokered } from '../recovery/site.js';
+import { readSharedSettings } from '../settings/settings.js';
+import { readTenants } from '../settings/tenants.js';
+import { dataFolderOf, openSites, type Site } from '../site.js';
+import { UsageError } from '../usage-error.js';
+
+const patienceMs = 60_000;
+
+interface Options {
+  project: string;
+  dryRun?: true;
+  json?: true;
+  restored?: true;
+}
+
+/** What `--json` prints for each namespace. */
+interface Report {
+  namespace: string;
+  outcome: 'healthy' | 'planned' | 'recovered' | 'failed';
+  findings: Finding[];
+  /** Those that were taken, or with `--dry-run` would be. */
+  steps: string[];
+  error?: string;
+}
+
+const declared: Finding = { kind: 'restore', detail: 'The database was restored, as --restored says.' };
+
+export async function recover(options: Options): Promise<void> {
+  const project = await loadProject(options.project);
+  const shared = readSharedSettings(process.env);
+  const tenants = readTenants(process.env);
+  const say = options.json ? () => {} : console.log;
+  await withLifetime(async ({ signal, defer }) => {
+    const log = terminalLog(shared.LOG_LEVEL);
+    for (const site of await openSites(tenants, project, dataFolderOf(shared, project), log, { defer })) {
+      signal.throwIfAborted();
+      const report: Report = { namespace: site.db.namespace, outcome: 'failed', findings: [], steps: [] };
+      await recoverSite(site, options, signal, report, say).catch((error: Error) => {
+        report.error = error.message;
+        process.exitCode = 1;
+      });
+      console.log(options.json ? JSON.stringify(report) : conclusionOf(report));
+    }
+  });
+}
+
+async function recoverSite(
+  site: Site,
+  { dryRun, restored }: Options,
+  signal: AbortSignal,
+  report: Report,
+  say: (line: string) => void,
+): Promise<void> {
+  if (!isBrokered(site)) throw new UsageError('It runs without Kafka, so it has no relay to recover.');
+  const { db, topology, log } = site;
+  const patiently = <Result>(work: () => Promise<Result>): Promise<Result> =>
+    whenServersAnswer({ log, signal: AbortSignal.any([signal, AbortSignal.timeout(patienceMs)]) }, work);
+
+  const missing = await patiently(() => missingSetup(db, topology));
+  if (missing) throw new UsageError(`It is not set up for this release and project: ${missing}. Run "caseline setup".`);
+  await whileSoleSetup(db, async () => {
+    report.findings = merged(await patiently(() => diagnose(site)), restored ? [declared] : []);
+    for (const { detail } of report.findings) say(`Namespace "${db.namespace}": ${detail}`);
+    for (const { title, run } of await planRepair(site, report.findings)) {
+      signal.throwIfAborted();
+      say(`- ${title}`);
+      if (!dryRun) await patiently(() => run(signal));
+      report.steps.push(title);
+    }
+  });
+  report.outcome = report.findings.length === 0 ? 'healthy' : dryRun ? 'planned' : 'recovered';
+}
+
+function conclusionOf({ namespace, outcome, findings, error }: Report): string {
+  const wasRestored = findings.some(({ kind }) => kind === 'restore');
+  const conclusions = {
+    healthy: 'has lost nothing, and was left as it is.',
+    planned: 'was left as it is. Without --dry-run, those steps are taken.',
+    recovered: `is recovered.${wasRestored ? ' If other teams read its case events, run "caseline republish".' : ''}`,
+    failed: `could not be recovered. ${error}`,
+  };
+  return `Namespace "${namespace}" ${conclusions[outcome]}`;
+}

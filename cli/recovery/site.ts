@@ -1,0 +1,29 @@
+import type { Source } from '../../streams/feed.js';
+import { bindingsOf } from '../../streams/inbound/bindings.js';
+import { withAdmin } from '../../streams/kafka/group-offsets.js';
+import { replySourcesOf } from '../../streams/outbound/replies.js';
+import type { Site } from '../site.js';
+
+/** A namespace that has Kafka. Any other has no relay to lose. */
+export type BrokeredSite = Site & Required<Pick<Site, 'brokered'>>;
+
+export const isBrokered = (site: Site): site is BrokeredSite => site.brokered !== undefined;
+
+export const topicsOf = ({ lanes }: Source): string[] => Object.values(lanes).map(({ name }) => name);
+
+export const existingTopics = async ({ brokered }: BrokeredSite): Promise<Set<string>> =>
+  new Set(await withAdmin(brokered.kafka, (admin) => admin.listTopics()));
+
+/** The groups that read what the outbox keeps until they have passed it. */
+export function outboxReadersOf({ topology, settings }: Site): Source[] {
+  const audit = { group: topology.audit.name, lanes: { normal: topology.audit } };
+  return [topology.commands, ...topology.pools.values(), topology.lists, ...(settings.AUDIT_STORE ? [audit] : [])];
+}
+
+/** The groups that read what other teams write. */
+export function upstreamReadersOf({ topology, settings, project }: Site): Source[] {
+  return [
+    ...bindingsOf(topology, settings.TOPIC_RETENTION, project.config.inbound).map(({ source }) => source),
+    ...replySourcesOf(settings.NAMESPACE, project.outbound),
+  ];
+}

@@ -1,0 +1,124 @@
+import kafkajs from 'kafkajs';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Connect } from '../../../connectors/index.js';
+import { contracts } from '../../../schemas/contracts.js';
+import { readBookmarks } from '../../../store/recovery/bookmarks.js';
+import { recoveryState } from '../../../store/recovery/state.js';
+import { lossesOf } from '../../../store/retention/state.js';
+import { model } from '../../engine/model-builder.js';
+import { inParallel, taskPath } from '../../support/api.js';
+import { Cli } from '../../support/cli.js';
+import { counting, sharedNamespace } from '../../support/on-stack.js';
+import { describeOnStack, stackSettings } from '../../support/stack.js';
+import { readWholeTopic, withAdmin } from '../../support/topics.js';
+import { until } from '../../support/until.js';
+import { deleteTopics, dropSlot, expectNothingAmiss, losableRegistry, recover } from './disasters.js';
+
+describeOnStack('recovery under Debezium', async () => {
+  const registry = await losableRegistry(stackSettings?.CASELINE_SCHEMA_REGISTRY_URL);
+  const shared = sharedNamespace({ CASELINE_RELAY: 'debezium', CASELINE_SCHEMA_REGISTRY_URL: registry.url });
+  const connect = () => new Connect(shared.ns.env.CASELINE_CONNECT_URL);
+  const untilPhase = (wanted: string) =>
+    until(
+      () => connect().state(shared.ns.name),
+      ({ phase }) => phase === wanted,
+    );
+  const hasSlot = async () =>
+    (await shared.ns.count('pg_replication_slots where slot_name = $1', [shared.ns.name])) > 0;
+  afterAll(registry.close);
+  beforeAll(async () => {
+    await shared.api.deploy(model('job').serviceTask('a', counting).serviceTask('b', counting).end());
+    await shared.api.deploy(model('form').userTask('fill').end());
+  });
+
+  const startJobs = () => inParallel(10, 5, () => shared.api.start('job'));
+
+  async function expectDone(jobs) {
+    const { ns } = shared;
+    const done = `caseline.cases where id = any($1) and status = 'completed' and dossier -> 'count' = '2'`;
+    await until(async () => (await ns.count(done, [jobs.map(({ id }) => id)])) === jobs.length);
+    await expectNothingAmiss(ns);
+    expect([await lossesOf(ns.db), (await recoveryState(ns.db)).findings]).toEqual([[], []]);
+  }
+
+  /** Keeps changing one case, so that a newer row is always ready to overtake. Every request must succeed. */
+  async function keepWriting() {
+    const form = await shared.api.run('form');
+    let isWanted = true;
+    const writing = (async () => {
+      while (isWanted) for (const verb of ['start', 'release']) await shared.api.post(taskPath(form, 'fill', verb));
+    })();
+    return () => {
+      isWanted = false;
+      return writing;
+    };
+  }
+
+  test('a lost slot is not replaced in silence, and is rebuilt amid writes, in order, even after a kill', async () => {
+    const { ns, api } = shared;
+    const early = await api.run('job');
+    const [{ seq }] = await ns.db.query('select max(seq)::int as seq from caseline.outbox');
+    await until(async () => Number((await readBookmarks(ns.db)).relayedThrough) >= seq);
+    const stopWriting = await keepWriting();
+
+    await dropSlot(ns);
+    const jobs = await startJobs();
+    expect((await ns.cli(['setup'])).output).toContain('caseline recover');
+    expect(await recover(ns, '--dry-run')).toMatchObject({ outcome: 'planned', kinds: ['slot'] });
+    expect(await hasSlot()).toBe(false);
+
+    const killed = new Cli(['recover', '--project', ns.project], ns.env);
+    await killed.printed(/Queue the rows/);
+    await killed.stop('SIGKILL');
+    expect(await recover(ns)).toMatchObject({ outcome: 'recovered', kinds: ['slot'] });
+    await stopWriting();
+
+    await expectDone(jobs);
+    const last = new Map();
+    const events = (await readWholeTopic(ns.kafka, `${ns.name}.case-events`)).map(({ value }) =>
+      contracts['case-event'].type.fromBuffer(value.subarray(5)),
+    );
+    for (const { caseId, sequence } of events) {
+      expect(sequence).toBeLessThanOrEqual((last.get(caseId) ?? 0) + 1);
+      last.set(caseId, Math.max(sequence, last.get(caseId) ?? 0));
+    }
+    const cases = await ns.db.query('select id, sequence from caseline.cases');
+    expect(last).toEqual(new Map(cases.map(({ id, sequence }) => [id, sequence])));
+    // What was known to have arrived was not sent again.
+    expect(events.filter(({ caseId }) => caseId === early.id)).toHaveLength(last.get(early.id));
+  });
+
+  test('a failed task is restarted, and a stopped connector is left alone', async () => {
+    const { ns, api } = shared;
+    const limitSignals = (value: string) =>
+      withAdmin(ns.kafka, (admin) => {
+        const topic = { type: kafkajs.ConfigResourceTypes.TOPIC, name: `${ns.name}.signals` };
+        const configEntries = [{ name: 'max.message.bytes', value }];
+        return admin.alterConfigs({ validateOnly: false, resources: [{ ...topic, configEntries }] });
+      });
+    await limitSignals('100');
+    await api.post('/v1/signals', { name: 'too large for now' });
+    await until(() => ns.count('caseline.recovery where restarts > 0'));
+    await limitSignals('1048588');
+    await until(async () => (await readWholeTopic(ns.kafka, `${ns.name}.signals`)).length);
+    await expectDone(await startJobs());
+
+    await connect().stop(ns.name);
+    expect(await recover(ns)).toMatchObject({ outcome: 'healthy', steps: [] });
+    expect((await connect().state(ns.name)).phase).toBe('held');
+    await connect().resume(ns.name);
+    await untilPhase('running');
+  });
+
+  test('after the loss of all that Kafka and the registry held, the running process does what was pending', async () => {
+    const { ns } = shared;
+    await connect().forget(ns.name);
+    await deleteTopics(ns, (topic) => topic.includes(ns.name));
+    registry.lose();
+    const jobs = await startJobs();
+
+    expect(await recover(ns)).toMatchObject({ outcome: 'recovered', kinds: ['topics', 'schemas', 'connector'] });
+
+    await expectDone([...jobs, ...(await startJobs())]);
+  });
+});

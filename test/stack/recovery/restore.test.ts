@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest';
+import { currentEpoch } from '../../../store/events/epoch.js';
+import { whilePollerHeld } from '../../../store/relay/hold.js';
+import { model } from '../../engine/model-builder.js';
+import { taskPath } from '../../support/api.js';
+import { asking, counting, freshNamespace } from '../../support/on-stack.js';
+import { describeOnStack } from '../../support/stack.js';
+import { lagOf, send } from '../../support/topics.js';
+import { gate, until } from '../../support/until.js';
+import { backUp, deleteTopics, expectNothingAmiss, recover } from './disasters.js';
+
+const models = [
+  model('form').userTask('fill').serviceTask('file', counting).end(),
+  model('slow').serviceTask('work', asking).end(),
+  model('mail').receiveTask('wait', 'paid').end(),
+];
+
+describeOnStack('recovery after a restore', () => {
+  test('from a dump, under Debezium: what was pending is done, and the lost future is forgotten', async () => {
+    // Given a backup with a command that waits, a task that is claimed, and two cases at rest
+    const ns = await freshNamespace({ CASELINE_RELAY: 'debezium' });
+    const [front, processor] = await Promise.all([ns.serve('api,worker,lists'), ns.serve('processor')]);
+    const { api } = front;
+    for (const each of models) await api.deploy(each);
+    const [handedIn, resting, mailed] = await Promise.all([api.run('form'), api.run('form'), api.run('mail')]);
+    const held = gate();
+    ns.board.handler = () => held.opened;
+    const claimed = await api.start('slow');
+    await until(() => ns.board.calls.length);
+    await processor.stop();
+    await api.post(taskPath(handedIn, 'fill', 'complete'));
+    const [restore, epoch] = [await backUp(ns), await currentEpoch(ns.db)];
+
+    // and a future in which they move on, a case is started, and a cancellation is left unread
+    const later = await ns.serve('processor');
+    held.open();
+    await send(ns.kafka, `${ns.name}.inbound`, [{ value: JSON.stringify({ name: 'paid', caseId: mailed.id }) }]);
+    for (const { id } of [handedIn, claimed, mailed]) await api.completed(id);
+    const unborn = await api.run('form');
+    const listed = async () => (await api.get('/v1/lists/cases')).items.map(({ id }) => id);
+    await until(listed, (ids) => ids.includes(unborn.id));
+    await later.stop();
+    await api.post(`/v1/cases/${resting.id}/cancel`);
+    await until(() => lagOf(ns.kafka, `${ns.name}.processor`, `${ns.name}.commands`));
+
+    // When
+    restore();
+    await front.printed(/is halted/);
+    expect(await ns.cli(['serve'])).toMatchObject({ code: 1, output: expect.stringContaining('caseline recover') });
+    expect(await recover(ns)).toMatchObject({ outcome: 'recovered', kinds: ['restore'] });
+    await ns.serve('processor');
+
+    // Then
+    await until(async () => (await ns.completedCases()) === 3);
+    await expectNothingAmiss(ns);
+    expect(await api.get(`/v1/cases/${resting.id}`)).toMatchObject({ status: 'active' });
+    expect(await listed()).not.toContain(unborn.id);
+    expect(ns.board.calls).toHaveLength(2);
+    expect(await currentEpoch(ns.db)).toBeGreaterThan(epoch);
+    expect(await recover(ns)).toMatchObject({ outcome: 'healthy' });
+  });
+
+  test('under the poller: of a backup that only Kafka gives away, and then of one lost topic', async () => {
+    const ns = await freshNamespace({ CASELINE_RELAY: 'poller' });
+    const caseline = await ns.serve();
+    const { api } = caseline;
+    await api.deploy(models[0]);
+    const form = await api.run('form');
+    const restore = await backUp(ns);
+    await api.complete(form, 'fill');
+    await until(async () => (await api.get('/v1/lists/cases?status=completed')).items.length);
+    await caseline.stop();
+    restore();
+    // As a physical backup would be: in its old home, on a server that has just started.
+    await ns.db.query(
+      `update caseline.recovery set home = split_part(home, '/', 1) || '/' || tableoid, compared_for = '-infinity'`,
+    );
+
+    expect(await ns.cli(['serve'])).toMatchObject({ code: 1, output: expect.stringContaining('has gone back') });
+    expect(await recover(ns)).toMatchObject({ outcome: 'recovered', kinds: ['restore'] });
+
+    const again = (await ns.serve()).api;
+    await whilePollerHeld(ns.db, async () => {
+      await again.post(taskPath(form, 'fill', 'complete'));
+      await deleteTopics(ns, (topic) => topic === `${ns.name}.commands`);
+    });
+    expect((await recover(ns)).findings).toMatchObject([{ kind: 'topics', topics: [`${ns.name}.commands`] }]);
+    await until(() => ns.completedCases());
+    await expectNothingAmiss(ns);
+  });
+});
