@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { count } from './arguments.js';
 import { roles, setupParts } from './choices.js';
 import { addBatchCommands } from './commands/batch.js';
 import { addDeadLetterCommands } from './commands/dead-letter.js';
@@ -58,6 +59,16 @@ export function addServerCommands(program: Command, project: Option): void {
     .option('--acknowledged <file>', "also look for all that a client's journal says was acknowledged (JSON lines)")
     .option('--json', 'print one JSON line for each tenant')
     .action(async (options) => (await import('./commands/verify.js')).verifyTenants(options));
+
+  program
+    .command('partitions')
+    .description("add partitions to groups' topics, so that more processes can share them; safe under load")
+    .argument('<count>', 'how many each topic will have', count)
+    .argument('<groups...>', 'processor, workers.<pool>, forwarder or lists')
+    .addOption(project)
+    .option('--wait-for <groups...>', "other teams' groups that must first catch up with the case events")
+    .option('--patience <seconds>', 'how long the relay may be held while groups catch up', count, 30)
+    .action(async (to, groups, options) => (await import('./commands/partitions.js')).partitions(to, groups, options));
 
   addOperatorCommands(program);
   addBatchCommands(program);

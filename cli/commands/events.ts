@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { idPattern } from '../../store/ids.js';
+import { count } from '../arguments.js';
 
 const choice = (flags: string, description: string, choices: string[]): Option =>
   new Option(flags, description).choices(choices).default(choices[0]);
@@ -57,11 +58,6 @@ export function addEventCommands(program: Command, project: Option): void {
 function caseId(text: string): string {
   if (idPattern.test(text.toLowerCase())) return text.toLowerCase();
   throw new InvalidArgumentError("A case's id is a UUID. GET /v1/cases?businessKey=… finds it.");
-}
-
-function count(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('It must be a whole number above 0.');
 }
 
 /** The API checks the rest. */

@@ -42,6 +42,8 @@ function acls(settings: Settings, topology: Topology, { config, outbound }: Proj
   );
   return [
     allow(relayOf(settings) === 'poller' ? 'CASELINE_PRINCIPAL' : 'CONNECT_PRINCIPAL', 'Write', written),
+    // Kafka hides a topic that one may not describe, and it would count as lost.
+    allow('CASELINE_PRINCIPAL', 'Describe', written),
     ...read.map((each) => allow('CASELINE_PRINCIPAL', 'Read', each)),
     ...published.map((topic) => allow('CASELINE_PRINCIPAL', 'Write', [topic])),
   ].join('\n');

@@ -107,6 +107,8 @@ export class KafkaFeed implements Reader {
         // A fetch returns as soon as there is data. This only bounds how late a resumed partition or a stop is noticed.
         maxWaitTimeInMs: 250,
         maxBytesPerPartition: fetchBytesPerPartition,
+        // So soon are added partitions read.
+        metadataMaxAge: 5000,
         allowAutoTopicCreation: false,
         retry: { restartOnFailure: async () => false },
       });

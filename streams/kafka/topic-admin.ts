@@ -69,10 +69,13 @@ async function ensure(admin: Admin, plans: TopicPlan[], replication: Replication
 
   const { topics } = await admin.fetchTopicMetadata({ topics: plans.map(({ name }) => name) });
   return topics.flatMap(({ name, partitions }) => {
-    const wanted = plans.find((plan) => plan.name === name)?.partitions;
+    const wanted = plans.find((plan) => plan.name === name)?.partitions ?? 0;
     const replicas = partitions[0]?.replicas.length;
-    if (partitions.length === wanted && replicas === factor) return [];
-    return `Topic ${name} keeps its ${partitions.length} partitions and ${replicas} replicas: setup changes neither.`;
+    return [
+      partitions.length < wanted &&
+        `Topic ${name} keeps its ${partitions.length} partitions: see "caseline partitions".`,
+      replicas !== factor && `Topic ${name} keeps its ${replicas} replicas: only Kafka's own tools change them.`,
+    ].filter((remark) => remark !== false);
   });
 }
 

@@ -16,6 +16,7 @@ export default defineConfig({
   tasks: {
     count: ({ dossier }) => ({ count: (dossier.count ?? 0) + 1 }),
     ask: askTheTest,
+    ...(process.env.IS_NEWER_RELEASE && { thank: () => ({ thanked: true }) }),
     async book({ caseId }) {
       await setTimeout(Math.random() * 20);
       return withCallback({ booked: true }, async (tx) => {

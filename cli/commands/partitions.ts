@@ -1,0 +1,54 @@
+import type { Topology } from '../../schemas/topics.js';
+import { addPartitions, type Growth, type Reading } from '../add-partitions.js';
+import { withLifetime } from '../lifetime.js';
+import { terminalLog } from '../log.js';
+import { loadProject } from '../project.js';
+import { readSharedSettings } from '../settings/settings.js';
+import { readTenants } from '../settings/tenants.js';
+import { dataFolderOf, openSites } from '../site.js';
+import { UsageError } from '../usage-error.js';
+
+interface Options {
+  project: string;
+  waitFor?: string[];
+  patience: number;
+}
+
+export async function partitions(count: number, groups: string[], options: Options): Promise<void> {
+  if (options.waitFor && !groups.includes('lists'))
+    throw new UsageError('--wait-for names readers of the case events, which grow only with the group "lists".');
+  const project = await loadProject(options.project);
+  const shared = readSharedSettings(process.env);
+  const tenants = readTenants(process.env);
+  await withLifetime(async ({ signal, defer }) => {
+    const log = terminalLog(shared.LOG_LEVEL);
+    for (const site of await openSites(tenants, project, dataFolderOf(shared, project), log, { defer })) {
+      if (!site.brokered) throw new UsageError(`Namespace "${site.db.namespace}" runs without Kafka.`);
+      const growth = growthOf(site.db.namespace, site.topology, count, groups, options);
+      for (const [topic, had] of await addPartitions(site, site.brokered.kafka, growth, signal))
+        console.log(`Topic ${topic} has ${count} partitions${had === count ? ' already' : `, up from ${had}`}.`);
+    }
+  });
+}
+
+/** A task is claimed by compare-and-set, and the lists keep the latest event: only commands need their order. */
+function growthOf(namespace: string, topology: Topology, count: number, names: string[], options: Options): Growth {
+  const readings = new Map<string, Reading>(
+    [topology.commands, ...topology.pools.values(), topology.lists].map(({ group, lanes }) => [
+      group.slice(`${namespace}.`.length),
+      { group, topics: Object.values(lanes).map(({ name }) => name) },
+    ]),
+  );
+  const chosen = [...new Set(names)].map((name) => {
+    const reading = readings.get(name);
+    if (reading) return reading;
+    throw new UsageError(`There is no group "${name}". Choose from ${[...readings.keys()].join(', ')}.`);
+  });
+  const others = (options.waitFor ?? []).map((group) => ({ group, topics: [topology.caseEvents.name] }));
+  return {
+    topics: chosen.flatMap(({ topics }) => topics),
+    count,
+    inOrder: [...chosen.filter(({ group }) => group === topology.commands.group), ...others],
+    patienceMs: options.patience * 1000,
+  };
+}

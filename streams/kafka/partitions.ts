@@ -1,0 +1,18 @@
+import type { KafkaClient } from './client.js';
+import { withAdmin } from './group-offsets.js';
+import { explain } from './topic-admin.js';
+
+export async function partitionCounts(kafka: KafkaClient, topics: string[]): Promise<Map<string, number>> {
+  const metadata = await withAdmin(kafka, (admin) => admin.fetchTopicMetadata({ topics })).catch(rethrow);
+  return new Map(metadata.topics.map(({ name, partitions }) => [name, partitions.length]));
+}
+
+/** A broker may tell of the old number for a moment afterwards. */
+export async function raisePartitions(kafka: KafkaClient, topics: string[], count: number): Promise<void> {
+  const topicPartitions = topics.map((topic) => ({ topic, count }));
+  await withAdmin(kafka, (admin) => admin.createPartitions({ topicPartitions })).catch(rethrow);
+}
+
+function rethrow(error: Error): never {
+  throw explain(error);
+}
