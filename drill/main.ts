@@ -2,6 +2,7 @@
 const drills: Record<string, string> = {
   faults: './faults/main.js',
   matrix: './matrix.js',
+  schemathesis: './schemathesis/main.js',
 };
 
 const [first] = process.argv.slice(2);

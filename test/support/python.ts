@@ -1,51 +1,17 @@
 // Python with librdkafka, as another team would use it.
-import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import { test } from 'vitest';
-import { outputOf } from '../../cli/stack/installed.js';
-import { jarsFolder } from '../../cli/stack/jars.js';
+import { installed, pythonNeeded, pythonWith } from './venv.js';
 
-const run = promisify(execFile);
 const requirements = fileURLToPath(new URL('../../examples/analytics/requirements.txt', import.meta.url));
 
-// Debian's python3 has venv, but not the ensurepip that venv needs.
-const installed = await outputOf('python3', ['-c', 'import ensurepip, sys; print(sys.executable, sys.version)']);
 if (!installed) {
-  const reason =
-    'Python 3 with venv is needed. Install it with `apt-get install python3-venv` or `brew install python`.';
-  if (process.env.CI === 'true') throw new Error(`CI must run the tests that use Python, but cannot. ${reason}`);
-  process.stderr.write(`\n*** SKIPPING the tests that use Python ***\n  - ${reason}\n\n`);
+  if (process.env.CI === 'true') throw new Error(`CI must run the tests that use Python, but cannot. ${pythonNeeded}`);
+  process.stderr.write(`\n*** SKIPPING the tests that use Python ***\n  - ${pythonNeeded}\n\n`);
 }
 
 /** Takes the place of `test` for a test that calls `python`. */
 export const testWithPython: typeof test.skip = installed ? test : test.skip;
 
-/** The interpreter of a venv that has confluent-kafka. Its folder appears in one rename, so if it exists it is complete. */
-export async function python(): Promise<string> {
-  const hash = createHash('sha256').update(readFileSync(requirements)).update(`${installed}`).digest('hex');
-  const venv = join(dirname(jarsFolder()), `python-${hash.slice(0, 12)}`);
-  if (!existsSync(venv)) await makeVenv(venv);
-  return interpreterOf(venv);
-}
-
-async function makeVenv(venv: string): Promise<void> {
-  await mkdir(dirname(venv), { recursive: true });
-  const staging = await mkdtemp(join(dirname(venv), 'download-'));
-  try {
-    await run('python3', ['-m', 'venv', staging]);
-    await run(interpreterOf(staging), ['-m', 'pip', 'install', '--no-compile', '--requirement', requirements]);
-    await rename(staging, venv).catch((error) => {
-      const anotherProcessWasFirst = existsSync(venv);
-      if (!anotherProcessWasFirst) throw error;
-    });
-  } finally {
-    await rm(staging, { recursive: true, force: true });
-  }
-}
-
-const interpreterOf = (venv: string): string => join(venv, 'bin', 'python');
+/** The interpreter of a venv that has confluent-kafka. */
+export const python = (): Promise<string> => pythonWith(requirements);
