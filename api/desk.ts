@@ -55,6 +55,7 @@ export class Desk {
     const answer = await queue.add({
       ...request,
       idempotency,
+      traceparent: http.traceparent,
       admit: ({ row }) => checkStillAdmitted(http, guardedOf(row)),
       audit: audit.recordOfChange.bind(audit),
     });

@@ -3,6 +3,7 @@ import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import Type from 'typebox';
 import { DatabaseUnavailable } from '../store/database/errors.js';
 import { Refusal, type RefusalCode } from '../store/refusal.js';
+import { traceIdOf } from '../store/telemetry/traceparent.js';
 
 const statusOf: Record<RefusalCode, number> = {
   BODY_MALFORMED: 400,
@@ -111,7 +112,7 @@ function challengeTo({ headers }: FastifyRequest, cause: string): string {
 function refusalFor(error: Error, request: FastifyRequest): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof DatabaseUnavailable) {
-    request.log.warn(error.message);
+    request.log.warn(idsOf(request), error.message);
     if (error.lacksSetup) {
       return new Refusal(
         'DATABASE_UNAVAILABLE',
@@ -135,9 +136,11 @@ function refusalFor(error: Error, request: FastifyRequest): Refusal {
     );
   }
   if (statusCode < 500) return new Refusal('REQUEST_INVALID', error.message, 'Correct the request.');
-  request.log.error({ err: error }, 'A request failed.');
+  request.log.error({ ...idsOf(request), err: error }, 'A request failed.');
   return new Refusal('INTERNAL_ERROR', 'The request failed on the server.', `Look for ${request.id} in its log.`);
 }
+
+const idsOf = (req: FastifyRequest) => ({ req, caseId: req.audit?.caseId, traceId: traceIdOf(req) });
 
 export function bodyTooLarge({ routeOptions: { bodyLimit, config } }: FastifyRequest): Refusal {
   const setting = config.bodyLimitSetting ?? 'CASELINE_MAX_DOSSIER_BYTES';

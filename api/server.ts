@@ -8,6 +8,7 @@ import { auditRequests } from './audit/audit-requests.js';
 import { Desk } from './desk.js';
 import { guardRoutes, needs } from './guard.js';
 import { markWrites } from './own-writes.js';
+import { spanRequests } from './request-spans.js';
 import { apiKeyRoutes } from './routes/api-keys.js';
 import { auditRoutes } from './routes/audit.js';
 import { batchRoutes } from './routes/batches.js';
@@ -28,6 +29,7 @@ import { probeRoutes, type Readiness } from './routes/probes.js';
 import { recordRoutes } from './routes/records.js';
 import { repairRoutes } from './routes/repairs.js';
 import { retentionRoutes } from './routes/retention.js';
+import { startTimerRoutes } from './routes/start-timers.js';
 import { taskRoutes } from './routes/tasks.js';
 import { userTaskRoutes } from './routes/user-tasks.js';
 import { signInWith } from './sign-in.js';
@@ -61,6 +63,7 @@ const subjects = [
   recordRoutes,
   retentionRoutes,
   pauseRoutes,
+  startTimerRoutes,
   batchRoutes,
   deadLetterRoutes,
   meRoutes,
@@ -90,6 +93,7 @@ export async function buildServer({ store, log, readiness, api }: ServerOptions)
 }
 
 async function addApi(app: FastifyInstance, store: Store, { boundTopics }: ApiOptions): Promise<void> {
+  spanRequests(app, store.db.namespace);
   auditRequests(app, store);
   guardRoutes(app, store, signInWith(store.db));
   await app.register(swagger, {

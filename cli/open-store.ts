@@ -46,6 +46,7 @@ export async function openStoreToRead(site: Site, hook?: EquippedHook): Promise<
     models: new Models(),
     recentData: new RecentData(),
     policy: policyOf(site, hook),
+    log: site.log,
     // Each feed listens, and a project may have any number of pools.
     hints: (new EventEmitter() as Store['hints']).setMaxListeners(0),
   };

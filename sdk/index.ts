@@ -6,7 +6,7 @@ export type { Callback, ResultTransaction } from '../store/tasks/callback.types.
 export type { InboundBinding } from '../streams/inbound/binding.types.js';
 export type { UpstreamRecord } from '../streams/inbound/record.types.js';
 export type { OutboundBinding, OutboundTask, ReplyBinding } from '../streams/outbound/binding.types.js';
-export type { Credentials, Task, TaskHandler, TaskResult } from '../streams/worker/handler.types.js';
+export type { Credentials, Task, TaskHandler, TaskLogger, TaskResult } from '../streams/worker/handler.types.js';
 export type { ArchiveHook } from './archive-hook.types.js';
 export { withCallback } from './callback.js';
 export { type Config, defineConfig, defineInboundBinding, type TaskConfig } from './config.js';

@@ -17,14 +17,14 @@ export function applyCommands(
 ): Promise<Map<Command, Fault>> {
   const caseIds = commands.map((command) => command.caseId);
   const commandIds = commands.map((command) => command.id);
-  return changeCases(store, caseIds, async ({ tx, files }) => {
+  return changeCases(store, caseIds, async ({ tx, files, spans }) => {
     const { unseen, tooOld } = await admitToInbox(tx, commandIds, replayed);
     for (const command of commands) {
       if (!unseen.delete(command.id)) continue;
       const file = files.get(command.caseId);
       if (!file) throw new Error(`There is no case ${command.caseId}.`);
       if (command.action.type === 'Continue') file.row.continuations--;
-      submit(file, command);
+      spans.under(command, () => submit(file, command));
     }
     // A late command leaves its data in the outbox, and perhaps in a message.
     await sweepLater(

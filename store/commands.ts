@@ -5,6 +5,7 @@ import type { Decoded } from '../schemas/codec.js';
 import type { CommandRecord, Lane } from '../schemas/records.generated.js';
 import { Caller } from './callers.js';
 import { idPattern } from './ids.js';
+import type { Spanned } from './telemetry/traceparent.js';
 
 const Id = Type.String({ pattern: idPattern.source });
 const Data = Type.Unsafe<Variables>(Type.Object({}));
@@ -79,7 +80,7 @@ export interface Cause {
   lane: Lane;
 }
 
-export interface Command extends Cause {
+export interface Command extends Cause, Spanned {
   id: string;
   caseId: string;
   action: Action;

@@ -8,7 +8,7 @@ import type { Store } from './store.js';
 import { offerTask } from './tasks/lifecycle.js';
 import { missReply } from './tasks/replies.js';
 import { lapseLease } from './tasks/retries.js';
-import { isAutomatic, type TaskRow } from './tasks/task-rows.js';
+import { isAutomatic, type TaskRow, waitOf } from './tasks/task-rows.js';
 import { lapseUserLease } from './tasks/user-tasks.js';
 import { takeDueTimers } from './timers.js';
 
@@ -35,15 +35,18 @@ export function wakeCases(store: Store, caseIds: string[]): Promise<void> {
   return changeCases(store, caseIds, async (transaction) => {
     const { tx, files } = transaction;
     for (const file of files.values()) {
-      for (const task of file.tasks.values()) if (task.wakeAt && task.wakeAt <= file.now) wake(file, task);
+      for (const task of file.tasks.values()) {
+        if (task.wakeAt && task.wakeAt <= file.now) file.resume('wake task', waitOf(task), () => wake(file, task));
+      }
     }
     // A reply that came in time must not lose against its time-out because the commands lag behind.
     const [due] = await Promise.all([takeDueTimers(tx, caseIds), fetchMail(transaction)]);
     for (const { caseId, tokenId } of due) {
       const file = files.get(caseId) as CaseFile;
       const action = { type: 'FireTimer', tokenId } as const;
-      if (subscriptionsFor(file, action)[0])
-        submit(file, file.command({ actor: automaticUser, lane: file.row.lane }, action));
+      if (!subscriptionsFor(file, action)[0]) continue;
+      const cause = { actor: automaticUser, lane: file.row.lane };
+      file.resume('fire timer', {}, () => submit(file, file.command(cause, action)));
     }
   });
 }

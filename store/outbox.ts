@@ -1,12 +1,13 @@
 import type { Queries } from './database/database.js';
 import { newId } from './ids.js';
+import type { Spanned } from './telemetry/traceparent.js';
 
 export interface Outgoing {
   topic: string;
   key: string;
   payload: Buffer;
   /** Every relay delivers it as the header of that name. */
-  traceparent?: string | undefined;
+  traceparent?: Spanned['traceparent'];
 }
 
 export interface OutboxRow extends Outgoing {

@@ -7,9 +7,10 @@ import { type Idempotency, Replies } from './idempotency.js';
 import { runParked } from './lock/parking.js';
 import { caseNotFound, Refusal } from './refusal.js';
 import type { Store } from './store.js';
+import type { Spanned } from './telemetry/traceparent.js';
 
 /** Something that a caller waits for. `perform` returns the reply as JSON, or throws a `Refusal`. */
-export interface Request<Reply = unknown> {
+export interface Request<Reply = unknown> extends Spanned {
   /** The case to lock first. */
   caseId?: string;
   /**
@@ -75,7 +76,9 @@ export function answerRequests(store: Store, requests: Request[]): Promise<Answe
         const file = request.caseId && transaction.files.get(request.caseId);
         if (file) request.admit?.(file);
         const outcome = replies.has(request.idempotency) ? 'repeated' : 'changed';
-        const reply = await replies.once(request, () => request.perform(transaction));
+        const reply = await replies.once(request, () =>
+          transaction.spans.under(request, () => request.perform(transaction)),
+        );
         if (request.audit) transaction.outgoing.push(auditToSend(store, request.audit(reply, outcome)));
         answers.push({ reply });
       } catch (error) {

@@ -1,4 +1,5 @@
 import type { EventEmitter } from 'node:events';
+import type { Logger } from 'pino';
 import type { Duration, Functions, StepLimits } from '../engine/index.js';
 import type { Codec } from '../schemas/codec.js';
 import type { Topology } from '../schemas/topics.js';
@@ -67,6 +68,7 @@ export interface Store {
   codec: Codec;
   topology: Topology;
   policy: Policy;
+  log: Logger;
   /** Says that this process has committed outbox rows. Only a hint: other processes write too. */
   hints: EventEmitter<{ sent: [] }>;
 }

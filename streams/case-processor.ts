@@ -17,6 +17,7 @@ export function processCommands(store: Store, loop: Loop, feed: Feed): Promise<v
       if (isReplay && 'record' in command) replays.add(command.record);
       return command;
     },
+    subjectOf: ({ caseId, action }) => ({ namespace: store.db.namespace, caseId, commandType: action.type }),
     handle(commands) {
       const replayed = new Set(commands.flatMap((command) => (replays.has(command) ? command.id : [])));
       return limit.measure(commands.length, () => applyCommands(store, commands, replayed));

@@ -1,5 +1,9 @@
+import type { Span } from '@opentelemetry/api';
 import type { Decoded, Fault } from '../schemas/codec.js';
 import { type BatchLimit, isolateFaults } from '../store/batching.js';
+import { messagingSpan, type Subject } from '../store/telemetry/attributes.js';
+import { endSpan, startSpan, traceparentOf } from '../store/telemetry/spans.js';
+import { type Spanned, traceparentIn } from '../store/telemetry/traceparent.js';
 import type { Delivery, Feed } from './feed.js';
 import { type Loop, waitOutOutages } from './service.js';
 
@@ -8,6 +12,8 @@ export interface Consumer<Message> {
   decode(delivery: Delivery): Promise<Decoded<Message> | undefined>;
   /** Commits the messages' effects, and must drop repeats. May return those that it refused, and left no trace of. */
   handle(messages: Message[]): Promise<Map<Message, Fault>> | Promise<void>;
+  /** With this, each record gets a span that says so much of it, and its message that span's `traceparent`. */
+  subjectOf?(message: Message): Subject;
 }
 
 /** Takes batch after batch through a consumer, until the loop's signal aborts. */
@@ -38,6 +44,7 @@ export async function consumeBatch<Message>(
   const patiently = <Result>(work: () => Promise<Result>): Promise<Result> => waitOutOutages(loop, work);
   const faults = new Map<Delivery, Fault>();
   const sound: { delivery: Delivery; message: Message }[] = [];
+  const spans = new Map<Delivery, Span>();
   const setAside = (delivery: Delivery, fault: Fault): void => void faults.set(delivery, fault);
 
   try {
@@ -49,7 +56,11 @@ export async function consumeBatch<Message>(
       );
       if (!decoded) continue;
       if ('fault' in decoded) setAside(delivery, decoded);
-      else sound.push({ delivery, message: decoded.record });
+      else {
+        sound.push({ delivery, message: decoded.record });
+        const span = spanOf(delivery, decoded.record, consumer);
+        if (span) spans.set(delivery, span);
+      }
     }
     await isolateFaults(
       sound,
@@ -62,6 +73,7 @@ export async function consumeBatch<Message>(
       },
       ({ delivery }, error) => setAside(delivery, { code: 'NOT_APPLICABLE', fault: error.message }),
     );
+    for (const [delivery, span] of spans) endSpan(span, faults.get(delivery)?.code);
     const dead = deliveries.flatMap((record) => {
       const { fault: cause, code = 'UNDECODABLE' } = faults.get(record) ?? {};
       return cause === undefined ? [] : { record, code, cause };
@@ -71,4 +83,14 @@ export async function consumeBatch<Message>(
     // Anything else is a bug. Going on would skip this batch, so it must end the process.
     if (!loop.signal.aborted) throw error;
   }
+}
+
+function spanOf<Message>(delivery: Delivery, message: Message, { subjectOf }: Consumer<Message>): Span | undefined {
+  if (!subjectOf) return undefined;
+  const span = startSpan(() => ({
+    ...messagingSpan('process', delivery, subjectOf(message)),
+    parent: traceparentIn(delivery),
+  }));
+  if (span) (message as Spanned).traceparent = traceparentOf(span);
+  return span;
 }

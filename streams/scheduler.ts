@@ -1,7 +1,8 @@
 import { BatchLimit, isolateFaults } from '../store/batching.js';
+import { DatabaseUnavailable } from '../store/database/errors.js';
 import { findDueCases, wakeCases } from '../store/due.js';
 import { markExpired } from '../store/messages/message-rows.js';
-import { findDueStartTimers, fireStartTimer } from '../store/start-timers.js';
+import { findDueStartTimers, fireStartTimer, noteStartFailure } from '../store/start-timers.js';
 import type { Store } from '../store/store.js';
 import { type Loop, repeat } from './service.js';
 
@@ -38,11 +39,16 @@ export function expireMessages({ db }: Store, loop: Loop): Promise<void> {
 /** Starts a case for each timer start event that is due. */
 export function startOnTime(store: Store, loop: Loop): Promise<void> {
   return repeat(loop, startIntervalMs, async () => {
-    const failures: unknown[] = [];
-    // One that fails stays due, and must not keep the others waiting.
-    for (const timer of await findDueStartTimers(store))
-      await fireStartTimer(store, timer).catch((error) => failures.push(error));
-    if (failures.length > 0) throw failures[0];
+    for (const timer of await findDueStartTimers(store)) {
+      await fireStartTimer(store, timer).catch(async (err) => {
+        if (err instanceof DatabaseUnavailable) throw err;
+        loop.log.error(
+          { caseType: timer.type, elementId: timer.startId, err },
+          'A timer start event failed, and stays due.',
+        );
+        await noteStartFailure(store, timer, err);
+      });
+    }
     return 'done';
   });
 }

@@ -26,6 +26,12 @@ export class RequestAudit {
     this.#publish = publish;
   }
 
+  /** The case that the request is about, if it is about just one. */
+  get caseId(): string | undefined {
+    const [first, second] = new Set([...this.#caseIds, ...(this.#committed ?? [])]);
+    return second === undefined ? first : undefined;
+  }
+
   concerns(...caseIds: (string | null | undefined)[]): void {
     for (const caseId of caseIds) if (caseId) this.#caseIds.add(caseId);
   }

@@ -18,6 +18,7 @@ import { readTenants } from '../settings/tenants.js';
 import { setUp } from '../setup/apply.js';
 import { dataFolderOf, openSites } from '../site.js';
 import { startStack } from '../stack/index.js';
+import { startTelemetry } from '../telemetry/start.js';
 import { serveTenants } from '../tenants.js';
 
 /** Sets up, deploys and serves a project in one process, on servers of its own. */
@@ -44,6 +45,7 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
 
     maskOutput();
     const log = terminalLog(given.LOG_LEVEL);
+    await startTelemetry(log, lifetime);
     const sites = await openSites(tenants, project, data, log, lifetime);
     let deployment: DeploymentView | undefined;
     for (const site of sites) {

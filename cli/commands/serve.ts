@@ -5,6 +5,7 @@ import { loadProject } from '../project.js';
 import { readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
 import { readTenants } from '../settings/tenants.js';
 import { dataFolderOf, openSites } from '../site.js';
+import { startTelemetry } from '../telemetry/start.js';
 import { serveTenants } from '../tenants.js';
 import { UsageError } from '../usage-error.js';
 
@@ -19,6 +20,7 @@ export async function serve(options: { project: string; roles?: string; pools?: 
   await withLifetime(async ({ signal, defer, untilStopped }) => {
     maskOutput();
     const log = serverLog(settings.LOG_LEVEL);
+    await startTelemetry(log, { defer });
     const sites = await openSites(tenants, project, dataFolderOf(settings, project), log, { defer });
     const { url, stop } = await serveTenants(sites, { roles: taken, pools, log, signal });
     defer(stop);

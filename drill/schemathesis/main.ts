@@ -72,7 +72,10 @@ async function runSchemathesis(): Promise<boolean> {
 
 /** Returns how many answers were server errors. */
 function report(): number {
-  const answers = readFileSync(answersFile, 'utf8').split('\n').filter(Boolean).map((line) => JSON.parse(line));
+  const answers = readFileSync(answersFile, 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
   const inClass = (digit: number) => answers.filter(({ status }) => Math.floor(status / 100) === digit);
   const operations = new Set(answers.map(({ operation }) => operation));
   const succeeded = new Set(inClass(2).map(({ operation }) => operation));

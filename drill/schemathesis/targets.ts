@@ -6,7 +6,10 @@ import { targetsIn } from '../../test/rights/targets.js';
 /** Makes a real case, task, incident or whatever else an operation acts on, each time that hooks.py asks for one. */
 export async function serveTargets(caseline) {
   const { api } = caseline;
-  const makers = await targetsIn(caseline, { another: api, 'case-worker': await api.as('worker') }, ['admin', 'worker']);
+  const makers = await targetsIn(caseline, { another: api, 'case-worker': await api.as('worker') }, [
+    'admin',
+    'worker',
+  ]);
 
   async function targetOf(operation: string) {
     const route = operation.replace(/\{\w+Id\}/, ':other').replace(/\{(\w+)\}/g, ':$1');

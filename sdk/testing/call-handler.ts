@@ -3,11 +3,13 @@ import { isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js'
 import { givenTo, variablesFrom } from '../../engine/handler-result.js';
 import type { Call, Failure, StepLimits, TaskResult } from '../../engine/index.js';
 import { HandlerLog } from '../../engine/process-log.js';
-import type { EquippedHandler, Task } from '../../streams/worker/handler.types.js';
+import type { EquippedHandler, Task, TaskLogger } from '../../streams/worker/handler.types.js';
 import { withinLimits } from './given-data.js';
 
 /** In real time. Production's quarter of an hour would look like a test that hangs. */
 const DEFAULT_TIMEOUT_MS = 30_000;
+
+const silent: TaskLogger = { debug() {}, info() {}, warn() {}, error() {} };
 
 export interface FailedAttempt {
   failure: Failure;
@@ -32,12 +34,11 @@ export function callHandler(config: Equipped, call: Call, about: About, limits: 
       end({ failure: { code: 'HANDLER_TIMED_OUT', message, fix }, isPermanent: false });
       abort.abort(new Error(message));
     }, timeoutMs);
-    outcomeOf(config, call, { ...givenTo(call), ...about, signal: abort.signal, log: log.add }, limits).then(
-      (outcome) => {
-        clearTimeout(timer);
-        end('failure' in outcome ? outcome : { ...outcome, ...log.take() });
-      },
-    );
+    const task = { ...givenTo(call), ...about, signal: abort.signal, log: log.add, logger: silent, traceparent: null };
+    outcomeOf(config, call, task, limits).then((outcome) => {
+      clearTimeout(timer);
+      end('failure' in outcome ? outcome : { ...outcome, ...log.take() });
+    });
   });
 }
 

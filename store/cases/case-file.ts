@@ -10,10 +10,12 @@ import type { Tracing } from '../records/tracing.js';
 import type { Policy } from '../store.js';
 import { heldAmong } from '../tasks/held-tasks.js';
 import type { TaskRow } from '../tasks/task-rows.js';
+import type { TransactionSpans, Waited } from '../telemetry/transaction-spans.js';
 import type { Blame } from './blame.js';
 import type { CaseRow } from './case-rows.js';
 import type { HistoryStep } from './history.js';
 import type { IncidentRow } from './incidents.js';
+import { type Notice, noticeOf } from './notices.js';
 
 export interface CaseContents {
   row: CaseRow;
@@ -30,6 +32,7 @@ export interface Surroundings {
   policy: Policy;
   pauses: readonly Pause[];
   blame?: Blame;
+  spans: TransactionSpans;
   now: Date;
 }
 
@@ -46,6 +49,7 @@ export class CaseFile {
   readonly policy: Policy;
   readonly pauses: readonly Pause[];
   readonly blame: Blame | undefined;
+  readonly spans: TransactionSpans;
   readonly now: Date;
   /** As it lies in the database. A new case has none. */
   readonly storedState: CaseState | undefined;
@@ -59,6 +63,9 @@ export class CaseFile {
 
   readonly mail: Mailbox;
 
+  /** The span for which the latest step was made. */
+  traceparent: string | undefined;
+
   readonly changes = {
     steps: [] as HistoryStep[],
     trace: [] as Tracing[],
@@ -70,12 +77,13 @@ export class CaseFile {
     itemResults: [] as ItemResult[],
     commandsToSend: [] as Command[],
     tasksToSend: new Set<TaskRow>(),
+    notices: [] as Notice[],
   };
 
   constructor(
     { row, tasks, incidents, parked }: CaseContents,
     models: CaseModels,
-    { policy, pauses, blame, now }: Surroundings,
+    { policy, pauses, blame, spans, now }: Surroundings,
   ) {
     this.row = row;
     this.tasks = new Map(tasks.map((task) => [task.id, task]));
@@ -85,6 +93,7 @@ export class CaseFile {
     this.policy = policy;
     this.pauses = pauses;
     this.blame = blame;
+    this.spans = spans;
     this.storedState = row.sequence > 0 ? this.state : undefined;
     this.storedMetadata = row.metadata;
     this.derivedFrom = this.storedState?.dossier;
@@ -126,10 +135,19 @@ export class CaseFile {
   /** Adds to the history. A command that reaches an erased case must not bring a person's name back into it. */
   record({ actor }: Pick<Cause, 'actor'>, step: Omit<HistoryStep, 'actor'>): void {
     this.changes.steps.push({ actor: this.row.erasedAt ? automaticUser : actor, ...step });
+    this.traceparent = this.spans.current;
+    const notice = noticeOf(this, step);
+    if (notice) this.changes.notices.push(notice);
+  }
+
+  /** Takes up work that has waited in this case, in the trace that it came with. */
+  resume(name: string, waited: Waited, work: () => void): void {
+    this.spans.resume(name, { ...waited, caseId: this.id, caseType: this.row.type, link: this.traceparent }, work);
   }
 
   putTask(task: TaskRow, update: Partial<TaskRow> = {}): void {
     this.changes.tasks.add(Object.assign(task, update));
+    task.traceparent = this.spans.current ?? task.traceparent;
     if (task.endedAt) {
       this.tasks.delete(task.id);
       this.changes.endedTasks.set(task.tokenId, task);
@@ -157,7 +175,7 @@ export class CaseFile {
   }
 
   command({ actor, lane }: Cause, action: Action, id = idAt(this.now)): Command {
-    return { id, caseId: this.id, actor, lane, action };
+    return { id, caseId: this.id, actor, lane, action, traceparent: this.spans.current };
   }
 
   /** Sends a command through the outbox. The case is locked, so its commands apply in the order of these calls. */

@@ -15,6 +15,7 @@ import { addToOutbox, type Outgoing } from '../outbox.js';
 import { pausesIn } from '../pauses.js';
 import type { Store } from '../store.js';
 import { liveTasksOf, saveTasks } from '../tasks/task-rows.js';
+import { TransactionSpans } from '../telemetry/transaction-spans.js';
 import { saveTimers } from '../timers.js';
 import { Blame } from './blame.js';
 import { dataOf } from './case-data.js';
@@ -35,6 +36,7 @@ export interface CaseTransaction {
   toRoute: Address[];
   keyLocks: KeyLocks;
   blame: Blame;
+  spans: TransactionSpans;
   /** Records for the outbox, besides those of the files. */
   outgoing: Outgoing[];
 }
@@ -54,20 +56,25 @@ export async function changeCases<Result>(
   const blame = new Blame();
   let isBatch = ids.length > 1;
   for (;;) {
+    const spans = new TransactionSpans(store.db.namespace);
     try {
-      const { result, sent } = await store.db.transaction(async (tx) => {
+      const { result, files, sent } = await store.db.transaction(async (tx) => {
         blame.beginTransaction();
-        const [files, epoch] = await Promise.all([lockCases(store, tx, ids, blame), currentEpoch(tx)]);
+        const [files, epoch] = await Promise.all([lockCases(store, tx, ids, { blame, spans }), currentEpoch(tx)]);
         const keyLocks = new KeyLocks(tx);
-        const transaction = { store, tx, files, letters: [], toRoute: [], keyLocks, blame, outgoing: [] };
+        const transaction = { store, tx, files, letters: [], toRoute: [], keyLocks, blame, spans, outgoing: [] };
         const result = await work(transaction);
         isBatch ||= transaction.letters.length > 1;
         for (const file of files.values()) runParked(file);
         await correlate(transaction);
         for (const file of files.values()) refreshMetadata(file);
-        return { result, sent: await save(transaction, epoch) };
+        return { result, files, sent: await save(transaction, epoch) };
       });
       if (sent > 0) store.hints.emit('sent');
+      spans.endAll();
+      for (const { changes } of files.values()) {
+        for (const { fields, message } of changes.notices) store.log.warn(fields, message);
+      }
       return result;
     } catch (error) {
       // Callers halve a batch that fails, until the case or message at fault is alone.
@@ -80,7 +87,7 @@ async function lockCases(
   { models, policy, recentData }: Store,
   tx: Transaction,
   ids: string[],
-  blame: Blame,
+  { blame, spans }: Pick<CaseTransaction, 'blame' | 'spans'>,
 ): Promise<Map<string, CaseFile>> {
   const files = new Map<string, CaseFile>();
   if (ids.length === 0) return files;
@@ -100,24 +107,26 @@ async function lockCases(
   for (const entry of parked) contents.get(entry.command.caseId)?.parked.push(entry);
   for (const [id, content] of contents) {
     const caseModels = await models.forCase(tx, content.row, modelKeysIn(content.row));
-    files.set(id, new CaseFile(content, caseModels, { policy, pauses, blame, now: tx.now }));
+    files.set(id, new CaseFile(content, caseModels, { policy, pauses, blame, spans, now: tx.now }));
   }
   return files;
 }
 
 /** Returns how many records went into the outbox. */
-async function save({ store, tx, ...transaction }: CaseTransaction, epoch: number): Promise<number> {
+async function save({ store, tx, spans, ...transaction }: CaseTransaction, epoch: number): Promise<number> {
   const files = [...transaction.files.values()];
   const moved = files.filter((file) => file.hasChanged);
   const entries = moved.flatMap(closeEntries);
   const added = moved.filter((file) => !file.storedState).map(({ row }) => row);
   const updates = moved.filter((file) => file.storedState);
   for (const { row } of files) store.recentData.note(row.id, row.dataId, dataOf(row));
-  const outgoing = [
-    ...files.flatMap((file) => outgoingOf(store, file)),
-    ...entries.map((entry) => caseEventOf(store, entry, { epoch, republished: false })),
-    ...transaction.outgoing,
-  ];
+  const events = entries.map((entry) => {
+    const event = caseEventOf(store, entry, { epoch, republished: false });
+    return Object.assign(event, { traceparent: transaction.files.get(event.key)?.traceparent });
+  });
+  const outgoing = [...files.flatMap((file) => outgoingOf(store, file)), ...events, ...transaction.outgoing].map(
+    (record) => spans.send(record),
+  );
 
   await Promise.all([
     insertCaseRows(tx, added),

@@ -7,7 +7,8 @@ import type { CaseFile } from './case-file.js';
 
 export function commandToSend({ codec, topology }: Store, command: Command, now: Date): Outgoing {
   const topic = topology.commands.lanes[command.lane];
-  return { topic: topic.name, key: command.caseId, payload: codec.encode(topic, toRecord(command, now)) };
+  const payload = codec.encode(topic, toRecord(command, now));
+  return { topic: topic.name, key: command.caseId, payload, traceparent: command.traceparent };
 }
 
 /** The commands and tasks that a transaction's changes to one case put in the outbox. */
@@ -22,7 +23,7 @@ export function outgoingOf(store: Store, file: CaseFile): Outgoing[] {
     const { taskType, pool = defaultPool } = task.spec;
     const topic = (topology.pools.get(pool) as Queue<'task'>).lanes[task.lane];
     const record = { taskId: task.id, caseId: key, taskType, issuedAt: now.getTime() };
-    outgoing.push({ topic: topic.name, key, payload: codec.encode(topic, record) });
+    outgoing.push({ topic: topic.name, key, payload: codec.encode(topic, record), traceparent: task.traceparent });
   }
   return outgoing;
 }

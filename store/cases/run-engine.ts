@@ -101,7 +101,8 @@ function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
       break;
     case 'Sent': {
       const { kind, name, key: correlationKey, payload } = event;
-      file.mail.thrown.push({ ...letterOf(cause, { kind, name, correlationKey, payload }), fromCaseId: file.id });
+      const letter = letterOf(cause, { kind, name, correlationKey, payload });
+      file.mail.thrown.push({ ...letter, fromCaseId: file.id, traceparent: file.spans.current });
       break;
     }
     case 'Failed':

@@ -42,7 +42,7 @@ export function startCase(
   { type, businessKey = null, dossier = {}, metadata, applicant, heedsReadOnly, dueAt }: NewCase,
   startId?: string,
 ): Request<CaseSummary> {
-  async function perform({ store, tx, files }: CaseTransaction): Promise<CaseSummary> {
+  async function perform({ store, tx, files, spans }: CaseTransaction): Promise<CaseSummary> {
     const { models, policy } = store;
     checkSize(dossier, 'The dossier', policy.limits);
     const version = await models.latestVersion(tx, type);
@@ -86,6 +86,7 @@ export function startCase(
     const file = new CaseFile({ row, tasks: [], incidents: [], parked: [] }, caseModels, {
       policy,
       pauses,
+      spans,
       now: tx.now,
     });
     file.record(cause, { type: 'CaseStarted', evidence: dueAt && { timer: startId, dueAt: dueAt.getTime() } });

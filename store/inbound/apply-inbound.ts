@@ -5,10 +5,11 @@ import { startCase } from '../cases/start-case.js';
 import { post } from '../messages/post.js';
 import { Refusal } from '../refusal.js';
 import type { Store } from '../store.js';
+import type { Spanned } from '../telemetry/traceparent.js';
 import type { Intent } from './intent.js';
 import { forgetSeen, noteSeen, type Sighting, type Window } from './seen.js';
 
-export interface Arrival extends Sighting {
+export interface Arrival extends Sighting, Spanned {
   intent: Intent;
   /** An operator has asked for it, so its age is no objection. */
   isReplay: boolean;
@@ -24,7 +25,9 @@ export function applyInbound(store: Store, window: Window, arrivals: Arrival[]):
     for (const arrival of arrivals) {
       if (!unseen.has(arrival.id)) continue;
       const isTooOld = arrival.timestamp <= horizon && !arrival.isReplay;
-      const fault = isTooOld ? tooOld(arrival, horizon) : await carryOut(transaction, window.binding, arrival.intent);
+      const fault = isTooOld
+        ? tooOld(arrival, horizon)
+        : await transaction.spans.under(arrival, () => carryOut(transaction, window.binding, arrival.intent));
       if (fault) refused.set(arrival, fault);
       else unseen.delete(arrival.id);
     }

@@ -46,7 +46,9 @@ export function runParked(file: CaseFile): void {
       break;
     }
     file.removeParked(entry);
-    runCommand(file, entry.command);
+    const { command, parkedAt: since } = entry;
+    const waited = { traceparent: command.traceparent, since, commandType: command.action.type };
+    file.resume('run parked command', waited, () => runCommand(file, command));
   }
   file.hasRunParked = true;
 }

@@ -28,8 +28,8 @@ export async function storeLetters({ store, tx, outgoing }: CaseTransaction, let
   const added = await tx.query<Fate>(
     `with added as (
        insert into caseline.messages (id, kind, name, given_id, correlation_key, address, payload, sent_by, from_case_id,
-                                      lane, case_id, status, reason, received_at, expires_at)
-       select "messageId", kind, name, id, "correlationKey", address, payload, actor, "fromCaseId", lane, "caseId",
+                                      lane, traceparent, case_id, status, reason, received_at, expires_at)
+       select "messageId", kind, name, id, "correlationKey", address, payload, actor, "fromCaseId", lane, traceparent, "caseId",
               case when fault is null then status else 'unmatched' end,
               -- Routing looks at the head of a buffer. What keeps that waiting keeps this one waiting too.
               coalesce(fault, (select reason from caseline.messages where address = letter.address and status = 'buffered'
@@ -37,7 +37,7 @@ export async function storeLetters({ store, tx, outgoing }: CaseTransaction, let
               now(), now() + "ttlMs" * interval '1 millisecond'
        from jsonb_to_recordset($1::jsonb) as letter (
          "messageId" uuid, kind text, name text, id text, "correlationKey" text, address uuid, payload jsonb, actor text,
-         "fromCaseId" uuid, lane text, "caseId" uuid, status text, reason text, "ttlMs" bigint),
+         "fromCaseId" uuid, lane text, traceparent text, "caseId" uuid, status text, reason text, "ttlMs" bigint),
        lateral (select case when "caseId" is not null then
                   case (select cases.status = 'active' from caseline.cases where cases.id = "caseId")
                     when true then null when false then 'CASE_NOT_ACTIVE' else 'CASE_NOT_FOUND' end
@@ -64,14 +64,18 @@ export async function storeLetters({ store, tx, outgoing }: CaseTransaction, let
 }
 
 function toItsCase(store: Store, letter: Letter, now: Date): Outgoing {
-  const { messageId, caseId, actor, lane, correlationKey: key, ttlMs } = letter;
+  const { messageId, caseId, actor, lane, correlationKey: key, ttlMs, traceparent } = letter;
   const action = { ...deliveryOf({ ...letter, key }, now.getTime() + ttlMs), messageId };
-  return commandToSend(store, { id: idAt(now, messageId), caseId: caseId as string, actor, lane, action }, now);
+  return commandToSend(
+    store,
+    { id: idAt(now, messageId), caseId: caseId as string, actor, lane, action, traceparent },
+    now,
+  );
 }
 
 function announcementOf({ codec, topology: { signals } }: Store, letter: Letter, now: Date): Outgoing {
   const { messageId: id, name, correlationKey = null, caseId = null, fromCaseId = null, actor } = letter;
   const record = { id, name, correlationKey, caseId, fromCaseId, actor, at: now.getTime() };
   const payload = codec.encode(signals, { ...record, payload: JSON.stringify(letter.payload) });
-  return { topic: signals.name, key: name, payload };
+  return { topic: signals.name, key: name, payload, traceparent: letter.traceparent };
 }

@@ -8,9 +8,10 @@ import { idAt } from '../ids.js';
 import { hasArrived } from '../inbox.js';
 import { hasBulkWork, longestWait, pageSizeFor } from '../pacing.js';
 import type { Store } from '../store.js';
+import type { Spanned } from '../telemetry/traceparent.js';
 import { startBySignal } from './starts.js';
 
-interface Broadcast extends Cause {
+interface Broadcast extends Cause, Spanned {
   id: string;
   name: string;
   key: string | null;
@@ -47,7 +48,7 @@ export function advanceBroadcasts(store: Store, name: string): Promise<void> {
   return changeCases(store, [], async (transaction) => {
     for (let count = 0; count < signalsInTransaction; count++) {
       const [oldest] = await transaction.tx.query<Broadcast>(
-        `select id, messages.name, correlation_key as key, payload, sent_by as actor, lane, page,
+        `select id, messages.name, correlation_key as key, payload, sent_by as actor, lane, page, traceparent,
                 expires_at as "expiresAt", opened_at as "openedAt"
          from caseline.broadcasts join caseline.messages using (id)
          where id = (select id from caseline.broadcasts where name = $1 order by position limit 1)
@@ -84,12 +85,14 @@ async function sendPage(transaction: CaseTransaction, broadcast: Broadcast): Pro
   // A signal for a few is ordinary work. Its records are in the outbox in order, so nobody need wait for them.
   const isForFew = isFirst && page.length < size;
   const lane = isForFew ? broadcast.lane : 'bulk';
+  // No backend could show one trace of thousands of cases.
+  const traceparent = isForFew ? broadcast.traceparent : undefined;
   const action = deliveryOf(
     { kind: 'signal', name, key: key ?? undefined, payload },
     key === null ? 0 : expiresAt.getTime(),
   );
   for (const caseId of page) {
-    const command = { id: deliveryIdOf(broadcast, caseId), caseId, actor, lane, action };
+    const command = { id: deliveryIdOf(broadcast, caseId), caseId, actor, lane, action, traceparent };
     transaction.outgoing.push(commandToSend(store, command, tx.now));
   }
 

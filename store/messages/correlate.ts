@@ -5,6 +5,7 @@ import { commandToSend } from '../cases/outgoing.js';
 import { type ActionOf, automaticUser, type Cause } from '../commands.js';
 import { idAt } from '../ids.js';
 import { runParked } from '../lock/parking.js';
+import type { Spanned } from '../telemetry/traceparent.js';
 import type { Address } from './address.js';
 import { addressOf, storeLetters } from './arrivals.js';
 import { type Fate, saveFates } from './message-rows.js';
@@ -122,22 +123,23 @@ const addressesInCommand = 250;
 
 /** The cases that must check their mail in a later transaction. */
 class Reminders {
-  readonly #byCase = new Map<string, { lane: Cause['lane']; addresses: Address[] }>();
+  readonly #byCase = new Map<string, Spanned & { lane: Cause['lane']; addresses: Address[] }>();
 
-  add(caseId: string, lane: Cause['lane'], { kind, name, key }: Address): void {
-    const reminder = this.#byCase.get(caseId) ?? { lane, addresses: [] };
+  add(caseId: string, lane: Cause['lane'], { kind, name, key, traceparent }: Address & Spanned): void {
+    const reminder = this.#byCase.get(caseId) ?? { lane, addresses: [], traceparent };
     this.#byCase.set(caseId, reminder);
     reminder.addresses.push({ kind, name, key });
     if (lane === 'normal') reminder.lane = lane;
   }
 
   commands(now: Date) {
-    return [...this.#byCase].flatMap(([caseId, { lane, addresses }]) =>
+    return [...this.#byCase].flatMap(([caseId, { lane, addresses, traceparent }]) =>
       Array.from({ length: Math.ceil(addresses.length / addressesInCommand) }, () => ({
         id: idAt(now),
         caseId,
         actor: automaticUser,
         lane,
+        traceparent,
         action: { type: 'CheckMail' as const, addresses: addresses.splice(0, addressesInCommand) },
       })),
     );

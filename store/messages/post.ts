@@ -8,6 +8,7 @@ import { caseNotFound } from '../refusal.js';
 import type { Request } from '../requests.js';
 import { checkSize } from '../storable.js';
 import { checkResult } from '../tasks/completion.js';
+import type { Spanned } from '../telemetry/traceparent.js';
 
 /** A message or a signal, as its sender gives it. */
 export interface Sending {
@@ -22,7 +23,7 @@ export interface Sending {
 }
 
 /** One that a transaction has accepted, and will have stored and routed before it commits. */
-export interface Letter extends Sending, Cause {
+export interface Letter extends Sending, Cause, Spanned {
   messageId: string;
   ttlMs: number;
   fromCaseId?: string;
@@ -41,10 +42,14 @@ export function letterOf({ actor, lane }: Cause, sending: Sending): Letter {
 }
 
 /** Needs no case to be locked. Those with one key reach their case in the order of these calls. */
-export function post({ store, letters }: CaseTransaction, cause: Cause, sending: Sending): { messageId: string } {
+export function post(
+  { store, letters, spans }: CaseTransaction,
+  cause: Cause,
+  sending: Sending,
+): { messageId: string } {
   checkSize(sending.payload, 'The payload', store.policy.limits);
   const letter = letterOf(cause, sending);
-  letters.push(letter);
+  letters.push({ ...letter, traceparent: spans.current });
   return { messageId: letter.messageId };
 }
 

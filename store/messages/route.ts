@@ -2,17 +2,19 @@ import type { TokenId } from '../../engine/index.js';
 import type { CaseTransaction } from '../cases/change-cases.js';
 import type { Cause } from '../commands.js';
 import type { Transaction } from '../database/database.js';
+import type { Spanned } from '../telemetry/traceparent.js';
 import { type Address, addressIdOf } from './address.js';
 import { openBroadcasts } from './broadcasts.js';
 import { type Fate, saveFates } from './message-rows.js';
 import { postponed, startByMessages } from './starts.js';
 
 /** A buffered message, without its payload. */
-export interface Candidate extends Address, Cause {
+export interface Candidate extends Address, Cause, Spanned {
   id: string;
   addressId: string;
   correlationKey: string | null;
   reason: string;
+  receivedAt: Date;
   /** Its time to live ends with this transaction. */
   isLastChance: boolean;
   /** An earlier one at its address is with a case, which has yet to take it or pass it on. */
@@ -85,10 +87,11 @@ async function readPairs(tx: Transaction, addresses: Address[]): Promise<[Candid
   const [candidates, subscribers] = await Promise.all([
     tx.query<Candidate>(
       `select "addressId", kind, name, key, id, correlation_key as "correlationKey", sent_by as actor, lane, reason,
-              expires_at = now() as "isLastChance",
+              traceparent, received_at as "receivedAt", expires_at = now() as "isLastChance",
               ${anyOf(`caseline.messages where address = "addressId" and status = 'routed'`, 'position')} as "isBehindOne"
        from ${from}, lateral (
-         select id, position, correlation_key, sent_by, lane, reason, expires_at from ${buffered} order by position limit times
+         select id, position, correlation_key, sent_by, lane, reason, traceparent, received_at, expires_at
+         from ${buffered} order by position limit times
          for update -- An operator may be discarding it.
        ) as oldest
        order by position`,

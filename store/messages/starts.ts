@@ -4,6 +4,7 @@ import type { CaseTransaction } from '../cases/change-cases.js';
 import { startCase } from '../cases/start-case.js';
 import type { Cause } from '../commands.js';
 import type { DeployedStart } from '../models.js';
+import type { Spanned } from '../telemetry/traceparent.js';
 import type { Address } from './address.js';
 import type { Fate } from './message-rows.js';
 import type { Candidate } from './route.js';
@@ -14,12 +15,15 @@ const waitingFor = (starts: DeployedStart[], { kind, name }: Named): DeployedSta
 /** Starts a case of each type that begins with this signal. Returns how many, unless that is what breaks the transaction. */
 export async function startBySignal(
   transaction: CaseTransaction,
-  signal: Cause & { name: string; payload: Variables },
+  signal: Cause & Spanned & { name: string; payload: Variables },
 ): Promise<number | 'START_FAILED'> {
   const starts = waitingFor(await transaction.store.models.startsIn(transaction.tx), { kind: 'signal', ...signal });
   if (starts.length > 0 && transaction.blame.next()) return 'START_FAILED';
   for (const { type, startId } of starts) {
-    await startCase(signal, { type, dossier: signal.payload }, startId).perform(transaction);
+    const started = startCase(signal, { type, dossier: signal.payload }, startId);
+    await transaction.spans.resume('start case', { caseType: type, traceparent: signal.traceparent }, () =>
+      started.perform(transaction),
+    );
   }
   return starts.length;
 }
@@ -56,7 +60,9 @@ export async function startByMessages(transaction: CaseTransaction, messages: Ca
       const files: CaseFile[] = [];
       for (const { type, startId } of free) {
         const started = startCase(message, { type, businessKey, dossier: payloads.get(id) }, startId);
-        files.push(transaction.files.get((await started.perform(transaction)).id) as CaseFile);
+        const waited = { caseType: type, messageId: id, traceparent: message.traceparent, since: message.receivedAt };
+        const summary = await transaction.spans.resume('start case', waited, () => started.perform(transaction));
+        files.push(transaction.files.get(summary.id) as CaseFile);
       }
       const [first] = files as [CaseFile];
       startedUnder.set(key, first);

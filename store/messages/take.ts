@@ -7,15 +7,17 @@ import type { Cause } from '../commands.js';
 import { obstacleTo } from '../lock/obstacles.js';
 import type { ParkedRow } from '../lock/parked-rows.js';
 import { parkOnRecord, runParked } from '../lock/parking.js';
+import type { Spanned } from '../telemetry/traceparent.js';
 import type { Address } from './address.js';
 
 /** More messages with one key than this need no place among the parked commands: they follow those that have one. */
 const mostPlaces = 100;
 
-interface Mail extends Address, Cause {
+interface Mail extends Address, Cause, Spanned {
   messageId: string;
   caseId: string;
   payload: Variables;
+  receivedAt: Date;
   /** The message whose turn it was when this one was read. */
   turn: string | null;
 }
@@ -32,7 +34,8 @@ export async function takeMail({ tx }: CaseTransaction, keysOf: Map<CaseFile, Se
   });
   if (wanted.length === 0) return 0;
   const mail = await tx.query<Mail>(
-    `select id as "messageId", "caseId", kind, name, key, payload, sent_by as actor, lane, turn
+    `select id as "messageId", "caseId", kind, name, key, payload, sent_by as actor, lane, turn,
+            traceparent, received_at as "receivedAt"
      from jsonb_to_recordset($1::jsonb) as wanted ("caseId" uuid, key text, turn uuid), lateral (
        select * from caseline.messages
        where status = 'routed' and case_id = "caseId" and correlation_key = key and address is not null
@@ -42,7 +45,11 @@ export async function takeMail({ tx }: CaseTransaction, keysOf: Map<CaseFile, Se
      order by position`,
     [JSON.stringify(wanted)],
   );
-  for (const each of mail) take(files.get(each.caseId) as CaseFile, each);
+  for (const each of mail) {
+    const { caseId, messageId, traceparent, receivedAt: since } = each;
+    const file = files.get(caseId) as CaseFile;
+    file.resume('take message', { messageId, traceparent, since }, () => take(file, each));
+  }
   return mail.length;
 }
 

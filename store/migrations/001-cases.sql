@@ -29,6 +29,8 @@ create table caseline.start_timers (
   due_at timestamptz,
   last_due_at timestamptz,
   cycle jsonb,
+  failure jsonb, -- Why its case could not be started. It stays due, and is tried again.
+  failed_at timestamptz,
   primary key (type, start_id)
 );
 
@@ -92,6 +94,7 @@ create table caseline.tasks (
   draft jsonb,
   draft_by text,
   lost_leases jsonb,
+  traceparent text,
   created_at timestamptz not null,
   ended_at timestamptz
 );

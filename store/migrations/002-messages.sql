@@ -33,6 +33,7 @@ create table caseline.messages (
   case_id uuid,
   token_id integer, -- The subscription that it was routed to.
   reached integer, -- How many cases a broadcast has been sent to.
+  traceparent text,
   received_at timestamptz not null,
   expires_at timestamptz not null
 );

@@ -6,6 +6,7 @@ import { withLock } from '../lock/holders.js';
 import { obstacleToWork } from '../lock/obstacles.js';
 import { park } from '../lock/parking.js';
 import type { Store } from '../store.js';
+import type { Spanned } from '../telemetry/traceparent.js';
 import { offerTask } from './lifecycle.js';
 import { attemptsLeft, causeOf } from './retries.js';
 import { type AutomaticTask, isAutomatic, type TaskRow, type TaskStatus } from './task-rows.js';
@@ -18,7 +19,7 @@ export interface TaskRef {
 }
 
 /** A task that a worker asks for, or that it sets aside in the database because it cannot run it now. */
-export interface Bid extends TaskRef {
+export interface Bid extends TaskRef, Spanned {
   setAside?: 'unserved' | 'throttled';
 }
 
@@ -29,7 +30,7 @@ export interface Attempt {
 }
 
 /** A task that one worker now has, with the data that it had at that moment. */
-export interface Claim extends Attempt, TaskRef {
+export interface Claim extends Attempt, TaskRef, Spanned {
   caseType: string;
   businessKey: string | null;
   lane: Lane;
@@ -48,21 +49,24 @@ const claimable: TaskStatus[] = ['open', 'unserved', 'throttled'];
 /** The task's row is the worker's inbox: a repeated or stale record finds it taken, and yields no claim. */
 export function claimTasks(store: Store, worker: string, bids: Bid[]): Promise<Claim[]> {
   const caseIds = bids.map((bid) => bid.caseId);
-  return changeCases(store, caseIds, ({ files }) =>
-    bids.flatMap(({ caseId, taskId, setAside }) => {
-      const file = files.get(caseId);
-      const task = file?.tasks.get(taskId);
+  return changeCases(store, caseIds, ({ files, spans }) =>
+    bids.flatMap((bid) => {
+      const file = files.get(bid.caseId);
+      const task = file?.tasks.get(bid.taskId);
       if (!file || !task || !isAutomatic(task) || !claimable.includes(task.status)) return [];
-      const obstacle = obstacleToWork(file, task);
-      if (!obstacle && (!setAside || needsNoHandler(file, task))) return claim(file, task, worker);
-
-      // A lock that it has only for its turn is given up. One that it has through a retry is kept.
-      const lockedAt = task.wakeAt ? null : task.lockedAt;
-      file.putTask(task, { status: obstacle ? 'waiting' : setAside, lockedAt, wakeAt: null });
-      if (obstacle) park(file, file.command(causeOf(task), { type: 'ResumeTask', taskId }), obstacle);
-      return [];
+      return spans.under(bid.traceparent ? bid : task, () => answerBid(file, task, bid, worker)) ?? [];
     }),
   );
+}
+
+function answerBid(file: CaseFile, task: AutomaticTask, { taskId, setAside }: Bid, worker: string): Claim | undefined {
+  const obstacle = obstacleToWork(file, task);
+  if (!obstacle && (!setAside || needsNoHandler(file, task))) return claim(file, task, worker);
+
+  // A lock that it has only for its turn is given up. One that it has through a retry is kept.
+  const lockedAt = task.wakeAt ? null : task.lockedAt;
+  file.putTask(task, { status: obstacle ? 'waiting' : setAside, lockedAt, wakeAt: null });
+  if (obstacle) park(file, file.command(causeOf(task), { type: 'ResumeTask', taskId }), obstacle);
 }
 
 function claim(file: CaseFile, task: AutomaticTask, holder: string): Claim {
@@ -77,9 +81,19 @@ function claim(file: CaseFile, task: AutomaticTask, holder: string): Claim {
     isCompensable,
     ...withLock(file, task),
   });
-  const { id: taskId, attempt, lane, spec } = task;
+  const { id: taskId, attempt, lane, spec, traceparent } = task;
   const { id: caseId, type: caseType, businessKey } = file.row;
-  return { caseId, taskId, taskType: spec.taskType, attempt, lane, caseType, businessKey, work: workOf(file, task) };
+  return {
+    caseId,
+    taskId,
+    taskType: spec.taskType,
+    attempt,
+    lane,
+    caseType,
+    businessKey,
+    traceparent,
+    work: workOf(file, task),
+  };
 }
 
 function workOf(file: CaseFile, task: AutomaticTask): Claim['work'] {

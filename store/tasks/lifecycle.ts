@@ -45,6 +45,7 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
     handedInAt: null,
     startedAfter: null,
     reportedAttempt: null,
+    traceparent: null,
     createdAt: file.now,
     endedAt: null,
   };

@@ -3,16 +3,18 @@ import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
 import { resolveIncidents } from '../cases/incidents.js';
 import { bySystem } from '../commands.js';
+import type { Transaction } from '../database/database.js';
 import { admitToInbox } from '../inbox.js';
 import type { Store } from '../store.js';
+import type { Spanned } from '../telemetry/traceparent.js';
 import type { TaskRef } from './claims.js';
 import { reportIfCancelled } from './late-work.js';
 import { type Completed, type Failed, settle } from './results.js';
 import { causeOf, failTask } from './retries.js';
-import { type AutomaticTask, isAutomatic, needsWork } from './task-rows.js';
+import { type AutomaticTask, isAutomatic, needsWork, waitOf } from './task-rows.js';
 
 /** Another system's answer to the request that a task has published. */
-export interface TaskReply {
+export interface TaskReply extends Spanned {
   /** The same whenever its record is delivered. */
   id: string;
   isReplay?: boolean;
@@ -38,31 +40,39 @@ export function findRequesters({ db }: Store, taskIds: string[]): Promise<TaskRe
 export function recordReplies(store: Store, replies: TaskReply[]): Promise<Set<string>> {
   const caseIds = replies.map((reply) => reply.caseId);
   const replyIds = replies.map((reply) => reply.id);
-  return changeCases(store, caseIds, async ({ tx, files }) => {
+  return changeCases(store, caseIds, async ({ tx, files, spans }) => {
     // However old a result is, it would have ended its task if it had come before.
     const vouched = replies.filter(({ isReplay, caseId, taskId, outcome }) => {
       const task = files.get(caseId)?.tasks.get(taskId);
       return isReplay || (outcome.kind === 'completed' && task !== undefined && needsWork(task));
     });
     const { unseen, tooOld } = await admitToInbox(tx, replyIds, new Set(vouched.map(({ id }) => id)));
-    for (const { id, caseId, taskId, outcome } of replies) {
+    for (const reply of replies) {
+      const { id, caseId, taskId, traceparent } = reply;
       const file = files.get(caseId);
       if (!file || !unseen.delete(id)) continue;
       const task = file.tasks.get(taskId);
-      if (task && isAutomatic(task) && needsWork(task) && !repeatsFailure(task, outcome)) {
-        resolveIncidents(file, causeOf(task), (incident) => incident.taskId === taskId);
-        await settle(tx, file, task, outcome);
-      } else {
-        file.record(bySystem, {
-          type: 'ResultRefused',
-          taskId,
-          code: task?.status === 'failed' ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED',
-        });
-        if (!task) await reportIfCancelled(tx, file, taskId, outcome);
-      }
+      // Most systems do not pass the header on. Their reply still belongs to the trace of its request.
+      const waited = task && !traceparent ? waitOf(task) : { taskId, traceparent };
+      await spans.resume('take reply', { ...waited, caseId }, () => recordReply(tx, file, reply));
     }
     return tooOld;
   });
+}
+
+async function recordReply(tx: Transaction, file: CaseFile, { taskId, outcome }: TaskReply): Promise<void> {
+  const task = file.tasks.get(taskId);
+  if (task && isAutomatic(task) && needsWork(task) && !repeatsFailure(task, outcome)) {
+    resolveIncidents(file, causeOf(task), (incident) => incident.taskId === taskId);
+    await settle(tx, file, task, outcome);
+  } else {
+    file.record(bySystem, {
+      type: 'ResultRefused',
+      taskId,
+      code: task?.status === 'failed' ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED',
+    });
+    if (!task) await reportIfCancelled(tx, file, taskId, outcome);
+  }
 }
 
 /** A request that went out twice may be refused twice. The incident stays, since an operator may be about to retry it. */

@@ -6,6 +6,7 @@ import { bySystem } from '../commands.js';
 import type { Transaction } from '../database/database.js';
 import { shieldAgainst } from '../lock/holders.js';
 import type { Store } from '../store.js';
+import type { Spanned } from '../telemetry/traceparent.js';
 import type { Callback } from './callback.types.js';
 import { runCallbacks } from './callbacks.js';
 import { type Attempt, rehearsalOf } from './claims.js';
@@ -33,7 +34,7 @@ export type Outcome<Value = Completed['result']> =
   /** The attempt was given up through no fault of the task, as when its worker shuts down. That costs it nothing. */
   | { kind: 'returned' };
 
-export interface Result extends Attempt {
+export interface Result extends Attempt, Spanned {
   outcome: Outcome;
 }
 
@@ -43,23 +44,26 @@ const callbacksForMs = 100;
 /** Returns the results for which there was no time. */
 export function recordResults(store: Store, results: Result[]): Promise<Result[]> {
   const caseIds = results.map((result) => result.caseId);
-  return changeCases(store, caseIds, async ({ tx, files }) => {
+  return changeCases(store, caseIds, async ({ tx, files, spans }) => {
     const deadline = performance.now() + callbacksForMs;
-    for (const [index, { caseId, taskId, attempt, outcome }] of results.entries()) {
-      if (index > 0 && hasCallbacks(outcome) && performance.now() > deadline) return results.slice(index);
-      const file = files.get(caseId);
-      const task = file?.tasks.get(taskId);
-      if (!file) continue;
-      if (task && isAutomatic(task) && task.status === 'started' && task.attempt === attempt) {
-        file.putTask(task, { reportedAttempt: attempt });
-        await settle(tx, file, task, outcome);
-      } else if (outcome.kind !== 'requested') {
-        file.record(bySystem, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
-        if (!task) await reportIfCancelled(tx, file, taskId, outcome);
-      }
+    for (const [index, result] of results.entries()) {
+      if (index > 0 && hasCallbacks(result.outcome) && performance.now() > deadline) return results.slice(index);
+      const file = files.get(result.caseId);
+      if (file) await spans.under(result, () => recordResult(tx, file, result));
     }
     return [];
   });
+}
+
+async function recordResult(tx: Transaction, file: CaseFile, { taskId, attempt, outcome }: Result): Promise<void> {
+  const task = file.tasks.get(taskId);
+  if (task && isAutomatic(task) && task.status === 'started' && task.attempt === attempt) {
+    file.putTask(task, { reportedAttempt: attempt });
+    await settle(tx, file, task, outcome);
+  } else if (outcome.kind !== 'requested') {
+    file.record(bySystem, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
+    if (!task) await reportIfCancelled(tx, file, taskId, outcome);
+  }
 }
 
 /** Acts on the outcome of a task that needs work. */

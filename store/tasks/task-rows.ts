@@ -3,6 +3,7 @@ import type { Lane } from '../../schemas/records.generated.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { TracedFailure } from '../cases/incidents.js';
 import type { Queries, Transaction } from '../database/database.js';
+import type { Waited } from '../telemetry/transaction-spans.js';
 import type { LostLease } from './lost-leases.js';
 
 export const taskStatuses = [
@@ -75,6 +76,8 @@ export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   /** For that step's evidence: the entry after which the attempt began, and the attempt that its worker has named. */
   startedAfter: number | null;
   reportedAttempt: number | null;
+  /** The span for which it was last changed. A retry, or a claim of it after it was set aside, goes on from there. */
+  traceparent: string | null;
   createdAt: Date;
   endedAt: Date | null;
 }
@@ -89,6 +92,13 @@ export const isAutomatic = (task: TaskRow): task is AutomaticTask => task.spec.k
 
 export const needsWork = (task: TaskRow): boolean => task.endedAt === null && task.status !== 'completing';
 
+export const waitOf = ({ id, elementId, traceparent, createdAt }: TaskRow): Waited => ({
+  taskId: id,
+  elementId,
+  traceparent,
+  since: createdAt,
+});
+
 export const taskColumns = `
   tasks.id, tasks.case_id as "caseId", tasks.token_id as "tokenId", tasks.element_id as "elementId", tasks.name,
   tasks.spec, tasks.lane, tasks.status, tasks.attempt, tasks.failures, tasks.lapses, tasks.holder,
@@ -97,7 +107,7 @@ export const taskColumns = `
   tasks.lost_leases as "lostLeases", tasks.created_at as "createdAt", tasks.ended_at as "endedAt",
   tasks.model_key as "modelKey", tasks.started_at as "startedAt", tasks.handed_in_at as "handedInAt",
   tasks.started_after as "startedAfter", tasks.reported_attempt as "reportedAttempt",
-  tasks.is_compensable as "isCompensable", tasks.draft_by as "draftBy"`;
+  tasks.is_compensable as "isCompensable", tasks.draft_by as "draftBy", tasks.traceparent`;
 
 export function liveTasksOf(db: Queries, caseIds: string[]): Promise<TaskRow[]> {
   return db.query<TaskRow>(
@@ -116,14 +126,14 @@ export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<voi
     `insert into caseline.tasks (id, case_id, token_id, element_id, name, spec, lane, status, attempt, failures, lapses,
                                  holder, locked_at, wake_at, last_failure, supplied, assignee, owner, due_at,
                                  follow_up_at, draft, lost_leases, created_at, ended_at,
-                                 started_after, reported_attempt,
+                                 started_after, reported_attempt, traceparent,
                                  model_key, started_at, handed_in_at, draft_by, is_compensable)
      select * from jsonb_to_recordset($1::jsonb) as changed (
        id uuid, "caseId" uuid, "tokenId" int, "elementId" text, name text, spec jsonb, lane text, status text,
        attempt int, failures int, lapses int, holder text, "lockedAt" timestamptz, "wakeAt" timestamptz,
        "lastFailure" jsonb, supplied jsonb, assignee text, owner text, "dueAt" timestamptz, "followUpAt" timestamptz,
        draft jsonb, "lostLeases" jsonb, "createdAt" timestamptz, "endedAt" timestamptz,
-       "startedAfter" int, "reportedAttempt" int,
+       "startedAfter" int, "reportedAttempt" int, traceparent text,
        "modelKey" text, "startedAt" timestamptz, "handedInAt" timestamptz, "draftBy" text, "isCompensable" boolean)
      on conflict (id) do update set
        name = excluded.name, spec = excluded.spec,
@@ -132,7 +142,7 @@ export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<voi
        last_failure = excluded.last_failure, supplied = excluded.supplied, assignee = excluded.assignee,
        owner = excluded.owner, due_at = excluded.due_at, follow_up_at = excluded.follow_up_at, draft = excluded.draft,
        draft_by = excluded.draft_by, lost_leases = excluded.lost_leases, ended_at = excluded.ended_at,
-       started_after = excluded.started_after, reported_attempt = excluded.reported_attempt,
+       started_after = excluded.started_after, reported_attempt = excluded.reported_attempt, traceparent = excluded.traceparent,
        started_at = excluded.started_at, handed_in_at = excluded.handed_in_at, is_compensable = excluded.is_compensable`,
     [JSON.stringify(tasks)],
   );

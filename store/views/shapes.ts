@@ -203,6 +203,15 @@ export const CaseTypeWithSchema = Type.Object({
 });
 export type CaseTypeWithSchema = Static<typeof CaseTypeWithSchema>;
 
+export const StartTimerView = Type.Object({
+  type: Type.String(),
+  elementId: Type.String(),
+  dueAt: Nullable(Time),
+  failure: Nullable(Type.Object({ code: Type.String(), message: Type.String(), fix: Type.String() })),
+  failedAt: Nullable(Time),
+});
+export type StartTimerView = Static<typeof StartTimerView>;
+
 export const DeploymentView = Type.Object({
   id: Id,
   changed: Type.Boolean(),

@@ -32,6 +32,7 @@ export function inboundConsumer(
   const overload = new Overload(store);
   return {
     decode: (delivery) => arrivalOf(store, binding, delivery),
+    subjectOf: () => ({ namespace: store.db.namespace }),
     async handle(arrivals) {
       // Where the API would refuse a start, a record can wait in its topic.
       for (const lane of new Set(arrivals.flatMap(({ intent }) => (intent.kind === 'start' ? laneOf(intent) : [])))) {

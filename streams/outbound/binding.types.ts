@@ -3,7 +3,7 @@ import type { RecordFormat, UpstreamRecord } from '../inbound/record.types.js';
 import type { Task, TaskResult } from '../worker/handler.types.js';
 
 /** What a binding's functions are given. */
-export type OutboundTask<Dossier = Variables> = Omit<Task<Dossier>, 'signal' | 'credentials' | 'log'>;
+export type OutboundTask<Dossier = Variables> = Omit<Task<Dossier>, 'signal' | 'credentials' | 'log' | 'logger'>;
 
 /** Sends the tasks of one type to another team's topic. Its functions return at once, and may be called again. */
 export interface OutboundBinding<Dossier = Variables> {

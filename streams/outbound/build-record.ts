@@ -23,7 +23,7 @@ export async function buildRecord(
   const correlation = reply && { 'reply-topic': reply.topic, [correlationHeaderOf(reply)]: task.key };
   return {
     key,
-    headers: { ...headers, id: task.key, ...correlation },
+    headers: { ...(task.traceparent && { traceparent: task.traceparent }), ...headers, id: task.key, ...correlation },
     value: value === null ? null : await encode(value),
   };
 }

@@ -9,6 +9,7 @@ import type { Refusal } from '../../store/refusal.js';
 import { checkSize } from '../../store/storable.js';
 import type { Store } from '../../store/store.js';
 import { findRequesters, recordReplies, type TaskReply } from '../../store/tasks/replies.js';
+import { type Spanned, traceparentIn } from '../../store/telemetry/traceparent.js';
 import { type Consumer, consumeAll } from '../consume.js';
 import type { Delivery, OpenFeed, Source } from '../feed.js';
 import { decodeRecord } from '../inbound/decode-record.js';
@@ -42,7 +43,7 @@ export function replySourcesOf(namespace: string, outbound: ReadonlyMap<string, 
 }
 
 /** A record that may be a reply. Its fault counts only if it is, since the topic also has the replies to others. */
-interface Candidate {
+interface Candidate extends Spanned {
   id: string;
   isReplay?: boolean;
   taskId: string;
@@ -66,7 +67,8 @@ function replyConsumer(store: Store, log: Logger, { bindings }: ReplySource, lim
       const taskId = taskIdOf(delivery);
       if (!taskId) return undefined;
       const decoded = await decodeRecord(store, delivery, shared.format ?? 'plain');
-      return { record: { id: replyIdOf(taskId, delivery), taskId, decoded, isReplay: delivery.isReplay } };
+      const id = replyIdOf(taskId, delivery);
+      return { record: { id, taskId, decoded, isReplay: delivery.isReplay, traceparent: traceparentIn(delivery) } };
     },
 
     async handle(candidates) {
@@ -78,7 +80,7 @@ function replyConsumer(store: Store, log: Logger, { bindings }: ReplySource, lim
       const refused = new Map<Candidate, Fault>();
       const replies: TaskReply[] = [];
       for (const candidate of candidates) {
-        const { id, taskId, decoded, isReplay } = candidate;
+        const { id, taskId, decoded, isReplay, traceparent } = candidate;
         const task = requesters.get(taskId);
         const binding = task && bindings.get(task.taskType);
         if (!binding) continue;
@@ -87,7 +89,7 @@ function replyConsumer(store: Store, log: Logger, { bindings }: ReplySource, lim
         if ('fault' in outcome) {
           refused.set(candidate, { ...outcome, fault: `Reply to task ${taskId} of case ${caseId}: ${outcome.fault}` });
         } else {
-          replies.push({ id, caseId, taskId, outcome, isReplay });
+          replies.push({ id, caseId, taskId, outcome, isReplay, traceparent });
         }
       }
       if (replies.length === 0) return refused;

@@ -51,8 +51,8 @@ export class Claimer {
   }
 
   sweep(loop: Loop, pools: string[]): Promise<void> {
-    async function skip({ taskId }: TaskRef, err: Error): Promise<void> {
-      loop.log.error({ taskId, err }, 'A task that was set aside could not be claimed.');
+    async function skip({ caseId, taskId, taskType }: TaskRef, err: Error): Promise<void> {
+      loop.log.error({ caseId, taskId, taskType, err }, 'A task that was set aside could not be claimed.');
       await pause(busySweepMs, loop.signal);
     }
     return repeat(loop, 0, async () => {

@@ -11,6 +11,9 @@ export interface Credentials {
   secret: string;
 }
 
+/** Each takes a text, and perhaps an `Error` or some JSON to go with it. */
+export type TaskLogger = Record<'debug' | 'info' | 'warn' | 'error', (message: string, details?: unknown) => void>;
+
 /** What a handler is given. */
 export interface Task<Dossier = Variables> {
   /** The variables in the task's scope when it was claimed. Changing it has no effect: return what you want to keep. */
@@ -27,6 +30,10 @@ export interface Task<Dossier = Variables> {
   tenant: string;
   /** Adds a line to the case's timeline, with this attempt's result or BPMN error. A failed attempt adds none. */
   log: Log;
+  /** Writes to the process's log, for operators, with the ids of the case, the task and the trace. */
+  logger: TaskLogger;
+  /** While traces are exported: the value for the header `traceparent` of a call to another system. */
+  traceparent: string | null;
   caseId: string;
   caseType: string;
   businessKey: string | null;

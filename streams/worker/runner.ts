@@ -4,11 +4,16 @@ import { GroupCommit } from '../../store/batching.js';
 import type { Store } from '../../store/store.js';
 import { type Claim, renewLeases } from '../../store/tasks/claims.js';
 import { type Failed, hasCallbacks, type Outcome, type Result, recordResults } from '../../store/tasks/results.js';
+import { attributesOf } from '../../store/telemetry/attributes.js';
+import { endSpan, startSpan, traceparentOf, withActive } from '../../store/telemetry/spans.js';
+import { type Spanned, traceIdOf } from '../../store/telemetry/traceparent.js';
 import { type Loop, repeat, waitOutOutages } from '../service.js';
 import type { Capacity, Served } from './capacity.js';
+import { handlerLogger } from './handler-logger.js';
 import { runInline } from './run-inline.js';
 
-interface Run {
+/** Its `traceparent` is that of its latest handler, from which its result follows. */
+interface Run extends Spanned {
   abort: AbortController;
   /** Ends the attempt without waiting for the handler, which may ignore its signal. */
   end(outcome: Outcome): void;
@@ -39,12 +44,12 @@ export class Runner {
 
   /** Never rejects, and need not be awaited: the slot that it holds says when it is done. */
   async run(claim: Claim): Promise<void> {
-    const { caseId, taskId } = claim;
+    const { caseId, taskId, taskType } = claim;
     try {
       await this.#capacity.holding([claim], async () => this.#report(claim, await this.#attempt(claim)));
     } catch (err) {
       this.#loop.log.error(
-        { caseId, taskId, err },
+        { caseId, taskId, taskType, traceId: traceIdOf(claim), err },
         'A result was not stored. The task runs again when its lease ends.',
       );
     } finally {
@@ -77,33 +82,42 @@ export class Runner {
       return this.#capacity.byType.get(call.spec.taskType)?.use(abort.signal, start) ?? start();
     };
     return new Promise((end, fail) => {
-      this.#runs.set(claim, { abort, end });
+      this.#runs.set(claim, { abort, end, traceparent: claim.traceparent });
       ('call' in work ? perform(work.call, taskId) : runInline(taskId, work, perform)).then(end, fail);
     });
   }
 
   async #call(claim: Claim, call: Call, key: string, signal: AbortSignal): Promise<Outcome<TaskResult>> {
-    const { caseId, caseType, businessKey, attempt } = claim;
+    const { caseId, caseType, businessKey, taskId, attempt } = claim;
     const { taskType } = call.spec;
     const served = this.#served.get(taskType);
     if (signal.aborted) return { kind: 'returned' };
     if (!served) return noHandler(taskType);
-    const about = { tenant: this.#store.db.namespace, caseId, caseType, businessKey };
-    return served.perform({ ...givenTo(call), ...about, key, attempt, signal }, call.spec);
+    const { namespace } = this.#store.db;
+    const given = givenTo(call);
+    const ids = { caseId, caseType, elementId: given.elementId, taskId, taskType, attempt };
+    const span = startSpan(() => ({
+      name: `handle ${taskType}`,
+      parent: claim.traceparent,
+      attributes: attributesOf({ namespace, ...ids }),
+    }));
+    const traceparent = traceparentOf(span) ?? null;
+    const run = this.#runs.get(claim);
+    if (run) run.traceparent = traceparent;
+    const logger = handlerLogger(this.#loop.log, () => ({ ...ids, traceId: traceIdOf({ traceparent }) }));
+    const about = { tenant: namespace, caseId, caseType, businessKey, key, attempt };
+    const outcome = await withActive(span, () =>
+      served.perform({ ...given, ...about, signal, logger, traceparent }, call.spec),
+    );
+    endSpan(span, outcome.kind === 'failed' ? outcome.failure.code : undefined);
+    return outcome;
   }
 
-  async #report({ caseId, taskId, taskType, attempt }: Claim, outcome: Outcome): Promise<void> {
-    // The error's text may hold case data or a secret. It goes to the task, which is behind sign-in.
-    if (outcome.kind === 'failed') {
-      const { code, elementId } = outcome.failure;
-      // In an inline stretch the claim's type is only that of the first task.
-      this.#loop.log.warn(
-        { caseId, taskId, attempt, code, ...(elementId ? { elementId } : { taskType }) },
-        'A handler failed.',
-      );
-    }
+  async #report(claim: Claim, outcome: Outcome): Promise<void> {
+    const { caseId, taskId, attempt } = claim;
+    const traceparent = this.#runs.get(claim)?.traceparent;
     const queue = this.#results[hasCallbacks(outcome) ? 'withCallbacks' : 'plain'];
-    while (!(await queue.add({ caseId, taskId, attempt, outcome })));
+    while (!(await queue.add({ caseId, taskId, attempt, outcome, traceparent })));
   }
 }
 

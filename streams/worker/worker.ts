@@ -37,6 +37,7 @@ export function startWorker(store: Store, openFeed: OpenFeed, log: Logger, optio
   const claimer = new Claimer(store, capacity, new Set(served.keys()), (claim) => void runner.run(claim));
   const consumer: Consumer<TaskRef> = {
     decode: ({ value }) => store.codec.decode('task', value),
+    subjectOf: (ref) => ({ ...ref, namespace: store.db.namespace }),
     handle: (refs) => claimer.claim(refs),
   };
 

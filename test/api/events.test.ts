@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { extensions, model, NON_INTERRUPTING } from '../engine/model-builder.js';
+import { extensions, model, NON_INTERRUPTING, startingOn } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
 import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
@@ -133,13 +133,6 @@ test("a model's rule turns a handler's failure into a BPMN error at once", async
 });
 
 describe('a timer start event', () => {
-  const startingOn = (id: string, cycle: string) => ({
-    xml: () =>
-      model(id)
-        .end()
-        .xml()
-        .replace('</startEvent>', `<timerEventDefinition><timeCycle>${cycle}</timeCycle></timerEventDefinition>$&`),
-  });
   const timersOf = (type: string) =>
     store.db.query('select due_at as "dueAt" from caseline.start_timers where type = $1', [type]);
 
@@ -166,6 +159,25 @@ describe('a timer start event', () => {
       await until(async () => (await timersOf('dated'))[0].dueAt === null);
     }
     expect((await api.get('/v1/cases?type=dated')).items).toHaveLength(1);
+  });
+
+  test('that fails shows why, holds up no other, and starts its case once the cause is mended', async () => {
+    const shown = async (type: string) => (await api.get('/v1/start-timers')).items.find((each) => each.type === type);
+    await store.db.query(`alter table caseline.cases add constraint no_jinx check (type <> 'jinxed')`);
+    await api.deploy(startingOn('jinxed', '2020-01-01T00:00Z'));
+    await api.deploy(startingOn('lucky', '2021-01-01T00:00Z'));
+
+    await until(async () => (await shown('lucky')).dueAt === null);
+    expect(await shown('jinxed')).toMatchObject({
+      dueAt: '2020-01-01T00:00:00.000Z',
+      failure: { code: 'START_FAILED', message: expect.stringContaining('no_jinx') },
+    });
+
+    await store.db.query('alter table caseline.cases drop constraint no_jinx');
+    await store.db.query(`update caseline.start_timers set failed_at = failed_at - interval '5 seconds'`);
+    await until(async () => (await shown('jinxed')).dueAt === null);
+    expect(await shown('jinxed')).toMatchObject({ failure: null, failedAt: null });
+    expect((await api.get('/v1/cases?type=jinxed')).items).toHaveLength(1);
   });
 
   test('whose time needs a variable is refused', async () => {

@@ -19,6 +19,7 @@ GET   /v1/me                                signed-in  nothing    200    200    
 POST  /v1/deployments                       deploy     model      403    201    403    403    403    201    403    403    403    401    own
 GET   /v1/case-types                        signed-in  staffType  200    200    200    200    200    200    none   none   none   401    none
 GET   /v1/case-types/:name                  signed-in  staffType  200    200    200    200    200    200    404    404    404    401    404
+GET   /v1/start-timers                      monitor    startTimer 403    403    200    200    403    200    none   403    403    401    none
 
 POST  /v1/cases                             start      newCase    201    403    403    403    201    201    201    201    201    401    404
 GET   /v1/cases                             read       case       200    none   200    200    200    200    none   200    none   401    none

@@ -25,6 +25,7 @@ const { acme, globex, stop } = await startTwoTenants(
       broken: closed,
       instant: closed,
       internal: closed,
+      yearly: closed,
     },
   },
   { CASELINE_AUDIT_STORE: 'true' },

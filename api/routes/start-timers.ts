@@ -1,0 +1,18 @@
+import { listStartTimers } from '../../store/start-timers.js';
+import { StartTimerView } from '../../store/views/shapes.js';
+import { needs } from '../guard.js';
+import { problems } from '../problems.js';
+import { PageOf, type Routes } from '../route-parts.js';
+
+const schema = {
+  operationId: 'listStartTimers',
+  summary: 'List the timer start events: when each is due, and why it fails if it does',
+  response: { 200: PageOf(StartTimerView), ...problems },
+};
+
+export const startTimerRoutes: Routes = async (app, { store: { db } }) => {
+  app.get('/v1/start-timers', { schema, config: needs('monitor', 'nothing') }, async ({ access }) => ({
+    items: await listStartTimers(db, access.sight('monitor')),
+    next: null,
+  }));
+};
