@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Child, type Program, startChild } from './child.js';
+import { childrenOf, signalAll } from './family.js';
 
 const START_TIMEOUT_MS = 120_000;
 const STOP_TIMEOUT_MS = 10_000;
@@ -15,8 +16,8 @@ export interface ServerSpec {
   isReady(): Promise<boolean>;
   /** Asks for an orderly shutdown. */
   stopSignal: NodeJS.Signals;
-  /** What the server logs when it cannot start because its previous run has not quite ended. */
-  stillHeld?: RegExp;
+  /** What the server logs when it cannot start yet: its previous run has not quite ended, or another has not begun. */
+  tooEarly?: RegExp;
 }
 
 /** One server, which can be ended and started again on the same ports and data. */
@@ -27,11 +28,20 @@ export class Server {
   #child: Child | undefined;
   #starting: Promise<void> | undefined;
   #shouldBeUp = false;
+  #frozenChildren: number[] = [];
 
   constructor(spec: ServerSpec, stackStopping: AbortSignal, onDeath: (error: Error) => void) {
     this.#spec = spec;
     this.#stackStopping = stackStopping;
     this.#onDeath = onDeath;
+  }
+
+  get title(): string {
+    return this.#spec.title;
+  }
+
+  get address(): string {
+    return this.#spec.address;
   }
 
   /** The server's own process, while it runs. */
@@ -47,12 +57,27 @@ export class Server {
     return this.#starting;
   }
 
-  /** Sends a signal that ends the server, and resolves when it is gone. To freeze one, signal its `pid`. */
+  /** Sends a signal that ends the server, and resolves when it is gone. SIGKILL takes its frozen children with it. */
   async kill(signal: NodeJS.Signals = 'SIGKILL'): Promise<void> {
     this.#shouldBeUp = false;
+    if (signal === 'SIGKILL') signalAll(this.#frozenChildren.splice(0), signal);
     this.#child?.signal(signal);
-    this.#child?.signal('SIGCONT');
+    this.thaw();
     await this.#child?.ended;
+  }
+
+  /** The server goes first: then it neither starts a child nor reaps one, so their ids stay theirs. */
+  freeze(): void {
+    const { pid } = this;
+    if (pid === undefined) throw new Error(`${this.#spec.title} is not running, so it cannot be frozen.`);
+    this.#child?.signal('SIGSTOP');
+    this.#frozenChildren = childrenOf(pid);
+    signalAll(this.#frozenChildren, 'SIGSTOP');
+  }
+
+  thaw(): void {
+    signalAll(this.#frozenChildren.splice(0), 'SIGCONT');
+    this.#child?.signal('SIGCONT');
   }
 
   /** Shuts the server down in order, and by force if that takes too long. */
@@ -64,7 +89,7 @@ export class Server {
   }
 
   async #startUntilReady(): Promise<void> {
-    const { title, isReady, stillHeld } = this.#spec;
+    const { title, isReady, tooEarly } = this.#spec;
     const deadline = Date.now() + START_TIMEOUT_MS;
     let child = this.#child?.isRunning() ? this.#child : await this.#spawn();
     try {
@@ -74,7 +99,7 @@ export class Server {
         if (Date.now() > deadline) throw child.failure(`${title} was not ready after ${START_TIMEOUT_MS / 1000} s`);
         if (child.isRunning()) continue;
         const failure = child.failure(`${title} could not start (${await child.ended})`);
-        if (!stillHeld?.test(failure.message)) throw failure;
+        if (!tooEarly?.test(failure.message)) throw failure;
         child = await this.#spawn();
       }
     } catch (error) {

@@ -27,16 +27,24 @@ export const CONNECT_SETTINGS = {
   'session.timeout.ms': 6000,
   'heartbeat.interval.ms': 1000,
   'scheduled.rebalance.max.delay.ms': 0,
+  // Only a request that times out makes a client look for a frozen broker's successor: after 30 s or more by default.
+  'request.timeout.ms': 5000,
+  'producer.request.timeout.ms': 5000,
   'topic.tracking.enable': 'false',
   'enable.metrics.push': 'false',
   'producer.enable.metrics.push': 'false',
 };
 
-export async function prepareConnect(site: JvmSite, ports: { rest: number; broker: number }): Promise<ServerSpec> {
-  const address = `http://${LOOPBACK}:${ports.rest}`;
+export async function prepareConnect(site: JvmSite, port: number, brokers: string[]): Promise<ServerSpec> {
+  const address = `http://${LOOPBACK}:${port}`;
   const properties = await writeProperties(site, {
     ...CONNECT_SETTINGS,
-    'bootstrap.servers': `${LOOPBACK}:${ports.broker}`,
+    'config.storage.replication.factor': brokers.length,
+    'offset.storage.replication.factor': brokers.length,
+    'status.storage.replication.factor': brokers.length,
+    // A task that starts asks the last known leader for the end of the offsets' topic, and by default for a whole minute.
+    ...(brokers.length > 1 && { 'default.api.timeout.ms': 10_000 }),
+    'bootstrap.servers': brokers.join(','),
     listeners: address,
     'rest.advertised.host.name': LOOPBACK,
     'plugin.path': join(site.jars, 'plugins'),
@@ -49,5 +57,6 @@ export async function prepareConnect(site: JvmSite, ports: { rest: number; broke
     logFile: site.logFile,
     isReady: () => answersOk(`${address}/health`),
     stopSignal: 'SIGTERM',
+    tooEarly: /TimeoutException/,
   };
 }

@@ -33,35 +33,70 @@ const SMALL_FOOTPRINT = {
   'log.cleaner.dedupe.buffer.size': 8 * 1024 * 1024, // 128 MiB of heap by default
 };
 
-export async function prepareKafka(site: JvmSite, ports: { broker: number; controller: number }): Promise<ServerSpec> {
-  const address = `${LOOPBACK}:${ports.broker}`;
+export interface KafkaNode {
+  /** From 1. */
+  id: number;
+  brokerPort: number;
+  controllerPort: number;
+}
+
+export interface KafkaCluster {
+  /** Counts only where storage has yet to be formatted. */
+  id: string;
+  nodes: KafkaNode[];
+}
+
+export const newClusterId = (): string => randomBytes(16).toString('base64url');
+
+export const addressOf = ({ brokerPort }: KafkaNode): string => `${LOOPBACK}:${brokerPort}`;
+
+/** Every topic is on every node, and one node may be missing. */
+const replicated = (nodes: number) => ({
+  'default.replication.factor': nodes,
+  'min.insync.replicas': nodes - 1,
+  'offsets.topic.replication.factor': nodes,
+  'transaction.state.log.replication.factor': nodes,
+  'transaction.state.log.min.isr': nodes - 1,
+  // A node that is back leads its partitions again at once, and not within five minutes.
+  'leader.imbalance.check.interval.seconds': 1,
+});
+
+export async function prepareKafka(site: JvmSite, node: KafkaNode, cluster: KafkaCluster): Promise<ServerSpec> {
+  const { nodes } = cluster;
+  const address = addressOf(node);
   const settings = {
     ...KAFKA_SETTINGS,
     ...SMALL_FOOTPRINT,
-    'controller.quorum.voters': `1@${LOOPBACK}:${ports.controller}`,
-    listeners: `PLAINTEXT://${address},CONTROLLER://${LOOPBACK}:${ports.controller}`,
+    ...(nodes.length > 1 && replicated(nodes.length)),
+    'node.id': node.id,
+    'controller.quorum.voters': nodes.map(({ id, controllerPort }) => `${id}@${LOOPBACK}:${controllerPort}`).join(','),
+    listeners: `PLAINTEXT://${address},CONTROLLER://${LOOPBACK}:${node.controllerPort}`,
     'listener.security.protocol.map': 'PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT',
     'advertised.listeners': `PLAINTEXT://${address}`,
   };
-  if (!existsSync(join(site.folder, 'data'))) await formatStorage(site, settings);
+  if (!existsSync(join(site.folder, 'data'))) await formatStorage(site, cluster.id, settings);
   const properties = await writeProperties(site, { ...settings, 'log.dirs': 'data' });
   return {
-    title: 'Kafka',
+    title: nodes.length > 1 ? `Kafka broker ${node.id}` : 'Kafka',
     address,
     program: kafkaJvm(site, 'kafka.Kafka', [properties]),
     logFile: site.logFile,
-    isReady: () => acceptsConnections(ports.broker),
+    isReady: () => acceptsConnections(node.brokerPort),
     stopSignal: 'SIGTERM',
   };
 }
 
 /** Formats under another name first, so that an interruption leaves no half-made storage. */
-async function formatStorage(site: JvmSite, settings: Record<string, string | number>): Promise<void> {
+async function formatStorage(
+  site: JvmSite,
+  clusterId: string,
+  settings: Record<string, string | number>,
+): Promise<void> {
   const draft = join(site.folder, 'data.new');
   await rm(draft, { recursive: true, force: true });
   const properties = await writeProperties(site, { ...settings, 'log.dirs': 'data.new' });
   // Joined by "=", because an id may begin with a dash.
-  const args = ['format', `--cluster-id=${randomBytes(16).toString('base64url')}`, '--config', properties];
+  const args = ['format', `--cluster-id=${clusterId}`, '--config', properties];
   await runChild(
     "Formatting Kafka's storage",
     kafkaJvm(site, 'kafka.tools.StorageTool', args),

@@ -48,7 +48,7 @@ export async function preparePostgres(site: Site, bin: string, port: number): Pr
     logFile: site.logFile,
     isReady: async () => (await outputOf(join(bin, 'pg_isready'), probe)) !== undefined,
     stopSignal: 'SIGINT',
-    stillHeld: /lock file "postmaster.pid" already exists|shared memory block .* is still in use/,
+    tooEarly: /lock file "postmaster.pid" already exists|shared memory block .* is still in use/,
   };
 }
 
