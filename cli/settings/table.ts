@@ -74,7 +74,7 @@ export const table = {
   KAFKA_SASL_MECHANISM: optional(oneOf('plain', 'scram-sha-256', 'scram-sha-512')),
   KAFKA_USERNAME: optional(text),
   KAFKA_PASSWORD: optional(text),
-  KAFKA_SESSION_TIMEOUT_MS: setting(integer(1000), 10_000),
+  KAFKA_SESSION_TIMEOUT_MS: setting(integer(1000), 6000),
   PARTITIONS: setting(integer(1, 10_000), 8),
   REPLICATION_FACTOR: optional(integer(1, 100)),
   MIN_INSYNC_REPLICAS: optional(integer(1, 100)),
@@ -89,7 +89,7 @@ export const table = {
   POLLER_SWEEP_MS: setting(integer(10, 3_600_000), 1000),
 
   WORKER_CONCURRENCY: setting(integer(1, 100_000), 100),
-  WORKER_LEASE_MS: setting(integer(500), 10_000),
+  WORKER_LEASE_MS: setting(integer(500), 8000),
   DRAIN_MS: setting(integer(0), 30_000),
   TASK_ATTEMPTS: setting(integer(1), DEFAULT_ATTEMPTS),
   TASK_RETRY_DELAY_MS: setting(integer(1), 1000),

@@ -26,7 +26,12 @@ export interface Driver {
 }
 
 /** A frozen process must not keep its rows locked for long. */
-const frozenAfter = '10s';
+const frozenAfter = '6s';
+/**
+ * Shorter, or each transaction of a frozen process that waits for another of them would get the rows in its turn, and
+ * keep them for as long again.
+ */
+const waitForLock = '4s';
 const triesOnConflict = 5;
 
 /** Leaves quoted names alone, such as the topic 'caseline.commands'. */
@@ -90,9 +95,10 @@ export class Database implements Queries {
     try {
       const [, [clock]] = await Promise.all([
         query('begin isolation level read committed'),
-        query<{ now: Date }>(`select now(), set_config('idle_in_transaction_session_timeout', $1, true)`, [
-          frozenAfter,
-        ]),
+        query<{ now: Date }>(
+          `select now(), set_config('idle_in_transaction_session_timeout', $1, true), set_config('lock_timeout', $2, true)`,
+          [frozenAfter, waitForLock],
+        ),
       ]);
       const result = await work({ query, queryVerbatim, now: (clock as { now: Date }).now });
       const { command } = await connection.query('commit').catch(classify);

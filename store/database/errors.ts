@@ -28,8 +28,8 @@ export function classify(error: DriverError): never {
   throw error.severity !== undefined && causedByData.test(error.code ?? '') ? error : new DatabaseUnavailable(error);
 }
 
-/** A deadlock, a serialization failure, or a key that another transaction inserted first. */
+/** A deadlock, a serialization failure, a lock that was not had in time, or a key that another transaction inserted first. */
 export function isConflict(error: unknown): boolean {
   const state = error instanceof DatabaseUnavailable ? error.sqlState : (error as DriverError | undefined)?.code;
-  return state === '40P01' || state === '40001' || state === '23505';
+  return state === '40P01' || state === '40001' || state === '55P03' || state === '23505';
 }
