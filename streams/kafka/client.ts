@@ -3,6 +3,7 @@ import kafkajs, { type Kafka, type SASLOptions } from 'kafkajs';
 import type { Logger } from 'pino';
 import { registerCodecs } from './compression.js';
 import { takeOverReading } from './record-batches.js';
+import { giveUpOnSilentBrokers, withoutSilent } from './silent-brokers.js';
 
 export interface KafkaSettings {
   brokers: string[];
@@ -16,11 +17,11 @@ export type KafkaClient = Kafka;
 export function kafkaClient({ brokers, tls, sasl }: KafkaSettings, log: Logger): KafkaClient {
   return new kafkajs.Kafka({
     clientId: 'caseline',
-    brokers,
+    brokers: () => withoutSilent(brokers),
     ssl: tls,
     sasl: sasl as SASLOptions | undefined,
     connectionTimeout: 10_000,
-    requestTimeout: 30_000,
+    requestTimeout: 10_000,
     retry: { retries: 5, initialRetryTime: 100, maxRetryTime: 2000, factor: 0.2, multiplier: 2 },
     // It reports routine events, such as a rebalance, as errors. What matters reaches us as an exception or an event.
     logLevel: log.isLevelEnabled('debug') ? kafkajs.logLevel.INFO : kafkajs.logLevel.NOTHING,
@@ -36,6 +37,7 @@ export function errorTypeOf(error: unknown): string | undefined {
 
 registerCodecs();
 takeOverReading();
+giveUpOnSilentBrokers();
 
 interface RequestQueue {
   pending: unknown[];

@@ -137,10 +137,11 @@ export class KafkaFeed implements Reader {
   async #consumeUntilClosed(consumer: Consumer): Promise<void> {
     const ended = new Wakeup();
     let crash: Error | undefined;
-    consumer.on(consumer.events.CRASH, ({ payload }) => {
-      crash = payload.error;
+    function endWith(error: Error): void {
+      crash ??= error;
       ended.notify();
-    });
+    }
+    consumer.on(consumer.events.CRASH, ({ payload }) => endWith(payload.error));
     consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => {
       this.#forgetPartitions();
       this.#trouble = undefined;
@@ -154,6 +155,10 @@ export class KafkaFeed implements Reader {
       topics: Object.values(this.#source.lanes).map(({ name }) => name),
       fromBeginning: true,
     });
+    // kafkajs would fetch from the same broker again and again, though its partitions have long had other leaders.
+    consumer.on(consumer.events.REQUEST_TIMEOUT, ({ payload }) =>
+      endWith(new Error(`Broker ${payload.broker} does not answer.`)),
+    );
     await consumer.run({ autoCommit: false, eachBatch: async ({ batch, pause }) => this.#receive(batch, pause) });
     if (!crash) await ended.wait(this.#closing.signal);
     if (crash) throw crash;
