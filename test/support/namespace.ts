@@ -1,12 +1,11 @@
 // A namespace of its own on a real stack, with real Caseline processes. Tests and benchmarks both use it.
 import { randomBytes } from 'node:crypto';
 import kafkajs from 'kafkajs';
-import { Connect } from '../../connectors/index.js';
 import { Database } from '../../store/database/database.js';
 import { postgresDriver } from '../../store/database/postgres.js';
-import { listsSchemaOf } from '../../store/lists/setup.js';
 import { Api } from './api.js';
 import { Cli, runCli } from './cli.js';
+import { removeNamespace } from './remove-namespace.js';
 import { until } from './until.js';
 
 export class Namespace {
@@ -69,15 +68,9 @@ export class Namespace {
     await Promise.all(this.#processes.splice(0).map((cli) => cli.stop('SIGKILL')));
   }
 
-  /** Frees the slot too: PostgreSQL has few, and each one decodes all the WAL. */
   async remove(): Promise<void> {
     await this.stopProcesses();
-    if (this.env.CASELINE_CONNECT_URL) await new Connect(this.env.CASELINE_CONNECT_URL).remove(this.name);
-    const slots = 'pg_replication_slots where slot_name = $1';
-    await until(async () => (await this.count(`${slots} and active`, [this.name])) === 0);
-    await this.db.query(`select pg_drop_replication_slot(slot_name) from ${slots}`, [this.name]);
-    await this.db.query(`drop publication if exists ${this.name}`);
-    await this.db.query(`drop schema if exists ${this.name}, "${listsSchemaOf(this.name)}" cascade`);
+    await removeNamespace(this.db, this.env.CASELINE_CONNECT_URL);
     await this.db.close();
   }
 }
