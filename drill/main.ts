@@ -3,6 +3,7 @@ const drills: Record<string, string> = {
   faults: './faults/main.js',
   matrix: './matrix.js',
   schemathesis: './schemathesis/main.js',
+  simulate: './simulator/main.js',
 };
 
 const [first] = process.argv.slice(2);

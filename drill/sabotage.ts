@@ -46,15 +46,16 @@ export function sabotage(guard: Guard, file: string, source: string): string {
 const moved = (guard: Guard, sign: string): Error =>
   new Error(`The guard "${guard}" has moved: ${sign}. Point drill/sabotage.ts at its new place.`);
 
-/** Loads a module with a copy of its own of all the source that it imports, less one guard. Packages are shared. */
-export async function importWithout<Module>(guard: Guard, path: string): Promise<Module> {
-  const unreached = new Set(cuts[guard].map(({ file }) => file));
-  const bundle = join(root, 'node_modules/.cache/caseline', `without-${guard}-${randomUUID()}.mjs`);
+/** Loads a module with a copy of its own of all the source that it imports, less one guard or none. Packages are shared. */
+export async function importWithout<Module>(guard: Guard | undefined, path: string): Promise<Module> {
+  const unreached = new Set(guard && cuts[guard].map(({ file }) => file));
+  const bundle = join(root, 'node_modules/.cache/caseline', `bundle-${randomUUID()}.mjs`);
   function transform(source: string, id: string): string {
     const file = relative(root, id);
     unreached.delete(file);
+    const cutSource = guard ? sabotage(guard, file, source) : source;
     // Modules find their SQL and their schemas beside their source.
-    return sabotage(guard, file, source).replaceAll('import.meta.url', JSON.stringify(pathToFileURL(id).href));
+    return cutSource.replaceAll('import.meta.url', JSON.stringify(pathToFileURL(id).href));
   }
   try {
     await build({
@@ -64,7 +65,8 @@ export async function importWithout<Module>(guard: Guard, path: string): Promise
       plugins: [{ name: 'sabotage', transform }],
       output: { file: bundle, codeSplitting: false, keepNames: true },
     });
-    if (unreached.size > 0) throw moved(guard, `${relative(root, path)} does not load ${[...unreached].join(' or ')}`);
+    if (guard && unreached.size > 0)
+      throw moved(guard, `${relative(root, path)} does not load ${[...unreached].join(' or ')}`);
     return await import(pathToFileURL(bundle).href);
   } finally {
     await rm(bundle, { force: true });
