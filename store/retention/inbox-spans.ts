@@ -1,5 +1,6 @@
 import { commandTopicsOf } from '../../schemas/topics.js';
 import type { Queries } from '../database/database.js';
+import { DatabaseUnavailable } from '../database/errors.js';
 import { idInRecord } from '../ids.js';
 import { relayInForce } from '../relay/state.js';
 import type { Store } from '../store.js';
@@ -9,10 +10,9 @@ const spansInRetention = 8;
 const idsAtOnce = 5000;
 const lockNotAvailable = '55P03';
 
-/** Makes the partitions for the time ahead, and forgets the commands that cannot come again. */
+/** Forgets the commands that cannot come again. */
 export async function* pruneInbox(store: Store): Pass {
-  const { db, policy } = store;
-  await addSpan(db, policy.retention.inboxMs);
+  const { db } = store;
   const before = await forgettableBefore(store);
   if (!before) return;
 
@@ -33,8 +33,8 @@ export async function* pruneInbox(store: Store): Pass {
 const lettered = `select id from (select ${idInRecord('value')} as id from caseline.dead_letters
                                   where topic = any($1::text[])) as letter where id is not null`;
 
-/** Spans grow with the inbox, so that one that cannot be pruned for long does not have hundreds. */
-async function addSpan(db: Queries, keptMs: number): Promise<void> {
+/** Makes the next partition in time. They grow with the inbox, so one that cannot be pruned for long has no hundreds. */
+export async function addInboxSpan(db: Queries, keptMs: number): Promise<void> {
   await unlessBusy(
     db.query(
       `select caseline.add_inbox_span(starts_at, starts_at + length)
@@ -50,8 +50,8 @@ async function addSpan(db: Queries, keptMs: number): Promise<void> {
 
 /** A backup keeps its lock for as long as it runs. The next pass tries again. */
 async function unlessBusy(change: Promise<unknown>): Promise<void> {
-  await change.catch((error: { code?: string }) => {
-    if (error.code !== lockNotAvailable) throw error;
+  await change.catch((error: unknown) => {
+    if (!(error instanceof DatabaseUnavailable && error.sqlState === lockNotAvailable)) throw error;
   });
 }
 
@@ -66,8 +66,7 @@ async function forgettableBefore(store: Store): Promise<Date | undefined> {
       ? `select opened_at from caseline.broadcasts
          union all
          select caseline.time_of_id(${idInRecord('payload')}) from caseline.outbox where topic = any($1::text[])`
-      : `select coalesce((select max(covers) from caseline.checkpoints where topic = name and is_pruned and is_expired
-                            and topic not in (select topic from caseline.topic_watches where loss is not null)), 'epoch')
+      : `select coalesce((select max(covers) from caseline.checkpoints where topic = name and is_pruned and is_expired), 'epoch')
          from unnest($1::text[]) as name`;
   // A transaction takes its time when it begins, and writes its commands later. The outbox's margin covers that too.
   const [row] = await db.query<{ before: Date }>(

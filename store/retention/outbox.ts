@@ -1,5 +1,4 @@
 import type { Database } from '../database/database.js';
-import { relayState } from '../relay/state.js';
 import type { Pass } from './pruners.js';
 
 const rowsAtOnce = 2000;
@@ -19,7 +18,6 @@ export async function* pruneOutbox(db: Database, keptMs: number): Pass {
             (select coalesce(max(seq), 0) from caseline.checkpoints where topic = ripe.topic and is_pruned)::text as after
      from caseline.checkpoints as ripe
      where not is_pruned and passed_at <= now() - $1 * interval '1 ms'
-       and topic not in (select topic from caseline.topic_watches where loss is not null)
      group by topic`,
     [keptMs],
   );
@@ -29,7 +27,6 @@ export async function* pruneOutbox(db: Database, keptMs: number): Pass {
   let after: number | null = Math.min(...due.map(({ after }) => Number(after)));
 
   while (after !== null) {
-    if ((await relayState(db)).trouble) return;
     const [page]: { last: number | null }[] = await db.query(
       `with page as materialized (
          select seq, topic from caseline.outbox where seq > $2::bigint and seq <= $3::bigint order by seq limit ${rowsAtOnce}

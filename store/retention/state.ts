@@ -1,7 +1,8 @@
 import type { Database, Queries } from '../database/database.js';
 import { timeOfId } from '../ids.js';
+import { relayState } from '../relay/state.js';
 
-/** Records of this topic are gone from Kafka, and may not have been read. None of its outbox rows is pruned. */
+/** Records of this topic are gone from Kafka, and may not have been read. Nothing is pruned until a recovery. */
 export interface Loss {
   topic: string;
   cause: string;
@@ -44,7 +45,12 @@ export const lossesOf = (db: Queries): Promise<Loss[]> =>
     `select topic, loss as cause, lost_at as "noticedAt" from caseline.topic_watches where loss is not null order by topic`,
   );
 
-/** Keeps every outbox row, and with them the inbox, until `resumePruning`. For the length of a recovery. */
+/** While the pipeline needs repair, nobody can say what the repair will need. */
+export async function isPruningHeld(db: Database): Promise<boolean> {
+  return (await lossesOf(db)).length > 0 || (await relayState(db)).trouble !== undefined;
+}
+
+/** Keeps every row until `resumePruning`. For the length of a recovery. */
 export function holdPruning(db: Database, cause: string): Promise<void> {
   return db.transaction(async (tx) => {
     await tx.query('update caseline.retention set generation = generation + 1');

@@ -1,6 +1,8 @@
 import { DatabaseUnavailable } from '../../store/database/errors.js';
 import { newId } from '../../store/ids.js';
+import { addInboxSpan } from '../../store/retention/inbox-spans.js';
 import { type Pass, type Pruner, prunersOf, rhythmOf } from '../../store/retention/pruners.js';
+import { isPruningHeld } from '../../store/retention/state.js';
 import { giveUpTurn, noteFinished, takeTurn } from '../../store/retention/turn.js';
 import type { Store } from '../../store/store.js';
 import type { Binding } from '../inbound/bindings.js';
@@ -27,7 +29,7 @@ export async function runPruner(store: Store, loop: Loop, bindings: Binding[], k
 
   async function prune(): Promise<'more' | 'done'> {
     const agesMs = await myTurn();
-    if (!agesMs) {
+    if (!agesMs || (await isPruningHeld(db))) {
       passes.clear();
       return 'done';
     }
@@ -39,6 +41,12 @@ export async function runPruner(store: Store, loop: Loop, bindings: Binding[], k
     return passes.size > 0 ? 'more' : 'done';
   }
 
+  /** Also while pruning is held: a new partition must read through the ids that found none, under the inbox's lock. */
+  async function partition(): Promise<'done'> {
+    if (await myTurn()) await addInboxSpan(db, policy.retention.inboxMs);
+    return 'done';
+  }
+
   async function watch(kafka: KafkaClient): Promise<'done'> {
     if (!(await myTurn())) return 'done';
     await watchTopics(store, kafka, loop).catch((error: Error) => {
@@ -48,7 +56,8 @@ export async function runPruner(store: Store, loop: Loop, bindings: Binding[], k
   }
 
   // Apart, so that an outage of Kafka holds up only what depends on it.
-  await Promise.all([repeat(loop, pauseMs, prune), kafka && repeat(loop, pauseMs, () => watch(kafka))]);
+  const rounds = [prune, partition, ...(kafka ? [() => watch(kafka)] : [])];
+  await Promise.all(rounds.map((round) => repeat(loop, pauseMs, round)));
   await giveUpTurn(db, process).catch(() => {}); // Otherwise it runs out.
 }
 

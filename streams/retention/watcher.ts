@@ -31,7 +31,7 @@ export async function watchTopics(store: Store, kafka: KafkaClient, { log, signa
     looks.set(topic, { atMs: nowMs, partitions, isRead: groups.has(topic), isAfterRecovery });
   }
   for (const { topic, cause } of await noteLooks(store, watch, looks, isRelayed ? mark : undefined)) {
-    log.error({ topic }, `A topic has lost records. ${cause} Its outbox rows are kept: run "caseline recover".`);
+    log.error({ topic }, `A topic has lost records. ${cause} Nothing is pruned until you run "caseline recover".`);
   }
   if (mark === null || isRelayed) await setMark(db, signal);
 }
