@@ -9,6 +9,13 @@ export async function withAdmin<Result>(kafka: Kafka, work: (admin: Admin) => Pr
   return work(admin).finally(() => admin.disconnect());
 }
 
+/** As the topic's retention would, but at once. */
+export function expireRecords(kafka: Kafka, topic: string, beforeMs = Date.now()): Promise<void> {
+  return withAdmin(kafka, async (admin) =>
+    admin.deleteTopicRecords({ topic, partitions: await admin.fetchTopicOffsetsByTimestamp(topic, beforeMs) }),
+  );
+}
+
 /** Reads a topic from its beginning until there is enough. */
 export async function readTopic(kafka: Kafka, topic: string, isEnough: (messages: KafkaMessage[]) => boolean) {
   const messages: (KafkaMessage & { partition: number })[] = [];
