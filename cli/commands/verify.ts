@@ -30,7 +30,7 @@ export async function verifyTenants({ project: folder, atRest, acknowledged: fil
   await withLifetime(async ({ signal, defer }) => {
     const log = terminalLog(shared.LOG_LEVEL);
     for (const site of await openSites(tenants, project, dataFolderOf(shared, project), log, { defer })) {
-      const acknowledged = file === undefined ? [] : readJournal(file);
+      const acknowledged = file === undefined ? undefined : readJournal(file);
       const finding = await examine(site, { atRest, acknowledged, signal });
       const { namespace } = site.db;
       console.log(json ? JSON.stringify({ namespace, ...finding }) : describe(namespace, finding));

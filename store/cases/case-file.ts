@@ -70,6 +70,7 @@ export class CaseFile {
     steps: [] as HistoryStep[],
     trace: [] as Tracing[],
     commands: [] as string[],
+    messages: [] as string[],
     tasks: new Set<TaskRow>(),
     endedTasks: new Map<TokenId | undefined, TaskRow>(),
     incidents: new Set<IncidentRow>(),

@@ -95,6 +95,7 @@ export interface Entry {
   trace?: Tracing[];
   /** The ids of the commands and messages that came to their end. */
   commands?: string[];
+  messages?: string[];
   /** The case's tasks after these steps, where they are known. */
   tasks?: TaskRow[];
 }
@@ -104,7 +105,8 @@ const stepsPerEntry = 100;
 
 /** Numbers what the transaction has done to the case. That is one entry, unless there are too many steps for one. */
 export function closeEntries({ row, now, changes, tasks, storedState }: CaseFile): Entry[] {
-  const { steps, trace, commands } = changes;
+  const { steps, trace, commands, messages } = changes;
+  const ended = { commands: ifAny(commands), messages: ifAny(messages) };
   const entries: Entry[] = [];
   let status = storedState?.status ?? 'active';
   row.updatedAt = now;
@@ -112,7 +114,7 @@ export function closeEntries({ row, now, changes, tasks, storedState }: CaseFile
     const part = steps.slice(start, start + stepsPerEntry);
     const isLast = start + stepsPerEntry >= steps.length;
     if (part.some(({ type }) => type === 'CaseCompleted' || type === 'CaseCancelled')) status = row.status;
-    const summary = isLast && { tasks: [...tasks.values()], trace: ifAny(trace), commands: ifAny(commands) };
+    const summary = isLast && { tasks: [...tasks.values()], trace: ifAny(trace), ...ended };
     entries.push({ row, sequence: ++row.sequence, at: now, status, steps: part, ...summary });
   }
   return entries;
@@ -128,9 +130,9 @@ export async function appendHistory(tx: Transaction, entries: Entry[]): Promise<
   if (entries.length === 0) return;
   const rows = entries.map(({ row, tasks: _, ...entry }) => ({ id: row.id, ...entry }));
   await tx.query(
-    `insert into caseline.history (case_id, sequence, at, status, steps, trace, commands)
+    `insert into caseline.history (case_id, sequence, at, status, steps, trace, commands, messages)
      select * from jsonb_to_recordset($1::jsonb) as added (
-       id uuid, sequence int, at timestamptz, status text, steps jsonb, trace jsonb, commands uuid[])`,
+       id uuid, sequence int, at timestamptz, status text, steps jsonb, trace jsonb, commands uuid[], messages uuid[])`,
     [JSON.stringify(rows)],
   );
 }

@@ -66,7 +66,7 @@ export async function startByMessages(transaction: CaseTransaction, messages: Ca
       }
       const [first] = files as [CaseFile];
       startedUnder.set(key, first);
-      first.changes.commands.push(id);
+      first.changes.messages.push(id);
       fates.push({ id, status: 'delivered', caseId: first.id });
     }
   }

@@ -1,7 +1,7 @@
 -- What `caseline verify` judges by. None of it is published, and no rule reads it.
 
 -- The commands and messages that came to their end in this entry: applied, refused or discarded.
-alter table caseline.history add column commands uuid[];
+alter table caseline.history add column commands uuid[], add column messages uuid[];
 
 -- Neither a claim nor a result writes history, so these wait here for the step that ends the attempt.
 alter table caseline.tasks

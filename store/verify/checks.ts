@@ -52,3 +52,14 @@ export const checks = {
 } satisfies Record<string, Check>;
 
 export type CheckName = keyof typeof checks;
+
+/** What a run may have to leave out. Each has a line in docs/verify.md. */
+export const blindSpots = {
+  'no-journal': 'Whether the database has forgotten a request altogether. That takes a journal: --acknowledged.',
+  'not-at-rest': 'Whether what is on its way arrives, timers are overdue, or the lists have caught up: --at-rest.',
+  erased: 'The tasks, timers and locks of erased cases, whose steps are gone.',
+  deleted: 'The cases that retention has deleted.',
+  removed: 'Requests and commands that are missing where retention or archiving may have removed them.',
+};
+
+export type BlindSpot = keyof typeof blindSpots;

@@ -35,5 +35,5 @@ export function evidenceOfNew({ state }: CaseFile, { spec, tokenId }: TaskRow): 
 /** A message is known by its own id, whichever command has carried it. */
 export function noteEnded({ changes }: CaseFile, { id, action }: Command): void {
   changes.commands.push(id);
-  if ('messageId' in action && action.messageId && action.messageId !== id) changes.commands.push(action.messageId);
+  if ('messageId' in action && action.messageId) changes.messages.push(action.messageId);
 }

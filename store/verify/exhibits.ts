@@ -15,6 +15,7 @@ export type ShownTask = Pick<TaskRow, TaskFacts | TaskTimes> & { revision: strin
 
 interface ShownMessage extends Pick<Fate, 'id' | 'status'> {
   reason: string | null;
+  receivedAt: Date;
   revision: string;
 }
 
@@ -24,7 +25,7 @@ export interface Exhibit extends Pick<CaseRow, 'id' | 'type' | 'status' | 'seque
   isArchived: boolean;
   isErased: boolean;
   tokens: Token[];
-  entries: { sequence: number; at: Date; steps: HistoryStep[]; commands: string[] | null }[];
+  entries: { sequence: number; at: Date; steps: HistoryStep[]; commands: string[] | null; messages: string[] | null }[];
   /** Those that have ended too. */
   tasks: ShownTask[];
   incidents: IncidentRow[];
@@ -72,11 +73,15 @@ export async function readExhibits(db: Database, ids: string[]): Promise<Exhibit
          from caseline.cases where id = any($1::uuid[]) order by id`,
         [ids],
       ),
-      read<'entries'>(`sequence, at, ${stepsThatMatter} as steps, commands::text[]`, 'history', 'order by sequence'),
+      read<'entries'>(
+        `sequence, at, ${stepsThatMatter} as steps, commands::text[], messages::text[]`,
+        'history',
+        'order by sequence',
+      ),
       read<'tasks'>(taskColumns, 'tasks'),
       read<'timers'>('token_id as "tokenId", due_at as "dueAt"', 'timers'),
       read<'subscriptions'>(`token_id as "tokenId", ${passedOver} as "passedOver"`, 'subscriptions'),
-      read<'messages'>('id, status, reason, xmin::text as revision', 'messages'),
+      read<'messages'>('id, status, reason, received_at as "receivedAt", xmin::text as revision', 'messages'),
       openIncidentsOf(snapshot, ids),
       parkedOf(snapshot, ids),
     ];

@@ -1,4 +1,4 @@
-import { type Check, type CheckName, checks } from './checks.js';
+import { type BlindSpot, blindSpots, type Check, type CheckName, checks } from './checks.js';
 
 /** One line of a client's journal: a request that was answered with success, and the ids in that answer. */
 export type Acknowledged =
@@ -21,9 +21,18 @@ export interface CheckResult extends Check {
   examples: Violation[];
 }
 
+export interface Unchecked {
+  name: BlindSpot;
+  what: string;
+  /** Absent where they cannot be counted. */
+  count?: number;
+}
+
 export interface Verdict {
   ok: boolean;
   checks: CheckResult[];
+  /** `ok` says nothing about these. */
+  unchecked: Unchecked[];
 }
 
 const mostExamples = 5;
@@ -34,6 +43,7 @@ export class Tally {
     Object.entries(checks).map(([name, check]) => [name, { name, ...check, checked: 0, violations: 0, examples: [] }]),
   ) as unknown as Record<CheckName, CheckResult>;
 
+  readonly #unchecked = new Map<BlindSpot, Unchecked>();
   readonly #signal: AbortSignal | undefined;
 
   constructor(signal?: AbortSignal) {
@@ -51,8 +61,14 @@ export class Tally {
     if (result.violations++ < mostExamples) result.examples.push({ caseId, detail });
   }
 
+  leaveOut(name: BlindSpot, count?: number): void {
+    const earlier = this.#unchecked.get(name)?.count ?? 0;
+    this.#unchecked.set(name, { name, what: blindSpots[name], ...(count && { count: earlier + count }) });
+  }
+
   get verdict(): Verdict {
     const results = Object.values(this.#results);
-    return { ok: results.every(({ violations }) => violations === 0), checks: results };
+    const ok = results.every(({ violations }) => violations === 0);
+    return { ok, checks: results, unchecked: [...this.#unchecked.values()] };
   }
 }

@@ -1,12 +1,14 @@
-import { comparePage, type Difference } from '../lists/compare.js';
+import { retentionState } from '../retention/state.js';
 import type { Store } from '../store.js';
 import { pagesOfCases, readExhibits } from './exhibits.js';
 import { lossBy, withFates } from './fates.js';
 import { checkJournal, type Journal } from './journal.js';
+import { checkLists } from './lists.js';
 import { pagesOfOutbox } from './outbox-pages.js';
 import {
   checkAttempts,
   checkCommandsEndedOnce,
+  checkMessagesTakenOnce,
   checkNumbers,
   checkTasksEndedOnce,
   checkTimers,
@@ -29,13 +31,16 @@ export interface VerifyOptions {
  */
 export async function verify(
   store: Store,
-  { atRest = false, acknowledged = [], signal }: VerifyOptions = {},
+  { atRest = false, acknowledged, signal }: VerifyOptions = {},
 ): Promise<Verdict> {
   const tally = new Tally(signal);
-  await checkJournal(store, acknowledged, tally, atRest);
+  if (acknowledged) await checkJournal(store, acknowledged, tally, atRest);
+  else tally.leaveOut('no-journal');
   await checkCases(store, tally, atRest);
   await checkOutbox(store, tally, atRest);
   await checkLists(store, tally, atRest);
+  if (!atRest) tally.leaveOut('not-at-rest');
+  if ((await retentionState(store.db)).deletedThrough) tally.leaveOut('deleted');
   return tally.verdict;
 }
 
@@ -47,8 +52,10 @@ async function checkCases(store: Store, tally: Tally, atRest: boolean): Promise<
   const awaited: Awaited[] = [];
   for await (const ids of pagesOfCases(store.db)) {
     for (const exhibit of await readExhibits(store.db, ids)) {
+      if (exhibit.isErased) tally.leaveOut('erased', 1);
       checkNumbers(exhibit, tally);
       checkCommandsEndedOnce(exhibit, tally);
+      checkMessagesTakenOnce(exhibit, tally);
       checkTasksEndedOnce(exhibit, tally);
       checkAttempts(exhibit, tally);
       checkTimers(exhibit, tally, lastStarts);
@@ -67,26 +74,9 @@ async function checkOutbox(store: Store, tally: Tally, atRest: boolean): Promise
     const commands = page.commands.filter(({ action }) => action.type !== 'CheckMail');
     tally.count('nothing-lost', commands.length);
     for (const [{ caseId, id, action }, fate] of await withFates(store.db, commands)) {
-      if (fate !== 'known' && (fate !== 'pending' || atRest))
+      if (fate === 'removed') tally.leaveOut('removed', 1);
+      else if (fate !== 'known' && (fate !== 'pending' || atRest))
         tally.report('nothing-lost', caseId, `Command ${id} (${action.type}) ${lossBy[fate]}.`);
     }
   }
-}
-
-const differences: Record<Difference['kind'], string> = {
-  missing: 'The lists do not have it.',
-  behind: 'The lists have not heard of its latest event.',
-  wrong: 'The lists say of it what its history does not.',
-  stray: 'The lists have it, and it does not exist.',
-};
-
-async function checkLists(store: Store, tally: Tally, atRest: boolean): Promise<void> {
-  let after: string | null = null;
-  do {
-    const page = await comparePage(store, after);
-    tally.count('lists', page.checked);
-    for (const { caseId, kind } of page.differences)
-      if (atRest || kind === 'wrong' || kind === 'stray') tally.report('lists', caseId, differences[kind]);
-    after = page.lastId;
-  } while (after !== null);
 }

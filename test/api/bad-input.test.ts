@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { taskAt } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
+import { startVerified } from '../support/verified.js';
 
 const results = {
   nul: () => ({ note: 'a\0b' }),
@@ -11,7 +11,7 @@ const results = {
   huge: () => ({ scan: 'x'.repeat(600_000) }),
   thrown: () => Promise.reject('a\0string'),
 };
-const { api, stop } = await startEmbedded({ tasks: { work: ({ dossier }) => results[dossier.kind]() } });
+const { api, stop } = await startVerified({ tasks: { work: ({ dossier }) => results[dossier.kind]() } });
 afterAll(stop);
 await api.deploy(model('claim').userTask('review'));
 await api.deploy(model('job').serviceTask('work'));

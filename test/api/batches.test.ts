@@ -1,13 +1,13 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { inParallel, taskPath } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
 import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
 import { gate, until } from '../support/until.js';
+import { startVerified } from '../support/verified.js';
 
 const script = scriptedHandlers({ work: {}, scarce: { concurrency: 1 } });
 const env = { CASELINE_BATCH_PAGE_SIZE: '3', CASELINE_MAX_BATCH_ITEMS: '20' };
-const { api, stop } = await startEmbedded({ tasks: script.tasks }, env);
+const { api, stop } = await startVerified({ tasks: script.tasks }, env);
 afterAll(stop);
 
 async function casesOf(type: string, count: number, taskType = 'work') {

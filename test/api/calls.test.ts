@@ -1,12 +1,12 @@
 import { afterAll, expect, test } from 'vitest';
 import { extensions, model } from '../engine/model-builder.js';
 import { taskAt, waiting } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
 import { scriptedHandlers } from '../support/scripted-handlers.js';
+import { startVerified } from '../support/verified.js';
 
 const script = scriptedHandlers({ work: {}, 'rates.of': {} });
 const functions = { vat: (amount) => amount / 5 };
-const { api, stop } = await startEmbedded({ tasks: script.tasks, functions }, { CASELINE_MAX_CALL_DEPTH: '5' });
+const { api, stop } = await startVerified({ tasks: script.tasks, functions }, { CASELINE_MAX_CALL_DEPTH: '5' });
 afterAll(stop);
 
 const both = extensions('<camunda:in source="amount" target="net"/><camunda:out source="gross" target="total"/>');

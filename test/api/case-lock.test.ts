@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { afterAll, describe, expect, test } from 'vitest';
 import { ASYNC_BEFORE, model, NON_INTERRUPTING, NOT_EXCLUSIVE, retryCycle } from '../engine/model-builder.js';
 import { taskAt, taskPath } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
 import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
 import { gate, until } from '../support/until.js';
+import { startVerified } from '../support/verified.js';
 
 const script = scriptedHandlers({ work: {} });
-const { api, store, stop } = await startEmbedded({ tasks: script.tasks }, { CASELINE_WORKER_LEASE_MS: '1500' });
+const { api, store, stop } = await startVerified({ tasks: script.tasks }, { CASELINE_WORKER_LEASE_MS: '1500' });
 afterAll(stop);
 
 const endLease = ({ id }) => store.db.query('update caseline.tasks set wake_at = now() where case_id = $1', [id]);

@@ -2,9 +2,9 @@ import Value from 'typebox/value';
 import { afterAll, describe, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { Api, inParallel, taskAt, waiting } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
+import { startVerified } from '../support/verified.js';
 
-const { api, stop } = await startEmbedded(
+const { api, stop } = await startVerified(
   { tasks: { register: () => ({ registered: true }) } },
   { CASELINE_AUDIT_STORE: 'true' },
 );

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { extensions, listener, model, rules } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
 import { temporaryFolder } from '../support/folders.js';
 import { examplesOf } from '../support/manual.js';
+import { startVerified } from '../support/verified.js';
 
 const [damage] = examplesOf('docs/dynamic-work.md', 'xml');
 const [scenario, planEntry] = examplesOf('docs/dynamic-work.md', 'json');
 
-const { api, store, stop } = await startEmbedded({
+const { api, store, stop } = await startVerified({
   tasks: {
     check: async ({ dossier }) => ({ checked: dossier.address }),
     Count: async ({ dossier }) => ({ ended: dossier.ended + 1 }),

@@ -1,14 +1,14 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { extensions, model, NON_INTERRUPTING, startingOn } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
 import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
 import { gate, until } from '../support/until.js';
+import { startVerified } from '../support/verified.js';
 
 const script = scriptedHandlers({ work: {}, audit: {} });
 let asked = 0;
 const functions = { everyOtherTime: () => ++asked % 2 === 1 };
-const { api, store, stop } = await startEmbedded({ tasks: script.tasks, functions, timeZone: 'Asia/Tokyo' });
+const { api, store, stop } = await startVerified({ tasks: script.tasks, functions, timeZone: 'Asia/Tokyo' });
 afterAll(stop);
 
 const openIn = ({ tasks }) => tasks.map(({ elementId }) => elementId);

@@ -3,12 +3,12 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { BpmnError, PermanentFailure, withCallback } from '../../sdk/index.js';
 import { model, retryCycle } from '../engine/model-builder.js';
 import { inParallel, waiting } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
 import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
 import { gate, until } from '../support/until.js';
+import { startVerified } from '../support/verified.js';
 
 const script = scriptedHandlers({ work: {}, next: {}, hasty: { timeoutMs: 20 }, scarce: { concurrency: 2 } });
-const { api, store, stop } = await startEmbedded({ tasks: script.tasks }, { CASELINE_WORKER_CONCURRENCY: '5' });
+const { api, store, stop } = await startVerified({ tasks: script.tasks }, { CASELINE_WORKER_CONCURRENCY: '5' });
 afterAll(stop);
 await api.deploy(model('job').serviceTask('work').end());
 

@@ -5,10 +5,10 @@ import { correlate } from '../../store/messages/correlate.js';
 import { post } from '../../store/messages/post.js';
 import { extensions, ioMapping, model, multiInstance, NON_INTERRUPTING, tag } from '../engine/model-builder.js';
 import { inParallel, taskPath, waiting } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
 import { until } from '../support/until.js';
+import { startVerified } from '../support/verified.js';
 
-const { api, store, stop } = await startEmbedded({}, { CASELINE_BATCH_PAGE_SIZE: '3' });
+const { api, store, stop } = await startVerified({}, { CASELINE_BATCH_PAGE_SIZE: '3' });
 afterAll(stop);
 
 const send = (name: string, correlationKey?: unknown, payload = {}, more = {}) =>

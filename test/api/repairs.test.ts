@@ -1,12 +1,12 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
 import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
 import { gate, until } from '../support/until.js';
+import { startVerified } from '../support/verified.js';
 
 const script = scriptedHandlers({ work: {}, first: {}, second: {} });
-const { api, stop } = await startEmbedded({ tasks: script.tasks });
+const { api, stop } = await startVerified({ tasks: script.tasks });
 afterAll(stop);
 const operator = await api.as('operator', { roles: ['operator'] });
 const repair = (path: string, body = {}) => operator.post(path, body, waiting);

@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { afterAll, describe, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { taskPath, waiting } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
 import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
 import { until } from '../support/until.js';
+import { startVerified } from '../support/verified.js';
 
 const script = scriptedHandlers({ work: {}, undo: { pool: 'interactive' }, undoLater: {} });
-const { api, store, stop } = await startEmbedded({ tasks: script.tasks }, { CASELINE_WORKER_LEASE_MS: '1500' });
+const { api, store, stop } = await startVerified({ tasks: script.tasks }, { CASELINE_WORKER_LEASE_MS: '1500' });
 afterAll(stop);
 
 const forEach = (more = '') =>

@@ -1,10 +1,10 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
 import { until } from '../support/until.js';
+import { startVerified } from '../support/verified.js';
 
-const { api, store, stop } = await startEmbedded();
+const { api, store, stop } = await startVerified();
 afterAll(stop);
 
 describe('a step that the database refuses', async () => {

@@ -1,9 +1,9 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
+import { startVerified } from '../support/verified.js';
 
-const { api, store, stop } = await startEmbedded();
+const { api, store, stop } = await startVerified();
 afterAll(stop);
 const [clerk, colleague, outsider, operator] = await Promise.all([
   api.as('clerk', { groups: ['claims'] }),

@@ -3,11 +3,11 @@ import { newId } from '../../store/ids.js';
 import { applyInbound } from '../../store/inbound/apply-inbound.js';
 import { extensions, ioMapping, model } from '../engine/model-builder.js';
 import { taskPath, waiting } from '../support/api.js';
-import { startEmbedded } from '../support/embedded.js';
+import { startVerified } from '../support/verified.js';
 import { checked, deployChecked, deriving, label, link, patch, people, readDossier, schema, upload } from './models.js';
 
 let payments = 0;
-const { api, store, stop } = await startEmbedded({
+const { api, store, stop } = await startVerified({
   rights: { agency: { start: { roles: ['outsider'] } } },
   tasks: { pay: () => ({ amount: 'secret', note: `receipt ${++payments}` }), rate: () => ({ amount: 'secret' }) },
 });

@@ -14,8 +14,8 @@ import type { Store } from '../../store/store.js';
 import { extensions, ioMapping, model } from '../engine/model-builder.js';
 import { type Api, waiting } from '../support/api.js';
 import { runCli } from '../support/cli.js';
-import { startEmbedded } from '../support/embedded.js';
 import { gate, until } from '../support/until.js';
+import { startVerified } from '../support/verified.js';
 import { actMarked, markersFor, runMarkedCase } from './marked-case.js';
 import { allOf, timelineOf } from './pages.js';
 import { replay } from './replay.js';
@@ -32,7 +32,7 @@ const exportsOf = ({ id }) => exported.filter((record) => record.id === id);
 beforeAll(async () => {
   const beforeArchive = (record, context) => exported.push(record) && onExport(record, context);
   const env = { CASELINE_ARCHIVE_HOOK_TIMEOUT_MS: '2000', CASELINE_TASK_RETRY_DELAY_MS: '1' };
-  ({ api, store, stop } = await startEmbedded(
+  ({ api, store, stop } = await startVerified(
     { tasks: { act: actMarked, book: () => booking.opened }, beforeArchive },
     env,
   ));

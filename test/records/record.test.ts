@@ -7,19 +7,19 @@ import { inputOutput, model, multiInstance, text } from '../engine/model-builder
 import { Dice } from '../engine/random/dice.js';
 import { type Api, taskAt, taskPath, waiting } from '../support/api.js';
 import { runCli } from '../support/cli.js';
-import { startEmbedded } from '../support/embedded.js';
 import { examplesOf } from '../support/manual.js';
 import { scriptedHandlers } from '../support/scripted-handlers.js';
+import { startVerified } from '../support/verified.js';
 import { allOf, timelineOf } from './pages.js';
 import { randomJson, varied } from './random-json.js';
 import { replay } from './replay.js';
 
 const script = scriptedHandlers({ score: {}, pay: {}, ship: {} });
-let server: Awaited<ReturnType<typeof startEmbedded>>;
+let server: Awaited<ReturnType<typeof startVerified>>;
 let [api, anna, bert, applicant]: Api[] = [];
 
 beforeAll(async () => {
-  server = await startEmbedded({ tasks: script.tasks });
+  server = await startVerified({ tasks: script.tasks });
   api = server.api;
   [anna, bert] = await Promise.all(['anna', 'bert'].map((user) => api.as(user, { roles: ['case-worker'] })));
   applicant = await api.as('zoe', { roles: [] });

@@ -46,6 +46,18 @@ export class ByHand {
     return (await this.request(startCase({ actor: 'admin', lane: 'normal' }, { type, dossier, businessKey }))).id;
   }
 
+  startMany(type: string, count: number) {
+    const start = () => startCase({ actor: 'admin', lane: 'normal' }, { type, dossier: {} });
+    return answerRequests(this.store, Array.from({ length: count }, start));
+  }
+
+  /** As a restore from before the first case would. The models stay. */
+  async forgetCases() {
+    const tables = 'cases history tasks timers subscriptions messages parked_commands incidents archivals outbox inbox';
+    for (const table of tables.split(' ')) await this.sql(`delete from caseline.${table}`);
+    for (const table of ['listed_tasks', 'listed_cases']) await this.store.lists.query(`delete from caseline.${table}`);
+  }
+
   repair(caseId: string, repair) {
     return this.request(requestRepair('admin', caseId, repair));
   }

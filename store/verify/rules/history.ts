@@ -9,7 +9,7 @@ export function checkNumbers({ id, sequence, entries }: Exhibit, tally: Tally): 
     tally.report('event-numbers', id, `It has counted ${sequence} events, and its history has ${entries.length}.`);
 }
 
-export function checkCommandsEndedOnce({ id, entries, messages, isArchived }: Exhibit, tally: Tally): void {
+export function checkCommandsEndedOnce({ id, entries }: Exhibit, tally: Tally): void {
   const endedIn = new Map<string, number>();
   for (const { sequence, commands } of entries) {
     for (const command of commands ?? []) {
@@ -19,13 +19,25 @@ export function checkCommandsEndedOnce({ id, entries, messages, isArchived }: Ex
     }
   }
   tally.count('applied-once', endedIn.size);
+}
 
-  // An erasure puts messages under the case that it never had.
-  for (const message of isArchived ? [] : messages) {
-    if (message.status !== 'delivered' || message.reason) continue;
+/** Once retention has pruned a message, its sender may use its id again. So only the one whose row is there is judged. */
+export function checkMessagesTakenOnce({ id, entries, messages, isArchived }: Exhibit, tally: Tally): void {
+  const takings = new Map(messages.map((message) => [message.id, [] as Exhibit['entries']]));
+  for (const entry of entries) for (const messageId of entry.messages ?? []) takings.get(messageId)?.push(entry);
+
+  for (const { id: messageId, status, reason, receivedAt } of messages) {
+    const all = takings.get(messageId) ?? [];
+    const [first, again] = all.filter(({ at }) => at >= receivedAt);
+    if (first && again) {
+      const detail = `Message ${messageId} was taken in event ${first.sequence} and again in ${again.sequence}.`;
+      tally.report('applied-once', id, detail);
+    }
+    // An erasure puts messages under the case that it never had.
+    if (status !== 'delivered' || reason || isArchived) continue;
     tally.count('nothing-lost');
-    if (!endedIn.has(message.id))
-      tally.report('nothing-lost', id, `Message ${message.id} counts as delivered, and the history does not have it.`);
+    if (all.length === 0)
+      tally.report('nothing-lost', id, `Message ${messageId} counts as delivered, and the history does not have it.`);
   }
 }
 
