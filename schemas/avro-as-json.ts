@@ -20,12 +20,17 @@ type Read = (input: Input) => unknown;
 
 /** Nulls and empty records take no bytes, so the length of the input is no bound on their number. */
 const mostItems = 1_000_000;
+/** Nor do the names of fields and symbols, which are written out each time. */
+const mostNameCharacters = 32_000_000;
+const mostDepth = 500;
 const longestDecimalBytes = 64;
 
 class Input {
   readonly #bytes: Buffer;
   #at = 0;
   #items = 0;
+  #nameCharacters = 0;
+  #depth = 0;
 
   constructor(bytes: Buffer) {
     this.#bytes = bytes;
@@ -65,6 +70,20 @@ class Input {
   count(items: number): void {
     this.#items += items;
     if (this.#items > mostItems) throw new Error(`it has more than ${mostItems} items and fields.`);
+  }
+
+  name(name: string): string {
+    this.#nameCharacters += name.length;
+    if (this.#nameCharacters <= mostNameCharacters) return name;
+    throw new Error(`its fields and symbols come to more than ${mostNameCharacters} characters.`);
+  }
+
+  /** Only a named type can hold itself. */
+  nested(read: Read): unknown {
+    if (++this.#depth > mostDepth) throw new Error(`it is nested more than ${mostDepth} levels deep.`);
+    const value = read(this);
+    this.#depth--;
+    return value;
   }
 
   items<Item>(read: (input: Input) => Item): Item[] {
@@ -123,7 +142,7 @@ export function avroAsJson(schemas: Schema[]): (body: Buffer) => unknown {
     if (schema.name === undefined) return compileComplex(schema, outerSpace);
     const name = fullName(schema.name, schema.namespace ?? outerSpace);
     // Named before it is compiled, because a record may hold itself.
-    named.set(name, (input) => read(input));
+    named.set(name, (input) => input.nested(read));
     const read = compileComplex(schema, name.split('.').slice(0, -1).join('.'));
     return read;
   }
@@ -135,7 +154,7 @@ export function avroAsJson(schemas: Schema[]): (body: Buffer) => unknown {
         const reads = fields.map((field) => ({ name: field.name, read: compile(field.type, space) }));
         return (input) => {
           input.count(reads.length);
-          return Object.fromEntries(reads.map(({ name, read }) => [name, read(input)]));
+          return Object.fromEntries(reads.map(({ name, read }) => [input.name(name), read(input)]));
         };
       }
       case 'array': {
@@ -147,7 +166,7 @@ export function avroAsJson(schemas: Schema[]): (body: Buffer) => unknown {
         return (input) => Object.fromEntries(input.items(() => [input.bytes().toString(), read(input)]));
       }
       case 'enum':
-        return (input) => input.oneOf(symbols);
+        return (input) => input.name(input.oneOf(symbols));
       case 'fixed':
         return (input) => textOfBinary(input.take(size), schema);
       case 'bytes':

@@ -12,6 +12,8 @@ type Unwrap = (value: Json, headers: Headers) => Unwrapped;
 export const isObject = (value: unknown): value is Variables =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+const textOr = (value: Json | undefined, otherwise: string): string => (typeof value === 'string' ? value : otherwise);
+
 /** Kafka Connect's JSON converter puts a schema beside each key and value, unless it is told not to. */
 export function withoutConnectSchema(value: Json): Json {
   const isWrapped =
@@ -40,7 +42,7 @@ const cloudevents: Unwrap = (value, headers) => {
   );
   if (missing)
     throw new Error(`It is no CloudEvent: it has no "${missing}", as a field or as the header ce_${missing}.`);
-  const packsJson = typeof data_base64 === 'string' && /json/i.test(`${event.datacontenttype}`);
+  const packsJson = typeof data_base64 === 'string' && /json/i.test(textOr(event.datacontenttype, ''));
   return {
     value: packsJson ? (parseJson(Buffer.from(data_base64, 'base64')) as Json) : (data ?? data_base64 ?? null),
     // An id is unique only within its source.
@@ -65,16 +67,24 @@ const debezium: Unwrap = (value) => {
   if (!operation || !isObject(source)) {
     throw new Error('It is no Debezium change event: it needs "op" and "source". If it was flattened, use "plain".');
   }
-  const table = `${source.table ?? source.collection}`;
+  const table = textOr(source.table ?? source.collection, 'unknown');
   // A connector that restarts sends a change again, from the same place in the log. Only these fields may differ then.
   const { version, sequence, snapshot, ...place } = source;
   return {
     value: after ?? before,
-    id: idFrom(JSON.stringify([place, op, before, after])),
+    id: idOfChange([place, op, before, after]),
     type: `${table}.${operation}`,
     change: { operation, table, before, after, source },
   };
 };
+
+function idOfChange(parts: unknown[]): string {
+  try {
+    return idFrom(JSON.stringify(parts));
+  } catch (cause) {
+    throw new Error('The change event is nested too deeply. Leave that column out of the connector.', { cause });
+  }
+}
 
 const outbox: Unwrap = (value, { id, type, eventType }) => {
   if (!id) throw new Error('It is no outbox record: it has no header "id", which the event router always adds.');

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { IHeaders, KafkaMessage } from 'kafkajs';
+import { ByteReader } from './byte-reader.js';
 import { maxBatchBytes } from './compression.js';
 
 // kafkajs 2.2.4 reads a fetch in ways that are unsafe on a topic that anyone may write. This file replaces two of its steps.
@@ -17,19 +18,11 @@ export interface FetchedPartition {
   abortedTransactions: { producerId: string; firstOffset: string }[];
 }
 
-interface Decoder {
-  readInt8(): number;
-  readVarInt(): number;
-  readVarLong(): { toString(): string };
-  readVarIntBytes(): Buffer | null;
-  readVarIntString(): string;
-}
-
 const require = createRequire(import.meta.url);
-const Decoder: new (bytes: Buffer | null) => Decoder = require('kafkajs/src/protocol/decoder');
+const Decoder: new (bytes: Buffer) => object = require('kafkajs/src/protocol/decoder');
 const codecOf: (flags: number) => { decompress(packed: Buffer): Promise<Buffer> } | null =
   require('kafkajs/src/protocol/message/compression').lookupCodecByAttributes;
-const decodeOldFormat: (decoder: Decoder, bytes: number) => Promise<FetchedRecord[]> =
+const decodeOldFormat: (decoder: object, bytes: number) => Promise<FetchedRecord[]> =
   require('kafkajs/src/protocol/messageSet/decoder');
 
 /** Where a batch has its fields. */
@@ -105,7 +98,8 @@ async function readBatch(batch: Buffer): Promise<FetchedRecord[]> {
 async function recordsIn(batch: Buffer, end: FetchedRecord): Promise<FetchedRecord[]> {
   let room = mostRecordsAndHeaders;
   function counted(count: number): number {
-    room -= Math.abs(count);
+    if (count < 0) throw new RangeError('it has a negative count');
+    room -= count;
     if (room < 0) throw new RangeError(`it has more than ${mostRecordsAndHeaders} records and headers`);
     return count;
   }
@@ -114,32 +108,45 @@ async function recordsIn(batch: Buffer, end: FetchedRecord): Promise<FetchedReco
   const [firstOffset, firstTimestamp] = [batch.readBigInt64BE(0), batch.readBigInt64BE(at.firstTimestamp)];
   const flags = batch.readInt16BE(at.flags);
   const packed = batch.subarray(at.records);
-  const records = new Decoder((await codecOf(flags)?.decompress(packed)) ?? packed);
+  const input = new ByteReader((await codecOf(flags)?.decompress(packed)) ?? packed);
+  const lastDelta = batch.readInt32BE(at.lastOffsetDelta);
+  let delta = -1;
 
-  return Array.from({ length }, () => {
-    const record = new Decoder(records.readVarIntBytes());
-    const attributes = record.readInt8();
-    const createdAt = firstTimestamp + BigInt(record.readVarLong().toString());
+  const records = Array.from({ length }, () => {
+    const record = new ByteReader(input.take(input.zigzag()));
+    const attributes = record.byte();
+    const createdAt = firstTimestamp + BigInt(record.zigzag());
+    const previous = delta;
+    delta = record.zigzag();
+    // To commit such an offset would skip the batches that follow.
+    if (delta <= previous || delta > lastDelta) throw new RangeError("a record's offset is out of order");
     return {
       attributes,
       timestamp: flags & flag.brokerTime ? end.timestamp : `${createdAt}`,
-      offset: `${firstOffset + BigInt(record.readVarInt())}`,
-      key: record.readVarIntBytes(),
-      value: record.readVarIntBytes(),
-      headers: headersIn(record, counted(record.readVarInt())),
+      offset: `${firstOffset + BigInt(delta)}`,
+      key: bytesOrNull(record),
+      value: bytesOrNull(record),
+      headers: headersIn(record, counted(record.zigzag())),
       isControlRecord: end.isControlRecord,
       batchContext: end.batchContext,
     };
   });
+  if (!input.isAtEnd) throw new RangeError('it has more records than it says');
+  return records;
+}
+
+function bytesOrNull(record: ByteReader): Buffer | null {
+  const length = record.zigzag();
+  return length === -1 ? null : record.take(length);
 }
 
 /** In the shape that kafkajs gives them, since a project's own code may use it too: a name that repeats has an array. */
-function headersIn(record: Decoder, count: number): IHeaders {
+function headersIn(record: ByteReader, count: number): IHeaders {
   const headers = new Map<string, Buffer[]>();
   for (let left = count; left > 0; left--) {
-    const name = record.readVarIntString();
+    const name = record.take(record.zigzag()).toString();
     const values = headers.get(name) ?? [];
-    values.push(record.readVarIntBytes() as Buffer);
+    values.push(bytesOrNull(record) as Buffer);
     headers.set(name, values);
   }
   return Object.fromEntries([...headers].map(([name, values]) => [name, values.length === 1 ? values[0] : values]));

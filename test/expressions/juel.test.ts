@@ -80,6 +80,7 @@ test.each([
   ['${dateTime().withMonthOfYear(13)}', '"withMonthOfYear" was given a value that is out of range'],
   ['${dateTime().plusYears(999999)}', '"plusYears" was given a value that is out of range'],
   ['${execution.processEngineServices}', '"execution" has no property "processEngineServices"'],
+  ['${execution[3.0]}', '"execution" has no property "3.0"'],
   ["${name.split(' ').add(1)}", '"add" can change only a variable, or a part of one'],
 ])('%s fails: %s', (source, message) => {
   expect(failureOf(() => juel(source, dossier()))).toBe(message);

@@ -67,7 +67,13 @@ test.each([
     'a record that is nothing but itself',
     { type: 'record', name: 'R', fields: [{ name: 'r', type: 'R' }] },
     '',
-    /stack/,
+    /nested more than 500 levels/,
+  ],
+  [
+    'four bytes that stand for a gigabyte of names',
+    { type: 'array', items: { type: 'record', name: 'R', fields: [{ name: 'n'.repeat(10_000), type: 'null' }] } },
+    'c09a0c00',
+    /more than 32000000 characters/,
   ],
 ])('%s is refused', (_, schema, hex, fault) => {
   expect(() => read(schema, hex)).toThrow(fault);

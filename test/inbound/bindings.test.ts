@@ -210,6 +210,11 @@ describe('a record', () => {
     [plain, `${'{"a":'.repeat(100_000)}1${'}'.repeat(100_000)}`, /^UNMAPPABLE .* nested more than 64 levels/],
     [cloudevents, { ...event, id: '' }, /^UNDECODABLE It is no CloudEvent: it has no "id"/],
     [debezium, { id: 5 }, /^UNDECODABLE It is no Debezium change event/],
+    [
+      debezium,
+      `{"op":"c","source":{"table":{"toString":1}},"after":${'['.repeat(20_000)}${']'.repeat(20_000)}}`,
+      /^UNDECODABLE The change event is nested too deeply/,
+    ],
     [outbox, {}, /^UNDECODABLE It is no outbox record/],
     [{ ...plain, correlationKey: ({ value }) => value.misspelt }, {}, /^UNMAPPABLE "correlationKey" gave undefined/],
     [{ ...plain, correlationKey: () => 'k'.repeat(256) }, {}, /^UNMAPPABLE record.correlationKey .* 255/],

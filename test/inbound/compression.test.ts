@@ -33,3 +33,23 @@ test.each(Object.entries(packers))('%s is unpacked only up to the limit', async 
   await expect(decompress(pack(maxBatchBytes / mebibyte.length + 1))).rejects.toThrow(/large|big/);
   expect((await decompress(pack(2))).equals(repeated(mebibyte, 2))).toBe(true);
 });
+
+const unpack = (name: string, packed: Buffer) =>
+  kafkajs.CompressionCodecs[kafkajs.CompressionTypes[name]]().decompress(packed);
+
+test.each([
+  ['Snappy', 'a length that would lead backwards', '05fcfaffffff', /ends too early/],
+  ['Snappy', 'a block that was cut off', 'b90300071501', /not as long as it says/],
+  ['Snappy', 'a repeat from before the start', '0500071509', /never had/],
+  ['LZ4', 'a block that says it has 2 GiB', '04224d186840010000000000000000ffffffff', /ends too early/],
+  ['LZ4', 'a frame that was cut off', '04224d18604082050000806162', /ends too early/],
+  ['LZ4', 'a repeat from before the start', '04224d18604082040000001061090000000000', /never had/],
+])('%s refuses %s', async (name, _, digits, fault) => {
+  await expect(unpack(name, hex(digits))).rejects.toThrow(fault);
+});
+
+test('LZ4 reads a frame with a checksum after each block, as `lz4 -BX` writes it', async () => {
+  const frame = hex('04224d187440bd130000009f636173656c696e6520090030506c696e6520b3b7fa8a0000000018855b4a');
+
+  expect(`${await unpack('LZ4', frame)}`).toBe('caseline '.repeat(9));
+});

@@ -82,3 +82,20 @@ test('a batch with more records than memory should hold is set aside whole', asy
     { offset: '1000010', unreadable: expect.stringContaining('more than 1000000 records and headers') },
   ]);
 });
+
+test.each([
+  ['an offset beyond its batch', [{}, { offsetDelta: 50 }], () => {}, 'offset is out of order'],
+  [
+    'a value that is longer than its record',
+    [{}, { value: 'v' }],
+    (batch) => batch.writeInt8(40, batch.length - 3),
+    'ends too early',
+  ],
+  ['more records than it counts', [{}, {}], (batch) => batch.writeInt32BE(1, 57), 'more records than it says'],
+  ['a negative count', [{}, {}], (batch) => batch.writeInt32BE(-2, 57), 'negative count'],
+])('a batch with %s is set aside, and the position moves just past it', async (_, records, damage, fault) => {
+  const batch = await batchOf(records);
+  damage(batch);
+
+  expect(await readBatches(batch)).toMatchObject([{ offset: '11', unreadable: expect.stringContaining(fault) }]);
+});

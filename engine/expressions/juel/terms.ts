@@ -2,7 +2,7 @@ import { type Compilation, type Environment, ExpressionError, UnknownVariable } 
 import { callFunction } from '../functions.js';
 import { BUILT_IN_FUNCTIONS, BUILT_IN_OBJECTS, isConnectorCall, readName } from '../java/built-ins.js';
 import { Call, type Save } from '../java/call.js';
-import { toBoolean } from '../java/coercion.js';
+import { printAsJava, toBoolean } from '../java/coercion.js';
 import { invoke, isValueMethod } from '../java/invoke.js';
 import { property, withProperty } from '../java/property.js';
 import { describe, toJson, type Value } from '../java/values.js';
@@ -101,7 +101,7 @@ function readProperty(base: NonNullable<Value>, key: Value, syntax: SyntaxOf<'pr
   const value = property(base, key, environment);
   if (value !== undefined) return value;
   // A key that was computed may be a variable's value.
-  const name = syntax.key.kind === 'literal' ? `property "${key}"` : 'such property';
+  const name = syntax.key.kind === 'literal' ? `property "${printAsJava(key)}"` : 'such property';
   throw new ExpressionError(`${describe(base)} has no ${name}`);
 }
 
