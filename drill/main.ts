@@ -1,6 +1,7 @@
 // npm run drill [-- NAME FLAG…]. Each drill is a script that reads its own flags and sets the exit code.
 const drills: Record<string, string> = {
   faults: './faults/main.js',
+  fuzz: './fuzz/main.js',
   matrix: './matrix.js',
   schemathesis: './schemathesis/main.js',
   simulate: './simulator/main.js',

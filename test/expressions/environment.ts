@@ -10,7 +10,7 @@ import type { Json, Variables } from '../../engine/json.js';
 
 export interface Options {
   locals?: Variables;
-  functions?: Record<string, (...parameters: never[]) => unknown>;
+  functions?: Record<string, (...parameters: Json[]) => unknown>;
   timeZone?: string;
   task?: TaskFields;
   limitMs?: number;
@@ -39,7 +39,7 @@ export function environmentOf(root: Variables = {}, options: Options = {}): Envi
     now: Date.parse('2030-01-31T23:30:00Z'),
     timeZone,
     budget: new TimeBudget(limitMs),
-    functions: new Map(Object.entries(functions)) as Environment['functions'],
+    functions: new Map(Object.entries(functions)),
     site: {
       caseId: 'case-1',
       businessKey: 'B-7',
