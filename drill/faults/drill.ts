@@ -10,7 +10,7 @@ import { models } from './models.js';
 import type { Options } from './options.js';
 import { untilRecovered } from './recovery.js';
 import { checkResumption, describeOutcome, tableOf, withChecks } from './report.js';
-import { scheduleOf, secondsOf } from './schedule.js';
+import { scheduleOf } from './schedule.js';
 import { Users } from './users.js';
 import { waitUntil } from './wait.js';
 import { openWorld, type Run, type World } from './world.js';
@@ -30,7 +30,7 @@ export async function drill(options: Options, run: Run): Promise<boolean> {
   );
   for (const model of Object.values(models)) await client.call('POST', '/v1/deployments', model.xml());
 
-  const load = new Load(options.cases, secondsOf(schedule));
+  const load = new Load(options);
   const loaded = load.run((number) => users.seeThrough(number), signal, fail);
   // The first passes warm every process up. The last shows what the measuring costs by itself.
   for (let pass = 0; pass < 3; pass++) await untilRecovered(world, users, new Date(), signal);
@@ -42,7 +42,7 @@ export async function drill(options: Options, run: Run): Promise<boolean> {
 
   const outcomes: Outcome[] = [];
   for (const [index, planned] of schedule.entries()) {
-    load.spreadOver(secondsOf(schedule.slice(index)));
+    await load.untilBegun(planned.afterCases, signal);
     // Before the strike, so that a drill that hangs shows on what, and from when to read the logs.
     const clock = new Date().toISOString().slice(11, 19);
     process.stdout.write(

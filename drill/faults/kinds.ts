@@ -17,8 +17,6 @@ export interface Kind {
   isOurs?: boolean;
   /** The least time between the strike and the mending. */
   downSeconds: number;
-  /** About how long it all takes on an idle machine. It only paces the load. */
-  takesSeconds: number;
   harmsStack?: boolean;
   needsDebezium?: boolean;
 }
@@ -59,9 +57,9 @@ function both<Name extends string>(name: Name, choose: Choose, traits: Omit<Kind
   return { [`kill-${name}`]: kill, [`freeze-${name}`]: freeze } as Record<`${'kill' | 'freeze'}-${Name}`, Kind>;
 }
 
-const ours = { isSurvived: true, isOurs: true, takesSeconds: 17 };
-const broker = { isSurvived: true, harmsStack: true, takesSeconds: 24 };
-const single = { isSurvived: false, harmsStack: true, takesSeconds: 18 };
+const ours = { isSurvived: true, isOurs: true };
+const broker = { isSurvived: true, harmsStack: true };
+const single = { isSurvived: false, harmsStack: true };
 
 const role = <Name extends Role>(name: Name) =>
   both(name, ({ fleet }, choice) => oneOf(fleet.byRole[name], choice), ours);
@@ -76,7 +74,7 @@ const table = {
   ...both('coordinator', ({ cluster }) => cluster.coordinator(), broker),
   ...both('connect', ({ stack }) => stack().servers.connect, { ...single, needsDebezium: true }),
   ...both('postgres', ({ stack }) => stack().servers.postgres, single),
-  ...both('registry', ({ stack }) => stack().servers.registry, { ...single, isSurvived: true, takesSeconds: 14 }),
+  ...both('registry', ({ stack }) => stack().servers.registry, { ...single, isSurvived: true }),
 
   /** As a supervisor would, it is replaced at once: its successor joins groups that still wait for it. */
   'replace-worker': {
@@ -99,7 +97,6 @@ const table = {
   rebalance: {
     isSurvived: true,
     downSeconds: 0,
-    takesSeconds: 9,
     aim: ({ fleet: { visitor } }) => ({
       victim: 'a process joins every group, and leaves',
       strike: () => visitor.start(),

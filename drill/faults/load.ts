@@ -1,38 +1,30 @@
 import { setTimeout } from 'node:timers/promises';
+import type { Options } from './options.js';
 
 const tickMs = 25;
 /** When this many users wait for an answer, no more arrive. */
 const mostAtOnce = 400;
-/** However few cases are left, each fault meets some. */
-const leastPerSecond = 10;
-/** A load that has fallen behind catches up no faster than this, or the drill would measure overload. */
-const mostHaste = 1.5;
 
 /** Begins cases at a steady rate, whether or not the earlier ones have ended. */
 export class Load {
   begun = 0;
   readonly #cases: number;
-  readonly #plannedPerSecond: number;
+  readonly #perSecond: number;
   readonly #underWay = new Set<Promise<void>>();
-  #perSecond = 0;
   #isEnding = false;
 
-  constructor(cases: number, seconds: number) {
+  constructor({ cases, rate }: Pick<Options, 'cases' | 'rate'>) {
     this.#cases = cases;
-    this.#plannedPerSecond = cases / seconds;
-    this.spreadOver(seconds);
+    this.#perSecond = rate;
   }
 
-  /** Sets the rate at which the remaining cases last this long. */
-  spreadOver(seconds: number): void {
-    const needed = (this.#cases - this.begun) / seconds;
-    this.#perSecond = Math.max(leastPerSecond, Math.min(needed, this.#plannedPerSecond * mostHaste));
+  async untilBegun(cases: number, signal: AbortSignal): Promise<void> {
+    while (this.begun < cases) await setTimeout(tickMs, undefined, { signal });
   }
 
   /** Until this is called the load goes on, even beyond its number of cases. */
   end(): void {
     this.#isEnding = true;
-    this.#perSecond = Math.max(this.#perSecond, 200);
   }
 
   async run(

@@ -22,7 +22,7 @@ const options = optionsOrExit();
 const dataDir = await mkdtemp(join(tmpdir(), 'caseline-drill-'));
 await mkdir(join(dataDir, 'logs'), { mode: 0o700 });
 console.log(
-  `Seed ${options.seed}: ${options.cases} cases and ${options.faults} faults, with the relay ${options.relay}.`,
+  `Seed ${options.seed}: ${options.cases} cases at ${options.rate} a second and ${options.faults} faults, with the relay ${options.relay}.`,
 );
 
 let hasPassed = false;

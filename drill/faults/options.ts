@@ -5,6 +5,8 @@ import { type KindName, kinds } from './kinds.js';
 
 export interface Options {
   cases: number;
+  /** How many cases begin in a second. */
+  rate: number;
   faults: number;
   seed: number;
   relay: 'debezium' | 'poller';
@@ -15,6 +17,7 @@ export interface Options {
 
 const flags = {
   cases: { type: 'string', default: '100000' },
+  rate: { type: 'string', default: '75' },
   faults: { type: 'string', default: '50' },
   seed: { type: 'string' },
   relay: { type: 'string', default: 'debezium' },
@@ -23,7 +26,7 @@ const flags = {
 } as const;
 
 export const usage =
-  'Usage: npm run drill -- [--cases N] [--faults N] [--seed N] [--relay debezium|poller] [--only KIND,…] [--resume-within SECONDS]';
+  'Usage: npm run drill -- [--cases N] [--rate N] [--faults N] [--seed N] [--relay debezium|poller] [--only KIND,…] [--resume-within SECONDS]';
 
 /** The servers of a borrowed stack are not ours to harm. */
 export function readOptions(args: string[], isBorrowed: boolean): Options {
@@ -41,6 +44,7 @@ export function readOptions(args: string[], isBorrowed: boolean): Options {
   }
   return {
     cases: wholeNumber('cases', values.cases),
+    rate: wholeNumber('rate', values.rate),
     faults: wholeNumber('faults', values.faults),
     seed: values.seed === undefined ? randomInt(1, 2 ** 31) : wholeNumber('seed', values.seed),
     relay,

@@ -10,7 +10,7 @@ describeOnStack('the drill', () => {
     const settings = Object.entries(stackSettings).map(([name, value]) => `${name}=${value}\n`);
     const folder = temporaryFolder({ 'stack.env': settings.join('') });
     // Other tests run beside this one, so the time to recover says nothing.
-    const flags = '--cases 100 --faults 1 --only kill-worker --seed 1 --resume-within 120'.split(' ');
+    const flags = '--cases 50 --rate 25 --faults 1 --only kill-worker --seed 1 --resume-within 120'.split(' ');
 
     const { stdout } = await promisify(execFile)('node_modules/.bin/jiti', ['drill/main.ts', ...flags], {
       env: {
