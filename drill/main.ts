@@ -5,6 +5,7 @@ const drills: Record<string, string> = {
   matrix: './matrix.js',
   schemathesis: './schemathesis/main.js',
   simulate: './simulator/main.js',
+  soak: './soak/main.js',
 };
 
 const [first] = process.argv.slice(2);

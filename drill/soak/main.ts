@@ -1,0 +1,61 @@
+// npm run drill -- soak [--minutes N] [--rate N]. docs/retention.md has the method.
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs, parseEnv } from 'node:util';
+import { type Lifetime, withLifetime } from '../../cli/lifetime.js';
+import { startStack } from '../../cli/stack/index.js';
+import { Namespace } from '../../test/support/namespace.js';
+import { type Options, shortRetention, soak } from './soak.js';
+
+const usage = 'Usage: npm run drill -- soak [--minutes N] [--rate CASES_A_SECOND]';
+const project = fileURLToPath(new URL('project', import.meta.url));
+/** The caller may try out other periods, and see the soak fail with a long one. */
+const tried = Object.entries(process.env).filter(([name]) => Object.hasOwn(shortRetention, name));
+
+function optionsOrExit(): Options {
+  try {
+    const { values } = parseArgs({
+      options: { minutes: { type: 'string', default: '30' }, rate: { type: 'string', default: '10' } },
+    });
+    const [minutes, perSecond] = [Number(values.minutes), Number(values.rate)];
+    if (!(minutes >= 3)) throw new Error('--minutes must be 3 or more: the tables take one to fill.');
+    if (!(perSecond >= 1 && perSecond <= 1000)) throw new Error('--rate must be from 1 to 1000.');
+    return { minutes, perSecond };
+  } catch (error) {
+    console.error(`${(error as Error).message}\n${usage}`);
+    process.exit(2);
+  }
+}
+
+async function settingsOfStack({ signal, defer }: Lifetime): Promise<object> {
+  const borrowed = process.env.BORROWED_STACK;
+  if (borrowed) return parseEnv(await readFile(borrowed, 'utf8'));
+  const dataDir = await mkdtemp(join(tmpdir(), 'caseline-soak-'));
+  defer(() => rm(dataDir, { recursive: true, force: true }));
+  const stack = await startStack({ dataDir, onProgress: console.log, signal });
+  defer(stack.stop);
+  return stack.settings;
+}
+
+const options = optionsOrExit();
+let hasPassed = true;
+function fail(reason: string): void {
+  console.log(reason);
+  hasPassed = false;
+}
+
+await withLifetime(async (lifetime) => {
+  const settings = { ...(await settingsOfStack(lifetime)), CASELINE_RELAY: 'debezium', CASELINE_AUDIT_STORE: 'true' };
+  const ns = new Namespace(settings, project);
+  lifetime.defer(() => ns.remove());
+  await ns.setUp();
+  const server = await ns.serve(undefined, { ...shortRetention, ...Object.fromEntries(tried) });
+  console.log(`${options.perSecond} cases a second for ${options.minutes} minutes.\n`);
+  for await (const fault of soak(ns, server, options, lifetime.signal)) fail(fault);
+}).catch((error: Error) => fail(error.message));
+
+console.log(hasPassed ? 'PASSED' : 'FAILED');
+// After an error, the load may still be going on.
+process.exit(hasPassed ? 0 : 1);
