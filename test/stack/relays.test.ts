@@ -3,21 +3,23 @@ import pino from 'pino';
 import { expect, test } from 'vitest';
 import { Connect } from '../../connectors/index.js';
 import { addToOutbox } from '../../store/outbox.js';
+import { whilePollerHeld } from '../../store/relay/hold.js';
 import { hasRelayed, markOutbox } from '../../store/relay/marks.js';
 import { resendOutbox } from '../../store/relay/resend.js';
 import { relayState } from '../../store/relay/state.js';
+import { lossesOf } from '../../store/retention/state.js';
 import { handToPoller, slotStatements } from '../../store/setup/relay-statements.js';
 import { sendOwed } from '../../streams/poller.js';
 import { model } from '../engine/model-builder.js';
 import { inParallel } from '../support/api.js';
 import { counting, freshNamespace } from '../support/on-stack.js';
-import { relays } from '../support/relay.js';
 import { describeOnStack } from '../support/stack.js';
 import { readWholeTopic } from '../support/topics.js';
 import { until } from '../support/until.js';
 
 const claim = model('claim').serviceTask('register', counting).userTask('review').serviceTask('pay', counting).end();
 const on = (relay: string) => ({ CASELINE_RELAY: relay });
+const briefOutbox = { CASELINE_OUTBOX_RETENTION: 'PT1S' };
 const loop = { log: pino({ level: 'silent' }), signal: new AbortController().signal };
 
 async function runClaim(api) {
@@ -28,6 +30,11 @@ async function runClaim(api) {
 async function untilRelayed({ db }) {
   const mark = await markOutbox(db);
   await until(() => hasRelayed(db, mark));
+}
+
+async function untilPruned(ns) {
+  await until(async () => (await ns.count('caseline.outbox')) === 0);
+  expect(await lossesOf(ns.db)).toEqual([]);
 }
 
 /** Cases run until the returned function is called. */
@@ -62,7 +69,7 @@ async function expectWholeEvents(ns) {
 }
 
 describeOnStack('the relays', () => {
-  test.each(relays)('cases run through %s, with the API, the processor and the worker apart', async (relay) => {
+  test.each(['poller', 'embedded'])('cases run through %s, with each role in its own process', async (relay) => {
     // No sweep comes to the poller's help.
     const ns = await freshNamespace({ ...on(relay), CASELINE_POLLER_SWEEP_MS: '3600000' });
     const [{ api }] = await Promise.all(['api', 'processor,lists', 'worker'].map((roles) => ns.serve(roles)));
@@ -75,10 +82,8 @@ describeOnStack('the relays', () => {
       () => api.get('/v1/lists/cases?status=completed'),
       ({ items }) => items.length === 21,
     );
-    const { relay: inForce, trouble, slot } = await relayState(ns.db);
-    expect([inForce, trouble, slot?.state]).toEqual([relay, undefined, relay === 'debezium' ? 'streaming' : undefined]);
-    if (relay !== 'embedded') await expectWholeEvents(ns);
-    if (relay === 'debezium') return;
+    expect(await relayState(ns.db)).toEqual({ relay });
+    if (relay === 'poller') await expectWholeEvents(ns);
 
     const otherKind = on(relay === 'embedded' ? 'poller' : 'embedded');
     const refusals = await Promise.all([ns.cli(['setup'], otherKind), ns.cli(['serve'], otherKind)]);
@@ -89,8 +94,8 @@ describeOnStack('the relays', () => {
   });
 
   test('switching there and back under load, with interruptions and a frozen sender, loses and reorders nothing', async () => {
-    // Given a process with each setting
-    const ns = await freshNamespace(on('debezium'));
+    // Given a process with each setting, and an outbox that is pruned all the while
+    const ns = await freshNamespace({ ...on('debezium'), ...briefOutbox });
     const [old, spare] = await Promise.all([ns.serve(), ns.serve('api', on('poller'))]);
     const connector = () => new Connect(ns.env.CASELINE_CONNECT_URL).state(ns.name);
     await old.api.deploy(claim);
@@ -131,8 +136,38 @@ describeOnStack('the relays', () => {
     spare.signal('SIGCONT');
     await runClaim(spare.api);
 
-    await ns.stopProcesses();
-    await sendOwed(ns.db, ns.kafka, loop, await markOutbox(ns.db));
+    await untilPruned(ns);
+    await expectWholeEvents(ns);
+  });
+
+  test('what a stopped connector never sent outlasts its retention, until the poller has sent it', async () => {
+    // Given a case that was started after Debezium had stopped
+    const ns = await freshNamespace({ ...on('debezium'), ...briefOutbox, CASELINE_PARTITIONS: '1' });
+    const { api } = await ns.serve();
+    await api.deploy(claim);
+    await untilPruned(ns);
+    await new Connect(ns.env.CASELINE_CONNECT_URL).stop(ns.name);
+    await until(async () => (await relayState(ns.db)).trouble);
+    const { id } = await api.start('claim');
+    const unsent = await ns.count('caseline.outbox');
+    expect(unsent).toBeGreaterThan(0);
+
+    // When the poller takes over, and does not get to send at once
+    await whilePollerHeld(ns.db, async () => {
+      expect((await ns.cli(['setup'], on('poller'))).output).toContain('oldest row');
+      const [{ due }] = await ns.db.query(`select (now() + interval '2 s')::text as due`);
+      await until(() =>
+        ns.count(`caseline.retention where (pruned_at ->> 'outbox')::timestamptz > $1::text::timestamptz`, [due]),
+      );
+      expect(await ns.count('caseline.outbox')).toBe(unsent);
+    });
+
+    // Then
+    await until(
+      () => api.get(`/v1/cases/${id}`),
+      ({ tasks }) => tasks[0]?.elementId === 'review',
+    );
+    await untilPruned(ns);
     await expectWholeEvents(ns);
   });
 
@@ -150,10 +185,12 @@ describeOnStack('the relays', () => {
     await sendOwed(ns.db, ns.kafka, loop, await resendOutbox(ns.db));
 
     const records = await readWholeTopic(ns.kafka, topic);
+    // For a row without a trace Debezium writes a header with no value, which kafkajs cannot.
+    const withValues = (headers) => Object.entries(headers).filter(([, value]) => value !== null);
     for (const n of keys.keys()) {
       const [debezium, ...poller] = records
         .filter(({ value }) => value[2] === n)
-        .map(({ partition, key, value, headers }) => ({ partition, key, value, headers: Object.entries(headers) }));
+        .map(({ partition, key, value, headers }) => ({ partition, key, value, headers: withValues(headers) }));
       expect(poller).toEqual([debezium]);
     }
   });
