@@ -1,18 +1,17 @@
-// npm run drill -- matrix [--relay NAME]… [--pg-bin FOLDER]… [TEST]…: the pipeline's tests on each relay and PostgreSQL.
+// npm run drill -- matrix [--relay NAME]… [--postgres VERSION]… [TEST]…: the pipeline's tests on each relay and PostgreSQL.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { chmod, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parseArgs, parseEnv } from 'node:util';
+import { parseArgs } from 'node:util';
 import { withLifetime } from '../cli/lifetime.js';
-import { findPostgres } from '../cli/stack/installed.js';
-import { Database } from '../store/database/database.js';
-import { postgresDriver } from '../store/database/postgres.js';
+import { OLDEST_POSTGRES } from '../cli/stack/installed.js';
+import { borrowedPostgres, obtainPostgres, type Postgres } from './postgres-releases.js';
 
 const anywhere = 'pipeline workers case-lock save-points messages bulk lists bpmn case-data dynamic-work'.split(' ');
-const withKafka = [...anywhere, 'analytics', 'archiving', 'tenants', 'outbound', 'inbound/inbound', 'setup'];
+const withKafka = [...anywhere, ...'analytics archiving tenants outbound inbound/inbound setup scaling'.split(' ')];
 /** Files in test/stack/. Those that choose their own relays run once for each PostgreSQL. */
 const testsOf: Record<string, string[]> = {
   debezium: withKafka,
@@ -31,36 +30,22 @@ interface Leg {
 }
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const { BORROWED_STACK, CASELINE_PG_BIN = '' } = process.env;
+const { BORROWED_STACK } = process.env;
 const { values, positionals: only } = parseArgs({
   allowPositionals: true,
-  options: { relay: { type: 'string', multiple: true }, 'pg-bin': { type: 'string', multiple: true } },
+  options: { relay: { type: 'string', multiple: true }, postgres: { type: 'string', multiple: true } },
 });
-const { relay: relays = Object.keys(testsOf), 'pg-bin': folders = [CASELINE_PG_BIN] } = values;
+const { relay: relays = Object.keys(testsOf), postgres: releases = [`${OLDEST_POSTGRES}`, 'newest'] } = values;
 
 function refuse(reason: string): never {
-  const usage = `[--relay ${Object.keys(testsOf).join('|')}]… [--pg-bin FOLDER]… [TEST]…`;
+  const usage = `[--relay ${Object.keys(testsOf).join('|')}]… [--postgres VERSION|newest]… [TEST]…`;
   console.error(`${reason}\nUsage: npm run drill -- matrix ${usage}`);
   process.exit(2);
 }
 
-/** For the tests that follow, too. */
-async function usePostgres(folder: string): Promise<string> {
-  if (BORROWED_STACK) return borrowedVersion(BORROWED_STACK);
-  process.env.CASELINE_PG_BIN = folder;
-  return `${(await findPostgres())?.version ?? refuse(`No PostgreSQL that runs was found in ${folder || 'the usual places'}.`)}`;
-}
-
-async function borrowedVersion(envFile: string): Promise<string> {
-  const { CASELINE_DATABASE_URL = '' } = parseEnv(await readFile(envFile, 'utf8')) as NodeJS.ProcessEnv;
-  const db = new Database(postgresDriver(CASELINE_DATABASE_URL, 1), 'none');
-  const [row] = await db.query<{ server_version: string }>('show server_version').finally(() => db.close());
-  return `${Number.parseInt(row?.server_version ?? '', 10)}`;
-}
-
 /** Each leg has a stack of its own, unless one is borrowed. */
 async function runLeg(
-  version: string,
+  postgres: Postgres,
   relay: string,
   tests: string[],
   report: string,
@@ -73,7 +58,7 @@ async function runLeg(
     cwd: root,
     stdio: 'inherit',
     // Under CI a missing server fails the tests, where it would otherwise skip them.
-    env: { ...process.env, TEST_RELAY: relay, CI: 'true' },
+    env: { ...process.env, TEST_RELAY: relay, CASELINE_PG_BIN: postgres.bin, CI: 'true' },
   });
   const interrupt = () => vitest.kill('SIGINT');
   signal.addEventListener('abort', interrupt);
@@ -83,7 +68,7 @@ async function runLeg(
   const { numPassedTests: passed = 0, numFailedTests: failed = 0, numPendingTests: skipped = 0 } = counts;
   const seconds = Math.round((Date.now() - began) / 1000);
   const verdict = code === 0 && passed > 0 ? 'pass' : 'FAIL';
-  return { PostgreSQL: version, relay, passed, failed, skipped, seconds, verdict };
+  return { PostgreSQL: postgres.version, relay, passed, failed, skipped, seconds, verdict };
 }
 
 const strayRelay = relays.find((relay) => !Object.hasOwn(testsOf, relay));
@@ -91,22 +76,30 @@ if (strayRelay !== undefined) refuse(`There is no relay "${strayRelay}".`);
 const known = [...new Set(relays.flatMap((relay) => testsOf[relay] ?? []))];
 const strayTest = only.find((name) => !known.includes(name));
 if (strayTest !== undefined) refuse(`There is no test "${strayTest}". Choose from ${known.join(', ')}.`);
-if (BORROWED_STACK && values['pg-bin']) refuse('The stack in BORROWED_STACK has its own PostgreSQL.');
-for (const folder of folders) await usePostgres(folder);
+const strayRelease = releases.find((release) => release !== 'newest' && !(Number(release) >= OLDEST_POSTGRES));
+if (strayRelease !== undefined) refuse(`"${strayRelease}" is no PostgreSQL version from ${OLDEST_POSTGRES} on.`);
+if (BORROWED_STACK && values.postgres) refuse('The stack in BORROWED_STACK has its own PostgreSQL.');
 
 await withLifetime(async ({ signal, defer }) => {
-  const reports = await mkdtemp(join(tmpdir(), 'caseline-matrix-'));
-  defer(() => rm(reports, { recursive: true, force: true }));
+  const folder = await mkdtemp(join(tmpdir(), 'caseline-matrix-'));
+  defer(() => rm(folder, { recursive: true, force: true }));
+  await chmod(folder, 0o755); // Under root, PostgreSQL runs as another user.
+  const servers: Postgres[] = [];
+  if (BORROWED_STACK) servers.push(await borrowedPostgres(BORROWED_STACK));
+  else for (const release of new Set(releases)) servers.push(await obtainPostgres(release, folder, signal));
+
   const legs: Leg[] = [];
-  for (const folder of folders) {
-    const version = await usePostgres(folder);
+  for (const postgres of servers) {
     for (const relay of relays) {
       const tests = testsOf[relay]?.filter((name) => only.length === 0 || only.includes(name)) ?? [];
       if (signal.aborted || tests.length === 0) continue;
-      console.log(`\nPostgreSQL ${version}, relay ${relay}`);
-      legs.push(await runLeg(version, relay, tests, join(reports, `${legs.length}.json`), signal));
+      console.log(`\nPostgreSQL ${postgres.version}, relay ${relay}`);
+      legs.push(await runLeg(postgres, relay, tests, join(folder, `${legs.length}.json`), signal));
     }
   }
   console.table(legs);
   if (signal.aborted || legs.some(({ verdict }) => verdict === 'FAIL')) process.exitCode = 1;
+}).catch((error: Error) => {
+  console.error(error.message);
+  process.exitCode = 1;
 });
