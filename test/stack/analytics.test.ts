@@ -10,6 +10,7 @@ import { temporaryFolder } from '../support/folders.js';
 import { examplesOf } from '../support/manual.js';
 import { asking, counting, sharedNamespace } from '../support/on-stack.js';
 import { python, testWithPython } from '../support/python.js';
+import { whileRelayPaused } from '../support/relay.js';
 import { describeOnStack } from '../support/stack.js';
 import { readTopic, readWholeTopic, send, withAdmin } from '../support/topics.js';
 import { until } from '../support/until.js';
@@ -157,20 +158,18 @@ describeOnStack('analytics', () => {
   });
 
   test('republishing waits for the relay, and goes on from where it was stopped', async () => {
-    // Given a relay that is paused
+    // Given
     const { ns, api } = shared;
     await api.deploy(model('paged').end());
     const ids = (await inParallel(150, 10, () => api.start('paged'))).map(({ id }) => id).sort();
     await published('paged');
-    const connector = `${ns.env.CASELINE_CONNECT_URL}/connectors/${ns.name}`;
-    await fetch(`${connector}/pause`, { method: 'PUT' });
-    await until(async () => (await (await fetch(`${connector}/status`)).json()).tasks[0].state === 'PAUSED');
     const before = await ns.count('caseline.outbox');
-    // When
-    const republishing = launch(['republish', '--type', 'paged']);
-    await until(async () => (await ns.count('caseline.outbox')) > before);
-    const stopped = await republishing.stop('SIGINT');
-    await fetch(`${connector}/resume`, { method: 'PUT' });
+    // When it is stopped while the relay is paused
+    const stopped = await whileRelayPaused(ns, async () => {
+      const republishing = launch(['republish', '--type', 'paged']);
+      await until(async () => (await ns.count('caseline.outbox')) > before);
+      return republishing.stop('SIGINT');
+    });
     // Then
     expect([stopped.code, (await ns.count('caseline.outbox')) - before]).toEqual([1, 100]);
     const { stdout } = await ns.cli(['republish', '--type', 'paged', '--after', ids[99]]);
