@@ -3,8 +3,9 @@ import itertools
 import json
 import os
 from collections import defaultdict
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 from urllib.request import ProxyHandler, build_opener
+from uuid import uuid4
 
 import schemathesis
 
@@ -23,22 +24,29 @@ def target_of(operation):
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
+    """Of four requests, one goes as it was generated, and each of the others has more in it that is real."""
     turn = next(turns[case.operation.label]) % 4
     if turn == 3:
         return
     target = target_of(case.operation.label)
     for name in case.path_parameters or {}:
         case.path_parameters[name] = target.get(name, target.get("other", case.path_parameters[name]))
-    if turn == 2:
-        return
-    real = target.get("body")
-    if isinstance(real, dict) and isinstance(case.body, dict):
-        # Of the generated fields, only those that name something give way.
-        case.body.update({name: value for name, value in real.items() if turn == 0 or name in case.body})
-    elif isinstance(real, str) and isinstance(case.body, str):
-        case.body = real
+    # Generated keys repeat, and a repeat is answered before it reaches its target.
+    if case.headers.get("idempotency-key"):
+        case.headers["idempotency-key"] = str(uuid4())
     if case.method.upper() == "PATCH":
         case.headers["If-Match"] = "*"
+    if turn == 2:
+        return
+    if isinstance(case.query, dict):
+        # Many generated filters together nearly always contradict each other, and no generated cursor is valid.
+        filters = [each for each in case.query.items() if each[0] != "cursor"]
+        case.query = dict(filters[: 1 if turn == 0 else None] + parse_qsl(target.get("query", "")))
+    real = target.get("body")
+    if isinstance(real, dict) and isinstance(case.body, dict):
+        case.body = real if turn == 0 else {**case.body, **real}
+    elif isinstance(real, str):
+        case.body, case.media_type = real.encode(), "application/octet-stream"
 
 
 @schemathesis.hook

@@ -1,4 +1,4 @@
-// npm run drill -- schemathesis [--examples N] [--seed N] [--only REGEX]
+// npm run drill -- schemathesis [--examples N] [--seed N] [--only REGEX] [--phases coverage,fuzzing]
 // Runs Schemathesis on every operation of the OpenAPI document, against a Caseline that it starts on loopback.
 import { spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
@@ -18,6 +18,7 @@ const { values: flags } = parseArgs({
   options: {
     examples: { type: 'string', default: '50' },
     seed: { type: 'string', default: `${randomInt(2 ** 31)}` },
+    phases: { type: 'string', default: 'coverage,fuzzing' },
     only: { type: 'string' },
   },
 });
@@ -39,6 +40,8 @@ const folder = mkdtempSync(join(tmpdir(), 'caseline-'));
 const answersFile = join(folder, 'answers.jsonl');
 try {
   writeFileSync(answersFile, '');
+  // A method that the document does not have is no operation of it.
+  writeFileSync(join(folder, 'schemathesis.toml'), '[phases.coverage]\nunexpected-methods = []\n');
   const hasPassed = await runSchemathesis();
   const serverErrors = report();
   process.exitCode = hasPassed && serverErrors === 0 && lines.length === 0 ? 0 : 1;
@@ -53,7 +56,7 @@ async function runSchemathesis(): Promise<boolean> {
   const args = [
     ['-m', 'schemathesis.cli', 'run', `${url}/openapi.json`, '--url', url, '--max-redirects', '0'],
     ['--header', `Authorization: Bearer ${token}`, '--generation-with-security-parameters', 'false'],
-    ['--checks', checks.join(), '--phases', 'coverage,fuzzing', '--continue-on-failure', '--no-shrink'],
+    ['--checks', checks.join(), '--phases', flags.phases, '--continue-on-failure', '--no-shrink'],
     ['--max-examples', flags.examples, '--seed', flags.seed, '--generation-database', 'none'],
     ['--suppress-health-check', 'all', '--warnings', 'off', '--request-timeout', '120'],
     flags.only ? ['--include-name-regex', flags.only] : [],
