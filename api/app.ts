@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
-import { sendProblem } from './problems.js';
+import { sendProblem, sendProblemOnSocket } from './problems.js';
 
 /** What the front and each tenant's server have in common. */
 export function newApp(log: FastifyBaseLogger, trustedProxies?: string[], bodyLimit?: number): FastifyInstance {
@@ -13,6 +13,7 @@ export function newApp(log: FastifyBaseLogger, trustedProxies?: string[], bodyLi
     routerOptions: { maxParamLength: 3 * 255 },
     requestTimeout: 60_000,
     frameworkErrors: sendProblem,
+    clientErrorHandler: sendProblemOnSocket,
     // Its own 503 is no problem+json. A request that still arrives is answered, and its connection closed.
     return503OnClosing: false,
   });

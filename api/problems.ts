@@ -1,5 +1,6 @@
-import { STATUS_CODES } from 'node:http';
-import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { maxHeaderSize, STATUS_CODES } from 'node:http';
+import type { Socket } from 'node:net';
+import type { ConnectionError, FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import Type from 'typebox';
 import { DatabaseUnavailable } from '../store/database/errors.js';
 import { Refusal, type RefusalCode } from '../store/refusal.js';
@@ -25,6 +26,7 @@ const statusOf: Record<RefusalCode, number> = {
   ROUTE_NOT_FOUND: 404,
   TASK_NOT_FOUND: 404,
   TASK_TYPE_NOT_FOUND: 404,
+  REQUEST_TIMED_OUT: 408,
   AUDIT_NOT_STORED: 409,
   BATCH_ENDED: 409,
   CASE_ACTIVE: 409,
@@ -69,6 +71,7 @@ const statusOf: Record<RefusalCode, number> = {
   PRECONDITION_REQUIRED: 428,
   OVERLOADED: 429,
   TOO_MANY_PARKED: 429,
+  HEADERS_TOO_LARGE: 431,
   INTERNAL_ERROR: 500,
   DATABASE_UNAVAILABLE: 503,
   NOT_READY: 503,
@@ -93,14 +96,45 @@ export const problems = {
 
 /** The one error handler: whatever went wrong leaves as `application/problem+json`. */
 export function sendProblem(error: Error, request: FastifyRequest, reply: FastifyReply): void {
-  const { code, message, fix, details } = refusalFor(error, request);
+  const refusal = refusalFor(error, request);
+  const { code, message } = refusal;
   const status = statusOf[code];
   request.audit?.noteRefused(code);
   if (status === 401) reply.header('www-authenticate', challengeTo(request, message));
   if (status === 429) reply.header('retry-after', 5);
   if (status === 503) reply.header('retry-after', 1);
-  const problem = { status, title: STATUS_CODES[status], code, detail: message, fix, ...details };
-  reply.code(status).type('application/problem+json').send(JSON.stringify(problem));
+  reply.code(status).type('application/problem+json').send(problemText(refusal));
+}
+
+function problemText({ code, message, fix, details }: Refusal): string {
+  const status = statusOf[code];
+  return JSON.stringify({ status, title: STATUS_CODES[status], code, detail: message, fix, ...details });
+}
+
+/** For what Node could not read as a request, so that there is only a socket to answer on. */
+export function sendProblemOnSocket(error: ConnectionError, socket: Socket): void {
+  if (socket.writable) {
+    const refusal = refusalOfUnread(error);
+    const [status, body] = [statusOf[refusal.code], problemText(refusal)];
+    const headers = `Content-Type: application/problem+json\r\nContent-Length: ${Buffer.byteLength(body)}`;
+    socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n${headers}\r\n\r\n${body}`);
+  }
+  socket.destroy();
+}
+
+function refusalOfUnread({ code, message }: ConnectionError): Refusal {
+  switch (code) {
+    case 'HPE_HEADER_OVERFLOW':
+      return new Refusal(
+        'HEADERS_TOO_LARGE',
+        `The path, the query and the headers take over ${maxHeaderSize} bytes.`,
+        'Use fewer filters, or a smaller token.',
+      );
+    case 'ERR_HTTP_REQUEST_TIMEOUT':
+      return new Refusal('REQUEST_TIMED_OUT', 'The request did not arrive in time.', 'Send it again.');
+    default:
+      return new Refusal('REQUEST_INVALID', `The request is no valid HTTP. ${message}.`, 'Correct the request.');
+  }
 }
 
 /** As RFC 6750 has it. Its description may hold neither quotes nor anything beyond ASCII. */

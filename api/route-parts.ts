@@ -23,12 +23,16 @@ export const Prose = (maxLength: number) =>
   );
 export const Position = Type.String({ pattern: '^\\d{1,9}$' });
 export const LongPosition = Type.String({ pattern: '^\\d{1,18}$' });
-/** The format alone allows leap seconds, and years that JavaScript and PostgreSQL write differently. */
-export const StorableTime = Type.Refine(
-  Type.String({ format: 'date-time' }),
-  (text) => /^[1-9]/.test(new Date(text).toJSON() ?? ''),
-  () => 'must be a time in the years 1000 to 9999, and no leap second',
-);
+const unreadableToPostgres = /\.\d{10}|[+-](1[6-9]|2\d):\d\d$/;
+/** For every time in a request. The format alone allows much that JavaScript or PostgreSQL cannot read. */
+export const storableTime = (description?: string) =>
+  Type.Refine(
+    Type.String({ format: 'date-time', description }),
+    (text) => !unreadableToPostgres.test(text) && /^[1-9]/.test(new Date(text).toJSON() ?? ''),
+    () =>
+      'must be a time in the years 1000 to 9999, with no leap second, at most 9 decimals and an offset below 16 hours',
+  );
+export const StorableTime = storableTime();
 export const IdInPath = Type.Object({ id: Type.String() });
 
 /** Something that cannot be an id names nothing, so it gets the same answer as an unknown one. */

@@ -8,6 +8,8 @@ export type RefusalCode =
   | 'BATCH_TOO_LARGE'
   | 'BODY_MALFORMED'
   | 'BODY_TOO_LARGE'
+  | 'HEADERS_TOO_LARGE'
+  | 'REQUEST_TIMED_OUT'
   | 'CASE_ACTIVE'
   | 'CASE_ARCHIVED'
   | 'CASE_ERASED'

@@ -7,7 +7,7 @@ import { ApiKeyView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes, storableTime } from '../route-parts.js';
 import { keyToken } from '../tokens/key-tokens.js';
 import { tokenOf } from '../tokens/passes.js';
 
@@ -19,7 +19,7 @@ const create = {
     user: Name,
     groups: Type.Optional(Type.Array(Name, { maxItems: 1000 })),
     roles: Type.Optional(Type.Array(Role, { uniqueItems: true })),
-    expiresAt: Type.Optional(Type.String({ format: 'date-time', description: 'By default it never expires.' })),
+    expiresAt: Type.Optional(storableTime('By default it never expires.')),
   }),
   response: { 201: Type.Object({ ...ApiKeyView.properties, token: Type.String() }), ...problems },
 };

@@ -7,19 +7,23 @@ import { DeadLetterCount, DeadLetterView, DeadLetterWithRecord, LetterStatus } f
 import { deskHeaders } from '../desk.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, IdInPath, idOf, LongPosition, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import {
+  Exactly,
+  IdInPath,
+  idOf,
+  LongPosition,
+  Name,
+  PageOf,
+  paging,
+  type Routes,
+  storableTime,
+} from '../route-parts.js';
 
 const filter = {
   group: Type.Optional(Type.String({ minLength: 1, maxLength: 1000 })),
   topic: Type.Optional(Name),
   code: Type.Optional(Type.Enum([...faultCodes])),
-  since: Type.Optional(
-    Type.Refine(
-      Type.String({ format: 'date-time', description: 'Set aside at or after this time.' }),
-      (time) => Date.parse(time) >= 0,
-      () => 'must be a time since 1970, and no leap second',
-    ),
-  ),
+  since: Type.Optional(storableTime('Set aside at or after this time.')),
   status: Type.Optional(LetterStatus),
 };
 

@@ -7,7 +7,7 @@ import { checkFilter } from '../../store/events/history-pages.js';
 import { CaseStatus } from '../../store/views/shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Name, type Routes } from '../route-parts.js';
+import { Exactly, Name, type Routes, StorableTime } from '../route-parts.js';
 
 const formats = {
   csv: {
@@ -18,7 +18,7 @@ const formats = {
   jsonl: { type: 'application/jsonl', header: '', lineOf: jsonLine },
 };
 
-const Moment = Type.Optional(Type.String({ format: 'date-time', pattern: '^[1-9]' }));
+const Moment = Type.Optional(StorableTime);
 const Text = { schema: Type.String() };
 
 const schema = {
