@@ -1,18 +1,24 @@
+import { timingSafeEqual } from 'node:crypto';
 import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify';
+import { digestOf } from '../store/api-keys.js';
 import { Refusal } from '../store/refusal.js';
 import { newApp } from './app.js';
 import { refusalRecord } from './audit/request-audit.js';
 import { Strangers } from './audit/strangers.js';
-import { notReady, probeRoutes, type Readiness } from './routes/probes.js';
+import { metricsRoute } from './routes/monitoring.js';
+import { notReady, notStarted, probeRoutes, type Readiness } from './routes/probes.js';
 import { passes } from './sign-in.js';
 import type { Pass } from './tokens/pass.types.js';
-import { passIssuer, tokenOf, type WaysIn } from './tokens/passes.js';
+import { bearerOf, passIssuer, tokenOf, type WaysIn } from './tokens/passes.js';
+import { badToken } from './tokens/refusals.js';
 
 export interface FrontOptions {
   log: FastifyBaseLogger;
   readiness: Readiness;
+  /** The metrics of the process and all its tenants, for whoever has this token. */
+  metrics: { token?: string; scrape(): Promise<string> };
   trustedProxies?: string[];
-  /** Present in the `api` role. Without them the server has only the probes. */
+  /** Present in the `api` role. Without them the server has only the probes and the metrics. */
   tenants?: Behind[];
 }
 
@@ -25,18 +31,39 @@ interface Behind extends WaysIn {
  * The process's one port. It has no store: it hands each request, unread, to the server of the tenant that its token
  * names. So a route only ever sees one tenant.
  */
-export async function buildFront({ log, readiness, trustedProxies, tenants }: FrontOptions): Promise<FastifyInstance> {
+export async function buildFront(options: FrontOptions): Promise<FastifyInstance> {
+  const { log, readiness, metrics, trustedProxies, tenants } = options;
   const front = newApp(log, trustedProxies);
   front.setNotFoundHandler(({ method, url }) => {
     const fix = 'Ask a process that has the role "api".';
     throw new Refusal('ROUTE_NOT_FOUND', `There is no route ${method} ${url.split('?')[0]}.`, fix);
   });
-  if (tenants) handOver(front, tenants, log);
+  const isScrape = (request: FastifyRequest) =>
+    request.routeOptions.url === '/metrics' && hasToken(request, metrics.token);
+  if (tenants) handOver(front, tenants, log, isScrape);
   await front.register(probeRoutes, { readiness });
+  await front.register(async (guarded) => {
+    guarded.addHook('onRequest', async (request) => {
+      if (isScrape(request)) return;
+      const fix = 'Set CASELINE_METRICS_TOKEN, and send it as "Authorization: Bearer <token>".';
+      throw badToken('The request does not have the metrics token.', fix);
+    });
+    await guarded.register(metricsRoute, metrics);
+  });
   return front;
 }
 
-function handOver(front: FastifyInstance, tenants: Behind[], log: FastifyBaseLogger): void {
+function hasToken(request: FastifyRequest, token: string | undefined): boolean {
+  const given = bearerOf(request);
+  return token !== undefined && given !== undefined && timingSafeEqual(digestOf(given), digestOf(token));
+}
+
+function handOver(
+  front: FastifyInstance,
+  tenants: Behind[],
+  log: FastifyBaseLogger,
+  isScrape: (request: FastifyRequest) => boolean,
+): void {
   const issuePass = passIssuer(tenants, log);
   const byNamespace = new Map(tenants.map((tenant) => [tenant.namespace, tenant]));
   const strangers = new Strangers(async (record) => log.warn({ record }, 'A request led to no tenant.'));
@@ -46,7 +73,7 @@ function handOver(front: FastifyInstance, tenants: Behind[], log: FastifyBaseLog
     try {
       return await issuePass(tokenOf(request));
     } catch (error) {
-      // The front's own routes are the probes, which answer anyone.
+      // The front's own routes are the probes, which answer anyone, and the metrics, which have their own check.
       if (!request.is404) return undefined;
       // It is for the tenant's audit log to record. Among several tenants it belongs to none, and is only logged.
       const only = tenants.length === 1 ? tenants[0] : undefined;
@@ -58,10 +85,10 @@ function handOver(front: FastifyInstance, tenants: Behind[], log: FastifyBaseLog
   }
 
   front.addHook('onRequest', async (request, reply) => {
-    const pass = await passOf(request);
+    const pass = isScrape(request) ? undefined : await passOf(request);
     if (!pass) return;
     const server = byNamespace.get(pass.namespace)?.server();
-    if (!server) throw notReady(['The namespace has not started.']);
+    if (!server) throw notReady([notStarted]);
     passes.set(request.raw, pass);
     server.routing(request.raw, reply.hijack().raw);
   });

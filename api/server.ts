@@ -7,6 +7,7 @@ import { newApp } from './app.js';
 import { auditRequests } from './audit/audit-requests.js';
 import { Desk } from './desk.js';
 import { guardRoutes, needs } from './guard.js';
+import { needOf } from './needs.js';
 import { markWrites } from './own-writes.js';
 import { spanRequests } from './request-spans.js';
 import { apiKeyRoutes } from './routes/api-keys.js';
@@ -24,8 +25,9 @@ import { listRoutes } from './routes/lists.js';
 import { meRoutes } from './routes/me.js';
 import { messageRoutes } from './routes/messages.js';
 import { metadataRoutes } from './routes/metadata.js';
+import { type Monitoring, metricsRoute, statusRoute } from './routes/monitoring.js';
 import { pauseRoutes } from './routes/pauses.js';
-import { probeRoutes, type Readiness } from './routes/probes.js';
+import { probeRoutes } from './routes/probes.js';
 import { recordRoutes } from './routes/records.js';
 import { repairRoutes } from './routes/repairs.js';
 import { retentionRoutes } from './routes/retention.js';
@@ -38,7 +40,7 @@ import { parseJsonBody, validatorFor } from './validation.js';
 export interface ServerOptions {
   store: Store;
   log: FastifyBaseLogger;
-  readiness: Readiness;
+  monitoring: Monitoring;
   api: ApiOptions;
 }
 
@@ -76,7 +78,7 @@ const subjects = [
 const bodyLimitFor = (dossierBytes: number): number => 4 * dossierBytes + 64 * 1024;
 
 /** One tenant's API. It has no port: the front hands it its requests. */
-export async function buildServer({ store, log, readiness, api }: ServerOptions): Promise<FastifyInstance> {
+export async function buildServer({ store, log, monitoring, api }: ServerOptions): Promise<FastifyInstance> {
   const { dossierBytes, dossierDepth } = store.policy.limits;
   const app = newApp(log, api.trustedProxies, bodyLimitFor(dossierBytes));
   app.addContentTypeParser('application/json', { parseAs: 'buffer' }, parseJsonBody);
@@ -86,8 +88,15 @@ export async function buildServer({ store, log, readiness, api }: ServerOptions)
     throw new Refusal('ROUTE_NOT_FOUND', `There is no route ${method} ${url.split('?')[0]}.`, fix);
   });
 
+  app.addHook('onResponse', (request, { statusCode }, done) => {
+    if (needOf(request).right !== 'none') monitoring.countAnswer(statusCode);
+    done();
+  });
+
   await addApi(app, store, api);
-  await app.register(probeRoutes, { readiness });
+  await app.register(probeRoutes, monitoring);
+  await app.register(metricsRoute, monitoring);
+  await app.register(statusRoute, monitoring);
   await app.ready();
   return app;
 }

@@ -2,7 +2,6 @@ import type { FastifyInstance } from 'fastify';
 import { buildServer } from '../api/server.js';
 import { outboundPool } from '../schemas/topics.js';
 import type { Keyring } from '../sdk/services/keyring.js';
-import { relayState } from '../store/relay/state.js';
 import type { Store } from '../store/store.js';
 import { startAuditKeeper } from '../streams/audit-keeper.js';
 import { withDeadLetters } from '../streams/dead-letter-feed.js';
@@ -19,15 +18,18 @@ import { servedBy } from '../streams/worker/call-handler.js';
 import { startWorker } from '../streams/worker/worker.js';
 import { boundTopicsOf } from './bound-topics.js';
 import type { Role } from './choices.js';
+import type { Monitor } from './health/monitor.js';
 import { checkListsSetUp } from './lists-database.js';
+import type { Meters } from './metrics/meters.js';
+import { outboxReadersOf } from './recovery/site.js';
 import { startWatch } from './recovery/watch.js';
 import type { Site } from './site.js';
 
 export interface Running {
   /** Absent without the `api` role. */
   server?: FastifyInstance;
-  /** Why a case cannot run just now. */
-  notReady(): Promise<string[]>;
+  /** Why its consumers are not reading. */
+  unread(): string[];
   stop(): Promise<void>;
 }
 
@@ -36,17 +38,16 @@ export async function startRoles(
   site: Site,
   store: Store,
   keyring: Keyring,
+  monitor: Monitor,
   taken: readonly Role[],
   pools: readonly string[],
 ): Promise<Running> {
   const { log } = site;
-  const services: Service[] = [];
-  const notReady = () => reasonsNotReady(site, services);
   if (taken.includes('api') || taken.includes('lists')) await checkListsSetUp(site, store.lists);
 
   const api = { boundTopics: boundTopicsOf(site.project), trustedProxies: site.settings.TRUSTED_PROXIES };
-  const server = taken.includes('api') ? await buildServer({ store, log, readiness: notReady, api }) : undefined;
-  services.push(...startServices(site, store, keyring, taken, pools));
+  const server = taken.includes('api') ? await buildServer({ store, log, monitoring: monitor, api }) : undefined;
+  const services = startServices(site, store, keyring, monitor.meters, taken, pools);
   const poller = site.brokered && startPoller(store, site.brokered.kafka, log, site.settings.POLLER_SWEEP_MS);
 
   async function stop(): Promise<void> {
@@ -54,13 +55,14 @@ export async function startRoles(
     // Last, to send what the others have committed while they drained.
     await poller?.stop();
   }
-  return { server, notReady, stop };
+  return { server, unread: () => services.flatMap((service) => service.notReady() ?? []), stop };
 }
 
 function startServices(
   site: Site,
   store: Store,
   keyring: Keyring,
+  meters: Meters,
   taken: readonly Role[],
   pools: readonly string[],
 ): Service[] {
@@ -69,7 +71,10 @@ function startServices(
     brokered
       ? new KafkaFeed(brokered.kafka, store.db, source, settings.KAFKA_SESSION_TIMEOUT_MS, log)
       : openOutboxFeed(store, source, log);
-  const openFeed: OpenFeed = (source) => withDeadLetters(store, source.group, openReader(source), log);
+  const relayed = new Set(outboxReadersOf(site).map(({ group }) => group));
+  const openTimed = (source: Source): Reader =>
+    relayed.has(source.group) ? meters.timeDeliveries(source, openReader(source)) : openReader(source);
+  const openFeed: OpenFeed = (source) => withDeadLetters(store, source.group, openTimed(source), log);
   const services: Service[] = [];
   if (taken.includes('processor')) {
     const bindings = brokered ? bindingsOf(store.topology, settings.TOPIC_RETENTION, project.config.inbound) : [];
@@ -89,7 +94,10 @@ function startServices(
         served: new Map(
           [...project.tasks].map(([type, task]) => [
             type,
-            servedBy({ ...task, handler: keyring.equip(task.handler) }, timeoutMs, store.policy.limits),
+            meters.timeHandler(
+              type,
+              servedBy({ ...task, handler: keyring.equip(task.handler) }, timeoutMs, store.policy.limits),
+            ),
           ]),
         ),
         concurrency,
@@ -101,15 +109,4 @@ function startServices(
   }
   if (taken.includes('lists')) services.push(startLists(store, openFeed, log));
   return services;
-}
-
-async function reasonsNotReady({ db }: Site, services: Service[]): Promise<string[]> {
-  const reasons = services.flatMap((service) => service.notReady() ?? []);
-  try {
-    const { trouble } = await relayState(db);
-    if (trouble) reasons.push(trouble);
-  } catch {
-    reasons.push('PostgreSQL cannot be reached.');
-  }
-  return reasons;
 }

@@ -28,6 +28,19 @@ export function addServerCommands(program: Command, project: Option): void {
     )
     .action(async (options) => (await import('./commands/setup.js')).setup(options));
 
+  for (const [depth, description] of [
+    ['status', 'show how each namespace stands, what is wrong, and the fix'],
+    ['doctor', "the same, and look for lost data and at PostgreSQL's settings"],
+  ] as const) {
+    program
+      .command(depth)
+      .description(description)
+      .addOption(project)
+      .option('--json', 'print one JSON line for each namespace')
+      .addHelpText('after', '\nEnds with 0 if all work runs, 2 if some is held up, and 3 if no case can run.')
+      .action(async (options) => (await import('./commands/status.js')).status(depth, options));
+  }
+
   program
     .command('recover')
     .description("repair a lost slot or connector, the loss of Kafka's data, or a restored database; safe to repeat")

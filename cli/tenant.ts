@@ -2,6 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import type { Store } from '../store/store.js';
 import { pause } from '../streams/service.js';
 import type { Role } from './choices.js';
+import { Monitor } from './health/monitor.js';
 import { equippedHookOf, keyringFor } from './keyrings.js';
 import { openStore } from './open-store.js';
 import { refuseIfHalted, untilHaltEnds, untilHalted } from './recovery/halts.js';
@@ -13,6 +14,7 @@ const longestPauseMs = 10_000;
 /** One namespace's life in a process. It starts and fails on its own. */
 export class Tenant {
   readonly site: Site;
+  readonly monitor: Monitor;
   readonly #roles: readonly Role[];
   readonly #pools: readonly string[];
   readonly #stopping = new AbortController();
@@ -25,6 +27,7 @@ export class Tenant {
     this.site = site;
     this.#roles = roles;
     this.#pools = pools;
+    this.monitor = new Monitor(site, roles, () => this.#running?.unread());
   }
 
   get server(): FastifyInstance | undefined {
@@ -43,11 +46,6 @@ export class Tenant {
     return first;
   }
 
-  /** Why a case cannot run just now. */
-  async notReady(): Promise<string[]> {
-    return this.#running?.notReady() ?? ['The namespace has not started.'];
-  }
-
   async stop(): Promise<void> {
     this.#stopping.abort();
     await this.#starting;
@@ -59,7 +57,7 @@ export class Tenant {
     const hook = this.#roles.includes('processor') ? equippedHookOf(this.site) : undefined;
     this.#lastHalt = await refuseIfHalted(this.site, signal);
     const store = await openStore(this.site, signal, hook);
-    this.#running = await startRoles(this.site, store, keyring, this.#roles, this.#pools);
+    this.#running = await startRoles(this.site, store, keyring, this.monitor, this.#roles, this.#pools);
     this.#store = store;
   }
 

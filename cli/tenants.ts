@@ -1,7 +1,10 @@
 import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import { buildFront } from '../api/front.js';
+import type { Scope } from '../api/routes/probes.js';
+import type { Finding } from '../store/health/report.js';
 import type { Role } from './choices.js';
+import { expositionOf, processMetrics } from './metrics/exposition.js';
 import { defaultPort } from './settings/settings.js';
 import { waysInOf } from './settings/tenants.js';
 import type { Site } from './site.js';
@@ -26,10 +29,11 @@ interface Work {
 export async function serveTenants(sites: Site[], { roles, pools, log, signal }: Work): Promise<Serving> {
   const tenants = sites.map((site) => new Tenant(site, roles, pools));
   const hasApi = roles.includes('api');
-  const { HOST, PORT = hasApi ? defaultPort : undefined, TRUSTED_PROXIES } = (sites[0] as Site).settings;
+  const { HOST, PORT = hasApi ? defaultPort : undefined, TRUSTED_PROXIES, METRICS_TOKEN } = (sites[0] as Site).settings;
   const front = await buildFront({
     log,
-    readiness: () => reasonsNoneIsReady(tenants),
+    readiness: (scope) => reasonsNoneIsReady(tenants, scope),
+    metrics: { token: METRICS_TOKEN, scrape: () => scrapeAll(tenants) },
     trustedProxies: TRUSTED_PROXIES,
     tenants: hasApi
       ? tenants.map((tenant) => ({ ...waysInOf(tenant.site.settings), server: () => tenant.server }))
@@ -49,12 +53,17 @@ export async function serveTenants(sites: Site[], { roles, pools, log, signal }:
 }
 
 /** One broken tenant must not get the process taken out of service. Anyone may read the reasons, so they name none. */
-function reasonsNoneIsReady(tenants: Tenant[]): Promise<string[]> {
+function reasonsNoneIsReady(tenants: Tenant[], scope: Scope): Promise<Finding[]> {
   const ready = tenants.map(async (tenant) => {
-    const reasons = await tenant.notReady();
+    const reasons = await tenant.monitor.readiness(scope);
     return reasons.length === 0 ? reasons : Promise.reject(reasons);
   });
-  return Promise.any(ready).catch(({ errors }: AggregateError) => [...new Set<string>(errors.flat())]);
+  return Promise.any(ready).catch(({ errors }: AggregateError) => errors.flat());
+}
+
+async function scrapeAll(tenants: Tenant[]): Promise<string> {
+  const registries = await Promise.all(tenants.map(({ monitor }) => monitor.registries()));
+  return expositionOf([processMetrics(), ...registries.flat()]);
 }
 
 function failureOfAll(errors: Error[]): Error {

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { heartbeatQuery } from '../store/health/heartbeat.js';
 
 export type ConnectorConfig = Record<string, string>;
 
@@ -23,7 +24,6 @@ const COMMON: ConnectorConfig = JSON.parse(readFileSync(new URL('./outbox-connec
 
 /** The Debezium connector that relays one namespace's outbox. Its slot and publication must exist already. */
 export function connectorConfig({ namespace, database, pollIntervalMs }: ConnectorOptions): ConnectorConfig {
-  const heartbeat = `"${namespace}".heartbeat`;
   return {
     ...COMMON,
     'database.hostname': database.host,
@@ -39,7 +39,7 @@ export function connectorConfig({ namespace, database, pollIntervalMs }: Connect
     'publication.name': namespace,
     'table.include.list': `${namespace}\\.outbox`,
     // Keeps the slot moving while the outbox is quiet. It must insert, because the publication carries only inserts.
-    'heartbeat.action.query': `insert into ${heartbeat} default values; delete from ${heartbeat}`,
+    'heartbeat.action.query': heartbeatQuery(namespace),
     'poll.interval.ms': String(pollIntervalMs),
   };
 }

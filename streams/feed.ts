@@ -15,6 +15,9 @@ export interface Source {
   from?: 'earliest' | 'latest' | Date;
 }
 
+export const lanesOf = ({ lanes }: Source): { lane: Lane; topic: string }[] =>
+  Object.entries(lanes).map(([lane, { name }]) => ({ lane: lane as Lane, topic: name }));
+
 /**
  * The records of one source, at least once each, in order within a partition. Consumers pull from it and do not know
  * which relay fills it. One batch at a time: take, commit its effects, acknowledge, and only then take again.

@@ -1,31 +1,49 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
-import Type from 'typebox';
+import Type, { type Static } from 'typebox';
+import type { Finding } from '../../store/health/report.js';
 import { Refusal } from '../../store/refusal.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 
-/** Why this process cannot do its work just now. Anyone may read the reasons, so they hold no addresses or secrets. */
-export type Readiness = () => Promise<string[]>;
+const Scope = Type.Enum(['pipeline', 'process'], {
+  description: 'With "process": whether this process can do its part, whatever the others and the relay do.',
+});
+export type Scope = Static<typeof Scope>;
 
-export const notReady = (reasons: string[]): Refusal =>
-  new Refusal('NOT_READY', reasons.join(' '), "Wait, or see the process's log.");
+/** Why a case cannot run just now. */
+export type Readiness = (scope: Scope) => Promise<Finding[]>;
+
+export const notStarted = {
+  code: 'NOT_STARTED',
+  summary: 'The namespace has not started.',
+  fix: "Wait, or see the process's log.",
+};
+
+/** Anyone may read it, so it leaves out the details, which hold addresses and names. */
+export function notReady(findings: Pick<Finding, 'code' | 'summary' | 'fix'>[]): Refusal {
+  const all = (part: 'code' | 'summary' | 'fix'): string[] => [...new Set(findings.map((finding) => finding[part]))];
+  return new Refusal('NOT_READY', all('summary').join(' '), all('fix').join(' '), { findings: all('code') });
+}
 
 const probe = (operationId: string, summary: string) => ({
-  config: needs('none'),
-  schema: {
-    operationId,
-    summary,
-    security: [],
-    response: { 200: Type.Object({ ok: Type.Literal(true) }), ...problems },
-  },
+  operationId,
+  summary,
+  security: [],
+  response: { 200: Type.Object({ ok: Type.Literal(true) }), ...problems },
 });
 
-export const probeRoutes: FastifyPluginAsyncTypebox<{ readiness: Readiness }> = async (app, { readiness }) => {
-  app.get('/healthz', probe('isAlive', 'Whether the process answers'), async () => ({ ok: true as const }));
+const alive = probe('isAlive', 'Whether the process answers');
+const ready = {
+  ...probe('isReady', 'Whether a case can run'),
+  querystring: Type.Object({ scope: Type.Optional(Scope) }),
+};
 
-  app.get('/readyz', probe('isReady', 'Whether a case can run'), async () => {
-    const reasons = await readiness();
-    if (reasons.length > 0) throw notReady(reasons);
+export const probeRoutes: FastifyPluginAsyncTypebox<{ readiness: Readiness }> = async (app, { readiness }) => {
+  app.get('/healthz', { schema: alive, config: needs('none') }, async () => ({ ok: true as const }));
+
+  app.get('/readyz', { schema: ready, config: needs('none') }, async ({ query }) => {
+    const findings = await readiness(query.scope ?? 'pipeline');
+    if (findings.length > 0) throw notReady(findings);
     return { ok: true as const };
   });
 };

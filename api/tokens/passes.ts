@@ -14,8 +14,11 @@ export interface WaysIn {
   trust?: Trust;
 }
 
-export function tokenOf({ headers }: FastifyRequest): string {
-  const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+export const bearerOf = ({ headers }: FastifyRequest): string | undefined =>
+  /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+
+export function tokenOf(request: FastifyRequest): string {
+  const token = bearerOf(request);
   if (!token) throw noToken();
   return token;
 }

@@ -63,7 +63,7 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
       console.log(`Other processes can join with the settings in ${data.write('stack.env', lines.join(''))}`);
     }
     for (const tenant of running.tenants) {
-      while (!signal.aborted && (await tenant.notReady()).length > 0) await pause(100, signal);
+      while (!signal.aborted && (await tenant.monitor.readiness('pipeline')).length > 0) await pause(100, signal);
     }
     const [example] = deployment?.caseTypes.map(({ type }) => ({ type })) ?? [];
     console.log(welcome({ url: running.url ?? '', tokens, start: project.config.example ?? example }));

@@ -24,7 +24,7 @@ const companions: SettingName[][] = [
 
 /** These belong to the process. A tenant may have its own value of any other. */
 const ofProcess: string[] =
-  'NAMESPACE TENANTS RELAY DATA_DIR LOG_LEVEL HOST PORT TRUSTED_PROXIES PG_BIN CACHE_DIR'.split(' ');
+  'NAMESPACE TENANTS RELAY DATA_DIR LOG_LEVEL HOST PORT TRUSTED_PROXIES METRICS_TOKEN PG_BIN CACHE_DIR'.split(' ');
 
 /** The relay that `setup` puts in force. A running process follows the database instead. */
 export const relayOf = ({ RELAY = 'debezium' }: Settings): NonNullable<Settings['RELAY']> => RELAY;

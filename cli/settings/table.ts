@@ -49,6 +49,7 @@ export const table = {
   PORT: optional(integer(0, 65_535)),
   TRUSTED_PROXIES: optional(listOf(addressRange)),
   ADMIN_TOKEN: optional(token),
+  METRICS_TOKEN: optional(token),
   TOKEN: optional(token),
   URL: optional(httpUrlWithoutPassword),
 

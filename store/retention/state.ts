@@ -40,6 +40,12 @@ export async function retentionState(db: Database): Promise<RetentionState> {
   return { ...state, losses, unread, inboxHorizon: horizonId === null ? null : timeOfId(horizonId) };
 }
 
+/** For how long pruning has waited for the relay or a group. */
+export function pruningDelaySeconds({ unread, unrelayedSince }: RetentionState): number {
+  const now = Date.now();
+  return (now - Math.min(now, unrelayedSince?.getTime() ?? now, ...unread.map(({ since }) => since.getTime()))) / 1000;
+}
+
 export const lossesOf = (db: Queries): Promise<Loss[]> =>
   db.query(
     `select topic, loss as cause, lost_at as "noticedAt" from caseline.topic_watches where loss is not null order by topic`,

@@ -36,7 +36,7 @@ export const generalRights = {
   operate: ['operator'],
   /** Read the audit log and the list of keys. */
   audit: ['auditor'],
-  /** Make and revoke keys. */
+  /** Make and revoke keys; read the status and the metrics. */
   administer: [],
 } satisfies Record<string, readonly Role[]>;
 

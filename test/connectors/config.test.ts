@@ -9,7 +9,7 @@ test('the namespace names everything, and is quoted in SQL because it may be a k
     'slot.name': 'order',
     'publication.name': 'order',
     'table.include.list': 'order\\.outbox',
-    'heartbeat.action.query': 'insert into "order".heartbeat default values; delete from "order".heartbeat',
+    'heartbeat.action.query': expect.stringMatching(/^delete from "order".heartbeat .*; insert into "order".heartbeat/),
   });
   expect(heartbeatTopic('order')).toBe('__debezium-heartbeat.order');
 });

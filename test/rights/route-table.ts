@@ -12,6 +12,8 @@ const table = `
                                                                   worker model  oper   audit  system admin  barred applic anoth  strang tenant
 GET   /healthz                              none       nothing    200    200    200    200    200    200    200    200    200    200    200
 GET   /readyz                               none       nothing    200    200    200    200    200    200    200    200    200    200    200
+GET   /metrics                              administer nothing    403    403    403    403    403    200    403    403    403    401    200
+GET   /v1/status                            administer nothing    403    403    403    403    403    200    403    403    403    401    200
 GET   /openapi.json                         signed-in  nothing    200    200    200    200    200    200    200    200    200    401    200
 GET   /asyncapi.json                        signed-in  nothing    200    200    200    200    200    200    200    200    200    401    200
 GET   /v1/me                                signed-in  nothing    200    200    200    200    200    200    200    200    200    401    200

@@ -26,7 +26,12 @@ export class Api {
     // A server that refuses a large body hangs up while it is still being sent.
     sent.on('error', () => {});
     const reply = await text(response);
-    return { status: response.statusCode, headers: response.headers, body: reply ? JSON.parse(reply) : undefined };
+    const isText = response.headers['content-type']?.startsWith('text/plain');
+    return {
+      status: response.statusCode,
+      headers: response.headers,
+      body: isText ? reply : reply ? JSON.parse(reply) : undefined,
+    };
   }
 
   get(path: string, headers?: object) {

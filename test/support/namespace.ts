@@ -50,7 +50,8 @@ export class Namespace {
     const api = new Api(await cli.printed(/"url":"([^"]+)"/), this.env.CASELINE_ADMIN_TOKEN);
     await until(
       () => api.call('GET', '/readyz'),
-      ({ status }) => status === 200,
+      // A test may start its processor later, or never.
+      ({ status, body }) => status === 200 || `${body.findings}` === 'NO_PROCESSOR',
     );
     return Object.assign(cli, { api });
   }

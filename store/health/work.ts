@@ -1,0 +1,76 @@
+import type { Queries } from '../database/database.js';
+import { pausesInForce } from '../pauses.js';
+import { ageOf, countLimit, countOf } from './counting.js';
+
+export const lockHolders = ['person', 'handler', 'reply', 'incident'] as const;
+
+export interface OldestLock {
+  holder: (typeof lockHolders)[number];
+  caseId: string;
+  ageSeconds: number;
+}
+
+/** What waits for a person or a process. No count goes beyond `countLimit`. */
+export interface WorkFacts {
+  incidents: number;
+  deadLetters: number;
+  unservedTasks: { taskType: string; count: number }[];
+  overdueTimers: { count: number; oldestSeconds: number };
+  /** Timer start events that cannot start their case. */
+  failedStarts: { message: string }[];
+  oldestLocks: OldestLock[];
+  pauses: { scope: string; name: string; pausedBy: string; pausedAt: Date }[];
+}
+
+/** A timer that has only just come due is not late. */
+const overdue = `caseline.timers where due_at < now() - interval '5 seconds'`;
+const openIncidents = 'caseline.incidents where resolved_at is null';
+
+/** Each `order by` keeps PostgreSQL to the index. It would rather scan a table in which it hopes to find rows soon. */
+export async function workFacts(db: Queries): Promise<WorkFacts> {
+  const [counts] = await db.query<Pick<WorkFacts, 'incidents' | 'deadLetters' | 'overdueTimers'>>(
+    `select ${countOf(`${openIncidents} order by id`)} as incidents,
+            ${countOf(`caseline.dead_letters where status = 'open' order by position`)} as "deadLetters",
+            json_build_object(
+              'count', ${countOf(`${overdue} order by due_at`)},
+              'oldestSeconds', coalesce((select ${ageOf('min(due_at)')} from ${overdue}), 0)) as "overdueTimers"`,
+  );
+  const unservedTasks = await db.query<WorkFacts['unservedTasks'][number]>(
+    `select "taskType", count(*)::int from (
+       select spec ->> 'taskType' as "taskType" from caseline.tasks where status = 'unserved' order by 1 limit ${countLimit}
+     ) as unserved group by 1 order by 2 desc, 1`,
+  );
+  const pauses = await pausesInForce(db);
+  return {
+    ...(counts as NonNullable<typeof counts>),
+    unservedTasks,
+    failedStarts: await db.query(
+      `select failure ->> 'message' as message from caseline.start_timers where failure is not null`,
+    ),
+    oldestLocks: await oldestLocks(db),
+    pauses: pauses.map(({ scope, name, pausedBy, pausedAt }) => ({ scope, name, pausedBy, pausedAt })),
+  };
+}
+
+/**
+ * An index on `locked_at` would cost every claim a write. But whatever holds a lock has a lease or a delay, or is in
+ * the backlog, unserved or failed, and each of those has an index already. Beyond the limit a holder can be missed.
+ */
+function oldestLocks(db: Queries): Promise<OldestLock[]> {
+  const among = (condition: string, order: string): string =>
+    `(select case_id, status, spec, locked_at from caseline.tasks where ${condition} order by ${order} limit ${countLimit})`;
+  const candidates = [
+    among('wake_at is not null', 'wake_at'),
+    among(`status in ('throttled', 'completing') or status = 'open' and spec ->> 'kind' = 'automatic'`, 'lane desc'),
+    among(`status = 'unserved'`, `spec ->> 'taskType'`),
+    among(`id = any(array(select task_id from ${openIncidents} order by id limit ${countLimit}))`, 'id'),
+  ];
+  return db.query(
+    `select distinct on (holder)
+            case when status = 'failed' then 'incident' when status = 'awaiting' then 'reply'
+                 when spec ->> 'kind' = 'automatic' then 'handler' else 'person' end as holder,
+            case_id as "caseId", ${ageOf('locked_at')} as "ageSeconds"
+     from (${candidates.join(' union all ')}) as candidates
+     where locked_at is not null order by holder, locked_at`,
+  );
+}
