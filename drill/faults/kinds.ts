@@ -104,7 +104,7 @@ const table = {
     }),
   },
   'drop-slot': {
-    ...single,
+    isSurvived: false,
     needsDebezium: true,
     downSeconds: 3,
     aim: (world) => ({
