@@ -47,6 +47,7 @@ export function addServerCommands(program: Command, project: Option): void {
     .addOption(project)
     .option('--dry-run', 'change nothing, and say what was lost and what would be done')
     .option('--restored', 'the database was restored from a backup, even if nothing shows it')
+    .option('--resend', 'Kafka has lost records, even if nothing shows it: send all that the outbox has kept')
     .option('--json', 'print one JSON line for each namespace')
     .action(async (options) => (await import('./commands/recover.js')).recover(options));
 

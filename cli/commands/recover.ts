@@ -1,5 +1,6 @@
 import { type Finding, merged } from '../../store/recovery/state.js';
 import { missingSetup, whileSoleSetup } from '../../store/setup/checks.js';
+import { rethrowExplained } from '../../streams/kafka/group-repair.js';
 import { withLifetime } from '../lifetime.js';
 import { terminalLog } from '../log.js';
 import { whenServersAnswer } from '../patience.js';
@@ -19,6 +20,7 @@ interface Options {
   dryRun?: true;
   json?: true;
   restored?: true;
+  resend?: true;
 }
 
 /** What `--json` prints for each namespace. */
@@ -30,8 +32,6 @@ interface Report {
   steps: string[];
   error?: string;
 }
-
-const declared: Finding = { kind: 'restore', detail: 'The database was restored, as --restored says.' };
 
 export async function recover(options: Options): Promise<void> {
   const project = await loadProject(options.project);
@@ -54,7 +54,7 @@ export async function recover(options: Options): Promise<void> {
 
 async function recoverSite(
   site: Site,
-  { dryRun, restored }: Options,
+  options: Options,
   signal: AbortSignal,
   report: Report,
   say: (line: string) => void,
@@ -62,12 +62,14 @@ async function recoverSite(
   if (!isBrokered(site)) throw new UsageError('It runs without Kafka, so it has no relay to recover.');
   const { db, topology, log } = site;
   const patiently = <Result>(work: () => Promise<Result>): Promise<Result> =>
-    whenServersAnswer({ log, signal: AbortSignal.any([signal, AbortSignal.timeout(patienceMs)]) }, work);
+    whenServersAnswer({ log, signal: AbortSignal.any([signal, AbortSignal.timeout(patienceMs)]) }, () =>
+ work().catch(rethrowExplained));
 
   const missing = await patiently(() => missingSetup(db, topology));
   if (missing) throw new UsageError(`It is not set up for this release and project: ${missing}. Run "caseline setup".`);
-  await whileSoleSetup(db, async () => {
-    report.findings = merged(await patiently(() => diagnose(site)), restored ? [declared] : []);
+  const { dryRun } = options;
+  const recovery = async (): Promise<void> => {
+    report.findings = merged(await patiently(() => diagnose(site)), declaredBy(options, site));
     for (const { detail } of report.findings) say(`Namespace "${db.namespace}": ${detail}`);
     for (const { title, run } of await planRepair(site, report.findings)) {
       signal.throwIfAborted();
@@ -75,17 +77,29 @@ async function recoverSite(
       if (!dryRun) await patiently(() => run(signal));
       report.steps.push(title);
     }
-  });
+  };
+  // A second one waits here, and then finds nothing to do.
+  await (dryRun ? recovery() : whileSoleSetup(db, recovery));
   report.outcome = report.findings.length === 0 ? 'healthy' : dryRun ? 'planned' : 'recovered';
 }
 
-function conclusionOf({ namespace, outcome, findings, error }: Report): string {
+/** What the operator knows, though nothing may show it. */
+function declaredBy({ restored, resend }: Options, { topology }: Site): Finding[] {
+  const topics = topology.topics.map(({ name }) => name);
+  const findings: (Finding | undefined)[] = [
+    restored && { kind: 'restore', detail: 'The database was restored, as --restored says.' },
+    resend && { kind: 'topics', detail: 'Kafka may have lost records, as --resend says.', topics },
+  ];
+  return findings.filter((finding) => finding !== undefined);
+}
+
+function conclusionOf({ namespace, outcome, findings, steps, error }: Report): string {
   const wasRestored = findings.some(({ kind }) => kind === 'restore');
   const conclusions = {
     healthy: 'has lost nothing, and was left as it is.',
     planned: 'was left as it is. Without --dry-run, those steps are taken.',
     recovered: `is recovered.${wasRestored ? ' If other teams read its case events, run "caseline republish".' : ''}`,
-    failed: `could not be recovered. ${error}`,
+    failed: `could not be recovered. ${error}${steps.length > 0 ? '\nThe repair has begun: run this again to end it.' : ''}`,
   };
   return `Namespace "${namespace}" ${conclusions[outcome]}`;
 }

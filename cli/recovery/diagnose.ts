@@ -1,9 +1,10 @@
 import { Connect, heartbeatTopic } from '../../connectors/index.js';
-import { type Finding, merged, recoveryState } from '../../store/recovery/state.js';
+import { type Finding, merged, recoveryState, slotIsGone } from '../../store/recovery/state.js';
 import { relayState } from '../../store/relay/state.js';
 import { lossesOf } from '../../store/retention/state.js';
 import { demand } from '../settings/settings.js';
 import { findLostFuture } from './lost-future.js';
+import { topicsThatWentBack } from './lost-topics.js';
 import { topicsWithLostSchemas } from './schemas.js';
 import { type BrokeredSite, existingTopics } from './site.js';
 
@@ -24,13 +25,13 @@ export async function diagnose(site: BrokeredSite): Promise<Finding[]> {
   );
 }
 
-/** A topic that is there may have been made anew. The processors notice that, as they look after retention. */
 async function lostTopics(site: BrokeredSite): Promise<Finding | undefined> {
   const existing = await existingTopics(site);
   const noticed = (await lossesOf(site.db)).filter(({ cause }) => cause !== repairHold).map(({ topic }) => topic);
+  const emptied = [...noticed, ...(await topicsThatWentBack(site))];
   const topics = site.topology.topics
     .map(({ name }) => name)
-    .filter((name) => !existing.has(name) || noticed.includes(name));
+    .filter((name) => !existing.has(name) || emptied.includes(name));
   if (topics.length === 0) return undefined;
   return { kind: 'topics', detail: `Kafka has lost records of ${named(site, topics)}.`, topics };
 }
@@ -46,7 +47,7 @@ async function brokenRelay(site: BrokeredSite): Promise<Finding | undefined> {
   const { namespace } = site.db;
   const { relay, slot } = await relayState(site.db);
   if (relay !== 'debezium') return undefined;
-  if (slot?.state === 'missing') return { kind: 'slot', detail: 'The replication slot is gone.' };
+  if (slot?.state === 'missing') return slotIsGone;
   if (slot?.state === 'lost') return { kind: 'slot', detail: 'PostgreSQL has invalidated the replication slot.' };
   const { phase, reason } = await connectOf(site).state(namespace);
   if (phase === 'missing') return { kind: 'connector', detail: 'The connector is gone.' };

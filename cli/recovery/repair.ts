@@ -55,7 +55,9 @@ export async function planRepair(site: BrokeredSite, findings: Finding[]): Promi
     }),
     connect && step('Stop the connector.', () => connect.stop(db.namespace)),
     halts && step('Halt the processes.', (signal) => untilGroupsAreEmpty(site, signal)),
-    step('Make the topics that are missing.', () => ensureTopics(kafka, plans, replication)),
+    step('Make the topics that are missing.', async () => {
+      for (const remark of await ensureTopics(kafka, plans, replication)) log.warn(remark);
+    }),
     found('schemas') &&
       step('Register the schemas, and put their ids in the kept rows.', (signal) => mendSchemas(site, signal)),
     isRestore && step('Delete the commands on the topics.', () => dropCommands(site)),

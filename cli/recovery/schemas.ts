@@ -7,6 +7,7 @@ import {
   type SchemaUse,
   schemasInOutbox,
 } from '../../store/recovery/schema-ids.js';
+import { UsageError } from '../usage-error.js';
 import type { BrokeredSite } from './site.js';
 
 /** The topics whose schema the registry lacks, or whose kept rows name an id that now means nothing, or something else. */
@@ -18,6 +19,16 @@ export async function topicsWithLostSchemas(site: BrokeredSite, topics: Topic[])
     if (isStale || (await site.brokered.registry.idOf(topic)) === undefined) lost.push(topic.name);
   }
   return lost;
+}
+
+/** For `setup`. If it registered them anew, processes would start, and take what is pending for unreadable. */
+export async function refuseLostSchemas(site: BrokeredSite): Promise<void> {
+  const [stale] = await staleUses(site, 100);
+  if (!stale) return;
+  throw new UsageError(
+    `The registry lacks schema ${stale.id}, with which ${stale.topic} was written. ` +
+      'Check CASELINE_SCHEMA_REGISTRY_URL. If the registry has lost its schemas, run "caseline recover".',
+  );
 }
 
 /** Registers the schemas, and gives the kept rows their new ids. The processes must have been halted. */
@@ -34,9 +45,9 @@ export async function mendSchemas(site: BrokeredSite, signal: AbortSignal): Prom
   }
 }
 
-async function staleUses({ db, topology, brokered }: BrokeredSite): Promise<SchemaUse[]> {
+async function staleUses({ db, topology, brokered }: BrokeredSite, newest?: number): Promise<SchemaUse[]> {
   const stale: SchemaUse[] = [];
-  for (const use of await schemasInOutbox(db)) {
+  for (const use of await schemasInOutbox(db, newest)) {
     const topic = topology.topics.find(({ name }) => name === use.topic);
     if (!topic) continue;
     const registered = await brokered.registry.schemaOf(use.id);

@@ -7,6 +7,7 @@ import { setupStatements } from '../../store/setup/statements.js';
 import { ensureTopics } from '../../streams/kafka/topic-admin.js';
 import { listsOf } from '../lists-database.js';
 import { whenServersAnswer } from '../patience.js';
+import { refuseLostSchemas } from '../recovery/schemas.js';
 import { relayOf } from '../settings/settings.js';
 import type { Site } from '../site.js';
 import { topicPlans } from './plan.js';
@@ -34,8 +35,9 @@ function forKafka(site: Site, { kafka, registry }: NonNullable<Site['brokered']>
   return async (session) => {
     // Topics come first: once the SQL has listed one, any process may put rows for it in the outbox.
     for (const remark of await ensureTopics(kafka, topicPlans(settings, topology), replication)) log.warn(remark);
-    for (const topic of topology.topics) await registry.register(topic);
     await runAll(session, setupStatements(settings.NAMESPACE, topology, relay));
+    await refuseLostSchemas({ ...site, brokered: { kafka, registry } });
+    for (const topic of topology.topics) await registry.register(topic);
     await useRelay(session);
   };
 }

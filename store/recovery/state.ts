@@ -1,4 +1,4 @@
-import type { Queries } from '../database/database.js';
+import type { Database, Queries } from '../database/database.js';
 
 /** One thing that has gone wrong. These are printed by `recover --json`. */
 export interface Finding {
@@ -25,6 +25,8 @@ const here = `(select system_identifier from pg_control_system()) || '/' || reco
 
 const copied: Finding = { kind: 'restore', detail: 'The database was restored from a dump.' };
 
+export const slotIsGone: Finding = { kind: 'slot', detail: 'The replication slot has been lost.' };
+
 export async function recoveryState(db: Queries): Promise<RecoveryState> {
   const [row] = await db.query<RecoveryState & { isCopy: boolean }>(
     `select findings, is_halted as "isHalted", halted_at::text as "haltedAt", home <> ${here} as "isCopy",
@@ -34,7 +36,7 @@ export async function recoveryState(db: Queries): Promise<RecoveryState> {
   if (!row) throw new Error('The table "recovery" is empty. Is a restore still under way?');
   const { isCopy, ...state } = row;
   const findings = merged(state.findings, isCopy ? [copied] : []);
-  const obstacle = findings[0] && `${findings[0].detail} Its repair has not ended. Run "caseline recover".`;
+  const obstacle = findings[0] && `${findings[0].detail} Run "caseline recover".`;
   return { ...state, findings, obstacle, isHalted: state.isHalted || isCopy };
 }
 
@@ -57,6 +59,16 @@ export async function recordFindings(db: Queries, findings: Finding[]): Promise<
     `update caseline.recovery
      set findings = $1, is_halted = $2, halted_at = case when $2 then now() else halted_at end`,
     [JSON.stringify(findings), findings.some(needsHalt)],
+  );
+}
+
+/** A connector without offsets would make itself a new slot, and go on behind the gap as if all were well. */
+export async function noteIfSlotIsGone(db: Database): Promise<void> {
+  await db.query(
+    `update caseline.recovery set findings = $1
+     where findings = '[]' and (select name from caseline.relay) = 'debezium'
+       and not exists (select from pg_replication_slots where slot_name = $2 and database = current_database())`,
+    [JSON.stringify([slotIsGone]), db.namespace],
   );
 }
 
