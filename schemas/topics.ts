@@ -66,6 +66,12 @@ export function topologyOf(namespace: string, poolNames: readonly string[]): Top
   };
 }
 
+/** From the names of the topics that were set up, for work that must not depend on the project at hand. */
+export function topologyFrom(namespace: string, topics: string[]): Topology {
+  const pools = topics.flatMap((name) => /^[^.]+\.tasks\.([^.]+)$/.exec(name)?.[1] ?? []);
+  return topologyOf(namespace, topics.includes(`${namespace}.${outboundPool}`) ? [...pools, outboundPool] : pools);
+}
+
 export const subjectOf = (topic: Topic): string => `${topic.name}-value`;
 
 export const commandTopicsOf = ({ commands }: Topology): string[] => lanes.map((lane) => commands.lanes[lane].name);

@@ -43,12 +43,6 @@ export function addEventCommands(program: Command, project: Option): void {
     .action(async (options) => (await import('../events/republish.js')).republish(options));
 
   program
-    .command('raise-epoch')
-    .description('tell consumers of the case events that the database was restored from a backup')
-    .addOption(project)
-    .action(async (options) => (await import('../events/republish.js')).raise(options));
-
-  program
     .command('asyncapi')
     .description("print the AsyncAPI document of the namespace's topics")
     .addOption(project)

@@ -63,7 +63,8 @@ async function recoverSite(
   const { db, topology, log } = site;
   const patiently = <Result>(work: () => Promise<Result>): Promise<Result> =>
     whenServersAnswer({ log, signal: AbortSignal.any([signal, AbortSignal.timeout(patienceMs)]) }, () =>
- work().catch(rethrowExplained));
+      work().catch(rethrowExplained),
+    );
 
   const missing = await patiently(() => missingSetup(db, topology));
   if (missing) throw new UsageError(`It is not set up for this release and project: ${missing}. Run "caseline setup".`);

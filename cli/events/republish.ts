@@ -1,4 +1,3 @@
-import { raiseEpoch } from '../../store/events/epoch.js';
 import { checkFilter, selectCases, type Unread } from '../../store/events/history-pages.js';
 import { republishPage } from '../../store/events/republish.js';
 import type { Outgoing } from '../../store/outbox.js';
@@ -21,12 +20,6 @@ interface Options {
   type?: string;
   case?: string;
   after?: string;
-}
-
-export function raise({ project }: Pick<Options, 'project'>): Promise<void> {
-  return withStore(project, async ({ db }) => {
-    console.log(`The epoch is now ${await raiseEpoch(db)}. Next, run "caseline republish".`);
-  });
 }
 
 /** The relay has one page at a time, so live work never waits behind more than that. */

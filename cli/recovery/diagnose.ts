@@ -6,7 +6,7 @@ import { demand } from '../settings/settings.js';
 import { findLostFuture } from './lost-future.js';
 import { topicsThatWentBack } from './lost-topics.js';
 import { topicsWithLostSchemas } from './schemas.js';
-import { type BrokeredSite, existingTopics } from './site.js';
+import { type BrokeredSite, existingTopics, withEveryPool } from './site.js';
 
 /** Why a repair holds pruning. Retention keeps it among the losses, though it is none. */
 export const repairHold = '"caseline recover" has not finished.';
@@ -16,7 +16,8 @@ export function connectOf({ settings }: BrokeredSite): Connect {
 }
 
 /** Works out what has been lost, and changes nothing. An unfinished repair's findings are among them. */
-export async function diagnose(site: BrokeredSite): Promise<Finding[]> {
+export async function diagnose(given: BrokeredSite): Promise<Finding[]> {
+  const site = await withEveryPool(given);
   const { findings } = await recoveryState(site.db);
   const fresh = [await findLostFuture(site), await lostTopics(site), await lostSchemas(site), await brokenRelay(site)];
   return merged(

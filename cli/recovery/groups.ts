@@ -44,7 +44,13 @@ export async function dropCommands(site: BrokeredSite): Promise<void> {
  */
 export async function rewindUpstream(site: BrokeredSite): Promise<void> {
   const { readThrough } = await readBookmarks(site.db);
-  for (const source of upstreamReadersOf(site)) {
+  const sources = upstreamReadersOf(site);
+  for (const group of Object.keys(readThrough).filter((noted) => !sources.some((each) => each.group === noted))) {
+    site.log.warn(
+      `Group ${group} is not rewound: this project has no such binding. If it should, run this again with --restored and the right --project.`,
+    );
+  }
+  for (const source of sources) {
     const positions = (await partitionsOf(site, source)).map(({ topic, partition, first, committed = first }) => {
       const noted = readThrough[source.group]?.find((each) => each.topic === topic && each.partition === partition);
       return { topic, partition, offset: Math.max(first, Math.min(noted?.offset ?? first, committed)) };

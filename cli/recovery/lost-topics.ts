@@ -16,7 +16,12 @@ export async function topicsThatWentBack(site: BrokeredSite): Promise<string[]> 
   });
   const looks = await lookAtTopics(site.brokered.kafka, questions, nowMs);
   return questions.flatMap(({ topic, group, seen }) => {
-    const look = { atMs: nowMs, partitions: looks.get(topic) ?? [], isRead: group !== undefined, isAfterRecovery: false };
+    const look = {
+      atMs: nowMs,
+      partitions: looks.get(topic) ?? [],
+      isRead: group !== undefined,
+      isAfterRecovery: false,
+    };
     return 'loss' in judgeLook(seen, look) ? topic : [];
   });
 }

@@ -17,7 +17,7 @@ import { connectorPlan, topicPlans } from '../setup/plan.js';
 import { connectOf, repairHold } from './diagnose.js';
 import { dropCommands, rewindUpstream, skipToEnds, untilGroupsAreEmpty } from './groups.js';
 import { mendSchemas } from './schemas.js';
-import type { BrokeredSite } from './site.js';
+import { type BrokeredSite, withEveryPool } from './site.js';
 
 export interface Step {
   title: string;
@@ -25,8 +25,9 @@ export interface Step {
 }
 
 /** What mends these findings, in order. Each step is safe to repeat, so an interrupted repair simply begins again. */
-export async function planRepair(site: BrokeredSite, findings: Finding[]): Promise<Step[]> {
+export async function planRepair(given: BrokeredSite, findings: Finding[]): Promise<Step[]> {
   if (findings.length === 0) return [];
+  const site = await withEveryPool(given);
   const { db, settings, topology, log } = site;
   const { kafka } = site.brokered;
   const found = (kind: Finding['kind']): boolean => findings.some((finding) => finding.kind === kind);

@@ -1,3 +1,5 @@
+import { topologyFrom } from '../../schemas/topics.js';
+import { topicsSetUp } from '../../store/setup/checks.js';
 import type { Source } from '../../streams/feed.js';
 import { bindingsOf } from '../../streams/inbound/bindings.js';
 import { withAdmin } from '../../streams/kafka/group-offsets.js';
@@ -8,6 +10,11 @@ import type { Site } from '../site.js';
 export type BrokeredSite = Site & Required<Pick<Site, 'brokered'>>;
 
 export const isBrokered = (site: Site): site is BrokeredSite => site.brokered !== undefined;
+
+/** The outbox may hold rows for a pool that the project at hand lacks, and one that cannot be sent stops all others. */
+export async function withEveryPool(site: BrokeredSite): Promise<BrokeredSite> {
+  return { ...site, topology: topologyFrom(site.db.namespace, await topicsSetUp(site.db)) };
+}
 
 export const topicsOf = ({ lanes }: Source): string[] => Object.values(lanes).map(({ name }) => name);
 

@@ -11,7 +11,9 @@ const idBytes = 'substring(payload from 2 for 4)';
 
 /** Reads the whole outbox, or only so many of its newest rows. */
 export function schemasInOutbox(db: Queries, newest?: number): Promise<SchemaUse[]> {
-  const rows = newest ? `(select * from caseline.outbox order by seq desc limit ${newest}) as newest` : 'caseline.outbox';
+  const rows = newest
+    ? `(select * from caseline.outbox order by seq desc limit ${newest}) as newest`
+    : 'caseline.outbox';
   return db.query(
     `select topic, ('x' || encode(bytes, 'hex'))::bit(32)::int as id
      from (select distinct topic, ${idBytes} as bytes from ${rows}) as used order by topic, id`,

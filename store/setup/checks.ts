@@ -25,6 +25,10 @@ export async function missingSetup(db: Database, topology: Topology): Promise<st
   return topic && `topic ${topic} is missing`;
 }
 
+export async function topicsSetUp(db: Queries): Promise<string[]> {
+  return (await db.query<{ name: string }>('select name from caseline.topics order by name')).map(({ name }) => name);
+}
+
 export async function missingMigration(db: Database, wanted: readonly Migration[]): Promise<string | undefined> {
   const [schema] = await db.query<{ found: boolean }>('select to_regclass($1) is not null as found', [
     `"${db.namespace}".migrations`,

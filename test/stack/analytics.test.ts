@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { SchemaRegistry } from '@kafkajs/confluent-schema-registry';
 import { expect, onTestFinished, test } from 'vitest';
+import { raiseEpoch } from '../../store/events/epoch.js';
 import { TopicReader } from '../../streams/kafka/topic-reader.js';
 import { ASYNC_BEFORE, model, multiInstance, text } from '../engine/model-builder.js';
 import { inParallel, taskPath, waiting } from '../support/api.js';
@@ -185,7 +186,7 @@ describeOnStack('analytics', () => {
     const [moving, resting] = [await api.run('restored'), await api.run('restored')];
     const tables = ['epoch', 'cases', 'tasks', 'history'];
     for (const name of tables) await ns.db.query(`create table caseline.old_${name} as table caseline.${name}`);
-    await ns.cli(['raise-epoch']);
+    await raiseEpoch(ns.db);
     for (const each of [moving, resting]) await api.complete(await api.complete(each, 'first'), 'second');
     // When
     await ns.db.transaction(async (tx) => {
@@ -194,7 +195,7 @@ describeOnStack('analytics', () => {
         await tx.query(`insert into caseline.${name} table caseline.old_${name}`);
       }
     });
-    const raised = Number((await ns.cli(['raise-epoch'])).stdout.match(/\d+/)[0]);
+    const raised = await raiseEpoch(ns.db);
     await api.post(`/v1/cases/${moving.id}/cancel`, {}, waiting);
     await ns.cli(['republish', '--case', resting.id]);
     // Then

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { requirePrerequisites } from '../../../cli/stack/prerequisites.js';
+import { slotOf } from '../../../store/relay/state.js';
 import { withAdmin } from '../../support/topics.js';
 import { until } from '../../support/until.js';
 
@@ -33,6 +34,19 @@ export function dropSlot({ db, name }) {
   });
 }
 
+/** As when Connect is down for longer than `max_slot_wal_keep_size` allows. Only for a server of the test's own. */
+export async function invalidateSlot({ db, name }) {
+  const run = async (...statements: string[]) => {
+    for (const statement of statements) await db.query(statement);
+  };
+  await run('alter system set max_slot_wal_keep_size = 0', 'select pg_reload_conf()');
+  await until(async () => {
+    await run('select txid_current()', 'select pg_switch_wal()', 'checkpoint');
+    return (await slotOf(db, name)).state === 'lost';
+  });
+  await run('alter system reset max_slot_wal_keep_size', 'select pg_reload_conf()');
+}
+
 /** Kafka forgets the groups' offsets along with them. */
 export function deleteTopics({ kafka }, isDoomed: (topic: string) => boolean) {
   return withAdmin(kafka, async (admin) => {
@@ -42,7 +56,7 @@ export function deleteTopics({ kafka }, isDoomed: (topic: string) => boolean) {
 }
 
 /** Returns what restores it. The lists are not in it, so they stay ahead. */
-export async function backUp({ env, name }) {
+export async function takeDump({ env, name }) {
   const { postgresBin } = await requirePrerequisites();
   const run = (program: string, args: string[], input?: string) =>
     execFileSync(join(postgresBin, program), [...args, env.CASELINE_DATABASE_URL], { input, maxBuffer: 2 ** 28 });

@@ -12,17 +12,19 @@ import { counting, sharedNamespace } from '../../support/on-stack.js';
 import { describeOnStack, stackSettings } from '../../support/stack.js';
 import { readWholeTopic, withAdmin } from '../../support/topics.js';
 import { until } from '../../support/until.js';
-import { deleteTopics, dropSlot, expectNothingAmiss, losableRegistry, recover } from './disasters.js';
+import { deleteTopics, dropSlot, expectNothingAmiss, invalidateSlot, losableRegistry, recover } from './disasters.js';
+import { ownPostgres } from './own-postgres.js';
 
 describeOnStack('recovery under Debezium', async () => {
   const registry = await losableRegistry(stackSettings?.CASELINE_SCHEMA_REGISTRY_URL);
-  const shared = sharedNamespace({ CASELINE_RELAY: 'debezium', CASELINE_SCHEMA_REGISTRY_URL: registry.url });
+  const env = { CASELINE_RELAY: 'debezium', CASELINE_SCHEMA_REGISTRY_URL: registry.url };
+  beforeAll(async () => {
+    const postgres = await ownPostgres();
+    Object.assign(env, { CASELINE_DATABASE_URL: postgres.url });
+    return postgres.remove;
+  });
+  const shared = sharedNamespace(env);
   const connect = () => new Connect(shared.ns.env.CASELINE_CONNECT_URL);
-  const untilPhase = (wanted: string) =>
-    until(
-      () => connect().state(shared.ns.name),
-      ({ phase }) => phase === wanted,
-    );
   const hasSlot = async () =>
     (await shared.ns.count('pg_replication_slots where slot_name = $1', [shared.ns.name])) > 0;
   afterAll(registry.close);
@@ -54,7 +56,7 @@ describeOnStack('recovery under Debezium', async () => {
     };
   }
 
-  test('a lost slot is not replaced in silence, and is rebuilt amid writes, in order, even after a kill', async () => {
+  test('a lost slot is not replaced in silence, and is rebuilt amid writes, in order, even after a kill and by two at once', async () => {
     const { ns, api } = shared;
     const early = await api.run('job');
     const [{ seq }] = await ns.db.query('select max(seq)::int as seq from caseline.outbox');
@@ -63,6 +65,7 @@ describeOnStack('recovery under Debezium', async () => {
 
     await dropSlot(ns);
     const jobs = await startJobs();
+    await until(async () => (await recoveryState(ns.db)).obstacle);
     expect((await ns.cli(['setup'])).output).toContain('caseline recover');
     expect(await recover(ns, '--dry-run')).toMatchObject({ outcome: 'planned', kinds: ['slot'] });
     expect(await hasSlot()).toBe(false);
@@ -70,7 +73,8 @@ describeOnStack('recovery under Debezium', async () => {
     const killed = new Cli(['recover', '--project', ns.project], ns.env);
     await killed.printed(/Queue the rows/);
     await killed.stop('SIGKILL');
-    expect(await recover(ns)).toMatchObject({ outcome: 'recovered', kinds: ['slot'] });
+    const both = await Promise.all([recover(ns), recover(ns)]);
+    expect(both.map(({ outcome, kinds }) => [outcome, ...kinds]).sort()).toEqual([['healthy'], ['recovered', 'slot']]);
     await stopWriting();
 
     await expectDone(jobs);
@@ -106,8 +110,17 @@ describeOnStack('recovery under Debezium', async () => {
     await connect().stop(ns.name);
     expect(await recover(ns)).toMatchObject({ outcome: 'healthy', steps: [] });
     expect((await connect().state(ns.name)).phase).toBe('held');
-    await connect().resume(ns.name);
-    await untilPhase('running');
+  });
+
+  test('a slot that PostgreSQL has invalidated is rebuilt', async () => {
+    const { ns } = shared;
+    await connect().stop(ns.name);
+    const jobs = await startJobs();
+    await invalidateSlot(ns);
+
+    expect((await recover(ns)).findings).toEqual([{ kind: 'slot', detail: expect.stringContaining('invalidated') }]);
+
+    await expectDone([...jobs, ...(await startJobs())]);
   });
 
   test('after the loss of all that Kafka and the registry held, the running process does what was pending', async () => {

@@ -1,19 +1,22 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { currentEpoch } from '../../../store/events/epoch.js';
-import { whilePollerHeld } from '../../../store/relay/hold.js';
 import { model } from '../../engine/model-builder.js';
 import { taskPath } from '../../support/api.js';
 import { asking, counting, freshNamespace } from '../../support/on-stack.js';
 import { describeOnStack } from '../../support/stack.js';
 import { lagOf, send } from '../../support/topics.js';
 import { gate, until } from '../../support/until.js';
-import { backUp, deleteTopics, expectNothingAmiss, recover } from './disasters.js';
+import { expectNothingAmiss, recover, takeDump } from './disasters.js';
+import { ownPostgres } from './own-postgres.js';
 
 const models = [
   model('form').userTask('fill').serviceTask('file', counting).end(),
   model('slow').serviceTask('work', asking).end(),
   model('mail').receiveTask('wait', 'paid').end(),
 ];
+
+const pay = ({ kafka, name }, { id }) =>
+  send(kafka, `${name}.inbound`, [{ value: JSON.stringify({ name: 'paid', caseId: id }) }]);
 
 describeOnStack('recovery after a restore', () => {
   test('from a dump, under Debezium: what was pending is done, and the lost future is forgotten', async () => {
@@ -29,12 +32,12 @@ describeOnStack('recovery after a restore', () => {
     await until(() => ns.board.calls.length);
     await processor.stop();
     await api.post(taskPath(handedIn, 'fill', 'complete'));
-    const [restore, epoch] = [await backUp(ns), await currentEpoch(ns.db)];
+    const [restore, epoch] = [await takeDump(ns), await currentEpoch(ns.db)];
 
     // and a future in which they move on, a case is started, and a cancellation is left unread
     const later = await ns.serve('processor');
     held.open();
-    await send(ns.kafka, `${ns.name}.inbound`, [{ value: JSON.stringify({ name: 'paid', caseId: mailed.id }) }]);
+    await pay(ns, mailed);
     for (const { id } of [handedIn, claimed, mailed]) await api.completed(id);
     const unborn = await api.run('form');
     const listed = async () => (await api.get('/v1/lists/cases')).items.map(({ id }) => id);
@@ -60,31 +63,23 @@ describeOnStack('recovery after a restore', () => {
     expect(await recover(ns)).toMatchObject({ outcome: 'healthy' });
   });
 
-  test('under the poller: of a backup that only Kafka gives away, and then of one lost topic', async () => {
-    const ns = await freshNamespace({ CASELINE_RELAY: 'poller' });
+  test('from a base backup, under the poller: only Kafka gives it away, and the running process halts', async () => {
+    const postgres = await ownPostgres();
+    onTestFinished(postgres.remove);
+    const ns = await freshNamespace({ CASELINE_RELAY: 'poller', CASELINE_DATABASE_URL: postgres.url });
     const caseline = await ns.serve();
     const { api } = caseline;
-    await api.deploy(models[0]);
-    const form = await api.run('form');
-    const restore = await backUp(ns);
-    await api.complete(form, 'fill');
+    for (const each of models) await api.deploy(each);
+    const mailed = await api.run('mail');
+    const restore = await postgres.takeBaseBackup();
+    await pay(ns, mailed);
     await until(async () => (await api.get('/v1/lists/cases?status=completed')).items.length);
-    await caseline.stop();
-    restore();
-    // As a physical backup would be: in its old home, on a server that has just started.
-    await ns.db.query(
-      `update caseline.recovery set home = split_part(home, '/', 1) || '/' || tableoid, compared_for = '-infinity'`,
-    );
 
-    expect(await ns.cli(['serve'])).toMatchObject({ code: 1, output: expect.stringContaining('has gone back') });
+    await restore();
+
+    await caseline.printed(/is halted. The database has gone back/);
+    expect(await ns.completedCases()).toBe(0);
     expect(await recover(ns)).toMatchObject({ outcome: 'recovered', kinds: ['restore'] });
-
-    const again = (await ns.serve()).api;
-    await whilePollerHeld(ns.db, async () => {
-      await again.post(taskPath(form, 'fill', 'complete'));
-      await deleteTopics(ns, (topic) => topic === `${ns.name}.commands`);
-    });
-    expect((await recover(ns)).findings).toMatchObject([{ kind: 'topics', topics: [`${ns.name}.commands`] }]);
     await until(() => ns.completedCases());
     await expectNothingAmiss(ns);
   });
