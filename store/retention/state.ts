@@ -1,5 +1,6 @@
 import type { Database, Queries } from '../database/database.js';
 import { timeOfId } from '../ids.js';
+import { recoveryState } from '../recovery/state.js';
 import { relayState } from '../relay/state.js';
 
 /** Records of this topic are gone from Kafka, and may not have been read. Nothing is pruned until a recovery. */
@@ -53,7 +54,9 @@ export const lossesOf = (db: Queries): Promise<Loss[]> =>
 
 /** While the pipeline needs repair, nobody can say what the repair will need. */
 export async function isPruningHeld(db: Database): Promise<boolean> {
-  return (await lossesOf(db)).length > 0 || (await relayState(db)).trouble !== undefined;
+  const { relay, trouble } = await relayState(db);
+  if (trouble || (await lossesOf(db)).length > 0) return true;
+  return relay !== 'embedded' && (await recoveryState(db)).findings.length > 0;
 }
 
 /** Keeps every row until `resumePruning`. For the length of a recovery. */

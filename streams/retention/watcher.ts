@@ -1,4 +1,4 @@
-import { outboundPool, type Topology, topologyOf } from '../../schemas/topics.js';
+import { topologyFrom } from '../../schemas/topics.js';
 import { hasRelayed } from '../../store/relay/marks.js';
 import { relayState } from '../../store/relay/state.js';
 import { noteLooks, readWatch, setMark } from '../../store/retention/checkpoints.js';
@@ -38,11 +38,10 @@ export async function watchTopics(store: Store, kafka: KafkaClient, { log, signa
 
 /** The pools are told from the topics' names, so that a processor without the project's config frees no pool's rows. */
 function groupsByTopic({ db, policy }: Store, topics: string[]): Map<string, string> {
-  const pools = topics.flatMap((name) => /^[^.]+\.tasks\.([^.]+)$/.exec(name)?.[1] ?? []);
-  const { commands, lists, audit, pools: queues }: Topology = topologyOf(db.namespace, [...pools, outboundPool]);
+  const { commands, lists, audit, pools } = topologyFrom(db.namespace, topics);
   const keeper = policy.auditDays === undefined ? [] : [{ group: audit.name, lanes: { normal: audit } }];
   return new Map(
-    [commands, lists, ...queues.values(), ...keeper].flatMap(({ group, lanes }) =>
+    [commands, lists, ...pools.values(), ...keeper].flatMap(({ group, lanes }) =>
       Object.values(lanes).map(({ name }) => [name, group] as const),
     ),
   );
