@@ -46,16 +46,17 @@ function fail(reason: string): void {
   hasPassed = false;
 }
 
-await withLifetime(async (lifetime) => {
-  const settings = { ...(await settingsOfStack(lifetime)), CASELINE_RELAY: 'debezium', CASELINE_AUDIT_STORE: 'true' };
-  const ns = new Namespace(settings, project);
-  lifetime.defer(() => ns.remove());
+async function run(lifetime: Lifetime): Promise<void> {
+  const own = { CASELINE_RELAY: 'debezium', CASELINE_AUDIT_STORE: 'true', CASELINE_PARTITIONS: '4' };
+  const ns = new Namespace({ ...(await settingsOfStack(lifetime)), ...own }, project);
+  lifetime.defer(() => ns.remove().catch((error: Error) => console.log(`${ns.name} is left over: ${error.message}`)));
   await ns.setUp();
   const server = await ns.serve(undefined, { ...shortRetention, ...Object.fromEntries(tried) });
   console.log(`${options.perSecond} cases a second for ${options.minutes} minutes.\n`);
   for await (const fault of soak(ns, server, options, lifetime.signal)) fail(fault);
-}).catch((error: Error) => fail(error.message));
+}
 
+await withLifetime(run).catch((error: Error) => fail(error.message));
 console.log(hasPassed ? 'PASSED' : 'FAILED');
 // After an error, the load may still be going on.
 process.exit(hasPassed ? 0 : 1);
