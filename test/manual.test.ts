@@ -63,7 +63,8 @@ test('docs/settings.md has every setting with its default, and no other', () => 
 
   expect([...documented.keys()].sort()).toEqual(Object.keys(table).sort());
   for (const [name, setting] of Object.entries(table)) {
-    if (setting.default !== undefined) expect(documented.get(name), name).toBe(`\`${setting.default}\``);
+    if (setting.default === undefined) continue;
+    expect(setting.read(documented.get(name).replace(/^`(.*)`$/, '$1')), name).toEqual(setting.default);
   }
 });
 
