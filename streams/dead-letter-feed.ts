@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
-import { findLettered, keepDeadLetters, surveyLetters } from '../store/dead-letters/letters.js';
+import { findLettered, keepDeadLetters, surveyLetters, type TopicRecord } from '../store/dead-letters/letters.js';
 import { endReplays, leaseReplays } from '../store/dead-letters/replays.js';
+import { idPattern } from '../store/ids.js';
 import type { Store } from '../store/store.js';
 import type { Delivery, Feed, Reader } from './feed.js';
 import { repeat } from './service.js';
@@ -59,8 +60,9 @@ export function withDeadLetters(store: Store, group: string, reader: Reader, log
       }
       for (const { record, code } of dead) {
         const { topic, partition, offset } = record;
+        const caseId = caseIdOf(store, record);
         // Not the cause, which may quote the record.
-        log.warn({ group, topic, partition, offset, code }, 'A record went to the dead letters.');
+        log.warn({ group, topic, partition, offset, code, caseId }, 'A record went to the dead letters.');
       }
     },
 
@@ -71,4 +73,10 @@ export function withDeadLetters(store: Store, group: string, reader: Reader, log
       await Promise.all([looking, reader.close()]);
     },
   };
+}
+
+/** On any other topic the key is its producer's, and could be anything. */
+function caseIdOf({ topology }: Store, { topic, key }: TopicRecord): string | undefined {
+  const { contract = '' } = topology.topics.find(({ name }) => name === topic) ?? {};
+  return ['command', 'task', 'case-event'].includes(contract) && idPattern.test(`${key}`) ? `${key}` : undefined;
 }

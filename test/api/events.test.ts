@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { extensions, model, NON_INTERRUPTING, startingOn } from '../engine/model-builder.js';
+import { extensions, model, NON_INTERRUPTING } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
 import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
 import { gate, until } from '../support/until.js';
@@ -133,6 +133,7 @@ test("a model's rule turns a handler's failure into a BPMN error at once", async
 });
 
 describe('a timer start event', () => {
+  const startingOn = (id: string, cycle: string) => model(id).startsOn({ cycle }).end();
   const timersOf = (type: string) =>
     store.db.query('select due_at as "dueAt" from caseline.start_timers where type = $1', [type]);
 

@@ -302,12 +302,3 @@ export function tag(name: string, attributes: Attributes, content = ''): string 
 }
 
 const escapeXml = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
-
-/** A process that a timer starts, and that ends at once. */
-export const startingOn = (id: string, cycle: string) => ({
-  xml: () =>
-    model(id)
-      .end()
-      .xml()
-      .replace('</startEvent>', `<timerEventDefinition><timeCycle>${cycle}</timeCycle></timerEventDefinition>$&`),
-});

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { keepDeadLetters, letterIdOf } from '../../store/dead-letters/letters.js';
-import { model, NON_INTERRUPTING, startingOn } from '../engine/model-builder.js';
+import { model, NON_INTERRUPTING } from '../engine/model-builder.js';
 import { type Api, waiting } from '../support/api.js';
 import { until } from '../support/until.js';
 
@@ -24,7 +24,8 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
   review.boundary('help', 'review', { escalation: 'HELP' }, NON_INTERRUPTING);
   review.eventSubprocess('notes', { message: 'note' }, () => {}, false);
   const others = [model('broken').serviceTask('fail'), model('instant').end(), model('internal').serviceTask('idle')];
-  for (const each of [review, startingOn('yearly', '0 0 3 1 1 ? 2090'), ...others]) await api.deploy(each);
+  for (const each of [review, model('yearly').startsOn({ date: '2090-01-01T00:00Z' }).end(), ...others])
+    await api.deploy(each);
   await callers.another.start('permit');
 
   const ofApplicant = (more = {}) => ({ metadata: { people: { applicant: ['applicant'] }, ...more } });

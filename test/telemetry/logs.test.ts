@@ -1,9 +1,12 @@
 import { afterAll, expect, test } from 'vitest';
+import { newId } from '../../store/ids.js';
+import { addToOutbox } from '../../store/outbox.js';
 import { model } from '../engine/model-builder.js';
 import { taskPath, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';
 import { keptLog } from '../support/kept-log.js';
 import { newTrace } from '../support/otlp-receiver.js';
+import { until } from '../support/until.js';
 
 const [token, iban] = ['s3cret-of-the-bank', 'NL91ABNA0417164300'];
 const tasks = {
@@ -70,6 +73,15 @@ test('a request that fails names its case and its task, and not the row that Pos
   expect(linesAbout(found)).toMatchObject([
     { msg: 'A request failed.', reqId: headers['x-request-id'], req: { path } },
   ]);
+});
+
+test('a command that cannot be read is logged with its case', async () => {
+  const id = newId();
+
+  await addToOutbox(store.db, [{ topic: 'caseline.commands', key: id, payload: Buffer.from(iban) }]);
+
+  await until(() => linesAbout({ id }).length > 0);
+  expect(linesAbout({ id })).toMatchObject([{ msg: 'A record went to the dead letters.', code: 'UNDECODABLE' }]);
 });
 
 test("while no traces are exported, a caller's header is stored nowhere", async () => {
