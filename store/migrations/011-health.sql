@@ -4,3 +4,5 @@ alter table caseline.heartbeat
   add column lsn pg_lsn not null default pg_current_wal_insert_lsn();
 
 create index incidents_open on caseline.incidents (id) where resolved_at is null;
+-- The workers' index has the throttled tasks too, and a scrape would read past all of those.
+create index tasks_unserved on caseline.tasks ((spec ->> 'taskType')) where status = 'unserved';
