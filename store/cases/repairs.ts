@@ -62,7 +62,9 @@ const supplyResult: Plan<'SupplyResult'> = (file, cause, { taskId, variables }) 
     if (!callId) return applyCompletion(file, cause, task, { variables });
     // The handlers before it were rolled back with it, so the whole stretch runs again, less this handler.
     resolveIncidents(file, cause, (incident) => incident.taskId === taskId);
-    offerTask(file, task, { failures: 0, lapses: 0, supplied: { ...task.supplied, [callId]: { variables } } });
+    const supplied = { ...task.supplied, [callId]: { variables } };
+    // If the lock is being kept for it, that must still run out.
+    offerTask(file, task, { failures: 0, lapses: 0, supplied, wakeAt: task.status === 'open' ? task.wakeAt : null });
   };
 };
 

@@ -114,6 +114,8 @@ function planAcceptance(file: CaseFile, task: AutomaticTask, { result, callbacks
     const replay = decide(file, { type: 'Continue', tokenId: task.tokenId, results: result });
     const setback = setbackIn(replay, task);
     if (setback?.kind === 'outdated') return goOnFrom(file, task, result, callbacks);
+    // A way that needs no further handler may still leave out one whose callback is here.
+    if (!setback && callbacks.length > 0 && fitOf(file, task, result) === 'none') return { kind: 'outdated' };
     return (
       setback ??
       (() => {
@@ -144,17 +146,27 @@ function setbackIn({ events }: Accepted, { tokenId }: AutomaticTask): Setback | 
  * their handlers are not called again. That cannot be done for a callback, which commits only with the whole stretch.
  */
 function goOnFrom(file: CaseFile, task: AutomaticTask, results: InlineResult[], callbacks: Callback[]): Setback {
-  const rehearsal = rehearsalOf(file, task);
-  let next = rehearsal.next();
-  for (const result of results) {
-    if (next.value?.callId !== result.callId) return { kind: 'outdated' };
-    next = rehearsal.next(result);
-  }
   const isNew = ({ callId }: InlineResult) => !Object.hasOwn(task.supplied ?? {}, callId);
-  if (next.done || callbacks.length > 0 || results.some(({ error }) => error) || !results.some(isNew))
+  if (
+    callbacks.length > 0 ||
+    fitOf(file, task, results) !== 'part' ||
+    results.some(({ error }) => error) ||
+    !results.some(isNew)
+  )
     return { kind: 'outdated' };
   file.putTask(task, {
     supplied: Object.fromEntries(results.map(({ callId, variables, log }) => [callId, { variables, log }])),
   });
   return { kind: 'returned' };
+}
+
+/** Whether these are the results of all the calls that the stretch would make now, of its first ones, or of others. */
+function fitOf(file: CaseFile, task: AutomaticTask, results: InlineResult[]): 'whole' | 'part' | 'none' {
+  const rehearsal = rehearsalOf(file, task);
+  let next = rehearsal.next();
+  for (const result of results) {
+    if (next.value?.callId !== result.callId) return 'none';
+    next = rehearsal.next(result);
+  }
+  return next.done ? 'whole' : 'part';
 }
