@@ -57,7 +57,7 @@ export function republish({ project, type, case: caseId, after }: Options): Prom
 /** Looks on the topic itself: the slot moves only when Connect stores its offsets, which may be once a minute. */
 async function untilRelayed(reader: TopicReader, sent: Outgoing[], loop: Loop): Promise<void> {
   const awaited = new Set(sent.map(({ payload }) => payload.toString('latin1')));
-  const warning = setInterval(() => loop.log.warn('Waiting for the relay. Is Debezium running?'), 2 * reportEveryMs);
+  const warning = setInterval(() => loop.log.warn('Waiting for the relay. Run "caseline doctor".'), 2 * reportEveryMs);
   try {
     while (awaited.size > 0) {
       loop.signal.throwIfAborted();
