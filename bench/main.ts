@@ -17,6 +17,7 @@ import { measureMessageRace } from './message-race.js';
 import { measureMultiInstance } from './multi-instance.js';
 import { medianAndRange } from './statistics.js';
 import { measureThreeSteps } from './three-steps.js';
+import { measureVerify } from './verify.js';
 
 const onStack = {
   'three-steps': measureThreeSteps,
@@ -29,6 +30,7 @@ const onStack = {
   'lists-100000': (ns) => measureLists(ns, 100_000),
   'lists-1000000': (ns) => measureLists(ns, 1_000_000),
   'lists-lag': measureListsLag,
+  verify: (ns) => measureVerify(ns, 100_000),
 };
 
 const names = ['engine', ...Object.keys(onStack)];
