@@ -28,7 +28,7 @@ export async function* pagesOfOutbox({ db, codec, topology }: Store, caseIds?: s
     if (!end?.seq) return;
     const rows = await db.query<{ topic: string; payload: Uint8Array }>(
       `select topic, payload from caseline.outbox
-       where seq > $1 and seq <= $2 and topic = any($3::text[]) and ($4::text[] is null or key = any($4))`,
+       where seq > $1 and seq <= $2 and topic = any($3::text[]) and ($4::text[] is null or key in (select unnest($4)))`,
       [after, end.seq, caseIds ? [...commandTopics, ...taskTopics] : commandTopics, caseIds],
     );
     const page: OutboxPage = { commands: [], taskIds: [] };
