@@ -1,4 +1,4 @@
-import { classify, DatabaseUnavailable, isConflict } from './errors.js';
+import { CutOff, classify, DatabaseUnavailable, isConflict } from './errors.js';
 
 /**
  * Runs SQL that names its tables as `caseline.cases`; the namespace's schema is put in that place.
@@ -26,13 +26,15 @@ export interface Driver {
 }
 
 /** A frozen process must not keep its rows locked for long. */
-const frozenAfter = '6s';
+const frozenAfterMs = 6000;
 /**
  * Shorter, or each transaction of a frozen process that waits for another of them would get the rows in its turn, and
  * keep them for as long again.
  */
 const waitForLock = '4s';
-const triesOnConflict = 5;
+/** After a cut-off. The process may only have had much to compute, and would be cut off at every try. */
+const busyForMs = 120_000;
+const mostTries = 5;
 
 /** Leaves quoted names alone, such as the topic 'caseline.commands'. */
 export const inNamespace = (namespace: string, sql: string): string =>
@@ -52,13 +54,16 @@ export class Database implements Queries {
     return this.session((session) => session.query<Row>(sql, parameters));
   }
 
-  /** Runs `work` again if it loses a race with another transaction, so `work` must leave nothing behind in memory. */
+  /** Runs `work` again if it loses a race with another transaction or is cut off, so `work` must leave nothing behind in memory. */
   async transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    let idleLimitMs = frozenAfterMs;
     for (let tries = 1; ; tries++) {
       try {
-        return await this.#connected((connection) => this.#transact(connection, work));
+        return await this.#connected((connection) => this.#transact(connection, idleLimitMs, work));
       } catch (error) {
-        if (!isConflict(error) || tries === triesOnConflict) throw error;
+        if (tries === mostTries) throw error;
+        if (error instanceof CutOff) idleLimitMs = busyForMs;
+        else if (!isConflict(error)) throw error;
       }
     }
   }
@@ -90,22 +95,31 @@ export class Database implements Queries {
     await Promise.all([this.#driver, ...this.#othersDrivers].map((driver) => driver.close()));
   }
 
-  async #transact<Result>(connection: Connection, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  async #transact<Result>(
+    connection: Connection,
+    idleLimitMs: number,
+    work: (tx: Transaction) => Promise<Result>,
+  ): Promise<Result> {
     const { query, queryVerbatim } = this.#queriesOn(connection);
+    const beganAt = performance.now();
+    let mayHaveCommitted = false;
     try {
       const [, [clock]] = await Promise.all([
         query('begin isolation level read committed'),
         query<{ now: Date }>(
           `select now(), set_config('idle_in_transaction_session_timeout', $1, true), set_config('lock_timeout', $2, true)`,
-          [frozenAfter, waitForLock],
+          [`${idleLimitMs}`, waitForLock],
         ),
       ]);
       const result = await work({ query, queryVerbatim, now: (clock as { now: Date }).now });
+      mayHaveCommitted = true;
       const { command } = await connection.query('commit').catch(classify);
       if (command === 'ROLLBACK') throw new Error('A statement failed unnoticed, so its transaction was rolled back.');
       return result;
     } catch (error) {
-      await query('rollback');
+      await query('rollback').catch((lost: DatabaseUnavailable) => {
+        throw !mayHaveCommitted && performance.now() - beganAt >= idleLimitMs ? new CutOff(lost.cause as Error) : lost;
+      });
       throw error;
     }
   }

@@ -15,6 +15,9 @@ export class DatabaseUnavailable extends Error {
   }
 }
 
+/** The connection ended before the commit was sent, and so late that PostgreSQL may have taken the process for frozen. */
+export class CutOff extends DatabaseUnavailable {}
+
 interface DriverError extends Error {
   code?: string;
   severity?: string;
