@@ -83,7 +83,7 @@ export function brokersOf(settings: Settings, log: Logger): NonNullable<Site['br
   const tls = (settings.KAFKA_TLS ?? Boolean(ca || cert)) ? { ca, cert, key } : undefined;
   const sasl = mechanism && { mechanism, username: KAFKA_USERNAME, password: KAFKA_PASSWORD };
   return {
-    kafka: kafkaClient({ brokers, tls, sasl }, log),
+    kafka: kafkaClient({ brokers, tls, sasl, sessionTimeoutMs: settings.KAFKA_SESSION_TIMEOUT_MS }, log),
     registry: new Registry({ url, credentials: username === undefined ? undefined : { username, password } }),
   };
 }
