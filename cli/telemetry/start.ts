@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import type { Lifetime } from '../lifetime.js';
 
-export const protocols = ['http/protobuf', 'http/json'] as const;
+const protocols = ['http/protobuf', 'http/json'] as const;
 export type Protocol = (typeof protocols)[number];
 
 /** Exports spans until the command ends, if the standard variables ask for it. Otherwise the SDK is not even loaded. */

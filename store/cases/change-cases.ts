@@ -56,9 +56,9 @@ export async function changeCases<Result>(
   const blame = new Blame();
   let isBatch = ids.length > 1;
   for (;;) {
-    const spans = new TransactionSpans(store.db.namespace);
     try {
-      const { result, files, sent } = await store.db.transaction(async (tx) => {
+      const { result, files, spans, sent } = await store.db.transaction(async (tx) => {
+        const spans = new TransactionSpans(store.db.namespace);
         blame.beginTransaction();
         const [files, epoch] = await Promise.all([lockCases(store, tx, ids, { blame, spans }), currentEpoch(tx)]);
         const keyLocks = new KeyLocks(tx);
@@ -68,7 +68,7 @@ export async function changeCases<Result>(
         for (const file of files.values()) runParked(file);
         await correlate(transaction);
         for (const file of files.values()) refreshMetadata(file);
-        return { result, files, sent: await save(transaction, epoch) };
+        return { result, files, spans, sent: await save(transaction, epoch) };
       });
       if (sent > 0) store.hints.emit('sent');
       spans.endAll();

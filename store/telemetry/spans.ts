@@ -35,13 +35,11 @@ export function recordSpansWith(given: Tracer | undefined): void {
 
 export const areSpansRecorded = (): boolean => tracer !== undefined;
 
-export const hasWaitedTooLong = (since: Date | number): boolean => Date.now() - Number(since) > longestWaitMs;
-
 /** While no spans are recorded, it does not even ask for the plan. A span that is never ended is never exported. */
 export function startSpan(plan: () => SpanPlan): Span | undefined {
   if (!tracer) return undefined;
   const { name, kind, parent, since, link, attributes } = plan();
-  const isLate = since !== undefined && hasWaitedTooLong(since);
+  const isLate = since !== undefined && Date.now() - Number(since) > longestWaitMs;
   const links = [link, isLate ? parent : undefined].flatMap((each) => parseTraceparent(each) ?? []);
   const above = isLate ? undefined : parseTraceparent(parent);
   return tracer.startSpan(

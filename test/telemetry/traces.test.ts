@@ -146,3 +146,18 @@ test('a transaction that is rolled back leaves no span of a sending', async () =
   expect(spans).toMatchObject([{ status: { code: 2 }, attributes: { 'http.response.status_code': 500 } }]);
   expect(JSON.parse(lines.at(-1))).toMatchObject({ msg: 'A request failed.', traceId });
 });
+
+test('nor does a try that has lost a race', async () => {
+  await api.deploy(model('raced').serviceTask('work'));
+  await store.db.query('create sequence caseline.tries');
+  await store.db.query(`create function caseline.lose_once() returns trigger language plpgsql as $$ begin
+    if nextval('caseline.tries') = 1 then raise deadlock_detected; end if; return new; end $$`);
+  await store.db.query(`create trigger race before insert on caseline.cases
+    for each row when (new.type = 'raced') execute function caseline.lose_once()`);
+
+  const { caller } = await traced('/v1/cases', { type: 'raced' });
+
+  await receiver.pathFrom(caller, named('handle work'));
+  const ofTrace = receiver.spans.filter(({ traceId }) => traceId === caller.traceId);
+  expect(ofTrace.filter(named('send caseline.tasks.backend'))).toHaveLength(1);
+});
