@@ -5,6 +5,7 @@ import { Refusal } from '../store/refusal.js';
 import { newApp } from './app.js';
 import { refusalRecord } from './audit/request-audit.js';
 import { Strangers } from './audit/strangers.js';
+import { needOf } from './needs.js';
 import { metricsRoute } from './routes/monitoring.js';
 import { notReady, notStarted, probeRoutes, type Readiness } from './routes/probes.js';
 import { passes } from './sign-in.js';
@@ -86,7 +87,8 @@ function handOver(
 
   front.addHook('onRequest', async (request, reply) => {
     const pass = isScrape(request) ? undefined : await passOf(request);
-    if (!pass) return;
+    // Only its tenant can tell a key from a made-up one, and a probe checks nothing. So the process answers that.
+    if (!pass || ('key' in pass && needOf(request).right === 'none')) return;
     const server = byNamespace.get(pass.namespace)?.server();
     if (!server) throw notReady([notStarted]);
     passes.set(request.raw, pass);

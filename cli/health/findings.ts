@@ -49,9 +49,11 @@ export function findingsOf(namespace: string, sights: Sights, own?: OwnState): F
   ];
   // Before its setup, all else that a namespace lacks follows from that.
   const wanted = database?.facts?.missingSetup ? all.filter(({ code }) => !/_LOST$|^NO_/.test(code)) : all;
+  // Anyone may read a summary, and the names of topics and groups begin with the tenant's.
+  const prefix = new RegExp(`(?<= )${namespace}\\.(?=\\w)`, 'g');
   return Object.keys(catalogue)
     .flatMap((code) => wanted.find((finding) => finding.code === code) ?? [])
-    .map((finding) => ({ ...finding, summary: finding.summary.replaceAll(`${namespace}.`, '') }));
+    .map((finding) => ({ ...finding, summary: finding.summary.replace(prefix, '') }));
 }
 
 function ofFailure(name: string, { message }: Error): Finding {

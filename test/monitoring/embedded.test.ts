@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { PermanentFailure } from '../../sdk/index.js';
 import { model } from '../engine/model-builder.js';
 import { Api, taskPath } from '../support/api.js';
@@ -34,6 +34,17 @@ test("the metrics token gets every tenant's metrics and nothing else, and an adm
 test('a scope that does not exist is refused, with or without a token', async () => {
   expect((await fetch(`${api.url}/readyz?scope=pod`)).status).toBe(400);
   expect((await api.call('GET', '/readyz?scope=pod')).status).toBe(400);
+});
+
+test("a made-up key does not get a tenant's readiness", async () => {
+  const stranger = new Api(api.url, `clk_globex_${'a'.repeat(43)}`);
+  const statusFor = async (caller) => (await caller.call('GET', '/readyz')).status;
+  await globex.store.db.query('alter table caseline.migrations rename to hidden');
+  onTestFinished(() => globex.store.db.query('alter table caseline.hidden rename to migrations'));
+
+  await until(async () => (await statusFor(globex.api)) === 503);
+
+  expect([await statusFor(stranger), await statusFor(api)]).toEqual([200, 200]);
 });
 
 test('handlers, deliveries and answers are counted for their own tenant', async () => {

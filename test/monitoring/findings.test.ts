@@ -39,6 +39,15 @@ test.each([
   expect(`${findingsOf('acme', sights).map((finding) => finding.code)}`).toBe(code);
 });
 
+test('a summary leaves out the tenant, and keeps a word that is spelled like it', () => {
+  const own = { hasStarted: false, isProcessor: false, unread: ['Group started.lists is not being read.'] };
+
+  expect(findingsOf('started', {}, own).map(({ summary }) => summary)).toEqual([
+    'The namespace has not started.',
+    'Group lists is not being read.',
+  ]);
+});
+
 test('a server that hangs is asked once, everybody is told, and it is asked again after it has answered', async () => {
   const { open, opened } = gate();
   const ask = vi.fn(() => opened.then(() => 'well'));
