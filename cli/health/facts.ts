@@ -26,7 +26,7 @@ export interface Facts {
   connect: ConnectorState;
 
   /** Every group, with other teams' topics. */
-  queues: Pick<KafkaFacts, 'topics' | 'groups'>;
+  queues: KafkaFacts;
   work: StoredFacts;
   registry: { hasSchema: boolean };
   /** Their own database, if they have one. */

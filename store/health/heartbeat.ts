@@ -1,4 +1,5 @@
 import type { Queries } from '../database/database.js';
+import { ageOf } from './counting.js';
 
 const unconfirmed = (namespace: string): string =>
   `lsn between (select confirmed_flush_lsn from pg_replication_slots where slot_name = '${namespace}')
@@ -15,10 +16,7 @@ export function heartbeatQuery(namespace: string): string {
  * whether the connector is stuck, paused or frozen, in all of which its slot stays active. Nothing before the first.
  */
 export async function heartbeatDelaySeconds(db: Queries, namespace: string): Promise<number | undefined> {
-  const [row] = await db.query<{ seconds: number | null }>(
-    `select extract(epoch from clock_timestamp() - coalesce(min(at) filter (where ${unconfirmed(namespace)}), max(at)))::float8
-            as seconds
-     from caseline.heartbeat`,
-  );
+  const since = `coalesce(min(at) filter (where ${unconfirmed(namespace)}), max(at))`;
+  const [row] = await db.query<{ seconds: number | null }>(`select ${ageOf(since)} as seconds from caseline.heartbeat`);
   return row?.seconds ?? undefined;
 }

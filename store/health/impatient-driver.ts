@@ -19,6 +19,8 @@ export function impatientDriver(databaseUrl: URL): Driver {
     return {
       release,
       async query(sql, parameters) {
+        // Each statement has a transaction of its own. One inside it would put two warnings in the server's log.
+        if (/^(begin|commit)\b/.test(sql)) return { rows: [] };
         // Not a setting of the session, which a pooler would hand on to others.
         const [, , answer] = await Promise.all([
           query('begin read only'),

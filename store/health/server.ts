@@ -1,8 +1,7 @@
 import type { Queries } from '../database/database.js';
+import { ageOf } from './counting.js';
 
 export interface ServerFacts {
-  version: string;
-  walLevel: string;
   /** `max_slot_wal_keep_size`. Absent if there is no limit. */
   slotLimitBytes?: number;
   /** How far this machine's clock is ahead of PostgreSQL's, at the least. */
@@ -13,24 +12,21 @@ export interface ServerFacts {
 
 export async function serverFacts(db: Queries): Promise<ServerFacts> {
   const asked = Date.now();
-  const [row] = await db.query<{ version: string; walLevel: string; slotLimitBytes: number; now: Date }>(
-    `select split_part(current_setting('server_version'), ' ', 1) as version, current_setting('wal_level') as "walLevel",
-            pg_size_bytes(current_setting('max_slot_wal_keep_size'))::float8 as "slotLimitBytes", clock_timestamp() as now`,
+  const [row] = await db.query<{ slotLimitBytes: number; now: Date }>(
+    `select pg_size_bytes(current_setting('max_slot_wal_keep_size'))::float8 as "slotLimitBytes", clock_timestamp() as now`,
   );
   const answered = Date.now();
-  const { version, walLevel, slotLimitBytes, now } = row as NonNullable<typeof row>;
+  const { slotLimitBytes, now } = row as NonNullable<typeof row>;
   // The server read its clock at some moment in between, so a slow answer is not taken for skew.
   const nearest = Math.min(Math.max(now.getTime(), asked), answered);
 
   const [oldestTransaction] = await db.query<{ pid: number; ageSeconds: number }>(
-    `select pid, extract(epoch from clock_timestamp() - xact_start)::float8 as "ageSeconds" from pg_stat_activity
+    `select pid, ${ageOf('xact_start')} as "ageSeconds" from pg_stat_activity
      where datname = current_database() and backend_type = 'client backend' and pid <> pg_backend_pid()
        and xact_start is not null and (backend_xmin is not null or backend_xid is not null)
      order by xact_start limit 1`,
   );
   return {
-    version,
-    walLevel,
     slotLimitBytes: slotLimitBytes < 0 ? undefined : slotLimitBytes,
     clockSkewSeconds: (nearest - now.getTime()) / 1000,
     oldestTransaction,

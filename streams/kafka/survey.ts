@@ -22,7 +22,6 @@ export interface GroupFacts {
 }
 
 export interface KafkaFacts {
-  brokers: number;
   topics: TopicFacts[];
   groups: GroupFacts[];
 }
@@ -31,12 +30,11 @@ export interface KafkaFacts {
 export function surveyKafka(kafka: KafkaClient, topicNames: string[], sources: Source[]): Promise<KafkaFacts> {
   const read = sources.flatMap(lanesOf).map(({ topic }) => topic);
   return withAdmin(kafka, async (admin) => {
-    const { brokers } = await admin.describeCluster();
     const topics = await describeTopics(admin, [...new Set([...topicNames, ...read])]);
     const present = new Set(topics.filter(({ state }) => state === 'present').map(({ name }) => name));
     const groups: GroupFacts[] = [];
     for (const source of sources) groups.push(await describeGroup(admin, source, present));
-    return { brokers: brokers.length, topics, groups };
+    return { topics, groups };
   }).catch((error) => {
     throw explain(error);
   });
