@@ -64,6 +64,25 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: caseline_finding{namespace="a", code="CHECK_FAILED"}
+        values: 1x20
+    alert_rule_test:
+      - alertname: CaselineFiguresMissing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { namespace: a, code: CHECK_FAILED, severity: warning }
+            exp_annotations:
+              summary: 'A part of a cannot be looked at: CHECK_FAILED.'
+  - interval: 1m
+    input_series:
+      - series: caseline_finding{namespace="a", code="CHECK_FAILED"}
+        values: 1x3 stale
+    alert_rule_test:
+      - { alertname: CaselineFiguresMissing, eval_time: 3m }
+      - { alertname: CaselineFiguresMissing, eval_time: 20m }
+
+  - interval: 1m
+    input_series:
       - series: caseline_finding{namespace="a", code="SLOT_LOST"}
         values: 1x20
     alert_rule_test:

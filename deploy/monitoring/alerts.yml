@@ -23,6 +23,14 @@ groups:
         annotations:
           summary: 'A process of {{ $labels.namespace }} cannot reach its server "{{ $labels.server }}".'
 
+      # The alerts on those figures are silent meanwhile.
+      - alert: CaselineFiguresMissing
+        expr: max by (namespace, code) (caseline_finding{code=~"CHECK_FAILED|TOPIC_FORBIDDEN"})
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: 'A part of {{ $labels.namespace }} cannot be looked at: {{ $labels.code }}.'
+
       - alert: CaselineNeedsRecovery
         expr: max by (namespace, code) (caseline_finding{code=~".+_LOST|DATABASE_RESTORED"})
         for: 1m
