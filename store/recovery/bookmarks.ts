@@ -1,6 +1,8 @@
 import type { Queries } from '../database/database.js';
+import { allIsWell } from './state.js';
 
-// What is known to be done, noted while all is well. A repair goes back only so far.
+// What is known to be done. A repair goes back only so far. It is noted only while all is well: after a restore, Kafka
+// tells of a future that this database has not seen.
 
 /** The next offset that a group will read in one partition. */
 export interface Position {
@@ -14,9 +16,6 @@ export interface Bookmarks {
   /** By group. */
   readThrough: Record<string, Position[] | undefined>;
 }
-
-/** After a restore, Kafka tells of a future that this database has not seen. It must not be noted as done. */
-const allIsWell = `findings = '[]' and compared_for = pg_postmaster_start_time()`;
 
 export async function readBookmarks(db: Queries): Promise<Bookmarks> {
   const [row] = await db.query<Bookmarks>(

@@ -23,6 +23,9 @@ export interface RecoveryState {
 
 const here = `(select system_identifier from pg_control_system()) || '/' || recovery.tableoid`;
 
+/** SQL for the row of `recovery`: nothing awaits repair, and neither kind of restore can have gone unnoticed. */
+export const allIsWell = `findings = '[]' and home = ${here} and compared_for = pg_postmaster_start_time()`;
+
 const copied: Finding = { kind: 'restore', detail: 'The database was restored from a dump.' };
 
 export const slotIsGone: Finding = { kind: 'slot', detail: 'The replication slot has been lost.' };

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { currentEpoch } from '../../../store/events/epoch.js';
+import { noteRead, noteRelayed, readBookmarks } from '../../../store/recovery/bookmarks.js';
 import { model } from '../../engine/model-builder.js';
 import { taskPath } from '../../support/api.js';
 import { asking, counting, freshNamespace } from '../../support/on-stack.js';
@@ -48,6 +49,10 @@ describeOnStack('recovery after a restore', () => {
 
     // When
     restore();
+    const bookmarks = await readBookmarks(ns.db);
+    await noteRelayed(ns.db, '1000000');
+    await noteRead(ns.db, { [`${ns.name}.inbound`]: [{ topic: `${ns.name}.inbound`, partition: 0, offset: 99 }] });
+    expect(await readBookmarks(ns.db), 'the lost future is not noted as done').toEqual(bookmarks);
     await front.printed(/is halted/);
     expect(await ns.cli(['serve'])).toMatchObject({ code: 1, output: expect.stringContaining('caseline recover') });
     expect(await recover(ns)).toMatchObject({ outcome: 'recovered', kinds: ['restore'] });
