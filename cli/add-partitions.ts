@@ -8,6 +8,7 @@ import type { KafkaClient } from '../streams/kafka/client.js';
 import { groupOffsets, lagOf } from '../streams/kafka/group-offsets.js';
 import { partitionCounts, raisePartitions } from '../streams/kafka/partitions.js';
 import { pause } from '../streams/service.js';
+import { refuseBeforeRepair } from './recovery/halts.js';
 import { demand } from './settings/settings.js';
 import type { Site } from './site.js';
 import { UsageError } from './usage-error.js';
@@ -33,6 +34,7 @@ export function addPartitions(
   signal: AbortSignal,
 ): Promise<Map<string, number>> {
   return whileSoleSetup(site.db, async () => {
+    await refuseBeforeRepair(site);
     const before = await partitionCounts(kafka, topics);
     for (const [topic, had] of before) {
       if (had > count) throw new UsageError(`Topic ${topic} has ${had} partitions, and Kafka cannot take any away.`);

@@ -41,7 +41,8 @@ export class Connect {
       });
       await this.#until(name, 'does not appear', (status) => status !== undefined);
     }
-    await this.#resetOffsets(name);
+    await this.stop(name);
+    await this.#rest.request('DELETE', `${pathOf(name)}/offsets`);
     await this.resume(name);
     await this.install(name, config);
   }
@@ -69,20 +70,9 @@ export class Connect {
     await this.#rest.request('PUT', `${pathOf(name)}/resume`);
   }
 
-  /** Removes the connector, if it exists, with its stored offsets. Its slot stays. */
-  async forget(name: string): Promise<void> {
-    await this.#resetOffsets(name);
-    await this.remove(name);
-  }
-
   /** Removes the connector if it exists. Its slot and its stored offsets stay. */
   async remove(name: string): Promise<void> {
     await this.#rest.request('DELETE', pathOf(name));
-  }
-
-  async #resetOffsets(name: string): Promise<void> {
-    await this.stop(name);
-    await this.#rest.request('DELETE', `${pathOf(name)}/offsets`);
   }
 
   async #until(name: string, failure: string, holds: (status: Status | undefined) => boolean): Promise<void> {

@@ -6,7 +6,7 @@ import { demand } from '../settings/settings.js';
 import { findLostFuture } from './lost-future.js';
 import { topicsThatWentBack } from './lost-topics.js';
 import { topicsWithLostSchemas } from './schemas.js';
-import { type BrokeredSite, existingTopics, withEveryPool } from './site.js';
+import { type BrokeredSite, existingTopics, hasTopic, withEveryPool } from './site.js';
 
 /** Why a repair holds pruning. Retention keeps it among the losses, though it is none. */
 export const repairHold = '"caseline recover" has not finished.';
@@ -27,12 +27,11 @@ export async function diagnose(given: BrokeredSite): Promise<Finding[]> {
 }
 
 async function lostTopics(site: BrokeredSite): Promise<Finding | undefined> {
-  const existing = await existingTopics(site);
+  const names = site.topology.topics.map(({ name }) => name);
+  const existing = await existingTopics(site, names);
   const noticed = (await lossesOf(site.db)).filter(({ cause }) => cause !== repairHold).map(({ topic }) => topic);
   const emptied = [...noticed, ...(await topicsThatWentBack(site))];
-  const topics = site.topology.topics
-    .map(({ name }) => name)
-    .filter((name) => !existing.has(name) || emptied.includes(name));
+  const topics = names.filter((name) => !existing.has(name) || emptied.includes(name));
   if (topics.length === 0) return undefined;
   return { kind: 'topics', detail: `Kafka has lost records of ${named(site, topics)}.`, topics };
 }
@@ -50,10 +49,12 @@ async function brokenRelay(site: BrokeredSite): Promise<Finding | undefined> {
   if (relay !== 'debezium') return undefined;
   if (slot?.state === 'missing') return slotIsGone;
   if (slot?.state === 'lost') return { kind: 'slot', detail: 'PostgreSQL has invalidated the replication slot.' };
+  // Where an administrator keeps the connector, the slot is all that can be seen of it.
+  if (slot?.state === 'streaming' && !site.settings.CONNECT_URL) return undefined;
   const { phase, reason } = await connectOf(site).state(namespace);
   if (phase === 'missing') return { kind: 'connector', detail: 'The connector is gone.' };
   if (phase === 'failed') return { kind: 'connector', detail: `The connector has failed: ${reason}` };
-  if ((await existingTopics(site)).has(heartbeatTopic(namespace))) return undefined;
+  if (await hasTopic(site, heartbeatTopic(namespace))) return undefined;
   return { kind: 'connector', detail: "The topic of the connector's heartbeats is gone." };
 }
 

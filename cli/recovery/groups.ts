@@ -72,7 +72,7 @@ export async function upstreamPositions(site: BrokeredSite): Promise<Bookmarks['
 
 /** Another team's topic may not exist. */
 async function partitionsOf(site: BrokeredSite, source: Source): Promise<PartitionOffsets[]> {
-  const existing = await existingTopics(site);
+  const existing = await existingTopics(site, topicsOf(source));
   const topics = topicsOf(source).filter((topic) => existing.has(topic));
   return topics.length === 0 ? [] : groupOffsets(site.brokered.kafka, source.group, topics);
 }

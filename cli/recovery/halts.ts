@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { noteComparison, recoveryState } from '../../store/recovery/state.js';
 import { missingMigration } from '../../store/setup/checks.js';
 import { migrations } from '../../store/setup/statements.js';
@@ -21,13 +22,25 @@ export async function refuseIfHalted(site: Site, signal: AbortSignal): Promise<s
   return state?.haltedAt ?? null;
 }
 
+/** For what starts the connector: it would overtake the rows that the repair has yet to send. */
+export async function refuseBeforeRepair({ db }: Site): Promise<void> {
+  const { obstacle } = await recoveryState(db);
+  if (obstacle) throw new UsageError(`A repair must come first. ${obstacle}`);
+}
+
 /** Resolves to the reason once there has been a later halt, even one that is over. Without Kafka there are none. */
 export async function untilHalted(
   site: Site,
   lastHalt: string | null,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  while (!signal.aborted && isBrokered(site)) {
+  if (!isBrokered(site)) return undefined;
+  // A look at a silent server must not keep a process that was told to stop from draining.
+  return Promise.race([nextHalt(site, lastHalt, signal), once(signal, 'abort').then(() => undefined)]);
+}
+
+async function nextHalt(site: BrokeredSite, lastHalt: string | null, signal: AbortSignal): Promise<string | undefined> {
+  while (!signal.aborted) {
     // An outage is for the roles to report.
     const state = await look(site).catch(() => undefined);
     if (state && (state.isHalted || state.haltedAt !== lastHalt)) return state.obstacle ?? 'It has been repaired.';

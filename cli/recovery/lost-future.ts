@@ -2,14 +2,14 @@ import { Codec } from '../../schemas/codec.js';
 import { latestUnknown, type Witness } from '../../store/recovery/lost-future.js';
 import type { Finding } from '../../store/recovery/state.js';
 import { TopicReader } from '../../streams/kafka/topic-reader.js';
-import { type BrokeredSite, existingTopics } from './site.js';
+import { type BrokeredSite, hasTopic } from './site.js';
 
 /** Of each partition. The very last ones may be repeats, or may have been written since the restore. */
 const witnessesToHear = 100;
 
 /** Asks Kafka whether it knows of changes that the database has forgotten. */
 export async function findLostFuture(site: BrokeredSite): Promise<Finding | undefined> {
-  if (!(await existingTopics(site)).has(site.topology.caseEvents.name)) return undefined;
+  if (!(await hasTopic(site, site.topology.caseEvents.name))) return undefined;
   const unknown = await latestUnknown(site.db, await lastEvents(site));
   if (!unknown) return undefined;
   const at = new Date(unknown.at).toISOString();

@@ -3,6 +3,7 @@ import { topicsSetUp } from '../../store/setup/checks.js';
 import type { Source } from '../../streams/feed.js';
 import { bindingsOf } from '../../streams/inbound/bindings.js';
 import { withAdmin } from '../../streams/kafka/group-offsets.js';
+import { existingAmong } from '../../streams/kafka/survey.js';
 import { replySourcesOf } from '../../streams/outbound/replies.js';
 import type { Site } from '../site.js';
 
@@ -18,17 +19,24 @@ export async function withEveryPool(site: BrokeredSite): Promise<BrokeredSite> {
 
 export const topicsOf = ({ lanes }: Source): string[] => Object.values(lanes).map(({ name }) => name);
 
-export const existingTopics = async ({ brokered }: BrokeredSite): Promise<Set<string>> =>
-  new Set(await withAdmin(brokered.kafka, (admin) => admin.listTopics()));
+export const existingTopics = ({ brokered }: BrokeredSite, among: string[]): Promise<Set<string>> =>
+  withAdmin(brokered.kafka, (admin) => existingAmong(admin, among));
+
+export const hasTopic = async (site: BrokeredSite, topic: string): Promise<boolean> =>
+  (await existingTopics(site, [topic])).has(topic);
 
 /** The groups that read what the outbox keeps until they have passed it. */
-export function outboxReadersOf({ topology, settings }: Site): Source[] {
+export function outboxReadersOf({ topology, settings }: Pick<Site, 'topology' | 'settings'>): Source[] {
   const audit = { group: topology.audit.name, lanes: { normal: topology.audit } };
   return [topology.commands, ...topology.pools.values(), topology.lists, ...(settings.AUDIT_STORE ? [audit] : [])];
 }
 
 /** The groups that read what other teams write. */
-export function upstreamReadersOf({ topology, settings, project }: Site): Source[] {
+export function upstreamReadersOf({
+  topology,
+  settings,
+  project,
+}: Pick<Site, 'topology' | 'settings' | 'project'>): Source[] {
   return [
     ...bindingsOf(topology, settings.TOPIC_RETENTION, project.config.inbound).map(({ source }) => source),
     ...replySourcesOf(settings.NAMESPACE, project.outbound),

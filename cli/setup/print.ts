@@ -5,11 +5,10 @@ import { inNamespace } from '../../store/database/database.js';
 import { listsSchemaOf, listsStatements } from '../../store/lists/setup.js';
 import { relayStatements } from '../../store/setup/relay-statements.js';
 import { grantStatements, setupStatements } from '../../store/setup/statements.js';
-import { bindingsOf } from '../../streams/inbound/bindings.js';
 import { resolveReplication } from '../../streams/kafka/topic-admin.js';
-import { replySourcesOf } from '../../streams/outbound/replies.js';
 import { type SetupPart, setupParts } from '../choices.js';
 import type { Project } from '../project.js';
+import { outboxReadersOf, topicsOf, upstreamReadersOf } from '../recovery/site.js';
 import { relayOf, type Settings } from '../settings/settings.js';
 import { UsageError } from '../usage-error.js';
 import { connectorPlan, topicPlans } from './plan.js';
@@ -29,20 +28,19 @@ function topics(settings: Settings, topology: Topology): string {
   return commands.join('\n');
 }
 
-function acls(settings: Settings, topology: Topology, { config, outbound }: Project): string {
+function acls(settings: Settings, topology: Topology, project: Project): string {
   const allow = (principal: string, operation: string, resources: string[]) =>
     `kafka-acls.sh ${bootstrap} --add --allow-principal "$${principal}" --operation ${operation} ${resources.join(' ')}`;
   const written = topicPlans(settings, topology).map(({ name }) => `--topic ${name}`);
-  const upstream = bindingsOf(topology, settings.TOPIC_RETENTION, config.inbound).map(({ source }) => source);
-  const replies = replySourcesOf(settings.NAMESPACE, outbound);
-  const published = [...new Set([...outbound.values()].map(({ topic }) => `--topic ${topic}`))];
-  const audit = settings.AUDIT_STORE ? [{ group: topology.audit.name, lanes: { normal: topology.audit } }] : [];
-  const read = [topology.commands, ...topology.pools.values(), topology.lists, ...audit, ...upstream, ...replies].map(
-    ({ group, lanes }) => [`--group ${group}`, ...Object.values(lanes).map(({ name }) => `--topic ${name}`)],
-  );
+  const published = [...new Set([...project.outbound.values()].map(({ topic }) => `--topic ${topic}`))];
+  const readers = [...outboxReadersOf({ topology, settings }), ...upstreamReadersOf({ topology, settings, project })];
+  const read = readers.map((source) => [
+    `--group ${source.group}`,
+    ...topicsOf(source).map((name) => `--topic ${name}`),
+  ]);
   return [
     allow(relayOf(settings) === 'poller' ? 'CASELINE_PRINCIPAL' : 'CONNECT_PRINCIPAL', 'Write', written),
-    // Kafka hides a topic that one may not describe, and it would count as lost.
+    // Kafka hides a topic that one may not describe, so nobody could tell whether it is lost.
     allow('CASELINE_PRINCIPAL', 'Describe', written),
     ...read.map((each) => allow('CASELINE_PRINCIPAL', 'Read', each)),
     ...published.map((topic) => allow('CASELINE_PRINCIPAL', 'Write', [topic])),

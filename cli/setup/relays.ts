@@ -7,6 +7,7 @@ import { dropReplication, handToDebezium, handToPoller, makeReplication } from '
 import type { KafkaClient } from '../../streams/kafka/client.js';
 import { sendOwed } from '../../streams/poller.js';
 import { pause } from '../../streams/service.js';
+import { refuseBeforeRepair } from '../recovery/halts.js';
 import { demand } from '../settings/settings.js';
 import type { Site } from '../site.js';
 import { connectorPlan } from './plan.js';
@@ -20,7 +21,8 @@ export async function runAll(session: Queries, statements: string[]): Promise<vo
   for (const statement of statements) await session.query(statement);
 }
 
-export function useDebezium({ settings, db, log }: Site, kafka: KafkaClient, signal: AbortSignal): Steps {
+export function useDebezium(site: Site, kafka: KafkaClient, signal: AbortSignal): Steps {
+  const { settings, db, log } = site;
   const { NAMESPACE, CONNECT_URL, DATABASE_URL } = demand(
     settings,
     ['NAMESPACE', 'CONNECT_URL', 'DATABASE_URL'],
@@ -35,6 +37,7 @@ export function useDebezium({ settings, db, log }: Site, kafka: KafkaClient, sig
     // An interrupted switch may have left one, on a slot that is about to be replaced.
     if (isSwitch) await connect.remove(NAMESPACE);
     await runAll(session, makeReplication(NAMESPACE));
+    if (!isSwitch) await refuseBeforeRepair(site);
     await letPollerCatchUp();
     if (!isSwitch) return connect.install(NAMESPACE, connector);
     await connect.installAfresh(NAMESPACE, connector);

@@ -48,6 +48,14 @@ export function dropReplication(namespace: string): string[] {
 
 /** The order matters: a slot cannot decode through a younger publication, and sees nothing committed before it. */
 export const slotStatements = (namespace: string): string[] => [
+  refuseIf(
+    `current_setting('wal_level') <> 'logical'`,
+    'Debezium needs wal_level = logical. Set it in postgresql.conf and restart PostgreSQL, or set CASELINE_RELAY=poller.',
+  ),
+  refuseIf(
+    `exists (${slotNamed(namespace)} and database is distinct from current_database())`,
+    `Replication slot ${namespace} belongs to another database on this server. Choose another CASELINE_NAMESPACE. If this database replaces that one, drop the slot there.`,
+  ),
   unless(
     publicationNamed(namespace),
     `create publication "${namespace}" for table caseline.outbox, caseline.heartbeat with (publish = 'insert');`,
@@ -59,19 +67,11 @@ export function makeReplication(namespace: string): string[] {
   const slot = slotNamed(namespace);
   return [
     refuseIf(
-      `current_setting('wal_level') <> 'logical'`,
-      'Debezium needs wal_level = logical. Set it in postgresql.conf and restart PostgreSQL, or set CASELINE_RELAY=poller.',
-    ),
-    refuseIf(
-      `exists (${slot} and database is distinct from current_database())`,
-      `Replication slot ${namespace} belongs to another database on this server. Choose another CASELINE_NAMESPACE.`,
-    ),
-    refuseIf(
       `not exists (${slot}) and exists (select from caseline.outbox) and not ${inForce('poller')}`,
       `Replication slot ${namespace} is gone, and the outbox has rows that a new slot would never send. Run "caseline recover".`,
     ),
     refuseIf(
-      `exists (${slot} and wal_status = 'lost') and not ${inForce('poller')}`,
+      `exists (${slot} and database = current_database() and wal_status = 'lost') and not ${inForce('poller')}`,
       `Replication slot ${namespace} is lost: PostgreSQL has removed WAL that it needs. Run "caseline recover".`,
     ),
     ...dropReplication(namespace),

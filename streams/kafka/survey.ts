@@ -3,7 +3,7 @@ import type { Lane } from '../../schemas/records.generated.js';
 import { lanesOf, type Source } from '../feed.js';
 import { errorTypeOf, type KafkaClient } from './client.js';
 import { lagOf, readGroupOffsets, withAdmin } from './group-offsets.js';
-import { explain } from './topic-admin.js';
+import { explain, KafkaRefused } from './topic-admin.js';
 
 export interface TopicFacts {
   name: string;
@@ -38,6 +38,19 @@ export function surveyKafka(kafka: KafkaClient, topicNames: string[], sources: S
   }).catch((error) => {
     throw explain(error);
   });
+}
+
+/** Kafka lists no topic that one may not describe. That must not pass for a loss, so it throws. */
+export async function existingAmong(admin: Admin, names: string[]): Promise<Set<string>> {
+  const listed = new Set(await admin.listTopics());
+  const unlisted = names.filter((name) => !listed.has(name));
+  for (const { name, state } of unlisted.length > 0 ? await describeTopics(admin, unlisted) : []) {
+    if (state === 'present') listed.add(name);
+    if (state === 'forbidden') {
+      throw new KafkaRefused(`Kafka's ACLs hide topic ${name} from this user. See "caseline setup --print acls".`);
+    }
+  }
+  return new Set(names.filter((name) => listed.has(name)));
 }
 
 const absences: Record<string, TopicFacts['state']> = {

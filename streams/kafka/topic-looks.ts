@@ -2,6 +2,7 @@ import type { Admin } from 'kafkajs';
 import type { PartitionSighting } from '../../store/retention/sighting.js';
 import type { KafkaClient } from './client.js';
 import { readGroupOffsets, withAdmin } from './group-offsets.js';
+import { existingAmong } from './survey.js';
 
 export interface Question {
   topic: string;
@@ -17,7 +18,10 @@ export function lookAtTopics(
   nowMs: number,
 ): Promise<Map<string, PartitionSighting[]>> {
   return withAdmin(kafka, async (admin) => {
-    const existing = new Set(await admin.listTopics());
+    const existing = await existingAmong(
+      admin,
+      questions.map(({ topic }) => topic),
+    );
     const found = new Map<string, PartitionSighting[]>();
     for (const question of questions) {
       found.set(question.topic, existing.has(question.topic) ? await lookAt(admin, question, nowMs) : []);

@@ -1,8 +1,11 @@
 import kafkajs from 'kafkajs';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Connect } from '../../../connectors/index.js';
 import { contracts } from '../../../schemas/contracts.js';
+import { Database } from '../../../store/database/database.js';
+import { postgresDriver } from '../../../store/database/postgres.js';
 import { readBookmarks } from '../../../store/recovery/bookmarks.js';
+import { remakeSlot } from '../../../store/recovery/slot.js';
 import { recoveryState } from '../../../store/recovery/state.js';
 import { lossesOf } from '../../../store/retention/state.js';
 import { model } from '../../engine/model-builder.js';
@@ -73,6 +76,8 @@ describeOnStack('recovery under Debezium', async () => {
     const killed = new Cli(['recover', '--project', ns.project], ns.env);
     await killed.printed(/Queue the rows/);
     await killed.stop('SIGKILL');
+    const starters = await Promise.all([ns.cli(['setup']), ns.cli(['partitions', '99', 'processor'])]);
+    for (const { output } of starters) expect(output).toContain('A repair must come first');
     const both = await Promise.all([recover(ns), recover(ns)]);
     expect(both.map(({ outcome, kinds }) => [outcome, ...kinds]).sort()).toEqual([['healthy'], ['recovered', 'slot']]);
     await stopWriting();
@@ -107,9 +112,20 @@ describeOnStack('recovery under Debezium', async () => {
     await until(async () => (await readWholeTopic(ns.kafka, `${ns.name}.signals`)).length);
     await expectDone(await startJobs());
 
+    const { stdout } = await ns.cli(['recover'], { CASELINE_CONNECT_URL: '' });
+    expect(stdout, 'a site need not show Connect to Caseline').toContain('has lost nothing');
+
     await connect().stop(ns.name);
     expect(await recover(ns)).toMatchObject({ outcome: 'healthy', steps: [] });
     expect((await connect().state(ns.name)).phase).toBe('held');
+  });
+
+  test("a database that was restored beside the old one is told that the slot is the other's", async () => {
+    const { ns } = shared;
+    const beside = new Database(postgresDriver(new URL('/template1', ns.env.CASELINE_DATABASE_URL).href, 1), ns.name);
+    onTestFinished(() => beside.close());
+
+    await expect(remakeSlot(beside)).rejects.toThrow('belongs to another database');
   });
 
   test('a slot that PostgreSQL has invalidated is rebuilt', async () => {
@@ -125,7 +141,8 @@ describeOnStack('recovery under Debezium', async () => {
 
   test('after the loss of all that Kafka and the registry held, the running process does what was pending', async () => {
     const { ns } = shared;
-    await connect().forget(ns.name);
+    await connect().stop(ns.name);
+    await connect().remove(ns.name);
     await deleteTopics(ns, (topic) => topic.includes(ns.name));
     registry.lose();
     const jobs = await startJobs();
