@@ -1,5 +1,6 @@
-import { lanes } from '../../schemas/topics.js';
+import { commandTopicsOf, lanes, topologyFrom } from '../../schemas/topics.js';
 import { type Command, fromRecord } from '../commands.js';
+import { topicsSetUp } from '../setup/checks.js';
 import type { Store } from '../store.js';
 
 export interface OutboxPage {
@@ -11,8 +12,10 @@ export interface OutboxPage {
 const [rowsPerPage, bytesPerPage] = [5000, 16 * 1024 * 1024];
 
 /** Reads what the outbox has kept for the processor or, given cases, all that it has for them. Each page is a short read. */
-export async function* pagesOfOutbox({ db, codec, topology }: Store, caseIds?: string[]): AsyncGenerator<OutboxPage> {
-  const commandTopics = lanes.map((lane) => topology.commands.lanes[lane].name);
+export async function* pagesOfOutbox({ db, codec }: Store, caseIds?: string[]): AsyncGenerator<OutboxPage> {
+  // Every pool's topics, also where the checker runs without the project's config.
+  const topology = topologyFrom(db.namespace, await topicsSetUp(db));
+  const commandTopics = commandTopicsOf(topology);
   const taskTopics = [...topology.pools.values()].flatMap((pool) => lanes.map((lane) => pool.lanes[lane].name));
   const [newest] = await db.query<{ seq: string | null }>('select max(seq)::text as seq from caseline.outbox');
 

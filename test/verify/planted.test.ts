@@ -56,6 +56,12 @@ async function settled(type: string, businessKey?: string): Promise<string> {
 
 const emptyOutbox = 'delete from caseline.outbox';
 
+test("a task's record is found in the outbox, though the project at hand does not have its pool", async () => {
+  await world.start('job');
+  const topology = { ...world.store.topology, pools: new Map() };
+  expect(violationsIn(await verify({ ...world.store, topology }))).toEqual([]);
+});
+
 describe('no acknowledged command is lost', () => {
   test('a restore has taken a case and a message that were acknowledged', async () => {
     const caseId = await world.start('form');
