@@ -79,10 +79,10 @@ async function forgettableBefore(store: Store): Promise<Date | undefined> {
 /** The ids that came before their span, or after it had gone. Returns how many it forgot. */
 async function forgetRest(store: Store, before: Date): Promise<number> {
   const [forgotten] = await store.db.query<{ count: number }>(
-    `with forgotten as (
+    `with lettered as materialized (${lettered}), forgotten as (
        delete from caseline.inbox_rest where message_id = any(array(
          select message_id from caseline.inbox_rest
-         where message_id < caseline.first_id_at($2) and message_id not in (${lettered})
+         where message_id < caseline.first_id_at($2) and not exists (select from lettered where id = message_id)
          order by message_id limit ${idsAtOnce}))
        returning message_id
      ), moved as (

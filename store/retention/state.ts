@@ -1,5 +1,4 @@
 import type { Database, Queries } from '../database/database.js';
-import { timeOfId } from '../ids.js';
 import { recoveryState } from '../recovery/state.js';
 import { relayState } from '../relay/state.js';
 
@@ -18,8 +17,6 @@ export interface RetentionState {
   unrelayedSince: Date | null;
   /** Whether a processor is looking after retention. */
   hasPruner: boolean;
-  /** Commands up to this time may have left the inbox. Null while none has. */
-  inboxHorizon: Date | null;
   /** Cases that last changed up to this time may have been deleted. Every other case has all its history. */
   deletedThrough: Date | null;
 }
@@ -27,9 +24,9 @@ export interface RetentionState {
 /** What has been pruned, and what keeps the rest. It needs no Kafka. */
 export async function retentionState(db: Database): Promise<RetentionState> {
   const [[row], losses, unread] = await db.snapshot((snapshot) => [
-    snapshot.query<Omit<RetentionState, 'inboxHorizon'> & { horizonId: string | null }>(
+    snapshot.query<RetentionState>(
       `select (mark ->> 'at')::timestamptz as "unrelayedSince", (turn_ends_at > now()) is true as "hasPruner",
-              inbox_horizon as "horizonId", deleted_through as "deletedThrough"
+              deleted_through as "deletedThrough"
        from caseline.retention`,
     ),
     lossesOf(snapshot),
@@ -37,8 +34,7 @@ export async function retentionState(db: Database): Promise<RetentionState> {
       'select topic, marked_at as since from caseline.checkpoints where passed_at is null order by topic',
     ),
   ]);
-  const { horizonId, ...state } = row as NonNullable<typeof row>;
-  return { ...state, losses, unread, inboxHorizon: horizonId === null ? null : timeOfId(horizonId) };
+  return { ...(row as RetentionState), losses, unread };
 }
 
 /** For how long pruning has waited for the relay or a group. */
