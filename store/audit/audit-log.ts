@@ -25,17 +25,6 @@ export async function storeAudit(db: Queries, records: AuditRecord[]): Promise<v
   );
 }
 
-/** Returns how many it deleted. */
-export async function pruneAudit(db: Queries, days: number, limit: number): Promise<number> {
-  const deleted = await db.query(
-    `delete from caseline.audit_log where id = any(array(
-       select id from caseline.audit_log where at < now() - $1 * interval '1 day' order by at limit $2 for update skip locked))
-     returning 1`,
-    [days, limit],
-  );
-  return deleted.length;
-}
-
 export interface AuditFilter {
   user?: string;
   caseId?: string;

@@ -38,7 +38,8 @@ export function pruneLetters({ db, topology }: Store, keptMs: number, signal: Ab
   const isDecided = `status in ('replayed', 'discarded') and coalesce(changed_at, created_at) < ${cutoff}`;
   const cannotComeAgain = `(consumer_group <> '${topology.commands.group}'
     or caseline.first_id_at(created_at) < (select inbox_horizon from caseline.retention))`;
-  return deleteWhere(db, 'dead_letters', `${isDecided} and ${cannotComeAgain}`, keptMs, signal);
+  const isHeld = `exists (select from caseline.holds where convert_to(case_id::text, 'UTF8') = key and lifted_at is null)`;
+  return deleteWhere(db, 'dead_letters', `${isDecided} and ${cannotComeAgain} and not ${isHeld}`, keptMs, signal);
 }
 
 /** The scheduler finds what a pause has held up by the pause's row. */

@@ -1,7 +1,7 @@
 import { DAY_MS } from '../../engine/time/duration.js';
-import { pruneAudit } from '../audit/audit-log.js';
 import { pruneSeen } from '../inbound/seen.js';
 import type { Store } from '../store.js';
+import { pruneAudit } from './audit.js';
 import { deleteCases } from './cases.js';
 import { pruneBatches, pruneKeys, pruneLetters, pruneMessages, prunePauses } from './finished.js';
 import { pruneInbox } from './inbox-spans.js';
@@ -46,7 +46,8 @@ export function prunersOf(store: Store, windowMs: number): Pruner[] {
     scanning('pauses', (signal) => prunePauses(db, requestMs, signal)),
   ];
   if (auditDays !== undefined) {
-    pruners.push(seeking('audit_log', auditDays * DAY_MS, () => inPages((limit) => pruneAudit(db, auditDays, limit))));
+    const auditMs = auditDays * DAY_MS;
+    pruners.push({ name: 'audit_log', everyMs: rhythmOf(auditMs, DAY_MS / 24), begin: () => pruneAudit(db, auditMs) });
   }
   if (archivedMs !== undefined) pruners.push(seeking('cases', archivedMs, () => deleteCases(store, archivedMs)));
   return pruners;

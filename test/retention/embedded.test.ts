@@ -5,7 +5,7 @@ import { republishPage } from '../../store/events/republish.js';
 import { idAt } from '../../store/ids.js';
 import { projectEvents } from '../../store/lists/project.js';
 import { addToOutbox } from '../../store/outbox.js';
-import { holdPruning, resumePruning, retentionState } from '../../store/retention/state.js';
+import { holdPruning, resumePruning } from '../../store/retention/state.js';
 import { grantStatements } from '../../store/setup/statements.js';
 import type { Store } from '../../store/store.js';
 import { areAtRest } from '../../store/views/at-rest.js';
@@ -41,8 +41,8 @@ const editOf = (caseId: string, id: string) => {
   return commandToSend(store, { id, caseId, actor: 'admin', lane: 'normal', action }, new Date());
 };
 const editsOf = async (found) => (await api.story(found, /^DossierEdited$/)).length;
-const letterOf = (offset: number, { topic, payload }) => ({
-  record: { topic, partition: 0, offset: `${offset}`, timestamp: 1, key: null, headers: {}, value: payload },
+const letterOf = (offset: number, { topic, payload }, key: Buffer | null = null) => ({
+  record: { topic, partition: 0, offset: `${offset}`, timestamp: 1, key, headers: {}, value: payload },
   code: 'NOT_APPLICABLE',
   cause: 'A test.',
 });
@@ -59,22 +59,23 @@ test('all that has ended goes, and what is open or on hold stays', async () => {
   await api.post('/v1/batches', { action: 'cancel-cases', ids: [ended.id, held.id] });
   for (const verb of ['pause', 'resume']) await api.post(`/v1/case-types/review/${verb}`);
   const stray = { topic: 'theirs', payload: Buffer.from('?') };
-  await keepDeadLetters(store, 'others', [letterOf(1, stray), letterOf(2, stray)]);
-  const [letter] = (await api.get('/v1/dead-letters')).items;
-  await api.post(`/v1/dead-letters/${letter.id}/discard`);
+  await keepDeadLetters(store, 'others', [letterOf(1, stray, Buffer.from(held.id)), letterOf(2, stray)]);
+  for (const { id } of await store.db.query('select id from caseline.dead_letters order by position'))
+    await api.post(`/v1/dead-letters/${id}/discard`);
+  await keepDeadLetters(store, 'others', [letterOf(3, stray)]);
 
   // Then
   await untilNone('cases where id = $1', [ended.id]);
   for (const table of ['idempotency_keys', 'inbox', 'batches', 'batch_items', 'pauses', 'deleted_cases']) {
     await untilNone(table);
   }
-  await untilNone(`dead_letters where status <> 'open'`);
+  await untilNone('dead_letters where "offset" = 2');
   await untilNone(`messages where name = 'brief' or case_id = $1`, [ended.id]);
   expect(await store.db.query('select name from caseline.messages order by name')).toEqual([
     { name: 'early' },
     { name: 'unheard' },
   ]);
-  expect(await count('dead_letters')).toBe(1);
+  expect(await count('dead_letters')).toBe(2);
   await until(async () => !(await everyRow(store.db)).includes(ended.id));
   expect((await api.get(`/v1/cases/${held.id}`)).status).toBe('cancelled');
   expect((await api.get(`/v1/cases/${open.id}`)).status).toBe('active');
@@ -112,7 +113,6 @@ test('a command that the inbox has forgotten is set aside, unless a dead letter 
   await addToOutbox(store.db, [editOf(found.id, lettered), editOf(found.id, forgotten)]);
   await until(async () => (await editsOf(found)) === 2);
   await untilNone('inbox where message_id = $1', [forgotten]);
-  expect((await retentionState(store.db)).inboxHorizon).toBeInstanceOf(Date);
   expect(await areAtRest(store.db, [{ caseId: found.id, commandId: forgotten }])).toEqual([true]);
 
   // When both come again

@@ -1,6 +1,7 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { Strangers } from '../../api/audit/strangers.js';
-import { pruneAudit, storeAudit } from '../../store/audit/audit-log.js';
+import { storeAudit } from '../../store/audit/audit-log.js';
+import { pruneAudit } from '../../store/retention/audit.js';
 import { model } from '../engine/model-builder.js';
 import { columnsWith } from '../records/scan.js';
 import { Api, inParallel, waiting } from '../support/api.js';
@@ -170,7 +171,7 @@ test('the rest of a flood is counted in one record', async () => {
   expect(published.slice(19)).toMatchObject([{ count: 1 }, { count: 80, operation: 'getCase', address: null }]);
 });
 
-test('a record is stored once, found by its time, and deleted after its retention', async () => {
+test('a record is stored once, found by its time, and deleted after its retention unless its case is on hold', async () => {
   const [like] = await entries('limit=1');
   const daysOld = (days: number) => ({
     ...like,
@@ -186,6 +187,15 @@ test('a record is stored once, found by its time, and deleted after its retentio
   await storeAudit(store.db, [younger]);
 
   expect([await idsIn(`&before=${between}`), await idsIn(`&from=${between}`)]).toEqual([[older.id], [younger.id]]);
-  await pruneAudit(store.db, 30, 100);
+
+  const caseId = crypto.randomUUID();
+  const held = { ...daysOld(32), caseIds: [crypto.randomUUID(), caseId] };
+  await storeAudit(store.db, [held]);
+  await store.db.query(`insert into caseline.holds values ($1, $1, 'Appeal', 'admin', now())`, [caseId]);
+  for await (const _ of pruneAudit(store.db, 30 * 864e5));
+  expect((await idsIn()).sort()).toEqual([held.id, younger.id].sort());
+
+  await store.db.query('update caseline.holds set lifted_at = now() where case_id = $1', [caseId]);
+  for await (const _ of pruneAudit(store.db, 30 * 864e5));
   expect(await idsIn()).toEqual([younger.id]);
 });
