@@ -52,12 +52,11 @@ export async function slotOf(db: Queries, namespace: string): Promise<Slot> {
   return slot ?? { state: 'missing', retainedBytes: 0 };
 }
 
-/** A long backlog that moves is no trouble, nor is a fresh row after a quiet hour. A row's id begins with its time. */
+/** A long backlog that moves is no trouble, nor is a fresh row after a quiet hour. */
 async function pollerTrouble(db: Queries): Promise<string | undefined> {
   const [stalled] = await db.query<{ failure: string | null }>(
     `select failure from caseline.relay, lateral (${oldestOwed}) as oldest
-     where greatest(sent_at, to_timestamp(('x' || left(replace(id::text, '-', ''), 12))::bit(48)::bigint / 1000.0))
-           < now() - $1::interval`,
+     where greatest(sent_at, caseline.time_of_id(id)) < now() - $1::interval`,
     [stalledAfter],
   );
   if (!stalled) return undefined;

@@ -207,12 +207,17 @@ export class KafkaFeed implements Reader {
     this.#backlog.clear();
   }
 
+  /** A failed commit is tried again: on a quiet partition no later one would follow, and retention waits for it. */
   async #commit(): Promise<void> {
     do {
-      const offsets = [...this.#uncommitted.values()];
-      this.#uncommitted.clear();
-      await this.#consumer?.commitOffsets(offsets).catch((error: Error) => {
+      const waiting = this.#uncommitted;
+      const offsets = new Map(waiting);
+      waiting.clear();
+      await this.#consumer?.commitOffsets([...offsets.values()]).catch((error: Error) => {
         this.#log.debug(`Offsets were not committed: ${error.message}`);
+        if (this.#closing.signal.aborted) return;
+        // After a rebalance nobody looks at this map again.
+        for (const [name, offset] of offsets) if (!waiting.has(name)) waiting.set(name, offset);
       });
       await pause(commitEveryMs, this.#closing.signal);
     } while (this.#uncommitted.size > 0);
