@@ -6,14 +6,14 @@ export interface Outgoing {
   topic: string;
   key: string;
   payload: Buffer;
-  /** Every relay delivers it as the header of that name. */
   traceparent?: Spanned['traceparent'];
 }
 
 export interface OutboxRow extends Outgoing {
   seq: string;
-  /** Every relay delivers it as the header of that name. */
+  /** Every relay delivers these two as headers. Without a trace, the second is empty. */
   id: string;
+  traceparent: string;
 }
 
 /** The relay sends rows in the order in which they were inserted and committed. */
@@ -28,7 +28,7 @@ export async function addToOutbox(tx: Queries, records: Outgoing[]): Promise<voi
   });
   await tx.query(
     `insert into caseline.outbox (id, topic, key, traceparent, payload)
-     select id, topic, key, traceparent, substring($2::bytea from start for length)
+     select id, topic, key, coalesce(traceparent, ''), substring($2::bytea from start for length)
      from jsonb_to_recordset($1::jsonb)
        as record (id uuid, topic text, key text, traceparent text, start int, length int)`,
     [JSON.stringify(rows), Buffer.concat(records.map((record) => record.payload))],
@@ -41,7 +41,7 @@ export async function readOutbox(db: Queries, topic: string, limit: number): Pro
     'select seq::text, id, topic, key, payload, traceparent from caseline.outbox where topic = $1 order by outbox.seq limit $2',
     [topic, limit],
   );
-  return rows.map((row) => ({ ...row, payload: Buffer.from(row.payload), traceparent: row.traceparent ?? undefined }));
+  return rows.map((row) => ({ ...row, payload: Buffer.from(row.payload) }));
 }
 
 export async function deleteFromOutbox(db: Queries, seqs: string[]): Promise<void> {

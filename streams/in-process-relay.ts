@@ -39,7 +39,7 @@ export function openOutboxFeed(store: Store, source: Source, log: Logger): Reade
             offset: seq,
             key: Buffer.from(key),
             value: payload,
-            headers: { id: Buffer.from(id), ...(traceparent && { traceparent: Buffer.from(traceparent) }) },
+            headers: { id: Buffer.from(id), traceparent: Buffer.from(traceparent) },
           }),
         ),
       );

@@ -59,7 +59,7 @@ export class Sender {
 const recordOf = ({ id, key, payload, traceparent }: OutboxRow) => ({
   key,
   value: payload,
-  headers: { id, ...(traceparent && { traceparent }) },
+  headers: { id, traceparent },
 });
 
 const fixes: Record<string, string> = {

@@ -208,7 +208,8 @@ create table caseline.outbox (
   topic text not null,
   key text not null,
   payload bytea not null,
-  traceparent text,
+  -- Of a null, Debezium would make a header without a value, which some clients cannot pass on.
+  traceparent text not null default '',
   constraint outbox_row_fits_in_kafka check (octet_length(key) + octet_length(payload) <= 921600)
 );
 

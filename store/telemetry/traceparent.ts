@@ -23,4 +23,4 @@ export const formatTraceparent = ({ traceId, spanId, traceFlags }: SpanContext):
 export const traceIdOf = ({ traceparent }: Spanned): string | undefined => parseTraceparent(traceparent)?.traceId;
 
 export const traceparentIn = ({ headers }: { headers: Record<string, Buffer> }): string | undefined =>
-  headers.traceparent?.toString('latin1', 0, 256);
+  headers.traceparent?.toString('latin1', 0, 256) || undefined;

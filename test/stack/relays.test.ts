@@ -185,12 +185,10 @@ describeOnStack('the relays', () => {
     await sendOwed(ns.db, ns.kafka, loop, await resendOutbox(ns.db));
 
     const records = await readWholeTopic(ns.kafka, topic);
-    // For a row without a trace Debezium writes a header with no value, which kafkajs cannot.
-    const withValues = (headers) => Object.entries(headers).filter(([, value]) => value !== null);
     for (const n of keys.keys()) {
       const [debezium, ...poller] = records
         .filter(({ value }) => value[2] === n)
-        .map(({ partition, key, value, headers }) => ({ partition, key, value, headers: withValues(headers) }));
+        .map(({ partition, key, value, headers }) => ({ partition, key, value, headers }));
       expect(poller).toEqual([debezium]);
     }
   });
