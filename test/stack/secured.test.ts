@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
+import kafkajs from 'kafkajs';
 import { pino } from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
 import { projectOf } from '../../cli/project.js';
@@ -12,11 +13,13 @@ import { jarsFolder } from '../../cli/stack/jars.js';
 import { choosePorts } from '../../cli/stack/ports.js';
 import { requirePrerequisites } from '../../cli/stack/prerequisites.js';
 import { Server } from '../../cli/stack/server.js';
-import { prepareKafka } from '../../cli/stack/servers/kafka.js';
+import { newClusterId, prepareKafka } from '../../cli/stack/servers/kafka.js';
 import { ensureTopics } from '../../streams/kafka/topic-admin.js';
+import { model } from '../engine/model-builder.js';
 import { temporaryFolder } from '../support/folders.js';
-import { bareNamespace } from '../support/on-stack.js';
+import { bareNamespace, counting, freshNamespace } from '../support/on-stack.js';
 import { describeOnStack, stackSettings } from '../support/stack.js';
+import { withAdmin } from '../support/topics.js';
 import { until } from '../support/until.js';
 
 function selfSigned() {
@@ -40,7 +43,8 @@ async function startSecuredBroker({ key, cert }) {
   const { signal } = new AbortController();
   const { java } = await requirePrerequisites();
   const site = { folder, logFile: join(folder, 'log'), tuning: 'quick-start', signal, java, jars: jarsFolder() };
-  const spec = await prepareKafka(site, ports);
+  const node = { id: 1, brokerPort: ports.broker, controllerPort: ports.controller };
+  const spec = await prepareKafka(site, node, { id: newClusterId(), nodes: [node] });
   const advertised = `PLAINTEXT://${spec.address},SASL_SSL://127.0.0.1:${ports.secured}`;
   appendFileSync(join(folder, 'keystore.pem'), key + cert);
   appendFileSync(
@@ -50,33 +54,71 @@ async function startSecuredBroker({ key, cert }) {
      listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL
      ssl.keystore.type=PEM
      ssl.keystore.location=keystore.pem
+     authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
+     super.users=User:ANONYMOUS
      sasl.enabled.mechanisms=PLAIN
      listener.name.sasl_ssl.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_app="right";`,
   );
   const server = new Server(spec, signal, () => {});
   onTestFinished(() => server.kill());
   await server.start();
-  return `127.0.0.1:${ports.secured}`;
+  return { asAdmin: spec.address, asApp: `127.0.0.1:${ports.secured}` };
+}
+
+/** What an administrator does with the lines of `setup --print acls`. */
+function aclsIn(commands: string, principal: string) {
+  const { AclResourceTypes, AclOperationTypes, AclPermissionTypes, ResourcePatternTypes } = kafkajs;
+  return commands
+    .trim()
+    .split('\n')
+    .flatMap((line) =>
+      [...line.matchAll(/--(topic|group) (\S+)/g)].map(([, type, resourceName]) => ({
+        resourceType: AclResourceTypes[type.toUpperCase()],
+        resourceName,
+        resourcePatternType: ResourcePatternTypes.LITERAL,
+        principal,
+        host: '*',
+        operation: AclOperationTypes[line.match(/--operation (\w+)/)[1].toUpperCase()],
+        permissionType: AclPermissionTypes.ALLOW,
+      })),
+    );
 }
 
 describeOnStack('secured servers', () => {
-  test('Kafka with TLS and SASL', async () => {
+  test('Kafka with TLS, SASL and only the ACLs that setup prints', async () => {
     const identity = selfSigned();
-    const env = {
-      CASELINE_KAFKA_BROKERS: await startSecuredBroker(identity),
+    const { asAdmin, asApp } = await startSecuredBroker(identity);
+    const app = {
+      CASELINE_KAFKA_BROKERS: asApp,
       CASELINE_KAFKA_CA_FILE: identity.certFile,
       CASELINE_KAFKA_SASL_MECHANISM: 'plain',
       CASELINE_KAFKA_USERNAME: 'app',
       CASELINE_KAFKA_PASSWORD: 'right',
     };
+    const ns = await freshNamespace({
+      CASELINE_KAFKA_BROKERS: asAdmin,
+      CASELINE_RELAY: 'poller',
+      CASELINE_PARTITIONS: '1',
+    });
+    const forbidden = await ns.cli(['doctor'], app);
+    expect(forbidden.output).toContain('TOPIC_FORBIDDEN');
+    expect(forbidden.output).not.toContain('TOPICS_LOST');
+
+    const { stdout } = await ns.cli(['setup', '--print', 'acls']);
+    await withAdmin(ns.kafka, (admin) => admin.createAcls({ acl: aclsIn(stdout, 'User:app') }));
+
+    const { api } = await ns.serve(undefined, app);
+    await api.deploy(model('job').serviceTask('work', counting).end());
+    expect(await api.run('job')).toMatchObject({ status: 'completed' });
+    expect(await ns.cli(['doctor'], app)).toMatchObject({ code: 0, stdout: expect.stringContaining('is healthy') });
+
     const makeTopic = async (changes) =>
       ensureTopics(
-        (await siteWith({ ...env, ...changes })).brokered.kafka,
+        (await siteWith({ ...app, ...changes })).brokered.kafka,
         [{ name: 't', partitions: 1, config: {} }],
         {},
       );
-
-    await until(() => makeTopic({}).catch(() => false));
+    await expect(makeTopic({})).rejects.toThrow(/Kafka refused.*setup --print/);
     await expect(makeTopic({ CASELINE_KAFKA_PASSWORD: 'wrong' })).rejects.toThrow(
       /authentication failed.*CASELINE_KAFKA_/,
     );

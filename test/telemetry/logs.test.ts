@@ -90,6 +90,6 @@ test("while no traces are exported, a caller's header is stored nowhere", async 
   const found = await api.post('/v1/cases', { type: 'plain' }, { ...waiting, ...newTrace().headers });
 
   expect(found.dossier).toEqual({ traceparent: null });
-  const stored = 'select traceparent from caseline.tasks union select nullif(traceparent, '') from caseline.outbox';
+  const stored = `select traceparent from caseline.tasks union select nullif(traceparent, '') from caseline.outbox`;
   expect(await store.db.query(stored)).toEqual([{ traceparent: null }]);
 });
