@@ -11,7 +11,7 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical }
             exp_annotations:
-              summary: 'No process with the role api or processor is being scraped.'
+              summary: "No process with the role api or processor is being scraped."
   - interval: 1m
     input_series:
       - series: caseline_ready{namespace="a"}
@@ -30,7 +30,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, severity: critical }
             exp_annotations:
-              summary: 'No case can run in a.'
+              summary: "No case can run in a."
   - interval: 1m
     input_series:
       - series: caseline_ready{namespace="a", instance="1"}
@@ -72,7 +72,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, code: CHECK_FAILED, severity: warning }
             exp_annotations:
-              summary: 'A part of a cannot be looked at: CHECK_FAILED.'
+              summary: "A part of a cannot be looked at: CHECK_FAILED."
   - interval: 1m
     input_series:
       - series: caseline_finding{namespace="a", code="CHECK_FAILED"}
@@ -91,7 +91,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, code: SLOT_LOST, severity: critical }
             exp_annotations:
-              summary: 'a must be repaired: SLOT_LOST.'
+              summary: "a must be repaired: SLOT_LOST."
   - interval: 1m
     input_series:
       - series: caseline_finding{namespace="a", code="PAUSED"}
@@ -110,7 +110,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, severity: warning }
             exp_annotations:
-              summary: 'The relay of a is over 90 seconds behind.'
+              summary: "The relay of a is over 90 seconds behind."
   - interval: 1m
     input_series:
       - series: caseline_relay_delay_seconds{namespace="a"}
@@ -129,7 +129,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, severity: warning }
             exp_annotations:
-              summary: 'The slot of a holds over 1 GiB of PostgreSQL''s log.'
+              summary: "The slot of a holds over 1 GiB of PostgreSQL's log."
   - interval: 1m
     input_series:
       - series: caseline_slot_retained_bytes{namespace="a"}
@@ -150,7 +150,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, group: a.lists, severity: critical }
             exp_annotations:
-              summary: 'Records wait for a.lists, which has no member.'
+              summary: "Records wait for a.lists, which has no member."
   - interval: 1m
     input_series:
       - series: caseline_consumer_lag_records{namespace="a", group="a.lists", lane="normal"}
@@ -175,7 +175,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, group: a.lists, severity: warning }
             exp_annotations:
-              summary: 'a.lists is 10,000 records or more behind.'
+              summary: "a.lists is 10,000 records or more behind."
   - interval: 1m
     input_series:
       - series: caseline_consumer_lag_records{namespace="a", group="a.lists", lane="bulk"}
@@ -198,7 +198,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, severity: warning }
             exp_annotations:
-              summary: 'Commands in a take over 5 seconds to reach a processor.'
+              summary: "Commands in a take over 5 seconds to reach a processor."
   - interval: 1m
     input_series:
       - series: caseline_commit_to_consume_seconds_bucket{namespace="a", group="a.processor", lane="normal", le="5"}
@@ -221,7 +221,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, severity: warning }
             exp_annotations:
-              summary: 'Timers in a are over a minute late.'
+              summary: "Timers in a are over a minute late."
   - interval: 1m
     input_series:
       - series: caseline_timer_delay_seconds{namespace="a"}
@@ -240,7 +240,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, severity: warning }
             exp_annotations:
-              summary: 'A timer start event in a cannot start its case.'
+              summary: "A timer start event in a cannot start its case."
   - interval: 1m
     input_series:
       - series: caseline_finding{namespace="a", code="PAUSED"}
@@ -258,7 +258,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, severity: warning }
             exp_annotations:
-              summary: 'Cases in a have stopped at incidents.'
+              summary: "Cases in a have stopped at incidents."
   - interval: 1m
     input_series:
       - series: caseline_incidents_open{namespace="a"}
@@ -277,7 +277,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, severity: warning }
             exp_annotations:
-              summary: 'Records in a have been set aside.'
+              summary: "Records in a have been set aside."
   - interval: 1m
     input_series:
       - series: caseline_dead_letters_open{namespace="a"}
@@ -296,7 +296,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, severity: warning }
             exp_annotations:
-              summary: 'Tasks in a have no handler.'
+              summary: "Tasks in a have no handler."
   - interval: 1m
     input_series:
       - series: caseline_tasks_unserved{namespace="a"}
@@ -315,7 +315,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, holder: person, severity: warning }
             exp_annotations:
-              summary: 'A person has held a case of a for over an hour.'
+              summary: "A person has held a case of a for over an hour."
   - interval: 1m
     input_series:
       - series: caseline_lock_age_seconds{namespace="a", holder="reply"}
@@ -359,7 +359,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, severity: critical }
             exp_annotations:
-              summary: 'Over 5% of the requests to a fail.'
+              summary: "Over 5% of the requests to a fail."
   - interval: 1m
     input_series:
       - series: caseline_http_requests_total{namespace="a", status="5xx"}
@@ -380,7 +380,7 @@ tests:
         exp_alerts:
           - exp_labels: { namespace: a, severity: warning }
             exp_annotations:
-              summary: 'The outbox of a has not been pruned for over 6 hours.'
+              summary: "The outbox of a has not been pruned for over 6 hours."
   - interval: 1m
     input_series:
       - series: caseline_pruning_delay_seconds{namespace="a"}
