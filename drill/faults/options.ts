@@ -17,7 +17,7 @@ export interface Options {
 
 const flags = {
   cases: { type: 'string', default: '100000' },
-  rate: { type: 'string', default: '75' },
+  rate: { type: 'string', default: '50' },
   faults: { type: 'string', default: '50' },
   seed: { type: 'string' },
   relay: { type: 'string', default: 'debezium' },

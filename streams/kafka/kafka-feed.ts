@@ -1,4 +1,4 @@
-import type { Batch, Consumer, IHeaders, TopicPartitionOffset } from 'kafkajs';
+import type { Batch, Consumer, IHeaders } from 'kafkajs';
 import type { Logger } from 'pino';
 import type { Lane } from '../../schemas/records.generated.js';
 import type { Queries } from '../../store/database/database.js';
@@ -8,13 +8,13 @@ import type { Delivery, Reader, Source } from '../feed.js';
 import { pause } from '../service.js';
 import { Wakeup } from '../wakeup.js';
 import { errorTypeOf, type KafkaClient } from './client.js';
+import { GroupPosition, nameOf } from './group-position.js';
 import { bytesOf, type FetchedRecord } from './record-batches.js';
 import { findStartingPoint } from './starting-point.js';
 
 const fetchBytesPerPartition = 256 * 1024;
 /** A partition is not fetched while this much of it waits here, so memory does not grow with the lag. */
 const pauseAtBytes = fetchBytesPerPartition;
-const commitEveryMs = 100;
 const rejoinAfterMs = 1000;
 const warnEveryMs = 60_000;
 
@@ -41,14 +41,13 @@ export class KafkaFeed implements Reader {
   readonly #backlog = new Backlog();
   readonly #arrivals = new Wakeup();
   readonly #closing = new AbortController();
+  readonly #position: GroupPosition;
   readonly #membership: Promise<void>;
   #consumer: Consumer | undefined;
   #start: StartingPoint | undefined;
   #trouble: string | undefined = 'it has not joined yet.';
-  /** The partitions that were fetched since the last rebalance. Only these are ours to commit. */
+  /** The partitions that were fetched since the last rebalance. */
   #partitions = new Map<string, { bytes: number; resume?: () => void }>();
-  #uncommitted = new Map<string, TopicPartitionOffset>();
-  #committing: Promise<void> | undefined;
 
   constructor(kafka: KafkaClient, db: Queries, source: Source, sessionTimeoutMs: number, log: Logger) {
     this.#kafka = kafka;
@@ -56,6 +55,8 @@ export class KafkaFeed implements Reader {
     this.#source = source;
     this.#sessionTimeoutMs = sessionTimeoutMs;
     this.#log = log.child({ group: source.group });
+    const loop = { log: this.#log, signal: this.#closing.signal };
+    this.#position = new GroupPosition(loop, (offsets) => this.#consumer?.commitOffsets(offsets));
     this.#membership = this.#stayInGroup();
   }
 
@@ -76,13 +77,8 @@ export class KafkaFeed implements Reader {
     return deliveries;
   }
 
-  /** Does not wait for the broker: an offset that is never committed only causes repeats. */
   async acknowledge(deliveries: Delivery[]): Promise<void> {
-    for (const [name, { topic, partition, offset }] of new Map(deliveries.map((each) => [nameOf(each), each]))) {
-      if (this.#partitions.has(name))
-        this.#uncommitted.set(name, { topic, partition, offset: `${BigInt(offset) + 1n}` });
-    }
-    if (this.#uncommitted.size > 0) this.#committing ??= this.#commit();
+    this.#position.done(deliveries);
   }
 
   notReady(): string | undefined {
@@ -114,7 +110,7 @@ export class KafkaFeed implements Reader {
       });
       try {
         await this.#consumeUntilClosed(consumer);
-        await this.#committing;
+        await this.#position.committed();
       } catch (error) {
         const known = troubles[errorTypeOf(error) ?? ''];
         this.#trouble = known ?? 'Kafka cannot be reached, or refuses.';
@@ -148,6 +144,11 @@ export class KafkaFeed implements Reader {
       this.#log.info({ partitions: payload.memberAssignment }, 'Joined the group.');
     });
 
+    // kafkajs keeps a fetch from `eachBatch` if it holds only transactions' markers and aborted records.
+    consumer.on(consumer.events.END_BATCH_PROCESS, ({ payload }) => {
+      if (payload.batchSize === 0) this.#position.fetched(payload, BigInt(payload.lastOffset) + 1n);
+    });
+
     this.#consumer = consumer;
     this.#start ??= await findStartingPoint(this.#kafka, this.#db, this.#source);
     await consumer.connect();
@@ -164,7 +165,8 @@ export class KafkaFeed implements Reader {
     if (crash) throw crash;
   }
 
-  #receive({ topic, partition, messages, highWatermark }: Batch, pausePartition: () => () => void): void {
+  #receive(batch: Batch, pausePartition: () => () => void): void {
+    const { topic, partition, messages, highWatermark } = batch;
     const lane: Lane = topic === this.#source.lanes.bulk?.name ? 'bulk' : 'normal';
     const deliveries = (messages as FetchedRecord[]).map(({ offset, timestamp, key, headers, value, unreadable }) => ({
       lane,
@@ -183,6 +185,7 @@ export class KafkaFeed implements Reader {
     this.#partitions.set(name, state);
     for (const delivery of deliveries) state.bytes += bytesOf(delivery);
     if (state.bytes >= pauseAtBytes) state.resume = pausePartition();
+    this.#position.fetched(batch, BigInt(batch.lastOffset()) + 1n, deliveries.at(-1));
     this.#backlog.add(lane, partition, deliveries);
     this.#arrivals.notify();
   }
@@ -194,8 +197,7 @@ export class KafkaFeed implements Reader {
     // A later record at an earlier offset, or an earlier end, means that the topic was made anew.
     if (timestamp > this.#start.settledAt.getTime() || BigInt(end) < BigInt(first)) return false;
     this.#consumer?.seek({ topic, partition, offset: first });
-    this.#uncommitted.set(nameOf({ topic, partition }), { topic, partition, offset: first });
-    this.#committing ??= this.#commit();
+    this.#position.fetched({ topic, partition }, BigInt(first));
     return true;
   }
 
@@ -203,29 +205,10 @@ export class KafkaFeed implements Reader {
   #forgetPartitions(): void {
     if (this.#consumer) for (const { resume } of this.#partitions.values()) resume?.();
     this.#partitions = new Map();
-    this.#uncommitted = new Map();
+    this.#position.forget();
     this.#backlog.clear();
   }
-
-  /** A failed commit is tried again: on a quiet partition no later one would follow, and retention waits for it. */
-  async #commit(): Promise<void> {
-    do {
-      const waiting = this.#uncommitted;
-      const offsets = new Map(waiting);
-      waiting.clear();
-      await this.#consumer?.commitOffsets([...offsets.values()]).catch((error: Error) => {
-        this.#log.debug(`Offsets were not committed: ${error.message}`);
-        if (this.#closing.signal.aborted) return;
-        // After a rebalance nobody looks at this map again.
-        for (const [name, offset] of offsets) if (!waiting.has(name)) waiting.set(name, offset);
-      });
-      await pause(commitEveryMs, this.#closing.signal);
-    } while (this.#uncommitted.size > 0);
-    this.#committing = undefined;
-  }
 }
-
-const nameOf = ({ topic, partition }: Pick<Delivery, 'topic' | 'partition'>): string => `${topic} ${partition}`;
 
 function lastOfEach(headers: IHeaders = {}): Delivery['headers'] {
   const last = Object.entries(headers).map(([name, values]) => [name, Array.isArray(values) ? values.at(-1) : values]);

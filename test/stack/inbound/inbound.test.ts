@@ -10,7 +10,7 @@ import { extensions, model, tag } from '../../engine/model-builder.js';
 import { Namespace } from '../../support/namespace.js';
 import { testWithPython } from '../../support/python.js';
 import { describeOnStack, stackSettings } from '../../support/stack.js';
-import { send, untilGroupHas, withAdmin } from '../../support/topics.js';
+import { lagOf, send, untilGroupHas, withAdmin } from '../../support/topics.js';
 import { until } from '../../support/until.js';
 import { produceInJava, produceInLibrdkafka, type Step } from './producers.js';
 
@@ -156,6 +156,8 @@ describeOnStack('inbound records', () => {
     await expectHeard(key, ['committed', 'committed after an abort']);
     expect(await casesWith(`${name}-aborted`)).toEqual([]);
     expect(await deadLetters()).toEqual([]);
+    // The last offset holds the marker of a commit, which is no record.
+    await until(async () => (await lagOf(ns.kafka, inbound, inbound)) === 0);
   }
 
   test("Kafka's Java producer starts and advances cases in every codec, but not in an aborted transaction", () =>
