@@ -34,11 +34,15 @@ export interface Trend extends Pick<Measure, 'name' | 'unit'> {
 
 export const MiB = 2 ** 20;
 
-const ofProcess: Measure[] = [
+const bytesIn = ({ tables }: Sample): number => Object.values(tables).reduce((sum, { bytes }) => sum + bytes, 0);
+
+const ofWhole: Measure[] = [
   { name: 'heap', unit: 'bytes', of: ({ heapBytes }) => heapBytes, share: 0.05, noise: 0 },
   { name: 'resident memory', unit: 'bytes', of: ({ residentBytes }) => residentBytes, share: 0.15, noise: 0 },
   { name: 'slot lag', unit: 'bytes', of: ({ slotLagBytes }) => slotLagBytes, share: 0.2, noise: 16 * MiB },
   { name: 'WAL kept', unit: 'bytes', of: ({ slotKeptBytes }) => slotKeptBytes, share: 0.2, noise: 32 * MiB },
+  // A slow leak hides in each table's allowance, but not in this one.
+  { name: 'all tables', unit: 'bytes', of: bytesIn, share: 0.05, noise: MiB },
 ];
 
 const ofTable = (name: string): Measure[] => [
@@ -53,7 +57,7 @@ export function trendsOf(samples: Sample[]): Trend[] {
     samples.filter(({ seconds }) => Math.ceil((3 * seconds) / (last?.seconds ?? 0)) === index);
   const [middle, end] = [third(2), third(3)];
   if (!last || middle.length < 2 || end.length < 2) throw new Error('There are too few samples to judge by.');
-  return [...ofProcess, ...Object.keys(last.tables).flatMap(ofTable)].map(({ name, unit, of, share, noise }) => {
+  return [...ofWhole, ...Object.keys(last.tables).flatMap(ofTable)].map(({ name, unit, of, share, noise }) => {
     const [before, after] = [Math.max(...middle.map(of)), Math.max(...end.map(of))];
     return { name, unit, before, after, allowed: before * (1 + share) + noise };
   });

@@ -2,6 +2,7 @@ import { DatabaseUnavailable } from '../../store/database/errors.js';
 import { newId } from '../../store/ids.js';
 import { addInboxSpan } from '../../store/retention/inbox-spans.js';
 import { type Pass, type Pruner, prunersOf, rhythmOf } from '../../store/retention/pruners.js';
+import { renewSearchIndexes } from '../../store/retention/search-indexes.js';
 import { isPruningHeld } from '../../store/retention/state.js';
 import { giveUpTurn, noteFinished, takeTurn } from '../../store/retention/turn.js';
 import type { Store } from '../../store/store.js';
@@ -12,6 +13,7 @@ import { watchTopics } from './watcher.js';
 
 const [shortestPauseMs, longestPauseMs] = [250, 30_000];
 const shortestTurnMs = 10_000;
+const HOUR_MS = 3_600_000;
 /** Of one connection's time, while there is much to prune. */
 const share = 0.5;
 
@@ -19,7 +21,7 @@ const share = 0.5;
 export async function runPruner(store: Store, loop: Loop, bindings: Binding[], kafka?: KafkaClient): Promise<void> {
   const { db, policy } = store;
   const process = newId();
-  const pruners = prunersOf(store, Math.max(0, ...bindings.map(({ window }) => window.hours * 3_600_000)));
+  const pruners = prunersOf(store, Math.max(0, ...bindings.map(({ window }) => window.hours * HOUR_MS)));
   const pauseMs = Math.max(
     shortestPauseMs,
     Math.min(rhythmOf(policy.retention.topicMs, longestPauseMs), ...pruners.map(({ everyMs }) => everyMs)),
@@ -55,9 +57,17 @@ export async function runPruner(store: Store, loop: Loop, bindings: Binding[], k
     return 'done';
   }
 
-  // Apart, so that an outage of Kafka holds up only what depends on it.
+  async function reindex(): Promise<'done'> {
+    if (await myTurn()) for (const schema of [db, store.lists]) await renewSearchIndexes(schema, loop.signal);
+    return 'done';
+  }
+
+  // Apart, so that an outage of Kafka, or a long transaction, holds up only what depends on it.
   const rounds = [prune, partition, ...(kafka ? [() => watch(kafka)] : [])];
-  await Promise.all(rounds.map((round) => repeat(loop, pauseMs, round)));
+  await Promise.all([
+    ...rounds.map((round) => repeat(loop, pauseMs, round)),
+    repeat(loop, Math.max(pauseMs, rhythmOf(policy.retention.requestMs, HOUR_MS)), reindex),
+  ]);
   await giveUpTurn(db, process).catch(() => {}); // Otherwise it runs out.
 }
 
