@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import kafkajs, { type Kafka, type SASLOptions } from 'kafkajs';
 import type { Logger } from 'pino';
 import { registerCodecs } from './compression.js';
+import { revealGroupRefusals } from './group-refusals.js';
 import { takeOverReading } from './record-batches.js';
 import { giveUpOnSilentBrokers, withoutSilent } from './silent-brokers.js';
 
@@ -40,6 +41,7 @@ export function errorTypeOf(error: unknown): string | undefined {
 registerCodecs();
 takeOverReading();
 giveUpOnSilentBrokers();
+revealGroupRefusals();
 
 interface RequestQueue {
   pending: unknown[];

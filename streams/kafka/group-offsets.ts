@@ -1,5 +1,6 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Admin } from 'kafkajs';
-import type { KafkaClient } from './client.js';
+import { errorTypeOf, type KafkaClient } from './client.js';
 
 export interface PartitionOffsets {
   topic: string;
@@ -39,7 +40,7 @@ export async function readGroupOffsets(
   topics: string[],
 ): Promise<PartitionOffsets[]> {
   // Before the ends, so that an offset beyond its end always means that Kafka has lost records.
-  const commits = group === undefined ? [] : await admin.fetchOffsets({ groupId: group });
+  const commits = group === undefined ? [] : await commitsOf(admin, group);
   const found: PartitionOffsets[] = [];
   for (const topic of topics) {
     const ofTopic = commits.find((each) => each.topic === topic)?.partitions ?? [];
@@ -49,4 +50,19 @@ export async function readGroupOffsets(
     }
   }
   return found.sort((one, other) => one.topic.localeCompare(other.topic) || one.partition - other.partition);
+}
+
+const whileMoving = ['NOT_COORDINATOR_FOR_GROUP', 'GROUP_LOAD_IN_PROGRESS'];
+const [mostTries, betweenTriesMs] = [12, 250];
+
+/** A group's coordinator moves with each broker that is restarted, and on a new cluster is only just being chosen. */
+async function commitsOf(admin: Admin, groupId: string): ReturnType<Admin['fetchOffsets']> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await admin.fetchOffsets({ groupId });
+    } catch (error) {
+      if (tries === mostTries || !whileMoving.includes(errorTypeOf(error) ?? '')) throw error;
+      await setTimeout(betweenTriesMs);
+    }
+  }
 }

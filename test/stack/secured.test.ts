@@ -100,13 +100,17 @@ describeOnStack('secured servers', () => {
       CASELINE_RELAY: 'poller',
       CASELINE_PARTITIONS: '1',
     });
+    const acls = aclsIn((await ns.cli(['setup', '--print', 'acls'])).stdout, 'User:app');
+    const grant = (type) =>
+      withAdmin(ns.kafka, (admin) => admin.createAcls({ acl: acls.filter((acl) => acl.resourceType === type) }));
+    expect((await ns.cli(['doctor'], app)).output).toContain('Group authorization failed');
+
+    await grant(kafkajs.AclResourceTypes.GROUP);
     const forbidden = await ns.cli(['doctor'], app);
     expect(forbidden.output).toContain('TOPIC_FORBIDDEN');
     expect(forbidden.output).not.toContain('TOPICS_LOST');
 
-    const { stdout } = await ns.cli(['setup', '--print', 'acls']);
-    await withAdmin(ns.kafka, (admin) => admin.createAcls({ acl: aclsIn(stdout, 'User:app') }));
-
+    await grant(kafkajs.AclResourceTypes.TOPIC);
     const { api } = await ns.serve(undefined, app);
     await api.deploy(model('job').serviceTask('work', counting).end());
     expect(await api.run('job')).toMatchObject({ status: 'completed' });
