@@ -7,7 +7,7 @@ import { refusalRecord } from './audit/request-audit.js';
 import { Strangers } from './audit/strangers.js';
 import { needOf } from './needs.js';
 import { metricsRoute } from './routes/monitoring.js';
-import { notReady, notStarted, probeRoutes, type Readiness } from './routes/probes.js';
+import { type Absence, absences, notReady, probeRoutes, type Readiness } from './routes/probes.js';
 import { passes } from './sign-in.js';
 import type { Pass } from './tokens/pass.types.js';
 import { bearerOf, passIssuer, tokenOf, type WaysIn } from './tokens/passes.js';
@@ -24,8 +24,9 @@ export interface FrontOptions {
 }
 
 interface Behind extends WaysIn {
-  /** Absent until the tenant has started. */
+  /** Absent while the tenant is not running. */
   server(): FastifyInstance | undefined;
+  absence(): Absence | undefined;
 }
 
 /**
@@ -89,8 +90,12 @@ function handOver(
     const pass = isScrape(request) ? undefined : await passOf(request);
     // Only its tenant can tell a key from a made-up one, and a probe checks nothing. So the process answers that.
     if (!pass || ('key' in pass && needOf(request).right === 'none')) return;
-    const server = byNamespace.get(pass.namespace)?.server();
-    if (!server) throw notReady([notStarted]);
+    const tenant = byNamespace.get(pass.namespace);
+    const server = tenant?.server();
+    if (!server) {
+      const code = tenant?.absence() ?? 'NOT_STARTED';
+      throw notReady([{ code, ...absences[code] }]);
+    }
     passes.set(request.raw, pass);
     server.routing(request.raw, reply.hijack().raw);
   });

@@ -29,14 +29,17 @@ export function openStore(site: Site, signal: AbortSignal, hook?: EquippedHook):
 /** Writes nothing, and waits for no server that is down. */
 export async function openStoreToRead(site: Site, hook?: EquippedHook): Promise<Store> {
   const { db, topology, brokered } = site;
-  const notSetUp = (reason: string) =>
-    new UsageError(`Namespace "${db.namespace}" is not set up: ${reason}. Run "caseline setup" for this project.`);
+  const notSetUp = (reason: string, otherwise = '') =>
+    new UsageError(
+      `Namespace "${db.namespace}" is not set up: ${reason}. Run "caseline setup" for this project${otherwise}.`,
+    );
 
   const missing = await missingSetup(db, topology);
   if (missing) throw notSetUp(missing);
   await demandSameKindOfRelay(site);
   const codec = await Codec.open(brokered?.registry ?? new SchemaTable(db), topology.topics).catch((error) => {
-    throw error instanceof SchemaNotRegistered ? notSetUp(error.message) : error;
+    if (!(error instanceof SchemaNotRegistered)) throw error;
+    throw notSetUp(error.message, brokered && ', or "caseline recover" if the registry has lost it');
   });
   return {
     db,

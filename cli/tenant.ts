@@ -1,4 +1,5 @@
 import type { FastifyInstance } from 'fastify';
+import type { Absence } from '../api/routes/probes.js';
 import type { Store } from '../store/store.js';
 import { pause } from '../streams/service.js';
 import type { Role } from './choices.js';
@@ -22,16 +23,22 @@ export class Tenant {
   #running?: Running;
   #store?: Store;
   #lastHalt: string | null = null;
+  #isHalted = false;
 
   constructor(site: Site, roles: readonly Role[], pools: readonly string[]) {
     this.site = site;
     this.#roles = roles;
     this.#pools = pools;
-    this.monitor = new Monitor(site, roles, () => this.#running?.unread());
+    this.monitor = new Monitor(site, roles, () => ({ absence: this.absence, unread: this.#running?.unread() ?? [] }));
   }
 
   get server(): FastifyInstance | undefined {
     return this.#running?.server;
+  }
+
+  get absence(): Absence | undefined {
+    if (this.#running) return undefined;
+    return this.#isHalted ? 'HALTED' : 'NOT_STARTED';
   }
 
   get store(): Store | undefined {
@@ -69,8 +76,10 @@ export class Tenant {
       this.site.log.error(`The namespace is halted. ${reason}`);
       const running = this.#running;
       this.#running = undefined;
+      this.#isHalted = true;
       await running?.stop();
       await untilHaltEnds(this.site, signal);
+      this.#isHalted = false;
       if (signal.aborted) return;
       await this.#attempt(signal).then(
         () => this.site.log.info('The namespace goes on.'),

@@ -36,7 +36,11 @@ export async function serveTenants(sites: Site[], { roles, pools, log, signal }:
     metrics: { token: METRICS_TOKEN, scrape: () => scrapeAll(tenants) },
     trustedProxies: TRUSTED_PROXIES,
     tenants: hasApi
-      ? tenants.map((tenant) => ({ ...waysInOf(tenant.site.settings), server: () => tenant.server }))
+      ? tenants.map((tenant) => ({
+          ...waysInOf(tenant.site.settings),
+          server: () => tenant.server,
+          absence: () => tenant.absence,
+        }))
       : undefined,
   });
   // The port comes first: a process that cannot have it should not disturb the consumer groups.

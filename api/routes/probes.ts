@@ -13,11 +13,15 @@ export type Scope = Static<typeof Scope>;
 /** Why a case cannot run just now. */
 export type Readiness = (scope: Scope) => Promise<Finding[]>;
 
-export const notStarted = {
-  code: 'NOT_STARTED',
-  summary: 'The namespace has not started.',
-  fix: "Wait, or see the process's log.",
+/** Why a process does not run a namespace. */
+export const absences = {
+  NOT_STARTED: { summary: 'The namespace has not started.', fix: "Wait, or see the process's log." },
+  HALTED: {
+    summary: 'The namespace is halted for a repair.',
+    fix: 'Wait for "caseline recover" to end. If none is running, run it.',
+  },
 };
+export type Absence = keyof typeof absences;
 
 /** Anyone may read it, so it leaves out the details, which hold addresses and names. */
 export function notReady(findings: Pick<Finding, 'code' | 'summary' | 'fix'>[]): Refusal {

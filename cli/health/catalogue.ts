@@ -1,4 +1,4 @@
-import { notStarted } from '../../api/routes/probes.js';
+import { absences } from '../../api/routes/probes.js';
 import type { Finding, Severity } from '../../store/health/report.js';
 
 const recover = 'Run "caseline recover".';
@@ -23,17 +23,18 @@ export const catalogue = {
   SLOT_LOST: outage("Debezium's replication slot is lost.", recover),
   CONNECTOR_BROKEN: outage(
     "Debezium's connector has failed or is gone.",
-    'Mend the cause: a processor restarts a failed connector. If it stays broken, run "caseline recover".',
+    'If it is gone, or keeps failing though a processor restarts it, run "caseline recover".',
   ),
   CONNECTOR_HELD: outage(
     "Debezium's connector has been paused or stopped.",
-    'Resume it in Kafka Connect: PUT /connectors/NAMESPACE/resume.',
+    'Resume it in Kafka Connect, where it has the name of the namespace.',
   ),
   RELAY_STALLED: outage(
     'The outbox is not being relayed.',
     'See to Kafka, and under Debezium to Kafka Connect. Nothing is lost meanwhile.',
   ),
-  NOT_STARTED: outage(notStarted.summary, notStarted.fix),
+  HALTED: outage(absences.HALTED.summary, absences.HALTED.fix),
+  NOT_STARTED: outage(absences.NOT_STARTED.summary, absences.NOT_STARTED.fix),
   GROUP_NOT_JOINED: outage('This process is not reading.', "Wait, or see the process's log."),
   NO_PROCESSOR: outage('No processor is running.', 'Start "caseline serve" with the role "processor".'),
 
@@ -46,6 +47,7 @@ export const catalogue = {
     "The lists' database cannot be reached.",
     'See that it runs, and check CASELINE_LISTS_DATABASE_URL.',
   ),
+  LISTS_NOT_SET_UP: fault('The lists are not set up for this release.', 'Run "caseline setup".'),
   TOPIC_FORBIDDEN: fault('Caseline has no right to a topic.', 'Apply "caseline setup --print acls".'),
   NO_CONSUMER: fault(
     'Records wait for a group that has no member.',

@@ -1,3 +1,4 @@
+import type { Absence } from '../../api/routes/probes.js';
 import type { ConnectorState } from '../../connectors/index.js';
 import type { RelayFacts } from '../../store/health/relay.js';
 import type { ServerFacts } from '../../store/health/server.js';
@@ -28,9 +29,9 @@ export interface Facts {
   /** Every group, with other teams' topics. */
   queues: KafkaFacts;
   work: StoredFacts;
-  registry: { hasSchema: boolean };
-  /** Their own database, if they have one. */
-  lists: unknown;
+  /** The topics whose schema it lacks. */
+  registry: { unregistered: string[] };
+  lists: { missingSetup?: string };
 
   server: ServerFacts;
   /** What `caseline recover` would repair. */
@@ -42,7 +43,8 @@ export type Sights = { [Name in keyof Facts]?: Sight<Facts[Name]> };
 
 /** How the process that looks stands itself. A command such as `status` is none. */
 export interface OwnState {
-  hasStarted: boolean;
+  /** Why its roles do not run, if they do not. */
+  absence?: Absence;
   isProcessor: boolean;
   /** Why its consumers are not reading. */
   unread: string[];

@@ -1,7 +1,7 @@
 import type { RelayFacts } from '../../store/health/relay.js';
 import type { Finding } from '../../store/health/report.js';
 import type { Finding as Damage } from '../../store/recovery/state.js';
-import { pruningDelaySeconds } from '../../store/retention/state.js';
+import { pruningDelaySeconds, type RetentionState } from '../../store/retention/state.js';
 import type { TopicFacts } from '../../streams/kafka/survey.js';
 import { repairHold } from '../recovery/diagnose.js';
 import { type Code, catalogue, found } from './catalogue.js';
@@ -31,7 +31,7 @@ const damages: Record<Damage['kind'], Code> = {
 
 /** The one judgement behind `/readyz`, the metrics, `status` and `doctor`. The worst comes first, and each code once. */
 export function findingsOf(namespace: string, sights: Sights, own?: OwnState): Finding[] {
-  const { database, kafka, connect, queues, work, registry, server, damage } = sights;
+  const { database, kafka, connect, queues, work, registry, lists, server, damage } = sights;
   const judge = <Seen>(sight: { facts?: Seen } | undefined, rule: (facts: Seen) => Iterable<Finding>): Finding[] =>
     sight?.facts === undefined ? [] : [...rule(sight.facts)];
   const relay = database?.facts?.relay;
@@ -44,17 +44,35 @@ export function findingsOf(namespace: string, sights: Sights, own?: OwnState): F
     ...judge(kafka, ofKafka),
     ...judge(queues, (facts) => ofQueues(facts, namespace)),
     ...judge(work, ofWork),
-    ...judge(registry, ({ hasSchema }) => (hasSchema ? [] : [found('SCHEMAS_LOST')])),
+    ...judge(registry, ({ unregistered }) =>
+      ofTopics(
+        'SCHEMAS_LOST',
+        unregistered.map((name) => ({ name })),
+      ),
+    ),
+    ...judge(lists, ({ missingSetup }) =>
+      missingSetup ? [found('LISTS_NOT_SET_UP', `Because ${missingSetup}.`)] : [],
+    ),
     ...judge(server, (facts) => ofServer(facts, relay)),
   ];
-  // Before its setup, all else that a namespace lacks follows from that.
-  const wanted = database?.facts?.missingSetup ? all.filter(({ code }) => !/_LOST$|^NO_/.test(code)) : all;
+  const effects = effectsOf(database?.facts);
+  const wanted = all.filter(({ code }) => !effects?.test(code));
   // Anyone may read a summary, and the names of topics and groups begin with the tenant's.
   const prefix = new RegExp(`(?<= )${namespace}\\.(?=\\w)`, 'g');
   return Object.keys(catalogue)
     .flatMap((code) => wanted.find((finding) => finding.code === code) ?? [])
     .map((finding) => ({ ...finding, summary: finding.summary.replace(prefix, '') }));
 }
+
+/** The findings that only follow from a missing setup or from a repair, and whose own fixes would work against it. */
+function effectsOf(facts: Facts['database'] | undefined): RegExp | undefined {
+  if (!facts) return undefined;
+  if (!facts.relay) return /_LOST$|^NO_/;
+  if (facts.recovery.isHalted) return /^(NO_|CONNECTOR_HELD|RELAY_STALLED)/;
+  return isUnderRepair(facts.retention) ? /^(CONNECTOR_HELD|RELAY_STALLED)/ : undefined;
+}
+
+const isUnderRepair = ({ losses }: RetentionState): boolean => losses.some(({ cause }) => cause === repairHold);
 
 function ofFailure(name: string, { message }: Error): Finding {
   const code = failures[name as keyof Facts];
@@ -63,15 +81,16 @@ function ofFailure(name: string, { message }: Error): Finding {
 
 const ofDamage = ({ kind, detail }: Damage): Finding => found(damages[kind], detail);
 
-function* ofProcess({ hasStarted, unread: [summary] }: OwnState): Iterable<Finding> {
-  if (!hasStarted) yield found('NOT_STARTED');
+function* ofProcess({ absence, unread: [summary] }: OwnState): Iterable<Finding> {
+  if (absence) yield found(absence);
   if (summary) yield { ...found('GROUP_NOT_JOINED'), summary };
 }
 
 function* ofDatabase(facts: Facts['database'], own?: OwnState): Iterable<Finding> {
   if (!facts.relay) return yield found('NOT_SET_UP', `Because ${facts.missingSetup}.`);
   const { relay, recovery, retention } = facts;
-  for (const each of recovery.findings) yield ofDamage({ ...each, detail: `${each.detail} Its repair has not ended.` });
+  const progress = isUnderRepair(retention) ? ' Its repair is under way, or was interrupted.' : '';
+  for (const each of recovery.findings) yield ofDamage({ ...each, detail: each.detail + progress });
   const losses = retention.losses.filter(({ cause }) => cause !== repairHold);
   if (losses.length > 0) yield found('RECORDS_LOST', losses.map(({ topic, cause }) => `${topic}: ${cause}`).join(' '));
   yield* ofRelay(relay);
@@ -93,8 +112,8 @@ function* ofConnector({ phase, reason }: Facts['connect']): Iterable<Finding> {
   if (phase === 'failed' || phase === 'missing') yield found('CONNECTOR_BROKEN', `Connect says that ${reason}`);
 }
 
-function* ofTopics(code: Code, topics: TopicFacts[]): Iterable<Finding> {
-  if (topics.length > 0) yield found(code, `${topics.map(({ name }) => name).join(', ')}.`);
+function* ofTopics(code: Code, topics: { name: string }[]): Iterable<Finding> {
+  if (topics.length > 0) yield found(code, `It concerns ${topics.map(({ name }) => name).join(', ')}.`);
 }
 
 const thatAre = (state: TopicFacts['state'], topics: TopicFacts[]) => topics.filter((topic) => topic.state === state);

@@ -13,7 +13,7 @@ import { type Observer, observerOf } from './observer.js';
 import { reportOf } from './report.js';
 
 /** With any other, this process still takes requests, or works off what Kafka has. */
-const stopTheProcess = ['NOT_STARTED', 'DATABASE_UNREACHABLE', 'NOT_SET_UP'];
+const stopTheProcess = ['NOT_STARTED', 'HALTED', 'DATABASE_UNREACHABLE', 'NOT_SET_UP'];
 
 /** What a process says about one namespace. It outlives the roles, so it answers while they cannot start. */
 export class Monitor implements Monitoring {
@@ -21,14 +21,13 @@ export class Monitor implements Monitoring {
   readonly #namespace: string;
   readonly #roles: readonly Role[];
   readonly #observe: Observer;
-  readonly #unread: () => string[] | undefined;
+  readonly #standing: () => Omit<OwnState, 'isProcessor'>;
 
-  /** `unread` says why the process's consumers are not reading, and nothing if the roles have not started. */
-  constructor(site: Site, roles: readonly Role[], unread: () => string[] | undefined) {
+  constructor(site: Site, roles: readonly Role[], standing: () => Omit<OwnState, 'isProcessor'>) {
     this.#namespace = site.db.namespace;
     this.#roles = roles;
     this.#observe = observerOf(site);
-    this.#unread = unread;
+    this.#standing = standing;
     this.meters = new Meters(this.#namespace);
   }
 
@@ -57,7 +56,6 @@ export class Monitor implements Monitoring {
   }
 
   #own(): OwnState {
-    const unread = this.#unread();
-    return { hasStarted: unread !== undefined, isProcessor: this.#roles.includes('processor'), unread: unread ?? [] };
+    return { ...this.#standing(), isProcessor: this.#roles.includes('processor') };
   }
 }

@@ -5,6 +5,7 @@ import { pollerBacklog, relayFacts, waitingByTopic } from '../../store/health/re
 import { serverFacts } from '../../store/health/server.js';
 import { tableSizes } from '../../store/health/sizes.js';
 import { workFacts } from '../../store/health/work.js';
+import { listsSchemaOf, missingListsSetup } from '../../store/lists/setup.js';
 import { recoveryState } from '../../store/recovery/state.js';
 import { retentionState } from '../../store/retention/state.js';
 import { missingSetup } from '../../store/setup/checks.js';
@@ -47,9 +48,9 @@ export function observerOf(site: Site): Observer {
 function looksOf(site: Site): Looks {
   const { settings, topology, brokered } = site;
   const { probeMs, scrapeMs, doctorMs } = settings.DATABASE_URL ? limitsMs : embeddedLimitsMs;
-  const impatient = (url: URL) => site.db.beside(site.db.namespace, impatientDriver(url));
-  const db = settings.DATABASE_URL ? impatient(settings.DATABASE_URL) : site.db;
-  const lists = settings.LISTS_DATABASE_URL && impatient(settings.LISTS_DATABASE_URL);
+  const db = site.db.beside(site.db.namespace, settings.DATABASE_URL && impatientDriver(settings.DATABASE_URL));
+  const listsHome = settings.LISTS_DATABASE_URL && impatientDriver(settings.LISTS_DATABASE_URL);
+  const lists = (listsHome ? site.db : db).beside(listsSchemaOf(db.namespace), listsHome);
 
   const database = sharedLook(probeMs, () => databaseFacts(site, db));
   const relayInForce = async () => (await database()).facts?.relay?.name;
@@ -59,7 +60,10 @@ function looksOf(site: Site): Looks {
       relayInForce,
       sharedLook(scrapeMs, async () => storedFacts(db, (await relayInForce()) === 'poller')),
     ),
-    lists: lists && sharedLook(scrapeMs, () => lists.query('select')),
+    lists: onlyIf(
+      relayInForce,
+      sharedLook(scrapeMs, async () => ({ missingSetup: await missingListsSetup(lists) })),
+    ),
     server: onlyIf(
       relayInForce,
       sharedLook(doctorMs, () => serverFacts(db)),
@@ -73,9 +77,10 @@ function looksOf(site: Site): Looks {
   const ownTopics = topology.topics.map(({ name }) => name);
   const kafka = sharedLook(probeMs, () => surveyKafka(brokered.kafka, ownTopics, [topology.commands]));
   const readers = [...outboxReadersOf(site), ...upstreamReadersOf(site)];
-  const registry = sharedLook(scrapeMs, async () => ({
-    hasSchema: (await brokered.registry.idOf(topology.caseEvents)) !== undefined,
-  }));
+  const registry = sharedLook(scrapeMs, async () => {
+    const ids = await Promise.all(topology.topics.map((topic) => brokered.registry.idOf(topic)));
+    return { unregistered: ownTopics.filter((_, index) => ids[index] === undefined) };
+  });
   const connect = settings.CONNECT_URL ? new Connect(settings.CONNECT_URL) : undefined;
   return {
     ...ofEveryRelay,

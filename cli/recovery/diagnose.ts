@@ -48,7 +48,9 @@ async function brokenRelay(site: BrokeredSite): Promise<Finding | undefined> {
   const { relay, slot } = await relayState(site.db);
   if (relay !== 'debezium') return undefined;
   if (slot?.state === 'missing') return slotIsGone;
-  if (slot?.state === 'lost') return { kind: 'slot', detail: 'PostgreSQL has invalidated the replication slot.' };
+  if (slot?.state === 'lost') {
+    return { kind: 'slot', detail: 'The replication slot was invalidated, or its publication dropped or changed.' };
+  }
   // Where an administrator keeps the connector, the slot is all that can be seen of it.
   if (slot?.state === 'streaming' && !site.settings.CONNECT_URL) return undefined;
   const { phase, reason } = await connectOf(site).state(namespace);

@@ -103,7 +103,7 @@ export const table = {
   AUDIT_STORE: optional(flag),
 
   TOPIC_RETENTION: setting(periodMs, 7 * DAY_MS),
-  EVENT_RETENTION: setting(periodMsOrForever, 30 * DAY_MS),
+  EVENT_RETENTION: optional(periodMsOrForever),
   OUTBOX_RETENTION: setting(periodMs, DAY_MS),
   INBOX_RETENTION: optional(periodMs),
   REQUEST_RETENTION: setting(periodMs, 30 * DAY_MS),

@@ -1,5 +1,7 @@
 import { markHook } from '../../store/archiving/hook-mark.js';
+import type { Queries } from '../../store/database/database.js';
 import { listsStatements } from '../../store/lists/setup.js';
+import { relayInForce } from '../../store/relay/state.js';
 import { SchemaTable } from '../../store/schema-table.js';
 import { whileSoleSetup } from '../../store/setup/checks.js';
 import { embeddedStatements } from '../../store/setup/relay-statements.js';
@@ -8,7 +10,6 @@ import { ensureTopics } from '../../streams/kafka/topic-admin.js';
 import { listsOf } from '../lists-database.js';
 import { whenServersAnswer } from '../patience.js';
 import { refuseLostSchemas } from '../recovery/schemas.js';
-import { relayOf } from '../settings/settings.js';
 import type { Site } from '../site.js';
 import { topicPlans } from './plan.js';
 import { runAll, type Steps, useDebezium, usePoller } from './relays.js';
@@ -28,18 +29,27 @@ export async function setUp(site: Site, stopping: AbortSignal): Promise<void> {
 
 function forKafka(site: Site, { kafka, registry }: NonNullable<Site['brokered']>, stopping: AbortSignal): Steps {
   const { settings, topology, log } = site;
-  const relay = relayOf(settings);
-  const useRelay = relay === 'poller' ? usePoller(site, stopping) : useDebezium(site, kafka, stopping);
   const replication = { factor: settings.REPLICATION_FACTOR, minInSync: settings.MIN_INSYNC_REPLICAS };
 
   return async (session) => {
+    const relay = settings.RELAY ?? ((await isPolled(session, settings.NAMESPACE)) ? 'poller' : 'debezium');
+    const useRelay = relay === 'poller' ? usePoller(site, stopping) : useDebezium(site, kafka, stopping);
+    const plans = topicPlans({ ...settings, RELAY: relay }, topology);
     // Topics come first: once the SQL has listed one, any process may put rows for it in the outbox.
-    for (const remark of await ensureTopics(kafka, topicPlans(settings, topology), replication)) log.warn(remark);
+    for (const remark of await ensureTopics(kafka, plans, replication)) log.warn(remark);
     await runAll(session, setupStatements(settings.NAMESPACE, topology, relay));
     await refuseLostSchemas({ ...site, brokered: { kafka, registry } });
     for (const topic of topology.topics) await registry.register(topic);
     await useRelay(session);
   };
+}
+
+/** A setting that is forgotten must not switch the relay. */
+async function isPolled(session: Queries, namespace: string): Promise<boolean> {
+  const tables = await session.query(`select from pg_tables where schemaname = $1 and tablename = 'relay'`, [
+    namespace,
+  ]);
+  return tables.length > 0 && (await relayInForce(session)) === 'poller';
 }
 
 function forLists({ settings }: Site, schema: string): Steps {

@@ -1,4 +1,5 @@
 import { type ConnectorConfig, connectorConfig, heartbeatTopic } from '../../connectors/index.js';
+import { DAY_MS } from '../../engine/time/duration.js';
 import type { Topology } from '../../schemas/topics.js';
 import type { TopicPlan } from '../../streams/kafka/topic-admin.js';
 import { relayOf, type Settings } from '../settings/settings.js';
@@ -7,14 +8,16 @@ import { relayOf, type Settings } from '../settings/settings.js';
 
 export function topicPlans(settings: Settings, topology: Topology): TopicPlan[] {
   const { topics, caseEvents, deadLetters, signals, audit } = topology;
-  const plan = (name: string, partitions: number, keptMs: number): TopicPlan => ({
+  const plan = (name: string, partitions: number, keptMs: number | undefined): TopicPlan => ({
     name,
     partitions,
     config: {
       'cleanup.policy': 'delete',
-      'retention.ms': `${Number.isFinite(keptMs) ? keptMs : -1}`,
+      ...(keptMs !== undefined && { 'retention.ms': `${Number.isFinite(keptMs) ? keptMs : -1}` }),
       'max.message.bytes': '1048588',
     },
+    // A setting that is forgotten must not have Kafka delete events.
+    ifNew: { 'retention.ms': `${30 * DAY_MS}` },
   });
   return [
     ...topics.map((topic) => {

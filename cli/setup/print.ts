@@ -18,8 +18,8 @@ const bootstrap = '--bootstrap-server "$BROKERS"';
 function topics(settings: Settings, topology: Topology): string {
   const wanted = { factor: settings.REPLICATION_FACTOR, minInSync: settings.MIN_INSYNC_REPLICAS };
   const { factor, minInSync } = resolveReplication(wanted, Number.POSITIVE_INFINITY);
-  const commands = topicPlans(settings, topology).map(({ name, partitions, config }) => {
-    const configs = Object.entries({ ...config, 'min.insync.replicas': minInSync }).map(
+  const commands = topicPlans(settings, topology).map(({ name, partitions, config, ifNew }) => {
+    const configs = Object.entries({ ...ifNew, ...config, 'min.insync.replicas': minInSync }).map(
       (entry) => `--config ${entry.join('=')}`,
     );
     const shape = `--partitions ${partitions} --replication-factor ${factor} ${configs.join(' ')}`;

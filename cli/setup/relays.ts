@@ -42,7 +42,7 @@ export function useDebezium(site: Site, kafka: KafkaClient, signal: AbortSignal)
     if (!isSwitch) return connect.install(NAMESPACE, connector);
     await connect.installAfresh(NAMESPACE, connector);
     await session.query(handToDebezium);
-    log.info('Debezium has taken over from the poller.');
+    log.warn('Debezium has taken over from the poller.');
     await letPollerCatchUp();
   };
 }
@@ -52,7 +52,7 @@ export function usePoller(site: Site, signal: AbortSignal): Steps {
   return async (session) => {
     const isSwitch = (await relayInForce(session)) === 'debezium';
     await session.query(handToPoller(isSwitch ? await relayedByDebezium(site, signal) : undefined));
-    if (isSwitch) log.info('The poller has taken over from Debezium.');
+    if (isSwitch) log.warn('The poller has taken over from Debezium.');
     const hasSlot = (await slotOf(session, db.namespace)).state !== 'missing';
     if (isSwitch || hasSlot) await removeConnector(site);
     await runAll(session, dropReplication(settings.NAMESPACE));

@@ -25,7 +25,7 @@ groups:
 
       # The alerts on those figures are silent meanwhile.
       - alert: CaselineFiguresMissing
-        expr: max by (namespace, code) (caseline_finding{code=~"CHECK_FAILED|TOPIC_FORBIDDEN"})
+        expr: max by (namespace, code) (caseline_finding{code=~"CHECK_FAILED|TOPIC_FORBIDDEN|LISTS_NOT_SET_UP"})
         for: 10m
         labels: { severity: warning }
         annotations:

@@ -5,6 +5,8 @@ create table caseline.recovery (
   home text,
   -- A physical backup keeps its home. So after each start of the server, the database is compared with Kafka.
   compared_for timestamptz not null default pg_postmaster_start_time(),
+  -- The publication's entries when the slot was made.
+  published oid[],
   -- Kafka has acknowledged the outbox up to this number.
   relayed_through bigint not null default 0,
   -- By group, offsets up to which this database has applied topics that the outbox cannot fill again.

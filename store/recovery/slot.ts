@@ -7,9 +7,6 @@ const patienceMs = 30_000;
 /** The new slot has only what commits from now on. */
 export async function remakeSlot(db: Database): Promise<void> {
   await dropSlot(db);
-  const published = await db.query('select from pg_publication_tables where pubname = $1', [db.namespace]);
-  // A dump that is restored over the schema leaves the publication empty. Only its owner may drop it.
-  if (published.length === 0) await db.query(`drop publication if exists "${db.namespace}"`);
   for (const statement of slotStatements(db.namespace)) await db.query(statement);
 }
 

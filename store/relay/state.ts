@@ -1,5 +1,6 @@
 import type { Database, Queries } from '../database/database.js';
 import { oldestOwed } from './owed.js';
+import { slotIsLost } from './publication.js';
 
 export type Relay = 'debezium' | 'poller' | 'embedded';
 
@@ -44,7 +45,7 @@ export async function relayInForce(db: Queries): Promise<Relay | undefined> {
 
 export async function slotOf(db: Queries, namespace: string): Promise<Slot> {
   const [slot] = await db.query<Slot>(
-    `select case when wal_status = 'lost' then 'lost' when active then 'streaming' else 'idle' end as state,
+    `select case when ${slotIsLost(namespace)} then 'lost' when active then 'streaming' else 'idle' end as state,
             coalesce(pg_current_wal_lsn() - restart_lsn, 0)::float8 as "retainedBytes"
      from pg_replication_slots where slot_name = $1 and database = current_database()`,
     [namespace],

@@ -1,6 +1,7 @@
 // A switch is safe because two relays may overlap: each sends in order, from a point up to which Kafka has everything,
 // so the second to arrive with a row only repeats it. The old relay is let go once the new one covers all later rows.
 import { oldestOwed } from '../relay/owed.js';
+import { notePublication, publishesAll, slotIsLost } from '../relay/publication.js';
 import type { Relay } from '../relay/state.js';
 import { refuseIf, refuseIfStill, unless, when } from './blocks.js';
 
@@ -56,9 +57,15 @@ export const slotStatements = (namespace: string): string[] => [
     `exists (${slotNamed(namespace)} and database is distinct from current_database())`,
     `Replication slot ${namespace} belongs to another database on this server. Choose another CASELINE_NAMESPACE. If this database replaces that one, drop the slot there.`,
   ),
+  // Only its owner may drop it, so one that is whole stays.
+  when(
+    `not ${publishesAll(namespace)}`,
+    `drop publication if exists "${namespace}";
+create publication "${namespace}" for table caseline.outbox, caseline.heartbeat with (publish = 'insert');`,
+  ),
   unless(
-    publicationNamed(namespace),
-    `create publication "${namespace}" for table caseline.outbox, caseline.heartbeat with (publish = 'insert');`,
+    `${slotNamed(namespace)} and (select published is not null from caseline.recovery)`,
+    notePublication(namespace),
   ),
   `select pg_create_logical_replication_slot('${namespace}', 'pgoutput') where not exists (${slotNamed(namespace)})`,
 ];
@@ -71,8 +78,8 @@ export function makeReplication(namespace: string): string[] {
       `Replication slot ${namespace} is gone, and the outbox has rows that a new slot would never send. Run "caseline recover".`,
     ),
     refuseIf(
-      `exists (${slot} and database = current_database() and wal_status = 'lost') and not ${inForce('poller')}`,
-      `Replication slot ${namespace} is lost: PostgreSQL has removed WAL that it needs. Run "caseline recover".`,
+      `exists (${slot} and database = current_database() and ${slotIsLost(namespace)}) and not ${inForce('poller')}`,
+      `Replication slot ${namespace} is lost: PostgreSQL has removed WAL that it needs, or its publication was dropped or changed. Run "caseline recover".`,
     ),
     ...dropReplication(namespace),
     ...slotStatements(namespace),

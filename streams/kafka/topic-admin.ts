@@ -5,6 +5,8 @@ export interface TopicPlan {
   name: string;
   partitions: number;
   config: Record<string, string>;
+  /** For a topic that is made, where `config` is silent. */
+  ifNew?: Record<string, string>;
 }
 
 export interface Replication {
@@ -22,7 +24,7 @@ export function resolveReplication({ factor, minInSync }: Replication, brokers: 
   return { factor: resolved, minInSync: minInSync ?? Math.max(1, resolved - 1) };
 }
 
-/** Makes the topics that are missing, and brings the config of the others up to date. Returns what it left alone. */
+/** Makes the topics that are missing, and brings the config of the others up to date. Returns what it changed or left alone. */
 export async function ensureTopics(
   kafka: KafkaClient,
   plans: TopicPlan[],
@@ -60,15 +62,16 @@ async function ensure(admin: Admin, plans: TopicPlan[], replication: Replication
         topic: plan.name,
         numPartitions: plan.partitions,
         replicationFactor: factor,
-        configEntries: entriesOf(configOf(plan)),
+        configEntries: entriesOf({ ...plan.ifNew, ...configOf(plan) }),
       })),
     });
   }
+  const changes: string[] = [];
   for (const plan of plans.filter(({ name }) => existing.has(name)))
-    await updateConfig(admin, plan.name, configOf(plan));
+    changes.push(...(await updateConfig(admin, plan.name, configOf(plan))));
 
   const { topics } = await admin.fetchTopicMetadata({ topics: plans.map(({ name }) => name) });
-  return topics.flatMap(({ name, partitions }) => {
+  const kept = topics.flatMap(({ name, partitions }) => {
     const wanted = plans.find((plan) => plan.name === name)?.partitions ?? 0;
     const replicas = partitions[0]?.replicas.length;
     return [
@@ -77,18 +80,22 @@ async function ensure(admin: Admin, plans: TopicPlan[], replication: Replication
       replicas !== factor && `Topic ${name} keeps its ${replicas} replicas: only Kafka's own tools change them.`,
     ].filter((remark) => remark !== false);
   });
+  return [...changes, ...kept];
 }
 
 /** Kafka replaces all of a topic's overrides at once, so those that an administrator added are sent along. */
-async function updateConfig(admin: Admin, name: string, wanted: Record<string, string>): Promise<void> {
+async function updateConfig(admin: Admin, name: string, wanted: Record<string, string>): Promise<string[]> {
   const type = kafkajs.ConfigResourceTypes.TOPIC;
   const { resources } = await admin.describeConfigs({ includeSynonyms: false, resources: [{ type, name }] });
   const entries = resources[0]?.configEntries ?? [];
-  const differs = entries.some(({ configName, configValue }) => (wanted[configName] ?? configValue) !== configValue);
-  if (!differs) return;
+  const others = entries.filter(({ configName, configValue }) => (wanted[configName] ?? configValue) !== configValue);
+  if (others.length === 0) return [];
   const overrides = entries.filter(({ configSource }) => configSource === kafkajs.ConfigSource.TOPIC_CONFIG);
   const config = { ...Object.fromEntries(overrides.map((entry) => [entry.configName, entry.configValue])), ...wanted };
   await admin.alterConfigs({ validateOnly: false, resources: [{ type, name, configEntries: entriesOf(config) }] });
+  return others.map(
+    ({ configName: key, configValue: was }) => `Topic ${name}: ${key} was ${was}, and is ${wanted[key]}.`,
+  );
 }
 
 const entriesOf = (config: Record<string, string>) => Object.entries(config).map(([name, value]) => ({ name, value }));

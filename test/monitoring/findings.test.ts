@@ -14,6 +14,7 @@ const lagging = (lane: string, lag: number) => ({
   groups: [{ group: 'acme.lists', members: 1, lanes: [{ lane, topic: 'acme.case-events', lag }] }],
 });
 const topic = (name: string, state: string, more = {}) => ({ topics: [{ name, state, ...more }], groups: [] });
+const standingStill = { connect: { phase: 'held' }, kafka: { topics: [], groups: [{ members: 0 }] } };
 
 test.each([
   ['', { database: database(), server: { slotLimitBytes: 1, clockSkewSeconds: 1 } }],
@@ -29,7 +30,13 @@ test.each([
   ['TOPIC_FORBIDDEN', { queues: topic('orders', 'forbidden') }],
   ['LAG_HIGH', { queues: lagging('normal', 10_000) }],
   ['', { queues: lagging('bulk', 1_000_000) }],
-  ['SCHEMAS_LOST', { registry: { hasSchema: false } }],
+  ['SCHEMAS_LOST', { registry: { unregistered: ['acme.tasks.backend'] } }],
+  ['LISTS_NOT_SET_UP', { lists: { missingSetup: 'its tables are missing' } }],
+  ['CONNECTOR_HELD,NO_PROCESSOR', { ...standingStill, database: database() }],
+  [
+    'TOPICS_LOST',
+    { ...standingStill, database: { ...database(), recovery: { findings: [{ kind: 'topics' }], isHalted: true } } },
+  ],
   ['DATABASE_RESTORED', { damage: [{ kind: 'restore', detail: 'It has gone back.' }] }],
   ['CLOCK_SKEW', { server: { clockSkewSeconds: -3 } }],
   ['LONG_TRANSACTION', { server: { clockSkewSeconds: 0, oldestTransaction: { pid: 7, ageSeconds: 601 } } }],
@@ -40,7 +47,7 @@ test.each([
 });
 
 test('a summary leaves out the tenant, and keeps a word that is spelled like it', () => {
-  const own = { hasStarted: false, isProcessor: false, unread: ['Group started.lists is not being read.'] };
+  const own = { absence: 'NOT_STARTED', isProcessor: false, unread: ['Group started.lists is not being read.'] };
 
   expect(findingsOf('started', {}, own).map(({ summary }) => summary)).toEqual([
     'The namespace has not started.',

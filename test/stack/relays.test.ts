@@ -103,7 +103,10 @@ describeOnStack('the relays', () => {
     await untilMoreCases(ns);
 
     // When it switches to the poller
-    expect((await ns.cli(['setup'], on('poller'))).output).not.toContain('oldest row');
+    const { output } = await ns.cli(['setup'], on('poller'));
+    expect(output).toContain('The poller has taken over');
+    expect(output).not.toContain('oldest row');
+    await ns.setUp(on('')); // Without the setting, the relay stays.
     await untilMoreCases(ns);
     expect([await relayState(ns.db), (await connector()).reason]).toEqual([{ relay: 'poller' }, 'it is not installed']);
 

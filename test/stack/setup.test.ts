@@ -37,7 +37,7 @@ describeOnStack('caseline setup', () => {
   test('is safe to run from several processes at once, and to repeat with other settings', async () => {
     const ns = await bareNamespace({ CASELINE_PARTITIONS: '3', CASELINE_TOPIC_RETENTION: 'PT2H' });
 
-    const runs = await Promise.all([ns.cli(['setup']), ns.cli(['setup']), ns.cli(['setup'])]);
+    const runs = await Promise.all([1, 2, 3].map(() => ns.cli(['setup'], { CASELINE_EVENT_RETENTION: 'forever' })));
 
     expect(runs.map(({ code, output }) => [code, output])).toEqual(
       Array(3).fill([0, `Namespace "${ns.name}" is set up.\n`]),
@@ -48,6 +48,8 @@ describeOnStack('caseline setup', () => {
     const again = await ns.cli(['setup'], { CASELINE_PARTITIONS: '5', CASELINE_TOPIC_RETENTION: 'PT3H' });
     expect(again).toMatchObject({ code: 0, output: expect.stringContaining('keeps its 3 partitions') });
     expect(await topicOf(ns, 'commands')).toMatchObject({ partitions: 3, 'retention.ms': '10800000' });
+    expect(again.output).toContain(`${ns.name}.commands: retention.ms was 7200000, and is 10800000.`);
+    expect(await topicOf(ns, 'case-events')).toMatchObject({ 'retention.ms': '-1' });
     expect(await ns.completedCases()).toBe(1);
   });
 

@@ -7,7 +7,7 @@ import { postgresDriver } from '../../../store/database/postgres.js';
 import { readBookmarks } from '../../../store/recovery/bookmarks.js';
 import { remakeSlot } from '../../../store/recovery/slot.js';
 import { recoveryState } from '../../../store/recovery/state.js';
-import { lossesOf } from '../../../store/retention/state.js';
+import { isPruningHeld, lossesOf } from '../../../store/retention/state.js';
 import { model } from '../../engine/model-builder.js';
 import { inParallel, taskPath } from '../../support/api.js';
 import { Cli } from '../../support/cli.js';
@@ -137,6 +137,26 @@ describeOnStack('recovery under Debezium', async () => {
     expect((await recover(ns)).findings).toEqual([{ kind: 'slot', detail: expect.stringContaining('invalidated') }]);
 
     await expectDone([...jobs, ...(await startJobs())]);
+  });
+
+  test.each([
+    ['dropped', ['drop publication NAME'], []],
+    [
+      'without the outbox for a moment',
+      ['alter publication NAME drop table caseline.outbox'],
+      ['alter publication NAME add table caseline.outbox'],
+    ],
+  ])('a slot whose publication was %s counts as lost, and what it passed over is sent', async (_, harm, undoing) => {
+    const { ns, api } = shared;
+    for (const statement of harm) await ns.db.query(statement.replace('NAME', ns.name));
+    const jobs = await startJobs();
+    for (const statement of undoing) await ns.db.query(statement.replace('NAME', ns.name));
+
+    await until(async () => (await api.call('GET', '/readyz')).body.findings?.includes('SLOT_LOST'));
+    expect(await isPruningHeld(ns.db)).toBe(true);
+    expect(await ns.cli(['setup'])).toMatchObject({ code: 1, output: expect.stringContaining('caseline recover') });
+    expect(await recover(ns)).toMatchObject({ outcome: 'recovered', kinds: ['slot'] });
+    await expectDone(jobs);
   });
 
   test('after the loss of all that Kafka and the registry held, the running process does what was pending', async () => {

@@ -54,6 +54,7 @@ describeOnStack('recovery after a restore', () => {
     await noteRead(ns.db, { [`${ns.name}.inbound`]: [{ topic: `${ns.name}.inbound`, partition: 0, offset: 99 }] });
     expect(await readBookmarks(ns.db), 'the lost future is not noted as done').toEqual(bookmarks);
     await front.printed(/is halted/);
+    expect((await front.api.call('GET', '/v1/status')).body).toMatchObject({ status: 503, findings: ['HALTED'] });
     expect(await ns.cli(['serve'])).toMatchObject({ code: 1, output: expect.stringContaining('caseline recover') });
     expect(await recover(ns)).toMatchObject({ outcome: 'recovered', kinds: ['restore'] });
     await ns.serve('processor');
