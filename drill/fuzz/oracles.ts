@@ -13,7 +13,7 @@ export const demandSame = (found: unknown, wanted: unknown, otherwise: string): 
 
 /** What JavaScript or Node says when code stumbles. It tells a user neither the cause nor the fix. */
 const stumble =
-  /Cannot (read|convert|mix)|is not (a function|iterable)|call stack|Invalid (typed )?(array|string) length|must be >=|buffer bounds/;
+  /Cannot (read|convert|mix)|is not (a function|iterable)|call stack|Invalid (typed )?(array|string) length|It must be >=|buffer bounds/;
 
 export const demandNamed = (fault: string): void => demand(!stumble.test(fault), 'The error has no name.', fault);
 

@@ -59,9 +59,12 @@ export const slotStatements = (namespace: string): string[] => [
   ),
   // Only its owner may drop it, so one that is whole stays.
   when(
-    `not ${publishesAll(namespace)}`,
-    `drop publication if exists "${namespace}";
-create publication "${namespace}" for table caseline.outbox, caseline.heartbeat with (publish = 'insert');`,
+    `exists (${publicationNamed(namespace)}) and not ${publishesAll(namespace)}`,
+    `drop publication "${namespace}";`,
+  ),
+  unless(
+    publicationNamed(namespace),
+    `create publication "${namespace}" for table caseline.outbox, caseline.heartbeat with (publish = 'insert');`,
   ),
   unless(
     `${slotNamed(namespace)} and (select published is not null from caseline.recovery)`,

@@ -56,7 +56,7 @@ describeOnStack('recovery after a restore', () => {
     await front.printed(/is halted/);
     expect((await front.api.call('GET', '/v1/status')).body).toMatchObject({ status: 503, findings: ['HALTED'] });
     expect(await ns.cli(['serve'])).toMatchObject({ code: 1, output: expect.stringContaining('caseline recover') });
-    expect(await recover(ns)).toMatchObject({ outcome: 'recovered', kinds: ['restore'] });
+    expect(await recover(ns)).toMatchObject({ outcome: 'recovered', kinds: ['restore', 'slot'] });
     await ns.serve('processor');
 
     // Then
