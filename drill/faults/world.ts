@@ -37,6 +37,13 @@ export interface Run extends Pick<Lifetime, 'signal' | 'defer'> {
   fail(error: Error): void;
 }
 
+/** Fewer and larger batches. With the defaults, fourteen processes leave two cores no room to catch up after a fault. */
+const forFewCores = {
+  CASELINE_CONNECT_POLL_INTERVAL_MS: '200',
+  CASELINE_WORKER_CONCURRENCY: '500',
+  CASELINE_PARTITIONS: '4',
+};
+
 export async function openWorld({ relay }: Options, run: Run): Promise<World> {
   const { dataDir, borrowed, signal, defer, fail } = run;
   const own = borrowed ? undefined : await startStack({ dataDir, brokers: 3, onProgress: console.log, signal });
@@ -57,6 +64,7 @@ export async function openWorld({ relay }: Options, run: Run): Promise<World> {
   const token = randomBytes(24).toString('hex');
   const addresses = own?.settings ?? (parseEnv(await readFile(borrowed as string, 'utf8')) as NodeJS.ProcessEnv);
   const env: NodeJS.ProcessEnv = {
+    ...forFewCores,
     ...process.env,
     ...addresses,
     ...(relay === 'poller' && { CASELINE_CONNECT_URL: undefined }),
