@@ -1,6 +1,6 @@
 import type { Database } from '../store/database/database.js';
 import { claimRestart } from '../store/recovery/restarts.js';
-import { relayState } from '../store/relay/state.js';
+import { needsRemaking, relayState } from '../store/relay/state.js';
 import type { Connect } from './connect.js';
 
 export interface Restart {
@@ -15,7 +15,7 @@ export interface Restart {
  */
 export async function restartIfFailed(db: Database, connect: Connect): Promise<Restart | undefined> {
   const { relay, slot } = await relayState(db);
-  if (relay !== 'debezium' || slot?.state === 'missing' || slot?.state === 'lost') return undefined;
+  if (relay !== 'debezium' || needsRemaking(slot)) return undefined;
   const { phase, reason } = await connect.state(db.namespace);
   const restarts = phase === 'failed' ? await claimRestart(db) : undefined;
   if (restarts === undefined) return undefined;

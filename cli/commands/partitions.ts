@@ -3,6 +3,7 @@ import { addPartitions, type Growth, type Reading } from '../add-partitions.js';
 import { withLifetime } from '../lifetime.js';
 import { terminalLog } from '../log.js';
 import { loadProject } from '../project.js';
+import { topicsOf } from '../recovery/site.js';
 import { readSharedSettings } from '../settings/settings.js';
 import { readTenants } from '../settings/tenants.js';
 import { dataFolderOf, openSites } from '../site.js';
@@ -34,9 +35,9 @@ export async function partitions(count: number, groups: string[], options: Optio
 /** A task is claimed by compare-and-set, and the lists keep the latest event: only commands need their order. */
 function growthOf(namespace: string, topology: Topology, count: number, names: string[], options: Options): Growth {
   const readings = new Map<string, Reading>(
-    [topology.commands, ...topology.pools.values(), topology.lists].map(({ group, lanes }) => [
-      group.slice(`${namespace}.`.length),
-      { group, topics: Object.values(lanes).map(({ name }) => name) },
+    [topology.commands, ...topology.pools.values(), topology.lists].map((source) => [
+      source.group.slice(`${namespace}.`.length),
+      { group: source.group, topics: topicsOf(source) },
     ]),
   );
   const chosen = [...new Set(names)].map((name) => {

@@ -1,6 +1,7 @@
 import type { RelayFacts } from '../../store/health/relay.js';
 import type { Finding } from '../../store/health/report.js';
 import type { Finding as Damage } from '../../store/recovery/state.js';
+import { needsRemaking } from '../../store/relay/state.js';
 import { pruningDelaySeconds, type RetentionState } from '../../store/retention/state.js';
 import type { TopicFacts } from '../../streams/kafka/survey.js';
 import { repairHold } from '../recovery/diagnose.js';
@@ -101,7 +102,7 @@ function* ofDatabase(facts: Facts['database'], own?: OwnState): Iterable<Finding
 }
 
 function* ofRelay({ name, slot, trouble }: RelayFacts): Iterable<Finding> {
-  if (name === 'debezium' && (slot?.state === 'missing' || slot?.state === 'lost')) yield found('SLOT_LOST');
+  if (name === 'debezium' && needsRemaking(slot)) yield found('SLOT_LOST');
   else if (trouble) yield { ...found('RELAY_STALLED'), summary: trouble };
   if (name === 'poller' && slot) yield found('SLOT_LEFT_OVER');
   if (slot && slot.retainedBytes > limits.slotBytes) yield found('SLOT_RETAINS_WAL', `${size(slot.retainedBytes)}.`);

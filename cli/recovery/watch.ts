@@ -2,7 +2,7 @@ import { Connect, restartIfFailed } from '../../connectors/index.js';
 import { noteRead, noteRelayed } from '../../store/recovery/bookmarks.js';
 import { noteIfSlotIsGone } from '../../store/recovery/state.js';
 import { hasRelayed, type Mark, markOutbox } from '../../store/relay/marks.js';
-import { relayState } from '../../store/relay/state.js';
+import { needsRemaking, relayState } from '../../store/relay/state.js';
 import { type Loop, loopStopper, pause, type Service } from '../../streams/service.js';
 import { upstreamPositions } from './groups.js';
 import type { BrokeredSite } from './site.js';
@@ -21,7 +21,7 @@ export function startWatch(site: BrokeredSite): Service {
   async function followSlot(): Promise<void> {
     const { slot, trouble } = await relayState(db);
     if (slot?.state === 'missing') await noteIfSlotIsGone(db);
-    if (slot?.state === 'missing' || slot?.state === 'lost') throw new Error(trouble);
+    if (needsRemaking(slot)) throw new Error(trouble);
     // A slot that somebody has made by hand is past every mark, but Debezium refuses to stream from it.
     if (slot?.state !== 'streaming') return;
     if (awaited && !(await hasRelayed(db, awaited))) return;

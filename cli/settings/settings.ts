@@ -26,7 +26,7 @@ const companions: SettingName[][] = [
 const ofProcess: string[] =
   'NAMESPACE TENANTS RELAY DATA_DIR LOG_LEVEL HOST PORT TRUSTED_PROXIES METRICS_TOKEN PG_BIN CACHE_DIR'.split(' ');
 
-/** The relay that `setup` puts in force. A running process follows the database instead. */
+/** The relay that `setup` plans for. A running process follows the database instead. */
 export const relayOf = ({ RELAY = 'debezium' }: Settings): NonNullable<Settings['RELAY']> => RELAY;
 
 export const suffixOf = (namespace: string): string => `_FOR_${namespace.toUpperCase()}`;

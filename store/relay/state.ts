@@ -9,6 +9,9 @@ export interface Slot {
   retainedBytes: number;
 }
 
+/** Only `caseline recover` mends such a slot. */
+export const needsRemaking = (slot: Slot | undefined): boolean => slot?.state === 'missing' || slot?.state === 'lost';
+
 export interface RelayState {
   relay: Relay;
   /** Why rows are not reaching Kafka, and the fix. */

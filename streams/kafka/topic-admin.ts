@@ -1,5 +1,6 @@
 import kafkajs, { type Admin } from 'kafkajs';
 import type { KafkaClient } from './client.js';
+import { withAdmin } from './group-offsets.js';
 
 export interface TopicPlan {
   name: string;
@@ -30,14 +31,10 @@ export async function ensureTopics(
   plans: TopicPlan[],
   replication: Replication,
 ): Promise<string[]> {
-  const admin = kafka.admin();
   try {
-    await admin.connect();
-    return await ensure(admin, plans, replication);
+    return await withAdmin(kafka, (admin) => ensure(admin, plans, replication));
   } catch (error) {
     throw error instanceof KafkaRefused ? error : explain(error as KafkaError);
-  } finally {
-    await admin.disconnect();
   }
 }
 
