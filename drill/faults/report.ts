@@ -1,4 +1,4 @@
-import { percentile } from '../../bench/statistics.js';
+import { percentile } from '../../bench/tools/statistics.js';
 import type { CheckResult, Verdict, Violation } from '../../store/verify/verdict.js';
 import type { Outcome } from './inflict.js';
 import { kinds } from './kinds.js';

@@ -1,4 +1,4 @@
-import { openLoop } from '../../bench/open-loop.js';
+import { openLoop } from '../../bench/tools/open-loop.js';
 import { commandTopicsOf, topologyOf } from '../../schemas/topics.js';
 import { pause } from '../../streams/service.js';
 import type { Namespace } from '../../test/support/namespace.js';

@@ -1,7 +1,7 @@
 import { SchemaRegistry } from '@kafkajs/confluent-schema-registry';
 import { beforeAll, expect, test } from 'vitest';
-import { broadcastAcrossKill } from '../../bench/broadcast.js';
-import { raceMessages } from '../../bench/message-race.js';
+import { broadcastAcrossKill } from '../../bench/workloads/broadcast.js';
+import { raceMessages } from '../../bench/workloads/message-race.js';
 import { extensions, model, tag } from '../engine/model-builder.js';
 import { Dice } from '../engine/random/dice.js';
 import { asking, counting, sharedNamespace } from '../support/on-stack.js';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { ASYNC_BEFORE, model, NOT_EXCLUSIVE } from '../test/engine/model-builder.js';
-import { type Api, inParallel } from '../test/support/api.js';
-import type { Namespace } from '../test/support/namespace.js';
-import { until } from '../test/support/until.js';
+import { ASYNC_BEFORE, model, NOT_EXCLUSIVE } from '../../test/engine/model-builder.js';
+import { type Api, inParallel } from '../../test/support/api.js';
+import type { Namespace } from '../../test/support/namespace.js';
+import { until } from '../../test/support/until.js';
 
 // The second wait would catch a message that arrives twice.
 const waitsTwice = (builder) => builder.receiveTask('first', 'paid').receiveTask('second', 'paid').end();

@@ -1,10 +1,10 @@
-import { listsSchemaOf } from '../store/lists/setup.js';
-import type { Api } from '../test/support/api.js';
-import { untilRebuilt } from '../test/support/lists.js';
-import type { Namespace } from '../test/support/namespace.js';
+import { listsSchemaOf } from '../../store/lists/setup.js';
+import type { Api } from '../../test/support/api.js';
+import { untilRebuilt } from '../../test/support/lists.js';
+import type { Namespace } from '../../test/support/namespace.js';
+import { timed } from '../tools/open-loop.js';
+import { percentile } from '../tools/statistics.js';
 import { fillLists, rareName } from './lists-fill.js';
-import { timed } from './open-loop.js';
-import { percentile } from './statistics.js';
 
 /** At 100,000 cases, the shortest of the work lists has about 2,200 items. */
 const pageSize = 20;

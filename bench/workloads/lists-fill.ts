@@ -1,11 +1,11 @@
-import type { CaseEventRecord } from '../schemas/records.generated.js';
-import { currentEpoch } from '../store/events/epoch.js';
-import { newId } from '../store/ids.js';
-import { projectEvents } from '../store/lists/project.js';
-import type { Store } from '../store/store.js';
-import { Dice } from '../test/engine/random/dice.js';
-import { inParallel } from '../test/support/api.js';
-import { caseEvent, openTask } from '../test/support/lists.js';
+import type { CaseEventRecord } from '../../schemas/records.generated.js';
+import { currentEpoch } from '../../store/events/epoch.js';
+import { newId } from '../../store/ids.js';
+import { projectEvents } from '../../store/lists/project.js';
+import type { Store } from '../../store/store.js';
+import { Dice } from '../../test/engine/random/dice.js';
+import { inParallel } from '../../test/support/api.js';
+import { caseEvent, openTask } from '../../test/support/lists.js';
 
 /** The first case has it, and about one in 65,000 of the others. */
 export const rareName = 'mülsenkadal';

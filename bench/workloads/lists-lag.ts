@@ -1,9 +1,9 @@
-import { listsSchemaOf } from '../store/lists/setup.js';
-import type { Api } from '../test/support/api.js';
-import type { Namespace } from '../test/support/namespace.js';
-import { until } from '../test/support/until.js';
-import { openLoop, timed } from './open-loop.js';
-import { percentile } from './statistics.js';
+import { listsSchemaOf } from '../../store/lists/setup.js';
+import type { Api } from '../../test/support/api.js';
+import type { Namespace } from '../../test/support/namespace.js';
+import { until } from '../../test/support/until.js';
+import { openLoop, timed } from '../tools/open-loop.js';
+import { percentile } from '../tools/statistics.js';
 import { dossier, peakRate } from './three-steps.js';
 
 const samplesPerSecond = 10;

@@ -1,6 +1,6 @@
-import { extensions, model, multiInstance, tag } from '../test/engine/model-builder.js';
-import type { Namespace } from '../test/support/namespace.js';
-import { until } from '../test/support/until.js';
+import { extensions, model, multiInstance, tag } from '../../test/engine/model-builder.js';
+import type { Namespace } from '../../test/support/namespace.js';
+import { until } from '../../test/support/until.js';
 
 const loop = {
   inputCollection: '= items',

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { model } from '../test/engine/model-builder.js';
-import { type Api, inParallel, taskAt } from '../test/support/api.js';
-import type { Cli } from '../test/support/cli.js';
-import type { Namespace } from '../test/support/namespace.js';
-import { until } from '../test/support/until.js';
-import { openLoop, timed } from './open-loop.js';
-import { percentile } from './statistics.js';
+import { model } from '../../test/engine/model-builder.js';
+import { type Api, inParallel, taskAt } from '../../test/support/api.js';
+import type { Cli } from '../../test/support/cli.js';
+import type { Namespace } from '../../test/support/namespace.js';
+import { until } from '../../test/support/until.js';
+import { openLoop, timed } from '../tools/open-loop.js';
+import { percentile } from '../tools/statistics.js';
 
 // The second wait would catch a signal that arrives twice.
 const listener = model('listener').catchEvent('first', { signal: 'recall' }).catchEvent('second', { signal: 'recall' });

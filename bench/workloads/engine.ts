@@ -1,9 +1,9 @@
-import { DEFAULT_LIMITS, type Model, type StepContext } from '../engine/index.js';
-import { model } from '../test/engine/model-builder.js';
+import { DEFAULT_LIMITS, type Model, type StepContext } from '../../engine/index.js';
+import { model } from '../../test/engine/model-builder.js';
 
 // The build, which is what runs in production. Loaded from source, every call between modules goes through a proxy.
-const built = new URL('../dist/engine/index.js', import.meta.url);
-const { readModels, startCase, step }: typeof import('../engine/index.js') = await import(built.href);
+const built = new URL('../../dist/engine/index.js', import.meta.url);
+const { readModels, startCase, step }: typeof import('../../engine/index.js') = await import(built.href);
 
 const WARM_UP_MS = 1000;
 const MEASURE_MS = 2000;

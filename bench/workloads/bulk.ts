@@ -1,10 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
-import { model } from '../test/engine/model-builder.js';
-import { type Api, inParallel, taskAt, taskPath } from '../test/support/api.js';
-import type { Namespace } from '../test/support/namespace.js';
-import { openLoop, timed } from './open-loop.js';
-import { percentile } from './statistics.js';
-import { dossier } from './three-steps.js';
+import { model } from '../../test/engine/model-builder.js';
+import { type Api, inParallel, taskAt, taskPath } from '../../test/support/api.js';
+import type { Namespace } from '../../test/support/namespace.js';
+import { dossier } from '../models/index.js';
+import { openLoop, timed } from '../tools/open-loop.js';
+import { percentile } from '../tools/statistics.js';
 
 const step = { 'camunda:topic': 'step' };
 const renewal = model('renewal')

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import { model } from '../test/engine/model-builder.js';
-import type { Namespace } from '../test/support/namespace.js';
-import { send } from '../test/support/topics.js';
-import { timed } from './open-loop.js';
-import { dossier } from './three-steps.js';
+import { model } from '../../test/engine/model-builder.js';
+import type { Namespace } from '../../test/support/namespace.js';
+import { send } from '../../test/support/topics.js';
+import { dossier } from '../models/index.js';
+import { timed } from '../tools/open-loop.js';
 
 const invoice = model('invoice').catchEvent('paid', { message: 'paid' }).end();
 const recordsPerSend = 1000;

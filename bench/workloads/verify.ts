@@ -1,13 +1,13 @@
-import { withLifetime } from '../cli/lifetime.js';
-import { serverLog } from '../cli/log.js';
-import { loadProject } from '../cli/project.js';
-import { readTenants } from '../cli/settings/tenants.js';
-import { openSites } from '../cli/site.js';
-import { model } from '../test/engine/model-builder.js';
-import { Cli } from '../test/support/cli.js';
-import type { Namespace } from '../test/support/namespace.js';
-import { ByHand } from '../test/verify/by-hand.js';
-import { timed } from './open-loop.js';
+import { withLifetime } from '../../cli/lifetime.js';
+import { serverLog } from '../../cli/log.js';
+import { loadProject } from '../../cli/project.js';
+import { readTenants } from '../../cli/settings/tenants.js';
+import { openSites } from '../../cli/site.js';
+import { model } from '../../test/engine/model-builder.js';
+import { Cli } from '../../test/support/cli.js';
+import type { Namespace } from '../../test/support/namespace.js';
+import { ByHand } from '../../test/verify/by-hand.js';
+import { timed } from '../tools/open-loop.js';
 
 const casesAtOnce = 500;
 const heapMegabytes = 128;
