@@ -7,7 +7,7 @@ import { idFrom } from '../store/ids.js';
 import { type Answer, answerRequests, type Receipt, type Request } from '../store/requests.js';
 import { guardedOf } from '../store/rights/sight.js';
 import type { Store } from '../store/store.js';
-import { areAtRest, type Expectation } from '../store/views/at-rest.js';
+import { areAtRest, type Expectation, seemsAtRest } from '../store/views/at-rest.js';
 import { readCase } from '../store/views/cases.js';
 import { readMessage } from '../store/views/messages.js';
 import type { CaseView, MessageView } from '../store/views/shapes.js';
@@ -42,6 +42,7 @@ export class Desk {
   constructor(store: Store) {
     this.#store = store;
     this.#waiting = new Waiting((awaited) => areAtRest(store.db, awaited));
+    store.hints.on('changed', (files) => this.#waiting.nudge(({ caseId }) => seemsAtRest(files.get(caseId))));
     const queue = () => new GroupCommit((requests: Request[]) => answerRequests(store, requests));
     this.#queues = { onCases: queue(), slow: queue(), deployments: queue(), others: queue() };
   }

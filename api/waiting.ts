@@ -1,5 +1,3 @@
-import { setTimeout } from 'node:timers/promises';
-
 const [quickestMs, slowestMs] = [10, 500];
 
 interface Waiter<Wish> {
@@ -7,6 +5,7 @@ interface Waiter<Wish> {
   since: number;
   until: number;
   lookAt: number;
+  isNudged?: boolean;
   release(isMet: boolean): void;
 }
 
@@ -16,6 +15,7 @@ export class Waiting<Wish> {
   readonly #waiters = new Set<Waiter<Wish>>();
   #watching = false;
   #closed = false;
+  #endRest: (() => void) | undefined;
 
   constructor(areMet: (wishes: Wish[]) => Promise<boolean[]>) {
     this.#areMet = areMet;
@@ -31,6 +31,15 @@ export class Waiting<Wish> {
     });
   }
 
+  /** Looks at once for those whose wish has probably just been met. */
+  nudge(isLikely: (wish: Wish) => boolean): void {
+    for (const waiter of this.#waiters) {
+      if (!isLikely(waiter.wish)) continue;
+      waiter.isNudged = true;
+      this.#endRest?.();
+    }
+  }
+
   /** Lets everyone go, so that a shutdown need not wait for them. */
   close(): void {
     this.#closed = true;
@@ -41,7 +50,8 @@ export class Waiting<Wish> {
     this.#watching = true;
     while (this.#waiters.size > 0) {
       const now = performance.now();
-      const due = [...this.#waiters].filter(({ lookAt }) => lookAt <= now);
+      const due = [...this.#waiters].filter(({ lookAt, isNudged }) => isNudged || lookAt <= now);
+      for (const waiter of due) waiter.isNudged = false;
       // Through an outage they wait on: their requests have been applied, so an error would be the wrong answer.
       const met = due.length > 0 ? await this.#areMet(due.map(({ wish }) => wish)).catch(() => []) : [];
       for (const [index, waiter] of due.entries()) {
@@ -49,9 +59,16 @@ export class Waiting<Wish> {
         // Looking less often as the wait grows adds at most a tenth to it.
         else waiter.lookAt = Math.min(waiter.until, now + Math.min((now - waiter.since) / 10, slowestMs));
       }
-      await setTimeout(quickestMs);
+      if (![...this.#waiters].some(({ isNudged }) => isNudged)) await this.#rest();
     }
     this.#watching = false;
+  }
+
+  #rest(): Promise<void> {
+    return new Promise((end) => {
+      this.#endRest = end;
+      setTimeout(end, quickestMs);
+    });
   }
 
   #release(waiter: Waiter<Wish>, isMet: boolean): void {

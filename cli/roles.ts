@@ -101,6 +101,7 @@ function startServices(
           ]),
         ),
         concurrency,
+        shortcutMs: settings.WORKER_SHORTCUT_MS,
         drainMs,
       }),
     );

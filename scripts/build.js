@@ -4,6 +4,7 @@ import { execSync } from 'node:child_process';
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import { build } from 'rolldown';
+import { Visitor } from 'rolldown/utils';
 
 const { include: folders } = JSON.parse(readFileSync('tsconfig.json', 'utf8'));
 const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -29,6 +30,24 @@ const keepModuleUrls = {
   }),
 };
 
+/**
+ * Node 20 gives each `{ ...base, more }` a hidden class of its own, which takes thirty times as long as the copy and slows
+ * down all code that meets the object. It does so only if `base` comes first, so an empty object is put before it.
+ */
+const shareHiddenClasses = {
+  name: 'share-hidden-classes',
+  renderChunk(code) {
+    const starts = [];
+    new Visitor({
+      ObjectExpression({ properties: [first, second] }) {
+        if (second && first.type === 'SpreadElement') starts.push(first.start);
+      },
+    }).visit(this.parse(code));
+    const cuts = [0, ...starts.sort((a, b) => a - b)];
+    return { code: cuts.map((from, index) => code.slice(from, cuts[index + 1])).join('...{}, '), map: null };
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
 execSync('tsc --emitDeclarationOnly', { stdio: 'inherit' });
 for (const folder of folders) {
@@ -38,7 +57,8 @@ await build({
   input: Object.fromEntries(entries.map((entry) => [entry, `${entry}.ts`])),
   platform: 'node',
   external: (id) => !isBundled(id),
-  plugins: [keepModuleUrls],
-  output: { dir: 'dist', chunkFileNames: 'chunks/[name].js', keepNames: true, sourcemap: true },
+  plugins: [keepModuleUrls, shareHiddenClasses],
+  // Even its least minifying would take those empty objects out again.
+  output: { dir: 'dist', chunkFileNames: 'chunks/[name].js', keepNames: true, sourcemap: true, minify: false },
 });
 cpSync('node_modules/typebox/license', 'dist/chunks/typebox.LICENSE');

@@ -23,7 +23,7 @@ export function applyCommands(
       if (!unseen.delete(command.id)) continue;
       const file = files.get(command.caseId);
       if (!file) throw new Error(`There is no case ${command.caseId}.`);
-      if (command.action.type === 'Continue') file.row.continuations--;
+      file.noteArrival(command);
       spans.under(command, () => submit(file, command));
     }
     // A late command leaves its data in the outbox, and perhaps in a message.

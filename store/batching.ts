@@ -1,7 +1,7 @@
 import { DatabaseUnavailable } from './database/errors.js';
 
 const targetMs = 50;
-const [smallest, largest] = [50, 500];
+const [smallest, largest] = [100, 500];
 
 /** Sizes batches so that a transaction takes about 50 ms, and no person waits long on a row that it has locked. */
 export class BatchLimit {

@@ -98,6 +98,11 @@ export class Models {
     return deployments.starts;
   }
 
+  /** Spares the transaction its question, if it has counted no more versions than are known here. */
+  noteCount(tx: Transaction, deployedVersions: number): void {
+    if (deployedVersions <= this.#deployments.rows.length) this.#seenBy.set(tx, this.#deployments);
+  }
+
   /** Asked once in each transaction, so that it never misses a deployment that was acknowledged before it. */
   async #deploymentsIn(tx: Transaction): Promise<Deployments> {
     const seen = this.#seenBy.get(tx);

@@ -1,4 +1,5 @@
-import type { Queries } from './database/database.js';
+import { Columns } from './database/columns.js';
+import { prepared, type Queries, runAll, type Statement, writing } from './database/database.js';
 import { newId } from './ids.js';
 import type { Spanned } from './telemetry/traceparent.js';
 
@@ -16,24 +17,22 @@ export interface OutboxRow extends Outgoing {
   traceparent: string;
 }
 
+const columns = new Columns({ id: 'uuid', topic: 'text', key: 'text', payload: 'bytea', traceparent: 'text' });
+const insert = prepared(`insert into caseline.outbox (${columns.names}) select * from ${columns.given}`);
+
 /** The relay sends rows in the order in which they were inserted and committed. */
-export async function addToOutbox(tx: Queries, records: Outgoing[]): Promise<void> {
-  if (records.length === 0) return;
-  // The payloads travel as one binary parameter. In an array each would be spelt out in hex and parsed again.
-  let end = 1;
-  const rows = records.map(({ topic, key, payload, traceparent }) => {
-    const start = end;
-    end += payload.length;
-    return { id: newId(), topic, key, traceparent, start, length: payload.length };
-  });
-  await tx.query(
-    `insert into caseline.outbox (id, topic, key, traceparent, payload)
-     select id, topic, key, coalesce(traceparent, ''), substring($2::bytea from start for length)
-     from jsonb_to_recordset($1::jsonb)
-       as record (id uuid, topic text, key text, traceparent text, start int, length int)`,
-    [JSON.stringify(rows), Buffer.concat(records.map((record) => record.payload))],
-  );
+export function saveOutgoing(records: Outgoing[]): Statement[] {
+  const rows = records.map(({ topic, key, payload, traceparent }) => ({
+    id: newId(),
+    topic,
+    key,
+    payload,
+    traceparent: traceparent ?? '',
+  }));
+  return writing(insert, rows, columns.of);
 }
+
+export const addToOutbox = (db: Queries, records: Outgoing[]): Promise<void> => runAll(db, saveOutgoing(records));
 
 /** For the in-process relay. It deletes what it has delivered: a cursor would skip a row that commits late. */
 export async function readOutbox(db: Queries, topic: string, limit: number): Promise<OutboxRow[]> {

@@ -1,4 +1,4 @@
-import type { Queries, Transaction } from './database/database.js';
+import type { Queries } from './database/database.js';
 import { newId } from './ids.js';
 import { caseTypeNotFound, Refusal } from './refusal.js';
 import type { Request } from './requests.js';
@@ -20,15 +20,6 @@ export function pausesInForce(db: Queries, sight = everything): Promise<Pause[]>
      where resumed_at is null and (scope = 'task-type' or ${typeInSight(sight, 'name', parameters)}) order by id`,
     parameters,
   );
-}
-
-const seenBy = new WeakMap<Transaction, Pause[]>();
-
-/** Asked once in each transaction. */
-export async function pausesIn(tx: Transaction): Promise<Pause[]> {
-  const pauses = seenBy.get(tx) ?? (await pausesInForce(tx));
-  seenBy.set(tx, pauses);
-  return pauses;
 }
 
 export function pauseType(actor: string, { scope, name }: PauseTarget): Request<PauseState> {

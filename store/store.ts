@@ -5,6 +5,7 @@ import type { Codec } from '../schemas/codec.js';
 import type { Topology } from '../schemas/topics.js';
 import type { EquippedHook } from './archiving/archive.types.js';
 import type { RecentData } from './cases/case-data.js';
+import type { CaseFile } from './cases/case-file.js';
 import type { Database } from './database/database.js';
 import type { Models } from './models.js';
 import type { Grants } from './rights/rights.js';
@@ -69,6 +70,6 @@ export interface Store {
   topology: Topology;
   policy: Policy;
   log: Logger;
-  /** Says that this process has committed outbox rows. Only a hint: other processes write too. */
-  hints: EventEmitter<{ sent: [] }>;
+  /** Says that this process has committed outbox rows, or changes to these cases. Only hints: other processes write too. */
+  hints: EventEmitter<{ sent: []; changed: [files: ReadonlyMap<string, CaseFile>] }>;
 }

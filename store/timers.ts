@@ -1,6 +1,6 @@
 import { type CaseState, subscriptionsOf, type TokenId } from '../engine/index.js';
 import type { CaseFile } from './cases/case-file.js';
-import type { Transaction } from './database/database.js';
+import { prepared, type Statement, type Transaction } from './database/database.js';
 
 interface TimerRow {
   caseId: string;
@@ -17,7 +17,7 @@ function timersOf(caseId: string, state: CaseState | undefined): Map<TokenId, Ti
 }
 
 /** Adds a row for each timer that the cases have gained, and deletes those of the timers that they have lost. */
-export async function saveTimers(tx: Transaction, files: CaseFile[]): Promise<void> {
+export function saveTimers(files: CaseFile[]): Statement[] {
   const gained: TimerRow[] = [];
   const lost: TimerRow[] = [];
   for (const { id, state, storedState } of files) {
@@ -25,16 +25,16 @@ export async function saveTimers(tx: Transaction, files: CaseFile[]): Promise<vo
     for (const [tokenId, timer] of after) if (!before.has(tokenId)) gained.push(timer);
     for (const [tokenId, timer] of before) if (!after.has(tokenId)) lost.push(timer);
   }
-  if (gained.length + lost.length === 0) return;
-  await tx.query(
+  if (gained.length + lost.length === 0) return [];
+  const sql = prepared(
     `with lost as (
        delete from caseline.timers using jsonb_to_recordset($2::jsonb) as lost ("caseId" uuid, "tokenId" int)
        where (case_id, token_id) = ("caseId", "tokenId")
      )
      insert into caseline.timers (case_id, token_id, due_at)
      select * from jsonb_to_recordset($1::jsonb) as gained ("caseId" uuid, "tokenId" int, "dueAt" timestamptz)`,
-    [JSON.stringify(gained), JSON.stringify(lost)],
   );
+  return [[sql, [JSON.stringify(gained), JSON.stringify(lost)]]];
 }
 
 /** Deletes the due timers of these locked cases and returns them, earliest first. So each fires once, and never early. */

@@ -8,6 +8,7 @@ import { sweep } from '../store/archiving/sweep.js';
 import { isolateFaults } from '../store/batching.js';
 import type { TracedFailure } from '../store/cases/incidents.js';
 import type { Store } from '../store/store.js';
+import type { Agenda } from './agenda.js';
 import { type Loop, repeat, usingShare } from './service.js';
 
 const intervalMs = 1000;
@@ -16,10 +17,11 @@ const casesAtOnce = 50;
 const leaseMarginMs = 60_000;
 
 /** Archives the cases whose retention has ended. All that it knows is in the database, so any number may run. */
-export async function runArchiver(store: Store, loop: Loop): Promise<void> {
+export async function runArchiver(store: Store, agenda: Agenda): Promise<void> {
+  const { loop } = agenda;
   await Promise.all([
-    repeat(loop, intervalMs, () => archiveDue(store, loop)),
-    repeat(loop, intervalMs, () => sweepDue(store, loop)),
+    agenda.attend('archivals', () => archiveDue(store, loop), intervalMs),
+    agenda.attend('sweeps', () => sweepDue(store, loop), intervalMs),
     store.policy.archiving.after && survey(store, loop),
   ]);
 }

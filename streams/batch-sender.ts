@@ -1,13 +1,15 @@
 import { advanceBatch, findRunningBatches } from '../store/batches/pages.js';
 import { isolateFaults } from '../store/batching.js';
 import type { Store } from '../store/store.js';
-import { type Loop, pause, repeat } from './service.js';
+import type { Agenda } from './agenda.js';
+import { pause } from './service.js';
 
-const [idleMs, busyMs] = [250, 20];
+const busyMs = 20;
 
 /** Sends the pages of the running batches. All that it knows is in the database, so any processor can take over. */
-export function sendBatches(store: Store, loop: Loop): Promise<void> {
-  return repeat(loop, idleMs, async () => {
+export function sendBatches(store: Store, agenda: Agenda): Promise<void> {
+  const { loop } = agenda;
+  return agenda.attend('batches', async () => {
     const running = await findRunningBatches(store);
     await isolateFaults(
       running,

@@ -1,13 +1,15 @@
 import { isolateFaults } from '../store/batching.js';
 import { advanceBroadcasts, findBroadcasts } from '../store/messages/broadcasts.js';
 import type { Store } from '../store/store.js';
-import { type Loop, pause, repeat } from './service.js';
+import type { Agenda } from './agenda.js';
+import { pause } from './service.js';
 
-const [idleMs, busyMs] = [200, 20];
+const busyMs = 20;
 
 /** Sends the pages of the signals that are for many cases. */
-export function broadcastSignals(store: Store, loop: Loop): Promise<void> {
-  return repeat(loop, idleMs, async () => {
+export function broadcastSignals(store: Store, agenda: Agenda): Promise<void> {
+  const { loop } = agenda;
+  return agenda.attend('broadcasts', async () => {
     const names = await findBroadcasts(store.db);
     let hasFailed = false;
     await isolateFaults(

@@ -20,7 +20,7 @@ export interface Consumer<Message> {
 export async function consumeAll<Message>(
   loop: Loop,
   feed: Feed,
-  limit: BatchLimit,
+  limit: Pick<BatchLimit, 'size'>,
   consumer: Consumer<Message>,
 ): Promise<void> {
   while (true) {

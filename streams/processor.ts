@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Store } from '../store/store.js';
+import { Agenda } from './agenda.js';
 import { runArchiver } from './archiver.js';
 import { sendBatches } from './batch-sender.js';
 import { broadcastSignals } from './broadcaster.js';
@@ -23,14 +24,16 @@ export function startProcessor(
   const stopping = loopStopper();
   const loop = { log, signal: stopping.signal };
   const feed = openFeed(store.topology.commands);
+  const agenda = new Agenda(store.db, loop);
   const running = Promise.all([
     processCommands(store, loop, feed),
-    schedule(store, loop),
-    startOnTime(store, loop),
-    sendBatches(store, loop),
-    broadcastSignals(store, loop),
-    expireMessages(store, loop),
-    runArchiver(store, loop),
+    agenda.looking,
+    schedule(store, agenda),
+    startOnTime(store, agenda),
+    sendBatches(store, agenda),
+    broadcastSignals(store, agenda),
+    expireMessages(store, agenda),
+    runArchiver(store, agenda),
     ...bindings.map((binding) => readInbound(store, loop, openFeed, binding)),
     runPruner(store, loop, bindings, kafka),
   ]);

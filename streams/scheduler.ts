@@ -4,25 +4,23 @@ import { findDueCases, wakeCases } from '../store/due.js';
 import { markExpired } from '../store/messages/message-rows.js';
 import { findDueStartTimers, fireStartTimer, noteStartFailure } from '../store/start-timers.js';
 import type { Store } from '../store/store.js';
-import { type Loop, repeat } from './service.js';
+import type { Agenda } from './agenda.js';
 
-const intervalMs = 200;
-const startIntervalMs = 500;
-const [expiryIntervalMs, expiryPage] = [1000, 1000];
+const expiryPage = 1000;
 const shunForMs = 60_000;
 
 /** Acts on every lease, delay, timer and pause that has run out. */
-export function schedule(store: Store, loop: Loop): Promise<void> {
+export function schedule(store: Store, agenda: Agenda): Promise<void> {
   const limit = new BatchLimit();
   /** A case that cannot be woken stays the longest overdue, and enough of them would shut out all the others. */
   const shunned = new Set<string>();
   function shun(caseId: string, err: Error): void {
-    loop.log.error({ caseId, err }, 'A due case could not be woken, and will be tried again in a minute.');
+    agenda.loop.log.error({ caseId, err }, 'A due case could not be woken, and will be tried again in a minute.');
     shunned.add(caseId);
     setTimeout(() => shunned.delete(caseId), shunForMs).unref();
   }
 
-  return repeat(loop, intervalMs, async () => {
+  return agenda.attend('dueCases', async () => {
     const { size } = limit;
     const caseIds = await findDueCases(store, size, [...shunned]);
     await isolateFaults(caseIds, (part) => limit.measure(part.length, () => wakeCases(store, part)), shun);
@@ -30,19 +28,19 @@ export function schedule(store: Store, loop: Loop): Promise<void> {
   });
 }
 
-export function expireMessages({ db }: Store, loop: Loop): Promise<void> {
-  return repeat(loop, expiryIntervalMs, async () =>
+export function expireMessages({ db }: Store, agenda: Agenda): Promise<void> {
+  return agenda.attend('expiredMessages', async () =>
     (await markExpired(db, expiryPage)) < expiryPage ? 'done' : 'more',
   );
 }
 
 /** Starts a case for each timer start event that is due. */
-export function startOnTime(store: Store, loop: Loop): Promise<void> {
-  return repeat(loop, startIntervalMs, async () => {
+export function startOnTime(store: Store, agenda: Agenda): Promise<void> {
+  return agenda.attend('startTimers', async () => {
     for (const timer of await findDueStartTimers(store)) {
       await fireStartTimer(store, timer).catch(async (err) => {
         if (err instanceof DatabaseUnavailable) throw err;
-        loop.log.error(
+        agenda.loop.log.error(
           { caseType: timer.type, elementId: timer.startId, err },
           'A timer start event failed, and stays due.',
         );

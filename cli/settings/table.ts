@@ -89,14 +89,15 @@ export const table = {
   CONNECT_POLL_INTERVAL_MS: setting(integer(1, 10_000), 10),
   POLLER_SWEEP_MS: setting(integer(10, 3_600_000), 1000),
 
-  WORKER_CONCURRENCY: setting(integer(1, 100_000), 100),
+  WORKER_CONCURRENCY: setting(integer(1, 100_000), 200),
+  WORKER_SHORTCUT_MS: setting(integer(0), 1000),
   WORKER_LEASE_MS: setting(integer(500), 8000),
   DRAIN_MS: setting(integer(0), 30_000),
   TASK_ATTEMPTS: setting(integer(1), DEFAULT_ATTEMPTS),
   TASK_RETRY_DELAY_MS: setting(integer(1), 1000),
   TASK_TIMEOUT_MS: setting(integer(1), 15 * 60_000),
   USER_LEASE_MS: setting(integer(500), 15 * 60_000),
-  BATCH_PAGE_SIZE: setting(integer(1, 10_000), 50),
+  BATCH_PAGE_SIZE: setting(integer(1, 10_000), 20),
 
   ARCHIVE_AFTER: optional(retention),
   ARCHIVE_HOOK_TIMEOUT_MS: setting(integer(1, 60 * 60_000), 60_000),

@@ -100,6 +100,7 @@ export class Cluster {
           pools: store.topology.pools,
           sweeps: [...store.topology.pools.keys()],
           concurrency: dice.pick([2, 100, 100]),
+          shortcutMs: dice.pick([0, 1000, 1000]),
           drainMs: dice.pick([0, 30_000]),
         });
     }

@@ -1,7 +1,8 @@
 import { addDuration, type Model } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { StepType } from '../cases/history.js';
-import type { Queries, Transaction } from '../database/database.js';
+import { Columns } from '../database/columns.js';
+import { prepared, runAll, type Statement, writing } from '../database/database.js';
 import type { ModelVersion } from '../models.js';
 import { Refusal } from '../refusal.js';
 import { onLockedCase, type Request } from '../requests.js';
@@ -28,23 +29,20 @@ interface Planned {
   dueAt: Date;
 }
 
+const planned = new Columns({ caseId: 'uuid', endedAt: 'timestamptz', dueAt: 'timestamptz' });
 /** Only ever brings a case forward. Whether it must wait longer is seen when its time has come. */
-async function plan(db: Queries, planned: Planned[]): Promise<void> {
-  if (planned.length === 0) return;
-  await db.query(
-    `insert into caseline.archivals as known (case_id, ended_at, due_at, try_at)
-     select "caseId", "endedAt", "dueAt", "dueAt"
-     from jsonb_to_recordset($1::jsonb) as planned ("caseId" uuid, "endedAt" timestamptz, "dueAt" timestamptz)
-     on conflict (case_id) do update set due_at = excluded.due_at, try_at = excluded.try_at
-     where excluded.due_at < known.due_at`,
-    [JSON.stringify(planned)],
-  );
-}
+const bringForward = prepared(
+  `insert into caseline.archivals as known (${planned.names}, try_at) select *, due_at from ${planned.given}
+   on conflict (case_id) do update set due_at = excluded.due_at, try_at = excluded.try_at
+   where excluded.due_at < known.due_at`,
+);
+
+const plan = (cases: Planned[]): Statement[] => writing(bringForward, cases, planned.of);
 
 const clearsTheWay: StepType[] = ['HoldLifted', 'IncidentResolved'];
 
 /** Plans the cases that have just ended, and has the archiver look again at those that it may have had to leave. */
-export async function saveArchivals(tx: Transaction, files: CaseFile[]): Promise<void> {
+export function saveArchivals(files: CaseFile[]): Statement[] {
   const ended: Planned[] = [];
   const freed: string[] = [];
   for (const { id: caseId, row, storedState, models, policy, changes, now } of files) {
@@ -54,11 +52,8 @@ export async function saveArchivals(tx: Transaction, files: CaseFile[]): Promise
       if (dueAt) ended.push({ caseId, endedAt: now, dueAt });
     } else if (changes.steps.some(({ type }) => clearsTheWay.includes(type))) freed.push(caseId);
   }
-  await Promise.all([
-    plan(tx, ended),
-    freed.length > 0 &&
-      tx.query('update caseline.archivals set try_at = due_at, failures = 0 where case_id = any($1::uuid[])', [freed]),
-  ]);
+  const tryAgain = 'update caseline.archivals set try_at = due_at, failures = 0 where case_id = any($1::uuid[])';
+  return [...plan(ended), ...writing(tryAgain, freed, (ids) => [ids])];
 }
 
 const casesInSurvey = 1000;
@@ -74,12 +69,12 @@ export async function surveyCases({ db, models, policy }: Store, afterId?: strin
      from caseline.cases where id > $1 order by id limit ${casesInSurvey}`,
     [afterId ?? '00000000-0000-0000-0000-000000000000'],
   );
-  const planned: Planned[] = [];
+  const found: Planned[] = [];
   for (const { id: caseId, endedAt, ...version } of page) {
     const dueAt = endedAt && dueAtOf(await models.of(db, version), policy, endedAt);
-    if (endedAt && dueAt) planned.push({ caseId, endedAt, dueAt });
+    if (endedAt && dueAt) found.push({ caseId, endedAt, dueAt });
   }
-  await plan(db, planned);
+  await runAll(db, plan(found));
   return page[casesInSurvey - 1]?.id;
 }
 

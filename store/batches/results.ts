@@ -1,6 +1,6 @@
 import type { CaseFile } from '../cases/case-file.js';
 import type { Command } from '../commands.js';
-import type { Transaction } from '../database/database.js';
+import { asJson, type Statement, writing } from '../database/database.js';
 import { storableText } from '../storable.js';
 
 export interface ItemResult {
@@ -27,13 +27,13 @@ export function noteItemResult(
   });
 }
 
-export async function saveItemResults(tx: Transaction, files: CaseFile[]): Promise<void> {
+export function saveItemResults(files: CaseFile[]): Statement[] {
   const results = files.flatMap((file) => file.changes.itemResults);
-  if (results.length === 0) return;
-  await tx.query(
+  return writing(
     `update caseline.batch_items as items set status = result.status, code = result.code, detail = result.detail
      from jsonb_to_recordset($1::jsonb) as result ("batchId" uuid, position int, status text, code text, detail text)
      where (items.batch_id, items.position) = (result."batchId", result.position)`,
-    [JSON.stringify(results)],
+    results,
+    asJson,
   );
 }

@@ -8,19 +8,19 @@ export interface CaseData {
 
 export const dataOf = ({ dossier, process }: CaseState): CaseData => ({ dossier, collections: process.collections });
 
-const smallestBytes = 16 * 1024;
-const mostKept = 32;
+const [smallestBytes, mostBytes] = [4 * 1024, 16 * 1024 * 1024];
 /** Another process may erase a case, and this one would not hear of it. */
 const keptForMs = 60_000;
 
 /**
- * The large data that this process has met lately. A multi-instance takes hundreds of transactions, and each would
- * otherwise fetch and parse its whole collection again.
+ * The large data that this process has met lately. Each transaction on a case would otherwise fetch and parse it
+ * again, and a multi-instance takes hundreds.
  * A data id is new with every change, so it names one content for ever, even if its transaction was rolled back.
  */
 export class RecentData {
   /** By case id, the one that was met longest ago first. */
-  readonly #kept = new Map<string, { dataId: string; data: CaseData; expiry: NodeJS.Timeout }>();
+  readonly #kept = new Map<string, { dataId: string; data: CaseData; bytes: number; expiry: NodeJS.Timeout }>();
+  #bytes = 0;
 
   /** By data id. */
   knownFor(caseIds: string[]): Map<string, CaseData> {
@@ -29,14 +29,17 @@ export class RecentData {
 
   note(caseId: string, dataId: string, data: CaseData): void {
     this.#forget(caseId);
-    if (measure(data as unknown as Json).bytes >= smallestBytes) {
-      this.#kept.set(caseId, { dataId, data, expiry: setTimeout(() => this.#forget(caseId), keptForMs).unref() });
-    }
-    if (this.#kept.size > mostKept) this.#forget(this.#kept.keys().next().value as string);
+    const bytes = measure(data.dossier).bytes + measure(data.collections as unknown as Json).bytes;
+    if (!(bytes >= smallestBytes)) return;
+    this.#kept.set(caseId, { dataId, data, bytes, expiry: setTimeout(() => this.#forget(caseId), keptForMs).unref() });
+    this.#bytes += bytes;
+    while (this.#bytes > mostBytes) this.#forget(this.#kept.keys().next().value as string);
   }
 
   #forget(caseId: string): void {
-    clearTimeout(this.#kept.get(caseId)?.expiry);
+    const kept = this.#kept.get(caseId);
+    clearTimeout(kept?.expiry);
+    this.#bytes -= kept?.bytes ?? 0;
     this.#kept.delete(caseId);
   }
 }

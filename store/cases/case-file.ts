@@ -25,6 +25,8 @@ export interface CaseContents {
   incidents: IncidentRow[];
   /** In the order of their arrival. */
   parked: ParkedRow[];
+  /** Whether a message is on its way to it. */
+  hasMailComing?: boolean;
 }
 
 /** What all the cases in one transaction have alike. */
@@ -55,6 +57,8 @@ export class CaseFile {
   readonly storedState: CaseState | undefined;
   /** The row's metadata is replaced, never changed in place, so this tells whether it must be written. */
   readonly storedMetadata: Metadata;
+  readonly #storedAwaited: CaseRow['awaited'];
+  readonly #hasMailComing: boolean;
   /** The dossier from which the model's part of the metadata was made. */
   derivedFrom: CaseState['dossier'] | undefined;
 
@@ -72,6 +76,7 @@ export class CaseFile {
     commands: [] as string[],
     messages: [] as string[],
     tasks: new Set<TaskRow>(),
+    createdTasks: new Set<TaskRow>(),
     endedTasks: new Map<TokenId | undefined, TaskRow>(),
     incidents: new Set<IncidentRow>(),
     parked: new Set<ParkedRow>(),
@@ -82,7 +87,7 @@ export class CaseFile {
   };
 
   constructor(
-    { row, tasks, incidents, parked }: CaseContents,
+    { row, tasks, incidents, parked, hasMailComing = false }: CaseContents,
     models: CaseModels,
     { policy, pauses, blame, spans, now }: Surroundings,
   ) {
@@ -97,6 +102,8 @@ export class CaseFile {
     this.spans = spans;
     this.storedState = row.sequence > 0 ? this.state : undefined;
     this.storedMetadata = row.metadata;
+    this.#storedAwaited = row.awaited;
+    this.#hasMailComing = hasMailComing;
     this.derivedFrom = this.storedState?.dossier;
     this.mail = { thrown: [], fates: [], toCheck: [], subscribedIn: this.storedState?.process };
     // This transaction may have begun before the one that it then waited for.
@@ -128,9 +135,18 @@ export class CaseFile {
     return { model: this.models.model, state: this.state, context: this.stepContext, tokenId };
   }
 
-  /** Only then is the case's row written, and its event published. A listener can change a case without a step. */
+  /** Only then does its history grow, and is an event published. A listener can change a case without a step. */
   get hasChanged(): boolean {
     return this.changes.steps.length > 0 || this.row.process !== this.storedState?.process;
+  }
+
+  get mustBeWritten(): boolean {
+    return this.hasChanged || this.row.awaited !== this.#storedAwaited;
+  }
+
+  /** Whether a command or a message is known to be on its way to it. */
+  get awaitsDelivery(): boolean {
+    return this.row.awaited !== null || this.#hasMailComing || this.mail.turn !== undefined;
   }
 
   /** Adds to the history. A command that reaches an erased case must not bring a person's name back into it. */
@@ -180,10 +196,18 @@ export class CaseFile {
   }
 
   /** Sends a command through the outbox. The case is locked, so its commands apply in the order of these calls. */
-  enqueue(cause: Cause, action: Action, id?: string): Command {
-    const command = this.command(cause, action, id);
+  enqueue(cause: Cause, action: Action): Command {
+    const command = this.command(cause, action);
     this.changes.commandsToSend.push(command);
+    this.row.awaited = { ...this.row.awaited, [command.lane]: command.id };
+    if (action.type === 'Continue') this.row.continuations++;
     return command;
+  }
+
+  noteArrival({ id, lane, action }: Command): void {
+    const { [lane]: latest, ...others } = this.row.awaited ?? {};
+    if (id === latest) this.row.awaited = Object.keys(others).length > 0 ? others : null;
+    if (action.type === 'Continue') this.row.continuations--;
   }
 
   inMs(delay: number): Date {

@@ -1,18 +1,18 @@
 import { modelKeysIn } from '../../engine/index.js';
 import { saveArchivals } from '../archiving/schedule.js';
 import { saveItemResults } from '../batches/results.js';
-import type { Transaction } from '../database/database.js';
+import { arrayOf } from '../database/columns.js';
+import type { Queries, Transaction } from '../database/database.js';
 import { DatabaseUnavailable } from '../database/errors.js';
 import { caseEventOf } from '../events/case-events.js';
-import { currentEpoch } from '../events/epoch.js';
 import { parkedOf, saveParked } from '../lock/parked-rows.js';
 import { runParked } from '../lock/parking.js';
 import { type Address, KeyLocks } from '../messages/address.js';
 import { correlate } from '../messages/correlate.js';
 import type { Letter } from '../messages/post.js';
 import { refreshMetadata } from '../metadata/refresh.js';
-import { addToOutbox, type Outgoing } from '../outbox.js';
-import { pausesIn } from '../pauses.js';
+import { type Outgoing, saveOutgoing } from '../outbox.js';
+import { type Pause, pausesInForce } from '../pauses.js';
 import type { Store } from '../store.js';
 import { liveTasksOf, saveTasks } from '../tasks/task-rows.js';
 import { TransactionSpans } from '../telemetry/transaction-spans.js';
@@ -20,7 +20,8 @@ import { saveTimers } from '../timers.js';
 import { Blame } from './blame.js';
 import { dataOf } from './case-data.js';
 import { type CaseContents, CaseFile } from './case-file.js';
-import { insertCaseRows, lockCaseRows, updateCaseRows } from './case-rows.js';
+import { lockCaseRows, saveCaseRows } from './case-rows.js';
+import { glanceAt } from './glance.js';
 import { appendHistory, closeEntries } from './history.js';
 import { openIncidentsOf, saveIncidents } from './incidents.js';
 import { outgoingOf } from './outgoing.js';
@@ -30,6 +31,7 @@ export interface CaseTransaction {
   tx: Transaction;
   /** The locked cases by id. A file that is added here is inserted. */
   files: Map<string, CaseFile>;
+  pauses: Pause[];
   /** The messages and signals that were posted. */
   letters: Letter[];
   /** Where messages have come back into the buffer. */
@@ -39,6 +41,8 @@ export interface CaseTransaction {
   spans: TransactionSpans;
   /** Records for the outbox, besides those of the files. */
   outgoing: Outgoing[];
+  /** They run after all that has waited for the cases' locks. */
+  lastSteps: (() => void)[];
 }
 
 /**
@@ -57,20 +61,22 @@ export async function changeCases<Result>(
   let isBatch = ids.length > 1;
   for (;;) {
     try {
-      const { result, files, spans, sent } = await store.db.transaction(async (tx) => {
-        const spans = new TransactionSpans(store.db.namespace);
-        blame.beginTransaction();
-        const [files, epoch] = await Promise.all([lockCases(store, tx, ids, { blame, spans }), currentEpoch(tx)]);
-        const keyLocks = new KeyLocks(tx);
-        const transaction = { store, tx, files, letters: [], toRoute: [], keyLocks, blame, spans, outgoing: [] };
-        const result = await work(transaction);
-        isBatch ||= transaction.letters.length > 1;
-        for (const file of files.values()) runParked(file);
-        await correlate(transaction);
-        for (const file of files.values()) refreshMetadata(file);
-        return { result, files, spans, sent: await save(transaction, epoch) };
-      });
+      const { result, files, spans, sent } = await store.db.transaction(
+        async (tx, locked) => {
+          const transaction = await openFiles(store, tx, locked, blame);
+          const result = await work(transaction);
+          isBatch ||= transaction.letters.length > 1;
+          const { files, spans } = transaction;
+          for (const file of files.values()) runParked(file);
+          await correlate(transaction);
+          for (const step of transaction.lastSteps) step();
+          for (const file of files.values()) refreshMetadata(file);
+          return { result, files, spans, sent: save(transaction, locked.glance.epoch) };
+        },
+        (reads: Queries) => lockAndRead(store, reads, ids),
+      );
       if (sent > 0) store.hints.emit('sent');
+      store.hints.emit('changed', files);
       spans.endAll();
       for (const { changes } of files.values()) {
         for (const { fields, message } of changes.notices) store.log.warn(fields, message);
@@ -83,42 +89,66 @@ export async function changeCases<Result>(
   }
 }
 
-async function lockCases(
-  { models, policy, recentData }: Store,
-  tx: Transaction,
-  ids: string[],
-  { blame, spans }: Pick<CaseTransaction, 'blame' | 'spans'>,
-): Promise<Map<string, CaseFile>> {
-  const files = new Map<string, CaseFile>();
-  if (ids.length === 0) return files;
+async function lockAndRead({ recentData }: Store, reads: Queries, caseIds: string[]) {
+  const ids = arrayOf('uuid', caseIds);
   // Separate statements: one that has waited for a lock would read the other tables as they were before the wait.
-  const [rows, tasks, incidents, parked, pauses] = await Promise.all([
-    lockCaseRows(tx, ids, recentData.knownFor(ids)),
-    liveTasksOf(tx, ids),
-    openIncidentsOf(tx, ids),
-    parkedOf(tx, ids),
-    pausesIn(tx),
+  const [rows, tasks, glance] = await Promise.all([
+    caseIds.length > 0 ? lockCaseRows(reads, ids, recentData.knownFor(caseIds)) : [],
+    caseIds.length > 0 ? liveTasksOf(reads, ids) : [],
+    glanceAt(reads, ids),
   ]);
+  return { rows, tasks, glance };
+}
+
+async function openFiles(
+  store: Store,
+  tx: Transaction,
+  { rows, tasks, glance }: Awaited<ReturnType<typeof lockAndRead>>,
+  blame: Blame,
+): Promise<CaseTransaction> {
+  const { models, policy } = store;
+  const { heldUp, hasPauses } = glance;
+  blame.beginTransaction();
+  models.noteCount(tx, glance.deployedVersions);
+  const [incidents, parked, pauses] = await Promise.all([
+    heldUp.length > 0 ? openIncidentsOf(tx, heldUp) : [],
+    heldUp.length > 0 ? parkedOf(tx, heldUp) : [],
+    hasPauses ? pausesInForce(tx) : [],
+  ]);
+  const withMail = new Set(glance.withMail);
   const contents = new Map<string, CaseContents>(
-    rows.map((row) => [row.id, { row, tasks: [], incidents: [], parked: [] }]),
+    rows.map((row) => [row.id, { row, tasks: [], incidents: [], parked: [], hasMailComing: withMail.has(row.id) }]),
   );
   for (const task of tasks) contents.get(task.caseId)?.tasks.push(task);
   for (const incident of incidents) contents.get(incident.caseId)?.incidents.push(incident);
   for (const entry of parked) contents.get(entry.command.caseId)?.parked.push(entry);
+
+  const spans = new TransactionSpans(store.db.namespace);
+  const files = new Map<string, CaseFile>();
   for (const [id, content] of contents) {
     const caseModels = await models.forCase(tx, content.row, modelKeysIn(content.row));
     files.set(id, new CaseFile(content, caseModels, { policy, pauses, blame, spans, now: tx.now }));
   }
-  return files;
+  return {
+    store,
+    tx,
+    files,
+    pauses,
+    letters: [],
+    toRoute: [],
+    keyLocks: new KeyLocks(tx),
+    blame,
+    spans,
+    outgoing: [],
+    lastSteps: [],
+  };
 }
 
 /** Returns how many records went into the outbox. */
-async function save({ store, tx, spans, ...transaction }: CaseTransaction, epoch: number): Promise<number> {
+function save({ store, tx, spans, ...transaction }: CaseTransaction, epoch: number): number {
   const files = [...transaction.files.values()];
   const moved = files.filter((file) => file.hasChanged);
   const entries = moved.flatMap(closeEntries);
-  const added = moved.filter((file) => !file.storedState).map(({ row }) => row);
-  const updates = moved.filter((file) => file.storedState);
   for (const { row } of files) store.recentData.note(row.id, row.dataId, dataOf(row));
   const events = entries.map((entry) => {
     const event = caseEventOf(store, entry, { epoch, republished: false });
@@ -128,17 +158,16 @@ async function save({ store, tx, spans, ...transaction }: CaseTransaction, epoch
     (record) => spans.send(record),
   );
 
-  await Promise.all([
-    insertCaseRows(tx, added),
-    updateCaseRows(tx, updates),
-    appendHistory(tx, entries),
-    saveTimers(tx, moved),
-    saveArchivals(tx, moved),
-    saveTasks(tx, files),
-    saveIncidents(tx, files),
-    saveParked(tx, files),
-    saveItemResults(tx, files),
-    addToOutbox(tx, outgoing),
+  tx.endWith([
+    ...saveCaseRows(files),
+    ...appendHistory(entries),
+    ...saveTimers(moved),
+    ...saveArchivals(moved),
+    ...saveTasks(files),
+    ...saveIncidents(files),
+    ...saveParked(files),
+    ...saveItemResults(files),
+    ...saveOutgoing(outgoing),
   ]);
   return outgoing.length;
 }

@@ -1,5 +1,6 @@
 import type { Instant, Place } from '../../engine/index.js';
-import type { Transaction } from '../database/database.js';
+import { Columns } from '../database/columns.js';
+import { prepared, type Statement, writing } from '../database/database.js';
 import type { Tracing } from '../records/tracing.js';
 import type { TaskRow } from '../tasks/task-rows.js';
 import type { Evidence } from '../verify/evidence.js';
@@ -126,13 +127,32 @@ const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? i
 export const latestEntryOf = ({ row, changes }: CaseFile): number =>
   row.sequence + Math.ceil(changes.steps.length / stepsPerEntry);
 
-export async function appendHistory(tx: Transaction, entries: Entry[]): Promise<void> {
-  if (entries.length === 0) return;
-  const rows = entries.map(({ row, tasks: _, ...entry }) => ({ id: row.id, ...entry }));
-  await tx.query(
-    `insert into caseline.history (case_id, sequence, at, status, steps, trace, commands, messages)
-     select * from jsonb_to_recordset($1::jsonb) as added (
-       id uuid, sequence int, at timestamptz, status text, steps jsonb, trace jsonb, commands uuid[], messages uuid[])`,
-    [JSON.stringify(rows)],
-  );
+const columns = new Columns({
+  caseId: 'uuid',
+  sequence: 'int',
+  at: 'timestamptz',
+  status: 'text',
+  steps: 'jsonb',
+  trace: 'jsonb',
+  // An array cannot hold arrays of different lengths, so these two are spelt out.
+  commands: 'text',
+  messages: 'text',
+});
+const insert = prepared(
+  `insert into caseline.history (${columns.names})
+   select case_id, sequence, at, status, steps, trace, commands::uuid[], messages::uuid[] from ${columns.given}`,
+);
+
+export function appendHistory(entries: Entry[]): Statement[] {
+  const rows = entries.map(({ row, sequence, at, status, steps, trace, commands, messages }) => ({
+    caseId: row.id,
+    sequence,
+    at,
+    status,
+    steps,
+    trace,
+    commands: commands && `{${commands}}`,
+    messages: messages && `{${messages}}`,
+  }));
+  return writing(insert, rows, columns.of);
 }

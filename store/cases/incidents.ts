@@ -1,6 +1,7 @@
 import type { Failure } from '../../engine/index.js';
 import type { Cause, Command } from '../commands.js';
-import type { Queries, Transaction } from '../database/database.js';
+import { arrayAt } from '../database/columns.js';
+import { asJson, prepared, type Queries, type Statement, writing } from '../database/database.js';
 import { newId } from '../ids.js';
 import { storableText } from '../storable.js';
 import type { CaseFile } from './case-file.js';
@@ -76,22 +77,22 @@ export const incidentColumns = `
 
 export function openIncidentsOf(db: Queries, caseIds: string[]): Promise<IncidentRow[]> {
   return db.query<IncidentRow>(
-    `select ${incidentColumns} from caseline.incidents
-     where case_id = any($1::uuid[]) and resolved_at is null order by id`,
+    prepared(`select ${incidentColumns} from caseline.incidents
+     where case_id = any(${arrayAt(1, 'uuid')}) and resolved_at is null order by id`),
     [caseIds],
   );
 }
 
-export async function saveIncidents(tx: Transaction, files: CaseFile[]): Promise<void> {
+export function saveIncidents(files: CaseFile[]): Statement[] {
   const incidents = files.flatMap((file) => [...file.changes.incidents]);
-  if (incidents.length === 0) return;
-  await tx.query(
+  return writing(
     `insert into caseline.incidents
        (id, case_id, element_id, model_key, task_id, failure, command, created_at, resolved_at, resolved_by)
      select * from jsonb_to_recordset($1::jsonb) as changed (
        id uuid, "caseId" uuid, "elementId" text, "modelKey" text, "taskId" uuid, failure jsonb, command jsonb,
        "createdAt" timestamptz, "resolvedAt" timestamptz, "resolvedBy" text)
      on conflict (id) do update set resolved_at = excluded.resolved_at, resolved_by = excluded.resolved_by`,
-    [JSON.stringify(incidents)],
+    incidents,
+    asJson,
   );
 }

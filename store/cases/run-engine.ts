@@ -95,7 +95,6 @@ function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
       createTask(file, cause, event);
       break;
     case 'Deferred':
-      file.row.continuations++;
       file.enqueue(event.bulk ? { ...cause, lane: 'bulk' } : cause, { type: 'Continue', tokenId: event.tokenId });
       file.record(cause, { type: 'ElementDeferred', elementId: event.elementId, modelKey: event.modelKey });
       break;

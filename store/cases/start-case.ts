@@ -3,7 +3,6 @@ import {
   misfitAtStart,
   startCase as startInEngine,
   startsPlainly,
-  subscriptionsOf,
   tidied,
   type Variables,
 } from '../../engine/index.js';
@@ -12,7 +11,6 @@ import { refuseMisfit } from '../dossier/schema-check.js';
 import { newId } from '../ids.js';
 import { checkLimits, checkNotDerived } from '../metadata/given.js';
 import { refreshMetadata } from '../metadata/refresh.js';
-import { pausesIn } from '../pauses.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
 import { checkApplication, checkReadOnly, withApplicant } from '../rights/applications.js';
@@ -42,7 +40,7 @@ export function startCase(
   { type, businessKey = null, dossier = {}, metadata, applicant, heedsReadOnly, dueAt }: NewCase,
   startId?: string,
 ): Request<CaseSummary> {
-  async function perform({ store, tx, files, spans }: CaseTransaction): Promise<CaseSummary> {
+  async function perform({ store, tx, files, pauses, spans }: CaseTransaction): Promise<CaseSummary> {
     const { models, policy } = store;
     checkSize(dossier, 'The dossier', policy.limits);
     const version = await models.latestVersion(tx, type);
@@ -75,14 +73,13 @@ export function startCase(
       dataId: newId(),
       pausedBy: null,
       continuations: 0,
+      awaited: null,
       sequence: 0,
       createdAt: tx.now,
       updatedAt: tx.now,
       archivedAt: null,
       erasedAt: null,
     };
-    // In this transaction a pause can hold up only a message, and most cases begin with none to wait for.
-    const pauses = subscriptionsOf(started.state).length > 0 ? await pausesIn(tx) : [];
     const file = new CaseFile({ row, tasks: [], incidents: [], parked: [] }, caseModels, {
       policy,
       pauses,

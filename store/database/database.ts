@@ -5,18 +5,38 @@ import { CutOff, classify, DatabaseUnavailable, isConflict } from './errors.js';
  * Statements that are started together travel together, and run in the order in which they were started.
  */
 export interface Queries {
-  query<Row>(sql: string, parameters?: unknown[]): Promise<Row[]>;
+  query<Row>(sql: Sql, parameters?: unknown[]): Promise<Row[]>;
+}
+
+export type Sql = string | { prepared: string };
+
+/** For a statement that runs all the time, and whose best plan does not depend on its parameters. */
+export const prepared = (sql: string): Sql => ({ prepared: sql });
+
+export type Statement = [sql: Sql, parameters: unknown[]];
+
+/** No statement if there are no rows. */
+export const writing = <Row>(sql: Sql, rows: Row[], parametersOf: (rows: Row[]) => unknown[]): Statement[] =>
+  rows.length > 0 ? [[sql, parametersOf(rows)]] : [];
+
+/** For `jsonb_to_recordset`. */
+export const asJson = (rows: unknown[]): string[] => [JSON.stringify(rows)];
+
+export async function runAll(db: Queries, statements: Statement[]): Promise<void> {
+  await Promise.all(statements.map(([sql, parameters]) => db.query(sql, parameters)));
 }
 
 export interface Transaction extends Queries {
   /** The database's clock when the transaction began. Processes do not trust their own. */
   readonly now: Date;
   /** For a user's SQL, in which `caseline.` means what it says. */
-  queryVerbatim: Queries['query'];
+  queryVerbatim<Row>(sql: string, parameters?: unknown[]): Promise<Row[]>;
+  /** These run last, and travel with the commit. */
+  endWith(statements: Statement[]): void;
 }
 
 export interface Connection {
-  query(sql: string, parameters?: unknown[]): Promise<{ rows: unknown[]; command?: string }>;
+  query(sql: string, parameters?: unknown[], isPrepared?: boolean): Promise<{ rows: unknown[]; command?: string }>;
   release(broken: boolean): void;
 }
 
@@ -36,6 +56,12 @@ const waitForLock = '4s';
 const busyForMs = 120_000;
 const mostTries = 5;
 
+const settle = prepared(
+  `select now(), set_config('idle_in_transaction_session_timeout', $1, true), set_config('lock_timeout', $2, true)`,
+);
+
+type Work<Opened, Result> = (tx: Transaction, opened: Opened) => Promise<Result>;
+
 /** Leaves quoted names alone, such as the topic 'caseline.commands'. */
 export const inNamespace = (namespace: string, sql: string): string =>
   sql.replace(/(?<![\w'.-])caseline\./g, `"${namespace}".`);
@@ -50,16 +76,22 @@ export class Database implements Queries {
     this.namespace = namespace;
   }
 
-  query<Row>(sql: string, parameters?: unknown[]): Promise<Row[]> {
+  query<Row>(sql: Sql, parameters?: unknown[]): Promise<Row[]> {
     return this.session((session) => session.query<Row>(sql, parameters));
   }
 
-  /** Runs `work` again if it loses a race with another transaction or is cut off, so `work` must leave nothing behind in memory. */
-  async transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  /**
+   * Runs `work` again if it loses a race with another transaction or is cut off, so `work` must leave nothing behind in
+   * memory. The reads of `open` travel with the beginning, and `work` gets what they have found.
+   */
+  async transaction<Result, Opened = undefined>(
+    work: Work<Opened, Result>,
+    open?: (reads: Queries) => Promise<Opened>,
+  ): Promise<Result> {
     let idleLimitMs = frozenAfterMs;
     for (let tries = 1; ; tries++) {
       try {
-        return await this.#connected((connection) => this.#transact(connection, idleLimitMs, work));
+        return await this.#connected((connection) => this.#transact(connection, idleLimitMs, work, open));
       } catch (error) {
         if (tries === mostTries) throw error;
         if (error instanceof CutOff) idleLimitMs = busyForMs;
@@ -95,41 +127,53 @@ export class Database implements Queries {
     await Promise.all([this.#driver, ...this.#othersDrivers].map((driver) => driver.close()));
   }
 
-  async #transact<Result>(
+  async #transact<Result, Opened>(
     connection: Connection,
     idleLimitMs: number,
-    work: (tx: Transaction) => Promise<Result>,
+    work: Work<Opened, Result>,
+    open?: (reads: Queries) => Promise<Opened>,
   ): Promise<Result> {
-    const { query, queryVerbatim } = this.#queriesOn(connection);
+    const queries = this.#queriesOn(connection);
+    const { query } = queries;
     const beganAt = performance.now();
-    let mayHaveCommitted = false;
+    const mayBeCutOff = () => performance.now() - beganAt >= idleLimitMs;
+    const last: Statement[] = [];
+    let commit: ReturnType<Connection['query']> | undefined;
     try {
-      const [, [clock]] = await Promise.all([
+      const [, [clock], opened] = await Promise.all([
         query('begin isolation level read committed'),
-        query<{ now: Date }>(
-          `select now(), set_config('idle_in_transaction_session_timeout', $1, true), set_config('lock_timeout', $2, true)`,
-          [`${idleLimitMs}`, waitForLock],
-        ),
+        query<{ now: Date }>(settle, [`${idleLimitMs}`, waitForLock]),
+        open?.(queries),
       ]);
-      const result = await work({ query, queryVerbatim, now: (clock as { now: Date }).now });
-      mayHaveCommitted = true;
-      const { command } = await connection.query('commit').catch(classify);
+      const { now } = clock as { now: Date };
+      const result = await work({ ...queries, now, endWith: (more) => void last.push(...more) }, opened as Opened);
+      const written = runAll(queries, last);
+      // Once the commit is sent, a lost connection no longer shows that nothing was committed.
+      if (mayBeCutOff()) await written;
+      commit = connection.query('commit').catch(classify);
+      const [, { command }] = await Promise.all([written, commit]);
       if (command === 'ROLLBACK') throw new Error('A statement failed unnoticed, so its transaction was rolled back.');
       return result;
     } catch (error) {
-      await query('rollback').catch((lost: DatabaseUnavailable) => {
-        throw !mayHaveCommitted && performance.now() - beganAt >= idleLimitMs ? new CutOff(lost.cause as Error) : lost;
+      await (commit ?? query('rollback')).catch((lost: DatabaseUnavailable) => {
+        throw !commit && mayBeCutOff() ? new CutOff(lost.cause as Error) : lost;
       });
       throw error;
     }
   }
 
-  #queriesOn(connection: Connection): Omit<Transaction, 'now'> {
-    async function queryVerbatim<Row>(sql: string, parameters?: unknown[]): Promise<Row[]> {
-      const { rows } = await connection.query(sql, parameters).catch(classify);
+  #queriesOn(connection: Connection): Pick<Transaction, 'query' | 'queryVerbatim'> {
+    async function run<Row>(sql: string, parameters?: unknown[], isPrepared = false): Promise<Row[]> {
+      const { rows } = await connection.query(sql, parameters, isPrepared).catch(classify);
       return rows as Row[];
     }
-    return { queryVerbatim, query: (sql, parameters) => queryVerbatim(inNamespace(this.namespace, sql), parameters) };
+    return {
+      queryVerbatim: (sql, parameters) => run(sql, parameters),
+      query: (sql, parameters) =>
+        typeof sql === 'string'
+          ? run(inNamespace(this.namespace, sql), parameters)
+          : run(inNamespace(this.namespace, sql.prepared), parameters, true),
+    };
   }
 
   async #connected<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { arrayOids } from './columns.js';
 import type { Connection, Driver } from './database.js';
 
 const vacuumEveryMs = 60_000;
@@ -29,6 +30,11 @@ async function open(folder?: string): Promise<Driver> {
   const { PGlite } = await import('@electric-sql/pglite');
   const pglite = await PGlite.create(folder);
   let lastTurn = Promise.resolve();
+  // It sends bytes as they are, but would first try to spell them out as an array.
+  for (const oid of arrayOids) {
+    const spellOut = pglite.serializers[oid] as (value: unknown) => string;
+    pglite.serializers[oid] = (value) => (Buffer.isBuffer(value) ? (value as unknown as string) : spellOut(value));
+  }
 
   /** PGlite has one session, so its users take turns. */
   async function connect(): Promise<Connection> {

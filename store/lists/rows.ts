@@ -1,4 +1,5 @@
-import type { Database, Transaction } from '../database/database.js';
+import { arrayAt } from '../database/columns.js';
+import { type Database, prepared, type Transaction } from '../database/database.js';
 import type { Listing, Stamp } from './listing.js';
 
 // The rows that listings make, as SQL that writing and comparing share.
@@ -69,14 +70,14 @@ async function removeCases(tx: Transaction, stamps: Stamp[]): Promise<void> {
 async function upsertCases(tx: Transaction, listings: Listing[]): Promise<Set<string>> {
   const columns = ['epoch', 'sequence', ...caseColumns];
   const rows = await tx.query<{ id: string }>(
-    `insert into caseline.listed_cases as listed (id, ${columns})
+    prepared(`insert into caseline.listed_cases as listed (id, ${columns})
      ${caseRowsFrom('$1')}
      -- A rebuild has all that is left of the epochs before its own. Their events may be of cases that a restore has undone.
      where epoch >= coalesce((select epoch from caseline.rebuilds where epoch is not null order by position desc limit 1), 0)
      order by id -- One lock order, so overlapping batches wait here instead of deadlocking.
      on conflict (id) do update set (${columns}) = ${rowOf('excluded', columns)}
      where (listed.epoch, listed.sequence) < (excluded.epoch, excluded.sequence)
-     returning id`,
+     returning id`),
     [casesJsonOf(listings)],
   );
   return new Set(rows.map(({ id }) => id));
@@ -84,7 +85,8 @@ async function upsertCases(tx: Transaction, listings: Listing[]): Promise<Set<st
 
 async function removeTasks(tx: Transaction, listings: Listing[]): Promise<void> {
   if (listings.length === 0) return;
-  await tx.query('delete from caseline.listed_tasks where case_id = any($1::uuid[]) and id <> all($2::uuid[])', [
+  const ended = `case_id = any(${arrayAt(1, 'uuid')}) and id not in (select unnest(${arrayAt(2, 'uuid')}))`;
+  await tx.query(prepared(`delete from caseline.listed_tasks where ${ended}`), [
     listings.map(({ id }) => id),
     listings.flatMap(({ tasks }) => tasks.map(({ document }) => document.id)),
   ]);

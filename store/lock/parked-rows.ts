@@ -1,6 +1,7 @@
 import type { CaseFile } from '../cases/case-file.js';
 import type { Command } from '../commands.js';
-import type { Queries, Transaction } from '../database/database.js';
+import { arrayAt } from '../database/columns.js';
+import { prepared, type Queries, type Statement } from '../database/database.js';
 
 export const parkingReasons = [
   'CASE_LOCKED',
@@ -30,14 +31,14 @@ export interface ParkedRow {
 
 export function parkedOf(db: Queries, caseIds: string[]): Promise<ParkedRow[]> {
   return db.query<ParkedRow>(
-    `select command, position, reason, pause_id as "pauseId", wake_at as "wakeAt", parked_at as "parkedAt",
+    prepared(`select command, position, reason, pause_id as "pauseId", wake_at as "wakeAt", parked_at as "parkedAt",
             (select resumed_by from caseline.pauses where pauses.id = pause_id) as "resumedBy"
-     from caseline.parked_commands where case_id = any($1::uuid[]) order by position`,
+     from caseline.parked_commands where case_id = any(${arrayAt(1, 'uuid')}) order by position`),
     [caseIds],
   );
 }
 
-export async function saveParked(tx: Transaction, files: CaseFile[]): Promise<void> {
+export function saveParked(files: CaseFile[]): Statement[] {
   const kept: ParkedRow[] = [];
   const gone: string[] = [];
   for (const { changes, parked } of files) {
@@ -46,13 +47,11 @@ export async function saveParked(tx: Transaction, files: CaseFile[]): Promise<vo
       else gone.push(entry.command.id);
     }
   }
-  if (kept.length + gone.length === 0) return;
-  await tx.query(
-    `with gone as (delete from caseline.parked_commands where id = any($2::uuid[]))
+  if (kept.length + gone.length === 0) return [];
+  const sql = `with gone as (delete from caseline.parked_commands where id = any($2::uuid[]))
      insert into caseline.parked_commands (id, case_id, command, position, reason, pause_id, wake_at, parked_at)
      select (command ->> 'id')::uuid, (command ->> 'caseId')::uuid, * from jsonb_to_recordset($1::jsonb) as kept (
        command jsonb, position int, reason text, "pauseId" uuid, "wakeAt" timestamptz, "parkedAt" timestamptz)
-     on conflict (id) do update set reason = excluded.reason, pause_id = excluded.pause_id, wake_at = excluded.wake_at`,
-    [JSON.stringify(kept), gone],
-  );
+     on conflict (id) do update set reason = excluded.reason, pause_id = excluded.pause_id, wake_at = excluded.wake_at`;
+  return [[sql, [JSON.stringify(kept), gone]]];
 }

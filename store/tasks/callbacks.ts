@@ -19,7 +19,7 @@ export async function runCallbacks(tx: Transaction, callbacks: Callback[]): Prom
       return tx.queryVerbatim(sql, parameters);
     },
   };
-  async function runAll(): Promise<void> {
+  async function runEach(): Promise<void> {
     for (const callback of callbacks) await callback(lent);
   }
   async function timeOut(): Promise<void> {
@@ -29,7 +29,7 @@ export async function runCallbacks(tx: Transaction, callbacks: Callback[]): Prom
 
   await Promise.all([tx.query('savepoint callback'), tx.query(`set local statement_timeout = ${limitMs}`)]);
   try {
-    await Promise.race([runAll(), timeOut()]).finally(() => ended.abort());
+    await Promise.race([runEach(), timeOut()]).finally(() => ended.abort());
     // A deferred constraint must fail this task now, not the whole batch at its commit.
     // Then that mode is undone, for the callbacks that follow.
     await tx.query('savepoint checked');

@@ -69,7 +69,7 @@ function answerBid(file: CaseFile, task: AutomaticTask, { taskId, setAside }: Bi
   if (obstacle) park(file, file.command(causeOf(task), { type: 'ResumeTask', taskId }), obstacle);
 }
 
-function claim(file: CaseFile, task: AutomaticTask, holder: string): Claim {
+export function claim(file: CaseFile, task: AutomaticTask, holder: string): Claim {
   const wakeAt = file.inMs(file.policy.workerLeaseMs);
   const isCompensable = !task.spec.inline && traitsOf(file.at(task)).isCompensable;
   file.putTask(task, {

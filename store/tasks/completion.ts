@@ -1,7 +1,7 @@
 import { catches, type Place, type TaskResult, type Variables } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { adopt, decide } from '../cases/run-engine.js';
-import type { ActionOf, Cause, Command } from '../commands.js';
+import type { ActionOf, Cause } from '../commands.js';
 import { Refusal } from '../refusal.js';
 import { checkSize } from '../storable.js';
 import { reportLateWork } from './late-work.js';
@@ -24,15 +24,17 @@ export function checkCompletion(file: CaseFile, task: TaskRow, { variables, erro
   );
 }
 
-/** Accepts a task's result. From here on no lease and no event can take the task away from this attempt. */
+/**
+ * Accepts a task's result, and returns the action that applies it. From here on no lease and no event can take the task
+ * away from this attempt.
+ */
 export function handIn(
   file: CaseFile,
-  cause: Cause,
   task: TaskRow,
   result: TaskResult & { compensable?: Place },
-): Command {
+): ActionOf<'CompleteTask'> {
   file.putTask(task, { status: 'completing', wakeAt: null, handedInAt: file.now });
-  return file.enqueue(cause, { type: 'CompleteTask', taskId: task.id, attempt: task.attempt, ...result });
+  return { type: 'CompleteTask', taskId: task.id, attempt: task.attempt, ...result };
 }
 
 export function completeTask(file: CaseFile, cause: Cause, action: ActionOf<'CompleteTask'>): void {

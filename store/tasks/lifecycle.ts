@@ -49,6 +49,7 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
     createdAt: file.now,
     endedAt: null,
   };
+  file.changes.createdTasks.add(task);
   const evidence = evidenceOfNew(file, task);
   file.record(cause, { type: 'TaskCreated', ...aboutTask(task), assignee: offer?.assignee, evidence });
   offerTask(file, task);

@@ -64,7 +64,7 @@ async function recordReply(tx: Transaction, file: CaseFile, { taskId, outcome }:
   const task = file.tasks.get(taskId);
   if (task && isAutomatic(task) && needsWork(task) && !repeatsFailure(task, outcome)) {
     resolveIncidents(file, causeOf(task), (incident) => incident.taskId === taskId);
-    await settle(tx, file, task, outcome);
+    await settle(tx, file, task, outcome, 'queue');
   } else {
     file.record(bySystem, {
       type: 'ResultRefused',

@@ -5,15 +5,17 @@ import { adopt, CommandFailed, decide } from '../cases/run-engine.js';
 import { bySystem } from '../commands.js';
 import type { Transaction } from '../database/database.js';
 import { shieldAgainst } from '../lock/holders.js';
+import { submit } from '../lock/parking.js';
 import type { Store } from '../store.js';
 import type { Spanned } from '../telemetry/traceparent.js';
 import type { Callback } from './callback.types.js';
 import { runCallbacks } from './callbacks.js';
-import { type Attempt, rehearsalOf } from './claims.js';
+import { type Attempt, type Claim, rehearsalOf } from './claims.js';
 import { checkCompletion, handIn } from './completion.js';
 import { reportIfCancelled } from './late-work.js';
 import { endTask, offerTask } from './lifecycle.js';
 import { causeOf, failTask, redoOutdated } from './retries.js';
+import { claimNext, mayApplyResult, type Shortcuts } from './shortcuts.js';
 import { type AutomaticTask, isAutomatic, type TaskFailure } from './task-rows.js';
 import { placeOf } from './task-steps.js';
 
@@ -36,30 +38,54 @@ export type Outcome<Value = Completed['result']> =
 
 export interface Result extends Attempt, Spanned {
   outcome: Outcome;
+  shortcuts?: Shortcuts;
 }
 
-/** Callbacks run one after another while all the batch's cases are locked, so a transaction takes only so many. */
-const callbacksForMs = 100;
+/** `postponed` if the transaction had no time for it. */
+export type Recorded = 'postponed' | { next?: Claim };
 
-/** Returns the results for which there was no time. */
-export function recordResults(store: Store, results: Result[]): Promise<Result[]> {
+/**
+ * Callbacks and the engine run while all the batch's cases are locked, and the engine keeps leases from being renewed.
+ * After this long, a callback is left for the next transaction, and a result for the processor.
+ */
+const budgetMs = 100;
+
+export function recordResults(store: Store, results: Result[]): Promise<Recorded[]> {
   const caseIds = results.map((result) => result.caseId);
-  return changeCases(store, caseIds, async ({ tx, files, spans }) => {
-    const deadline = performance.now() + callbacksForMs;
+  return changeCases(store, caseIds, async ({ tx, files, spans, lastSteps }) => {
+    const deadline = performance.now() + budgetMs;
+    const recorded: Recorded[] = results.map(() => 'postponed');
     for (const [index, result] of results.entries()) {
-      if (index > 0 && hasCallbacks(result.outcome) && performance.now() > deadline) return results.slice(index);
+      const hasTime = index === 0 || performance.now() <= deadline;
+      if (!hasTime && hasCallbacks(result.outcome)) break;
+      recorded[index] = {};
       const file = files.get(result.caseId);
-      if (file) await spans.under(result, () => recordResult(tx, file, result));
+      if (!file) continue;
+      const { shortcuts } = result;
+      const isApplied = hasTime && shortcuts !== undefined && mayApplyResult(file, shortcuts);
+      await spans.under(result, () => recordResult(tx, file, result, isApplied ? 'apply' : 'queue'));
+      if (!shortcuts) continue;
+      lastSteps.push(() => {
+        recorded[index] = { next: claimNext(file, shortcuts) };
+      });
     }
-    return [];
+    return recorded;
   });
 }
 
-async function recordResult(tx: Transaction, file: CaseFile, { taskId, attempt, outcome }: Result): Promise<void> {
+/** What is done with a result that has been accepted. */
+type Way = 'apply' | 'queue';
+
+async function recordResult(
+  tx: Transaction,
+  file: CaseFile,
+  { taskId, attempt, outcome }: Result,
+  way: Way,
+): Promise<void> {
   const task = file.tasks.get(taskId);
   if (task && isAutomatic(task) && task.status === 'started' && task.attempt === attempt) {
     file.putTask(task, { reportedAttempt: attempt });
-    await settle(tx, file, task, outcome);
+    await settle(tx, file, task, outcome, way);
   } else if (outcome.kind !== 'requested') {
     file.record(bySystem, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
     if (!task) await reportIfCancelled(tx, file, taskId, outcome);
@@ -67,8 +93,14 @@ async function recordResult(tx: Transaction, file: CaseFile, { taskId, attempt, 
 }
 
 /** Acts on the outcome of a task that needs work. */
-export async function settle(tx: Transaction, file: CaseFile, task: AutomaticTask, outcome: Outcome): Promise<void> {
-  const setback = outcome.kind === 'completed' ? await accept(tx, file, task, outcome) : outcome;
+export async function settle(
+  tx: Transaction,
+  file: CaseFile,
+  task: AutomaticTask,
+  outcome: Outcome,
+  way: Way,
+): Promise<void> {
+  const setback = outcome.kind === 'completed' ? await accept(tx, file, task, outcome, way) : outcome;
   switch (setback?.kind) {
     case 'failed':
       return failTask(file, task, setback.failure, setback.permanent);
@@ -91,22 +123,32 @@ async function accept(
   file: CaseFile,
   task: AutomaticTask,
   completed: Completed,
+  way: Way,
 ): Promise<Setback | undefined> {
   const { callbacks } = completed;
-  const plan = planAcceptance(file, task, completed);
+  const plan = planAcceptance(file, task, completed, way);
   if (typeof plan !== 'function') return plan;
   const failure = callbacks.length > 0 && (await runCallbacks(tx, callbacks));
   if (failure) return { kind: 'failed', failure, permanent: false };
   plan();
 }
 
-function planAcceptance(file: CaseFile, task: AutomaticTask, { result, callbacks }: Completed): Setback | (() => void) {
+function planAcceptance(
+  file: CaseFile,
+  task: AutomaticTask,
+  { result, callbacks }: Completed,
+  way: Way,
+): Setback | (() => void) {
   const cause = causeOf(task);
   try {
     if (!Array.isArray(result)) {
       checkCompletion(file, task, result);
       const compensable = task.isCompensable && !result.error ? placeOf(task) : undefined;
-      return () => handIn(file, cause, task, { ...result, compensable });
+      return () => {
+        const action = handIn(file, task, { ...result, compensable });
+        if (way === 'queue') file.enqueue(cause, action);
+        else submit(file, file.command(cause, action));
+      };
     }
     if (shieldAgainst(file, task.tokenId)) return { kind: 'returned' };
     // A stretch is replayed here, not by a processor. By then the case could take another way, and the handlers would

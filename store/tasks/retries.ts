@@ -20,7 +20,7 @@ export const attemptsLeft = ({ policy }: CaseFile, { spec, failures }: Automatic
 export function failTask(file: CaseFile, task: AutomaticTask, failure: TaskFailure, permanent: boolean): void {
   note(file, task, failure, { failures: task.failures + 1 });
   const error = errorForFailure(file.at(task), storableFailure(failure).message);
-  if (error) handIn(file, causeOf(task), task, { variables: {}, error });
+  if (error) file.enqueue(causeOf(task), handIn(file, task, { variables: {}, error }));
   else if (permanent) giveUp(file, task, failure);
   else if (attemptsLeft(file, task) <= 0) runOut(file, task, failure);
   else file.putTask(task, { status: 'retrying', holder: null, wakeAt: file.inMs(delayMs(file, task)) });
@@ -60,7 +60,7 @@ function runOut(file: CaseFile, task: AutomaticTask, failure: TaskFailure): void
   // For an inline task the worker decides this, since the stretch goes on after the error.
   const isCaught = !task.spec.inline && catches(file.at(task), { kind: 'error', code: UNAVAILABLE });
   const error = { code: UNAVAILABLE, message: storableFailure(failure).message };
-  if (isCaught) handIn(file, causeOf(task), task, { variables: {}, error });
+  if (isCaught) file.enqueue(causeOf(task), handIn(file, task, { variables: {}, error }));
   else giveUp(file, task, failure);
 }
 

@@ -2,7 +2,8 @@ import type { Place, TaskResult, TaskSpec, TokenId, Variables } from '../../engi
 import type { Lane } from '../../schemas/records.generated.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { TracedFailure } from '../cases/incidents.js';
-import type { Queries, Transaction } from '../database/database.js';
+import { arrayAt, Columns } from '../database/columns.js';
+import { prepared, type Queries, type Statement, writing } from '../database/database.js';
 import type { Waited } from '../telemetry/transaction-spans.js';
 import type { LostLease } from './lost-leases.js';
 
@@ -109,41 +110,66 @@ export const taskColumns = `
   tasks.started_after as "startedAfter", tasks.reported_attempt as "reportedAttempt",
   tasks.is_compensable as "isCompensable", tasks.draft_by as "draftBy", tasks.traceparent`;
 
-export function liveTasksOf(db: Queries, caseIds: string[]): Promise<TaskRow[]> {
-  return db.query<TaskRow>(
-    `select ${taskColumns} from unnest($1::uuid[]) as wanted (id), lateral (
-       select * from caseline.tasks where case_id = wanted.id and ended_at is null
-       offset 0 -- Case by case through the index. Until it has statistics, the planner would read the whole table.
-     ) as tasks order by token_id`,
-    [caseIds],
-  );
+const live = prepared(
+  `select ${taskColumns} from unnest(${arrayAt(1, 'uuid')}) as wanted (id), lateral (
+     select * from caseline.tasks where case_id = wanted.id and ended_at is null
+     offset 0 -- Case by case through the index. Until it has statistics, the planner would read the whole table.
+   ) as tasks`,
+);
+
+/** The oldest first. The ids may be an `arrayOf` already. */
+export async function liveTasksOf(db: Queries, caseIds: string[] | Buffer): Promise<TaskRow[]> {
+  return (await db.query<TaskRow>(live, [caseIds])).sort((a, b) => a.tokenId - b.tokenId);
 }
 
-export async function saveTasks(tx: Transaction, files: CaseFile[]): Promise<void> {
-  const tasks = files.flatMap((file) => [...file.changes.tasks]);
-  if (tasks.length === 0) return;
-  await tx.query(
-    `insert into caseline.tasks (id, case_id, token_id, element_id, name, spec, lane, status, attempt, failures, lapses,
-                                 holder, locked_at, wake_at, last_failure, supplied, assignee, owner, due_at,
-                                 follow_up_at, draft, lost_leases, created_at, ended_at,
-                                 started_after, reported_attempt, traceparent,
-                                 model_key, started_at, handed_in_at, draft_by, is_compensable)
-     select * from jsonb_to_recordset($1::jsonb) as changed (
-       id uuid, "caseId" uuid, "tokenId" int, "elementId" text, name text, spec jsonb, lane text, status text,
-       attempt int, failures int, lapses int, holder text, "lockedAt" timestamptz, "wakeAt" timestamptz,
-       "lastFailure" jsonb, supplied jsonb, assignee text, owner text, "dueAt" timestamptz, "followUpAt" timestamptz,
-       draft jsonb, "lostLeases" jsonb, "createdAt" timestamptz, "endedAt" timestamptz,
-       "startedAfter" int, "reportedAttempt" int, traceparent text,
-       "modelKey" text, "startedAt" timestamptz, "handedInAt" timestamptz, "draftBy" text, "isCompensable" boolean)
-     on conflict (id) do update set
-       name = excluded.name, spec = excluded.spec,
-       lane = excluded.lane, status = excluded.status, attempt = excluded.attempt, failures = excluded.failures,
-       lapses = excluded.lapses, holder = excluded.holder, locked_at = excluded.locked_at, wake_at = excluded.wake_at,
-       last_failure = excluded.last_failure, supplied = excluded.supplied, assignee = excluded.assignee,
-       owner = excluded.owner, due_at = excluded.due_at, follow_up_at = excluded.follow_up_at, draft = excluded.draft,
-       draft_by = excluded.draft_by, lost_leases = excluded.lost_leases, ended_at = excluded.ended_at,
-       started_after = excluded.started_after, reported_attempt = excluded.reported_attempt, traceparent = excluded.traceparent,
-       started_at = excluded.started_at, handed_in_at = excluded.handed_in_at, is_compensable = excluded.is_compensable`,
-    [JSON.stringify(tasks)],
-  );
+const changing = {
+  id: 'uuid',
+  name: 'text',
+  spec: 'jsonb',
+  lane: 'text',
+  status: 'text',
+  attempt: 'int',
+  failures: 'int',
+  lapses: 'int',
+  holder: 'text',
+  lockedAt: 'timestamptz',
+  wakeAt: 'timestamptz',
+  lastFailure: 'jsonb',
+  supplied: 'jsonb',
+  isCompensable: 'boolean',
+  assignee: 'text',
+  owner: 'text',
+  dueAt: 'timestamptz',
+  followUpAt: 'timestamptz',
+  draft: 'jsonb',
+  draftBy: 'text',
+  lostLeases: 'jsonb',
+  startedAt: 'timestamptz',
+  handedInAt: 'timestamptz',
+  startedAfter: 'int',
+  reportedAttempt: 'int',
+  traceparent: 'text',
+  endedAt: 'timestamptz',
+} as const;
+const changed = new Columns(changing);
+const created = new Columns({
+  ...changing,
+  caseId: 'uuid',
+  tokenId: 'int',
+  elementId: 'text',
+  modelKey: 'text',
+  createdAt: 'timestamptz',
+});
+
+const insert = prepared(`insert into caseline.tasks (${created.names}) select * from ${created.given}`);
+const update = prepared(
+  `update caseline.tasks set ${changed.assignmentsBut('id')} from ${changed.given} where tasks.id = given.id`,
+);
+
+export function saveTasks(files: CaseFile[]): Statement[] {
+  const [added, updated]: [TaskRow[], TaskRow[]] = [[], []];
+  for (const { changes } of files) {
+    for (const task of changes.tasks) (changes.createdTasks.has(task) ? added : updated).push(task);
+  }
+  return [...writing(insert, added, created.of), ...writing(update, updated, changed.of)];
 }

@@ -90,7 +90,7 @@ export function handInTask(at: AtTask, result: TaskResult): Receipt {
   if (!isHeldBy(caller, task)) take(at);
   // Until it is applied the form is also the draft, so it outlives even a discarded command or a cancelled case.
   file.putTask(task, { draft: result.variables, draftBy: caller.user });
-  return receiptOf(handIn(file, { actor: caller.user, lane: 'normal' }, task, result));
+  return receiptOf(file.enqueue({ actor: caller.user, lane: 'normal' }, handIn(file, task, result)));
 }
 
 /** Runs as a command, so it has waited for the lock like any other and needs none. */

@@ -2,7 +2,7 @@ import { type Subscription, subscriptionsOf } from '../../engine/index.js';
 import type { CaseRow } from '../cases/case-rows.js';
 import type { Entry, HistoryStep } from '../cases/history.js';
 import { openIncidentsOf } from '../cases/incidents.js';
-import type { Database, Queries } from '../database/database.js';
+import { type Database, prepared, type Queries } from '../database/database.js';
 import { type ParkedRow, parkedOf } from '../lock/parked-rows.js';
 import { hasLink } from '../metadata/links.js';
 import { versionOf } from '../models.js';
@@ -39,10 +39,10 @@ export function summaryOf({
 export async function readCase(db: Database, id: string): Promise<CaseView> {
   const [[found], tasks, incidents, parked] = await db.snapshot((snapshot) => [
     snapshot.query<CaseSummary & Pick<CaseRow, 'dossier' | 'process' | 'pausedBy'> & Pick<CaseView, 'typePausedBy'>>(
-      `select ${summaryColumns}, dossier, process, paused_by as "pausedBy",
+      prepared(`select ${summaryColumns}, dossier, process, paused_by as "pausedBy",
               (select paused_by from caseline.pauses
                where scope = 'case-type' and name = cases.type and resumed_at is null) as "typePausedBy"
-       from caseline.cases where id = $1`,
+       from caseline.cases where id = $1`),
       [id],
     ),
     liveTasksOf(snapshot, [id]),

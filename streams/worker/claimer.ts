@@ -6,7 +6,7 @@ import { type Loop, pause, repeat } from '../service.js';
 import type { Capacity } from './capacity.js';
 
 const [idleSweepMs, busySweepMs] = [2000, 50];
-const name = `${hostname()}:${process.pid}`;
+export const workerName = `${hostname()}:${process.pid}`;
 
 /**
  * Claims the tasks that this process has a handler and room for. The others are set aside in the database, so that one
@@ -38,7 +38,7 @@ export class Claimer {
     });
     let claims: Claim[];
     try {
-      claims = await claimTasks(this.#store, name, bids);
+      claims = await claimTasks(this.#store, workerName, bids);
     } finally {
       for (const { taskType, setAside } of bids) if (!setAside) byType.get(taskType)?.release(1);
     }

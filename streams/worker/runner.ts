@@ -3,7 +3,15 @@ import type { Call, TaskResult } from '../../engine/index.js';
 import { GroupCommit } from '../../store/batching.js';
 import type { Store } from '../../store/store.js';
 import { type Claim, renewLeases } from '../../store/tasks/claims.js';
-import { type Failed, hasCallbacks, type Outcome, type Result, recordResults } from '../../store/tasks/results.js';
+import {
+  type Failed,
+  hasCallbacks,
+  type Outcome,
+  type Recorded,
+  type Result,
+  recordResults,
+} from '../../store/tasks/results.js';
+import type { Shortcuts } from '../../store/tasks/shortcuts.js';
 import { attributesOf } from '../../store/telemetry/attributes.js';
 import { endSpan, startSpan, traceparentOf, withActive } from '../../store/telemetry/spans.js';
 import { type Spanned, traceIdOf } from '../../store/telemetry/traceparent.js';
@@ -19,34 +27,55 @@ interface Run extends Spanned {
   end(outcome: Outcome): void;
 }
 
+/** Called when a slot gets a task from its topic. Returns what it offers with each result from then on. */
+export type OfferShortcuts = (first: Claim) => Shortcuts | undefined;
+
 /** Runs claimed tasks: keeps their leases alive, and stores their results in shared commits. */
 export class Runner {
   readonly #store: Store;
   readonly #loop: Loop;
   readonly #capacity: Capacity;
   readonly #served: ReadonlyMap<string, Served>;
+  readonly #offerShortcuts: OfferShortcuts;
   readonly #runs = new Map<Claim, Run>();
-  /** Apart, so that a slow callback holds up no plain result. Each says whether it got to a result. */
-  readonly #results: Record<'plain' | 'withCallbacks', GroupCommit<Result, boolean>>;
+  /** Apart, so that a slow callback holds up no plain result. */
+  readonly #results: Record<'plain' | 'withCallbacks', GroupCommit<Result, Recorded>>;
+  #isReturning = false;
 
-  constructor(store: Store, loop: Loop, capacity: Capacity, served: ReadonlyMap<string, Served>) {
+  constructor(
+    store: Store,
+    loop: Loop,
+    capacity: Capacity,
+    served: ReadonlyMap<string, Served>,
+    offerShortcuts: OfferShortcuts,
+  ) {
     this.#store = store;
     this.#loop = loop;
     this.#capacity = capacity;
     this.#served = served;
+    this.#offerShortcuts = offerShortcuts;
     const queue = () =>
-      new GroupCommit<Result, boolean>(async (results) => {
-        const left = new Set(await waitOutOutages(loop, () => recordResults(store, results)));
-        return results.map((result) => !left.has(result));
-      });
+      new GroupCommit((results: Result[]) => waitOutOutages(loop, () => recordResults(store, results)));
     this.#results = { plain: queue(), withCallbacks: queue() };
   }
 
   /** Never rejects, and need not be awaited: the slot that it holds says when it is done. */
-  async run(claim: Claim): Promise<void> {
+  run(first: Claim): Promise<void> {
+    const shortcuts = this.#offerShortcuts(first);
+    return this.#capacity.holding([first], async () => {
+      for (let claim: Claim | undefined = first; claim; ) claim = await this.#runOne(claim, shortcuts);
+    });
+  }
+
+  /** Returns the case's next task, if it got that with its result. */
+  async #runOne(claim: Claim, shortcuts?: Shortcuts): Promise<Claim | undefined> {
     const { caseId, taskId, taskType } = claim;
     try {
-      await this.#capacity.holding([claim], async () => this.#report(claim, await this.#attempt(claim)));
+      return await this.#report(
+        claim,
+        this.#isReturning ? { kind: 'returned' } : await this.#attempt(claim),
+        shortcuts,
+      );
     } catch (err) {
       this.#loop.log.error(
         { caseId, taskId, taskType, traceId: traceIdOf(claim), err },
@@ -68,6 +97,7 @@ export class Runner {
 
   /** Gives the unfinished tasks back, so that another worker gets them without waiting for their leases to end. */
   returnAll(): void {
+    this.#isReturning = true;
     for (const { abort, end } of this.#runs.values()) {
       end({ kind: 'returned' });
       abort.abort(new Error('The worker is shutting down.'));
@@ -113,11 +143,14 @@ export class Runner {
     return outcome;
   }
 
-  async #report(claim: Claim, outcome: Outcome): Promise<void> {
+  async #report(claim: Claim, outcome: Outcome, shortcuts?: Shortcuts): Promise<Claim | undefined> {
     const { caseId, taskId, attempt } = claim;
     const traceparent = this.#runs.get(claim)?.traceparent;
     const queue = this.#results[hasCallbacks(outcome) ? 'withCallbacks' : 'plain'];
-    while (!(await queue.add({ caseId, taskId, attempt, outcome, traceparent })));
+    for (;;) {
+      const recorded = await queue.add({ caseId, taskId, attempt, outcome, traceparent, shortcuts });
+      if (recorded !== 'postponed') return recorded.next;
+    }
   }
 }
 

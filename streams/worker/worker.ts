@@ -1,12 +1,13 @@
 import type { Logger } from 'pino';
-import type { Queue } from '../../schemas/topics.js';
+import { defaultPool, type Queue } from '../../schemas/topics.js';
 import type { Store } from '../../store/store.js';
-import type { TaskRef } from '../../store/tasks/claims.js';
+import type { Claim, TaskRef } from '../../store/tasks/claims.js';
+import type { Shortcuts } from '../../store/tasks/shortcuts.js';
 import { type Consumer, consumeBatch } from '../consume.js';
 import type { Feed, OpenFeed } from '../feed.js';
 import { loopStopper, type Service } from '../service.js';
 import { Capacity, type Served } from './capacity.js';
-import { Claimer } from './claimer.js';
+import { Claimer, workerName } from './claimer.js';
 import { Runner } from './runner.js';
 
 export interface WorkerOptions {
@@ -16,6 +17,8 @@ export interface WorkerOptions {
   sweeps: string[];
   /** How many tasks this process runs at once, over all its pools. */
   concurrency: number;
+  /** For how long one slot goes on with the next tasks of its case. Without it, every task and result takes its topic. */
+  shortcutMs?: number;
   /** How long running handlers get to finish at shutdown. */
   drainMs: number;
 }
@@ -27,19 +30,37 @@ const returnWithinMs = 5000;
  * so the group's lag is the true backlog, and a slow handler causes no rebalance.
  */
 export function startWorker(store: Store, openFeed: OpenFeed, log: Logger, options: WorkerOptions): Service {
-  const { pools, served, concurrency, drainMs, sweeps } = options;
+  const { pools, served, concurrency, drainMs, sweeps, shortcutMs = 0 } = options;
   const claiming = loopStopper();
   const running = loopStopper();
   const loop = { log, signal: claiming.signal };
   const capacity = new Capacity(concurrency, served);
   const { all, bulk } = capacity;
-  const runner = new Runner(store, { log, signal: running.signal }, capacity, served);
+  const runner = new Runner(store, { log, signal: running.signal }, capacity, served, offerShortcuts);
   const claimer = new Claimer(store, capacity, new Set(served.keys()), (claim) => void runner.run(claim));
   const consumer: Consumer<TaskRef> = {
     decode: ({ value }) => store.codec.decode('task', value),
     subjectOf: (ref) => ({ ...ref, namespace: store.db.namespace }),
     handle: (refs) => claimer.claim(refs),
   };
+
+  function offerShortcuts(first: Claim): Shortcuts | undefined {
+    if (shortcutMs === 0) return undefined;
+    // Then the case goes to the back of its lane, so that none can keep a slot from the others.
+    const until = performance.now() + shortcutMs;
+    return {
+      worker: workerName,
+      hasHandler: (taskType) => served.has(taskType),
+      wants: ({ lane, spec: { pool = defaultPool, taskType } }) =>
+        performance.now() < until &&
+        !loop.signal.aborted &&
+        lane === first.lane &&
+        pools.has(pool) &&
+        served.has(taskType) &&
+        // A type with a limit has a queue of its own, which must not be jumped.
+        !capacity.byType.has(taskType),
+    };
+  }
 
   async function consume(feed: Feed): Promise<void> {
     while (true) {

@@ -124,7 +124,7 @@ test('the log is for operators, and the AsyncAPI document for all who have signe
 test('the route cuts the connection when the database fails halfway', async () => {
   const { query } = store.db;
   const failing = vi.spyOn(store.db, 'query').mockImplementation((sql, parameters) => {
-    if (sql.includes('caseline.history')) throw new DatabaseUnavailable('It is gone.');
+    if (typeof sql === 'string' && sql.includes('caseline.history')) throw new DatabaseUnavailable('It is gone.');
     return query.call(store.db, sql, parameters);
   });
   onTestFinished(() => failing.mockRestore());

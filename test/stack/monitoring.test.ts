@@ -10,7 +10,14 @@ import {
   startPrometheus,
   testWithPrometheus,
 } from '../support/monitoring.js';
-import { bareNamespace, counting, freshNamespace, serveForTest, sharedNamespace } from '../support/on-stack.js';
+import {
+  bareNamespace,
+  counting,
+  freshNamespace,
+  resultsAsCommands,
+  serveForTest,
+  sharedNamespace,
+} from '../support/on-stack.js';
 import { describeOnStack } from '../support/stack.js';
 import { tapBefore } from '../support/tap.js';
 import { until } from '../support/until.js';

@@ -2,7 +2,7 @@ import { SchemaRegistry } from '@kafkajs/confluent-schema-registry';
 import { expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { inParallel, taskAt, waiting } from '../support/api.js';
-import { counting, freshNamespace, sharedNamespace } from '../support/on-stack.js';
+import { counting, freshNamespace, resultsAsCommands, sharedNamespace } from '../support/on-stack.js';
 import { testWithKafka } from '../support/relay.js';
 import { describeOnStack } from '../support/stack.js';
 import { lagOf, readTopic, readWholeTopic, send } from '../support/topics.js';
@@ -115,7 +115,7 @@ describeOnStack('the pipeline', () => {
 
 describeOnStack('a single partition', () => {
   testWithKafka('records that cannot be decoded go to the dead letters, and their partitions flow on', async () => {
-    const ns = await freshNamespace({ CASELINE_PARTITIONS: '1' });
+    const ns = await freshNamespace({ CASELINE_PARTITIONS: '1', ...resultsAsCommands });
     const { api } = await ns.serve();
     await api.deploy(claim);
     await api.run('claim');

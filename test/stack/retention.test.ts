@@ -5,7 +5,14 @@ import { addInboxSpan } from '../../store/retention/inbox-spans.js';
 import { lossesOf, resumePruning, retentionState } from '../../store/retention/state.js';
 import { model } from '../engine/model-builder.js';
 import { everyRow } from '../support/every-row.js';
-import { counting, freshNamespace, serveForTest, sharedNamespace, testProject } from '../support/on-stack.js';
+import {
+  counting,
+  freshNamespace,
+  resultsAsCommands,
+  serveForTest,
+  sharedNamespace,
+  testProject,
+} from '../support/on-stack.js';
 import { describeOnStack } from '../support/stack.js';
 import { expireRecords, readWholeTopic, send, withAdmin } from '../support/topics.js';
 import { until } from '../support/until.js';
@@ -34,7 +41,7 @@ describeOnStack('retention', () => {
 
   test('keeps a row until it has been read, and an id until its command cannot come again', async () => {
     const { ns, api } = shared;
-    await serveForTest(ns, 'processor,worker', brief, ['--pools', 'backend']);
+    await serveForTest(ns, 'processor,worker', { ...brief, ...resultsAsCommands }, ['--pools', 'backend']);
     await api.deploy(model('served').serviceTask('a', counting).end());
     await api.deploy(
       model('unserved')

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { model } from '../engine/model-builder.js';
+import { ASYNC_BEFORE, model, NOT_EXCLUSIVE } from '../engine/model-builder.js';
 import { inParallel } from '../support/api.js';
 import { asking, counting, freshNamespace } from '../support/on-stack.js';
 import { outboundProject, playOtherTeam } from '../support/other-team.js';
@@ -20,7 +20,9 @@ describeOnStack('traces', () => {
       ns.serve('api,processor', { OTEL_SERVICE_NAME: 'office' }),
       ns.serve('worker', { OTEL_SERVICE_NAME: 'works' }),
     ]);
-    await api.deploy(model('order').serviceTask('count', counting).serviceTask('ask', asking).end());
+    // The worker goes on to the second task at once. The third comes after a continuation, which is a command.
+    const order = model('order').serviceTask('first', counting).serviceTask('second', counting);
+    await api.deploy(order.serviceTask('ask', { ...asking, ...ASYNC_BEFORE, ...NOT_EXCLUSIVE }).end());
 
     // At once, so that they share transactions.
     const started = await inParallel(20, 20, async () => {
@@ -34,12 +36,13 @@ describeOnStack('traces', () => {
         'POST /v1/cases',
         ...hop(ns, 'tasks.backend'),
         'handle count',
+        'handle count',
         ...hop(ns, 'commands'),
         ...hop(ns, 'tasks.backend'),
         'handle ask',
       ]);
       expect(path.map(({ resource }) => resource['service.name']).join(' ')).toBe(
-        'office office works works works office office works works',
+        'office office works works works works office office works works',
       );
       expect(path.map(({ traceId, attributes }) => [traceId, attributes['caseline.case.id']])).toEqual(
         path.map(() => [caller.traceId, id]),

@@ -61,3 +61,6 @@ export async function serveForTest(ns: Namespace, roles: string, env = {}, args:
 /** Attributes that give a service task one of the project's handlers. */
 export const counting = { 'camunda:topic': 'count' };
 export const asking = { 'camunda:topic': 'ask' };
+
+/** For a test that needs a command, and gets it from a task's result. */
+export const resultsAsCommands = { CASELINE_WORKER_SHORTCUT_MS: '0' };
