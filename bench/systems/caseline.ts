@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { idAt, timeOfId } from '../../store/ids.js';
-import { taskAt, waiting } from '../../test/support/api.js';
+import { type Api, taskAt, waiting } from '../../test/support/api.js';
 import { Namespace } from '../../test/support/namespace.js';
 import { dossier, order, orderDossier, threeSteps } from '../models/index.js';
 import { Http } from '../tools/http.js';
 import type { Ground, System } from './system.js';
 
-export const project = fileURLToPath(new URL('../project', import.meta.url));
+const project = fileURLToPath(new URL('../project', import.meta.url));
 
 /** Settings from the caller's environment can be tried out. The stack's addresses always win. */
-export const tried = Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('CASELINE_')));
+const tried = Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('CASELINE_')));
 
 export async function emptyNamespace({ stack, defer }: Ground, relay = tried.CASELINE_RELAY ?? 'debezium') {
   const ns = new Namespace({ ...tried, ...stack.settings, CASELINE_RELAY: relay }, project);
@@ -18,22 +18,24 @@ export async function emptyNamespace({ stack, defer }: Ground, relay = tried.CAS
   return ns.setUp();
 }
 
+export const clientOf = ({ url, token }: Api): Http => new Http(url, { authorization: `Bearer ${token}` });
+
 /** One process with all roles. */
 export async function caselineIn(ns: Namespace, { stack: { servers }, defer }: Ground, env = {}) {
   const { api, pid } = await ns.serve(undefined, env);
   await Promise.all([api.deploy(threeSteps), api.deploy(order)]);
-  const http = new Http(api.url, { authorization: `Bearer ${api.token}` });
+  const http = clientOf(api);
   defer(() => http.close());
   const processes = {
     Caseline: pid,
     PostgreSQL: servers.postgres.pid,
-    Kafka: servers.kafka.pid,
+    ...(ns.env.CASELINE_RELAY !== 'embedded' && { Kafka: servers.kafka.pid }),
     ...(ns.env.CASELINE_RELAY === 'debezium' && { Connect: servers.connect.pid }),
   };
-  return { ...loadsOn(http, activeCounter(ns)), api, http, processes, finished: () => ns.completedCases() };
+  return { ...loadsOn(http, activeCounter(ns)), api, processes, finished: () => ns.completedCases() };
 }
 
-export function loadsOn(http: Http, count: () => Promise<number>): Pick<System, 'steps' | 'orders' | 'runSteps'> {
+function loadsOn(http: Http, count: () => Promise<number>): Pick<System, 'steps' | 'orders' | 'runSteps'> {
   const start = JSON.stringify({ type: 'steps', dossier });
   const underWay = { most: 2000, count };
 
@@ -48,12 +50,12 @@ export function loadsOn(http: Http, count: () => Promise<number>): Pick<System, 
     await http.post('/v1/messages', {
       name: 'paid',
       correlationKey: businessKey,
-      ttl: 'PT1H',
+
       payload: { paid: true },
     });
   }
   return {
-    steps: { callers: 128, drive: () => http.post('/v1/cases', start), underWay },
+    steps: { callers: 256, drive: () => http.post('/v1/cases', start), underWay },
     orders: { callers: 256, drive: driveOrder, underWay },
     runSteps,
   };

@@ -17,6 +17,9 @@ export async function openLoop<Result>(
   return Promise.all(begun);
 }
 
+export const tenASecond = <Result>(work: () => Promise<Result>): Promise<Result[]> =>
+  openLoop(10, (begun) => begun < 200, work);
+
 export async function timed(work: () => Promise<unknown>): Promise<number> {
   const startedAt = performance.now();
   await work();

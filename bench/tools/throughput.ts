@@ -1,10 +1,14 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Load, System } from '../systems/system.js';
+import type { Figures } from './statistics.js';
 import { memoryOf, watchCpu } from './usage.js';
 
-export type Figures = Record<string, number>;
-
 const lookEveryMs = 100;
+
+export async function peakOf(system: System, load: Load, warmUpMs: number, durationMs = 15_000): Promise<Figures> {
+  await burst(system, load, warmUpMs);
+  return burst(system, load, durationMs);
+}
 
 /**
  * Drives cases for this long, and times them from the first start to the last completion. They are counted in the
@@ -17,11 +21,11 @@ export async function burst(system: System, load: Load, durationMs: number): Pro
   const started = await driveUntil(load, () => performance.now() > startedAt + durationMs);
   const seconds = (performance.now() - startedAt) / 1000;
   const cpu = Object.entries(cpuUsed());
-  const memory = Object.entries(system.processes).map(([name, pid]) => [`Memory, MB: ${name}`, memoryOf(pid)]);
+  const memory = Object.entries(system.processes).map(([name, pid]) => [`MB: ${name}`, memoryOf(pid)]);
   const finished = (await system.finished()) - before;
   if (finished !== started) throw new Error(`${started} cases were started, but the store shows ${finished} finished.`);
   return {
-    'Cases a second': finished / seconds,
+    'cases a second': finished / seconds,
     'CPU ms a case': cpu.reduce((total, [, ms]) => total + ms, 0) / finished,
     ...Object.fromEntries(cpu.map(([name, ms]) => [`CPU ms a case: ${name}`, ms / finished])),
     ...Object.fromEntries(memory),
@@ -29,7 +33,7 @@ export async function burst(system: System, load: Load, durationMs: number): Pro
 }
 
 /** Returns how many cases it has started, once all have ended. */
-export async function driveUntil({ callers, drive, underWay }: Load, isEnough: (begun: number) => boolean) {
+async function driveUntil({ callers, drive, underWay }: Load, isEnough: (begun: number) => boolean) {
   let [begun, driven, ended] = [0, 0, 0];
   let nextLook = Promise.resolve();
 

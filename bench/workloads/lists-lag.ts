@@ -2,16 +2,24 @@ import { listsSchemaOf } from '../../store/lists/setup.js';
 import type { Api } from '../../test/support/api.js';
 import type { Namespace } from '../../test/support/namespace.js';
 import { until } from '../../test/support/until.js';
+import { dossier } from '../models/index.js';
+import { caselineIn } from '../systems/caseline.js';
+import type { Ground } from '../systems/system.js';
 import { openLoop, timed } from '../tools/open-loop.js';
 import { percentile } from '../tools/statistics.js';
-import { dossier, peakRate } from './three-steps.js';
+import { peakOf } from '../tools/throughput.js';
 
 const samplesPerSecond = 10;
 
 /** Runs three-step cases at half their peak rate, and times how long after its answer a start is in the lists. */
-export async function measureListsLag(ns: Namespace, durationMs = 30_000): Promise<Record<string, number>> {
-  const { api } = await ns.serve();
-  const peak = await peakRate(ns, api, durationMs / 2);
+export async function measureListsLag(
+  ns: Namespace,
+  ground: Ground,
+  durationMs = 30_000,
+): Promise<Record<string, number>> {
+  const system = await caselineIn(ns, ground);
+  const { api } = system;
+  const peak = (await peakOf(system, system.steps, durationMs / 3, durationMs / 2))['cases a second'];
   await untilAllListedAsCompleted(ns);
 
   const rate = peak / 2;
