@@ -1,8 +1,8 @@
 // npm run bench [-- WORKLOAD… --runs N]. docs/performance.md has the method and the figures.
 import { writeFile } from 'node:fs/promises';
 import { availableParallelism, cpus, totalmem } from 'node:os';
-import { parseArgs } from 'node:util';
 import { withLifetime } from '../cli/lifetime.js';
+import { readArguments } from './arguments.js';
 import { emptyNamespace } from './systems/caseline.js';
 import { chartOf } from './tools/chart.js';
 import { Bench } from './tools/grounds.js';
@@ -24,22 +24,13 @@ import { measureSlowHandlers } from './workloads/slow-handlers.js';
 import { measureVerify } from './workloads/verify.js';
 import { measureWaitingCases } from './workloads/waiting-cases.js';
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    runs: { type: 'string', default: '3' },
-    system: { type: 'string', multiple: true, default: Object.keys(systems) },
-    chart: { type: 'string' },
-  },
-});
-
 /** Each run has an empty namespace. */
 const inNamespace = (measure) => (bench: Bench) =>
   bench.repeat(() => bench.onGround(async (ground) => measure(await emptyNamespace(ground), ground)));
 
 async function sideBySide(bench: Bench) {
-  const bySystem = await measureSideBySide(bench, values.system);
-  if (values.chart) await writeFile(values.chart, chartOf(bySystem, charted));
+  const bySystem = await measureSideBySide(bench, chosen.systems);
+  if (chosen.chart) await writeFile(chosen.chart, chartOf(bySystem, charted));
   return bySystem;
 }
 
@@ -64,21 +55,14 @@ const workloads = {
   engine: (bench: Bench) => bench.repeat(measureEngine),
 };
 
-const chosen = positionals.length > 0 ? positionals : ['side-by-side'];
-const areAllIn = (names: string[], known: object) => names.every((name) => Object.hasOwn(known, name));
-if (!areAllIn(chosen, workloads) || !areAllIn(values.system, systems) || !/^[1-9]\d*$/.test(values.runs)) {
-  console.error(`Usage: npm run bench -- [WORKLOAD…] [--runs N] [--system SYSTEM]… [--chart FILE.svg]
-Workloads: ${Object.keys(workloads).join(', ')}
-Systems:   ${Object.keys(systems).join(', ')}`);
-  process.exit(2);
-}
+const chosen = readArguments(Object.keys(workloads), Object.keys(systems));
 
 console.log(
   `${availableParallelism()} cores (${cpus()[0]?.model}), ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
 );
 await withLifetime(async (lifetime) => {
-  const bench = new Bench(lifetime, Number(values.runs));
-  for (const name of chosen) {
+  const bench = new Bench(lifetime, chosen.runs);
+  for (const name of chosen.workloads) {
     const measured = await workloads[name](bench);
     for (const [title, runs] of Array.isArray(measured) ? [[name, measured]] : measured) printRuns(title, runs);
   }

@@ -49,7 +49,7 @@ const untilUnready = (api, code: string) =>
   );
 
 describeOnStack('monitoring under Debezium', () => {
-  const shared = sharedNamespace(settingsFor('debezium'));
+  const shared = sharedNamespace({ ...settingsFor('debezium'), ...resultsAsCommands });
 
   testWithPrometheus('Prometheus has every metric of the alerts, and data for every panel', async () => {
     const { ns, api } = shared;

@@ -73,7 +73,9 @@ describeOnStack('retention', () => {
     await expire('tasks.dmz');
     await withAdmin(ns.kafka, async (admin) => {
       await admin.deleteTopics({ topics: [topicOf('signals')] });
-      await until(() => admin.createTopics({ topics: [{ topic: topicOf('signals') }] }).catch(() => false));
+      await until(() =>
+        admin.createTopics({ topics: [{ topic: topicOf('signals') }], waitForLeaders: false }).catch(() => false),
+      );
     });
     for (const name of ['second', 'third']) await api.post('/v1/signals', { name });
     const losses = await until(
