@@ -10,6 +10,7 @@ import { type Figures, printRun } from './statistics.js';
 export class Bench {
   readonly #lifetime: Lifetime;
   #stack: Promise<Stack> | undefined;
+  #interrupted: Promise<never> | undefined;
 
   constructor(
     lifetime: Lifetime,
@@ -36,8 +37,8 @@ export class Bench {
     const defer = (cleanUp) => void cleanUps.unshift(cleanUp);
     try {
       const folder = await temporaryFolder(defer);
-      const interrupted = untilStopped().then(() => Promise.reject(signal.reason));
-      return await Promise.race([work({ stack, folder, signal, defer }), interrupted]);
+      this.#interrupted ??= untilStopped().then(() => Promise.reject(signal.reason));
+      return await Promise.race([work({ stack, folder, signal, defer }), this.#interrupted]);
     } finally {
       for (const cleanUp of cleanUps) await cleanUp();
     }
