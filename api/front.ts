@@ -5,6 +5,7 @@ import { Refusal } from '../store/refusal.js';
 import { newApp } from './app.js';
 import { refusalRecord } from './audit/request-audit.js';
 import { Strangers } from './audit/strangers.js';
+import { type ConsoleOptions, consoleRoutes, isForConsole } from './console.js';
 import { needOf } from './needs.js';
 import { metricsRoute } from './routes/monitoring.js';
 import { type Absence, absences, notReady, probeRoutes, type Readiness } from './routes/probes.js';
@@ -21,6 +22,7 @@ export interface FrontOptions {
   trustedProxies?: string[];
   /** Present in the `api` role. Without them the server has only the probes and the metrics. */
   tenants?: Behind[];
+  console: ConsoleOptions;
 }
 
 interface Behind extends WaysIn {
@@ -42,7 +44,10 @@ export async function buildFront(options: FrontOptions): Promise<FastifyInstance
   });
   const isScrape = (request: FastifyRequest) =>
     request.routeOptions.url === '/metrics' && hasToken(request, metrics.token);
-  if (tenants) handOver(front, tenants, log, isScrape);
+  if (tenants) {
+    handOver(front, tenants, log, (request) => isScrape(request) || isForConsole(request));
+    await front.register(consoleRoutes, options.console);
+  }
   await front.register(probeRoutes, { readiness });
   await front.register(async (guarded) => {
     guarded.addHook('onRequest', async (request) => {
@@ -64,7 +69,7 @@ function handOver(
   front: FastifyInstance,
   tenants: Behind[],
   log: FastifyBaseLogger,
-  isScrape: (request: FastifyRequest) => boolean,
+  staysHere: (request: FastifyRequest) => boolean,
 ): void {
   const issuePass = passIssuer(tenants, log);
   const byNamespace = new Map(tenants.map((tenant) => [tenant.namespace, tenant]));
@@ -87,7 +92,7 @@ function handOver(
   }
 
   front.addHook('onRequest', async (request, reply) => {
-    const pass = isScrape(request) ? undefined : await passOf(request);
+    const pass = staysHere(request) ? undefined : await passOf(request);
     // Only its tenant can tell a key from a made-up one, and a probe checks nothing. So the process answers that.
     if (!pass || ('key' in pass && needOf(request).right === 'none')) return;
     const tenant = byNamespace.get(pass.namespace);

@@ -5,6 +5,7 @@ import { Refusal } from '../store/refusal.js';
 import type { Store } from '../store/store.js';
 import { newApp } from './app.js';
 import { auditRequests } from './audit/audit-requests.js';
+import type { Dashboards } from './dashboards.js';
 import { Desk } from './desk.js';
 import { guardRoutes, needs } from './guard.js';
 import { needOf } from './needs.js';
@@ -13,24 +14,29 @@ import { spanRequests } from './request-spans.js';
 import { apiKeyRoutes } from './routes/api-keys.js';
 import { auditRoutes } from './routes/audit.js';
 import { batchRoutes } from './routes/batches.js';
+import { caseTypeRoutes } from './routes/case-types.js';
 import { caseRoutes } from './routes/cases.js';
+import { dashboardRoutes } from './routes/dashboards.js';
 import { deadLetterRoutes } from './routes/dead-letters.js';
 import { deploymentRoutes } from './routes/deployments.js';
 import { dossierRoutes } from './routes/dossier.js';
 import { dynamicWorkRoutes } from './routes/dynamic-work.js';
 import { eventLogRoutes } from './routes/event-log.js';
+import { holdupRoutes } from './routes/holdups.js';
 import { incidentRoutes } from './routes/incidents.js';
 import { listRebuildRoutes } from './routes/list-rebuild.js';
 import { listRoutes } from './routes/lists.js';
 import { meRoutes } from './routes/me.js';
 import { messageRoutes } from './routes/messages.js';
 import { metadataRoutes } from './routes/metadata.js';
+import { modellingRoutes, type Workshop } from './routes/modelling.js';
 import { type Monitoring, metricsRoute, statusRoute } from './routes/monitoring.js';
 import { pauseRoutes } from './routes/pauses.js';
 import { probeRoutes } from './routes/probes.js';
 import { recordRoutes } from './routes/records.js';
 import { repairRoutes } from './routes/repairs.js';
 import { retentionRoutes } from './routes/retention.js';
+import { revisionRoutes } from './routes/revisions.js';
 import { startTimerRoutes } from './routes/start-timers.js';
 import { taskRoutes } from './routes/tasks.js';
 import { userTaskRoutes } from './routes/user-tasks.js';
@@ -46,11 +52,14 @@ export interface ServerOptions {
 
 interface ApiOptions {
   boundTopics: BoundTopic[];
+  dashboards: Dashboards;
+  workshop: Workshop;
   trustedProxies?: string[];
 }
 
 const subjects = [
   deploymentRoutes,
+  caseTypeRoutes,
   caseRoutes,
   dossierRoutes,
   metadataRoutes,
@@ -61,6 +70,7 @@ const subjects = [
   listRebuildRoutes,
   dynamicWorkRoutes,
   incidentRoutes,
+  holdupRoutes,
   repairRoutes,
   recordRoutes,
   retentionRoutes,
@@ -68,6 +78,7 @@ const subjects = [
   startTimerRoutes,
   batchRoutes,
   deadLetterRoutes,
+  revisionRoutes,
   meRoutes,
   apiKeyRoutes,
   eventLogRoutes,
@@ -101,7 +112,11 @@ export async function buildServer({ store, log, monitoring, api }: ServerOptions
   return app;
 }
 
-async function addApi(app: FastifyInstance, store: Store, { boundTopics }: ApiOptions): Promise<void> {
+async function addApi(
+  app: FastifyInstance,
+  store: Store,
+  { boundTopics, dashboards, workshop }: ApiOptions,
+): Promise<void> {
   spanRequests(app, store.db.namespace);
   auditRequests(app, store);
   guardRoutes(app, store, signInWith(store.db));
@@ -124,4 +139,6 @@ async function addApi(app: FastifyInstance, store: Store, { boundTopics }: ApiOp
   for (const routes of subjects) {
     await app.register(routes, { store, desk });
   }
+  await app.register(modellingRoutes, { store, workshop });
+  await app.register(dashboardRoutes, { dashboards });
 }

@@ -1,4 +1,4 @@
-const [quickestMs, slowestMs] = [10, 500];
+const slowestMs = 500;
 
 interface Waiter<Wish> {
   wish: Wish;
@@ -12,13 +12,15 @@ interface Waiter<Wish> {
 /** Holds answers until their wishes are met. Another process may meet them, so it asks: one look for all who wait. */
 export class Waiting<Wish> {
   readonly #areMet: (wishes: Wish[]) => Promise<boolean[]>;
+  readonly #quickestMs: number;
   readonly #waiters = new Set<Waiter<Wish>>();
   #watching = false;
   #closed = false;
   #endRest: (() => void) | undefined;
 
-  constructor(areMet: (wishes: Wish[]) => Promise<boolean[]>) {
+  constructor(areMet: (wishes: Wish[]) => Promise<boolean[]>, quickestMs = 10) {
     this.#areMet = areMet;
+    this.#quickestMs = quickestMs;
   }
 
   /** Tells whether it was met in time. */
@@ -67,7 +69,7 @@ export class Waiting<Wish> {
   #rest(): Promise<void> {
     return new Promise((end) => {
       this.#endRest = end;
-      setTimeout(end, quickestMs);
+      setTimeout(end, this.#quickestMs);
     });
   }
 

@@ -12,6 +12,7 @@ import * as sdk from '../sdk/index.js';
 import { explain } from '../store/explain.js';
 import { BindingShape } from './binding-shape.js';
 import { configFileIn } from './config-file.js';
+import { checkDashboard } from './dashboard-config.js';
 import { faultOfBinding, OutboundShape } from './outbound-config.js';
 import { faultOfGrant, faultOfGrantedTypes, GranteesShape } from './rights-config.js';
 import { archiveHook, ServiceName, ServiceShape } from './service-shape.js';
@@ -53,6 +54,7 @@ const ConfigShape = Type.Object(
     ),
     beforeArchive: Type.Optional(Type.Union([Type.Function([], Type.Unknown()), Type.Null()])),
     rights: Type.Optional(Type.Record(Type.String(), Type.Object({}))),
+    dashboards: Type.Optional(Type.Object({})),
     timeZone: Type.Optional(Type.Refine(Type.String(), isTimeZone, () => 'must be a time zone such as Europe/Berlin')),
     example: Type.Optional(Type.Object({ type: Type.String(), dossier: Type.Optional(Type.Object({})) })),
   },
@@ -111,6 +113,10 @@ export function projectOf(folder: string, file: string, config: Config): Project
       const fault = faultOfGrant(right, grantees.roles);
       if (fault) throw new UsageError(`${file}: rights.${type} ${fault}`);
     }
+  }
+  for (const [name, dashboard] of Object.entries(config.dashboards ?? {})) {
+    check(ShortName, `the name of dashboards.${name}`, name);
+    checkDashboard(`dashboards.${name}`, dashboard, check);
   }
   const outbound = new Map(Object.entries(config.outbound ?? {}));
   for (const [type, binding] of outbound) check(OutboundShape, `outbound.${type}`, binding);

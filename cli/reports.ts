@@ -1,7 +1,5 @@
+import { type Batch, type Case, CaselineError, type Deployment, type Finding } from '../sdk/client/index.js';
 import { Refusal } from '../store/refusal.js';
-import type { BatchView, CaseView, DeploymentView } from '../store/views/shapes.js';
-
-type Finding = DeploymentView['warnings'][number];
 
 /** Users' text must not steer the terminal. */
 export const printable = (line: string): string => line.replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ');
@@ -9,7 +7,7 @@ export const printable = (line: string): string => line.replace(/[\p{Cc}\p{Bidi_
 export const describeFinding = ({ file, elementId, message, fix }: Finding): string =>
   printable(`${file}${elementId ? `#${elementId}` : ''}: ${message} ${fix}`);
 
-export function describeDeployment({ caseTypes, warnings }: DeploymentView): string {
+export function describeDeployment({ caseTypes, warnings }: Deployment): string {
   return [
     ...warnings.map((warning) => `Warning: ${describeFinding(warning)}`),
     ...caseTypes.map(
@@ -19,12 +17,17 @@ export function describeDeployment({ caseTypes, warnings }: DeploymentView): str
 }
 
 export function describeError(error: Error): string {
-  if (!(error instanceof Refusal)) return error.message;
+  if (!(error instanceof Refusal || error instanceof CaselineError)) return error.message;
+  if (/^(UNREACHABLE|UNEXPECTED_ANSWER)$/.test(error.code)) return `${error.message} Start it, or set CASELINE_URL.`;
   const findings = error.details.errors as Finding[] | undefined;
   return [...(findings?.map(describeFinding) ?? [error.message]), error.fix].join('\n');
 }
 
 const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** It signs in with the first token. What follows the # never reaches a server or its log. */
+export const consoleLinkOf = (url: string, tokens: Map<string, string>): string =>
+  `${url}/console/#token=${encodeURIComponent([...tokens.values()][0] ?? '')}`;
 
 /** `tokens` are by namespace. `start` is the body of a request that starts a case, if the project has a model. */
 export function welcome({ url, tokens, start }: { url: string; tokens: Map<string, string>; start?: object }): string {
@@ -34,7 +37,7 @@ export function welcome({ url, tokens, start }: { url: string; tokens: Map<strin
   const tryIt = start
     ? `Start a case:\n\n  ${curl} -H 'Content-Type: application/json' -H 'Prefer: wait=10' -d ${shellWord(JSON.stringify(start))} ${url}/v1/cases`
     : `Deploy a model:\n\n  ${curl} --data-binary @model.bpmn ${url}/v1/deployments`;
-  return `\nCaseline is ready at ${url}\n${lines.join('\n')}\n\n${tryIt}\n`;
+  return `\nCaseline is ready at ${url}\n${lines.join('\n')}\nConsole: ${consoleLinkOf(url, tokens)}\n\n${tryIt}\n`;
 }
 
 export function describeCase({
@@ -50,7 +53,7 @@ export function describeCase({
   subscriptions,
   incidents,
   parked,
-}: CaseView): string {
+}: Case): string {
   const by = (holder: string | null) => (holder ? ` by ${holder}` : '');
   return [
     `Case ${id} (${type}) is ${status}${pausedBy ? `, and paused by ${pausedBy}` : ''}.`,
@@ -75,7 +78,7 @@ export function describeCase({
 
 const barWidth = 30;
 
-export function describeBatch({ status, total, counts: { applied, refused, failed } }: BatchView): string {
+export function describeBatch({ status, total, counts: { applied, refused, failed } }: Batch): string {
   const ended = applied + refused + failed;
   const bar = '#'.repeat(total === 0 ? barWidth : Math.floor((barWidth * ended) / total)).padEnd(barWidth, '-');
   return `[${bar}] ${ended}/${total} ${status}, ${refused} refused, ${failed} failed`;

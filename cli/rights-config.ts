@@ -36,7 +36,7 @@ export async function faultOfGrantedTypes(folder: string, { rights = {}, models 
   if (Object.keys(rights).length === 0) return undefined;
   const known: string[] = [];
   for (const { name, bytes } of await readModelFiles(folder, models)) {
-    const findResource = (resource: string) => readIfThere(resourcePath(resolve(folder, name), resource));
+    const findResource = async (resource: string) => readIfThere(await resourcePath(resolve(folder, name), resource));
     const { xml, models, errors } = await readModelFile(bytes, findResource);
     known.push(...models.map(({ id }) => id));
     // A file with errors gives no models. To tell of those is for `check` and the deployment, which must get that far.

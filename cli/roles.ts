@@ -24,6 +24,7 @@ import type { Meters } from './metrics/meters.js';
 import { outboxReadersOf } from './recovery/site.js';
 import { startWatch } from './recovery/watch.js';
 import type { Site } from './site.js';
+import { workshopOf } from './workshop.js';
 
 export interface Running {
   /** Absent without the `api` role. */
@@ -45,7 +46,12 @@ export async function startRoles(
   const { log } = site;
   if (taken.includes('api') || taken.includes('lists')) await checkListsSetUp(site, store.lists);
 
-  const api = { boundTopics: boundTopicsOf(site.project), trustedProxies: site.settings.TRUSTED_PROXIES };
+  const api = {
+    boundTopics: boundTopicsOf(site.project),
+    dashboards: site.project.config.dashboards ?? {},
+    workshop: workshopOf(site.project, store.policy.limits),
+    trustedProxies: site.settings.TRUSTED_PROXIES,
+  };
   const server = taken.includes('api') ? await buildServer({ store, log, monitoring: monitor, api }) : undefined;
   const services = startServices(site, store, keyring, monitor.meters, taken, pools);
   const poller = site.brokered && startPoller(store, site.brokered.kafka, log, site.settings.POLLER_SWEEP_MS);

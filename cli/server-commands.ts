@@ -17,6 +17,7 @@ export function addServerCommands(program: Command, project: Option): void {
     .addOption(
       new Option('--stack <stack>', 'kafka starts the real servers').choices(['embedded', 'kafka']).default('embedded'),
     )
+    .option('--open', 'open the console in a browser, if this is a terminal')
     .action(async (options) => (await import('./commands/dev.js')).dev(options));
 
   program

@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import { buildFront } from '../api/front.js';
@@ -6,10 +8,13 @@ import type { Finding } from '../store/health/report.js';
 import type { Role } from './choices.js';
 import { expositionOf, processMetrics } from './metrics/exposition.js';
 import { defaultPort } from './settings/settings.js';
-import { waysInOf } from './settings/tenants.js';
+import { providersOf, waysInOf } from './settings/tenants.js';
 import type { Site } from './site.js';
 import { Tenant } from './tenant.js';
 import { UsageError } from './usage-error.js';
+
+/** From the source, as tests run it, that is the build's folder too. */
+const consoleFolder = join(createRequire(import.meta.url).resolve('caseline/package.json'), '../dist/console');
 
 export interface Serving {
   /** Absent in a process without the `api` role and without a port for its probes. */
@@ -35,6 +40,7 @@ export async function serveTenants(sites: Site[], { roles, pools, log, signal }:
     readiness: (scope) => reasonsNoneIsReady(tenants, scope),
     metrics: { token: METRICS_TOKEN, scrape: () => scrapeAll(tenants) },
     trustedProxies: TRUSTED_PROXIES,
+    console: { folder: consoleFolder, providers: providersOf(sites.map(({ settings }) => settings)) },
     tenants: hasApi
       ? tenants.map((tenant) => ({
           ...waysInOf(tenant.site.settings),

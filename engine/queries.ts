@@ -28,6 +28,19 @@ export function subscriptionsOf({ process }: Pick<CaseState, 'process'>): Subscr
   return subscriptions;
 }
 
+/** A subscription as people and tests are shown it. */
+export type Awaited = { elementId: string } & (
+  | { kind: 'timer'; dueAt: Date }
+  | { kind: 'message' | 'signal'; name: string; correlationKey: string | null }
+);
+
+export const awaitedBy = (state: Pick<CaseState, 'process'>): Awaited[] =>
+  subscriptionsOf(state).map(({ elementId, trigger }) =>
+    trigger.kind === 'timer'
+      ? { elementId, kind: 'timer', dueAt: new Date(trigger.dueAt) }
+      : { elementId, kind: trigger.kind, name: trigger.name, correlationKey: trigger.key ?? null },
+  );
+
 /** What the task at this token sees: the dossier, overlaid by the variables of each scope from the outside in. */
 export function variablesOf({ dossier, process }: CaseState, tokenId: TokenId): Variables {
   const tokens = new Tokens(process);

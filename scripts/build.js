@@ -1,15 +1,17 @@
 // Builds dist/: the types, the files that the source reads at run time (SQL, Avro, configs), and the code.
 // The code is bundled, because Node takes over a second to load it as a thousand small modules.
 import { execSync } from 'node:child_process';
-import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import { build } from 'rolldown';
 import { Visitor } from 'rolldown/utils';
+import { buildConsole } from './build-console.js';
+import { buildModellerPlugin } from './build-modeller-plugin.js';
 
 const { include: folders } = JSON.parse(readFileSync('tsconfig.json', 'utf8'));
 const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-const exported = Object.values(exports).map((paths) => paths.default.replace(/^\.\/dist\/|\.js$/g, ''));
+const exported = Object.values(exports).flatMap((paths) => paths.default?.replace(/^\.\/dist\/|\.js$/g, '') ?? []);
 // The benchmark of the engine loads it alone.
 const entries = ['cli/main', 'engine/index', ...exported];
 
@@ -48,7 +50,8 @@ const shareHiddenClasses = {
   },
 };
 
-rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist', { recursive: true });
+for (const name of readdirSync('dist')) if (name !== 'console') rmSync(`dist/${name}`, { recursive: true });
 execSync('tsc --emitDeclarationOnly', { stdio: 'inherit' });
 for (const folder of folders) {
   cpSync(folder, `dist/${folder}`, { recursive: true, filter: (path) => !path.endsWith('.ts') });
@@ -62,3 +65,5 @@ await build({
   output: { dir: 'dist', chunkFileNames: 'chunks/[name].js', keepNames: true, sourcemap: true, minify: false },
 });
 cpSync('node_modules/typebox/license', 'dist/chunks/typebox.LICENSE');
+buildModellerPlugin();
+await buildConsole();

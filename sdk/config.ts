@@ -4,6 +4,7 @@ import type { InboundBinding } from '../streams/inbound/binding.types.js';
 import type { OutboundBinding } from '../streams/outbound/binding.types.js';
 import type { TaskHandler } from '../streams/worker/handler.types.js';
 import type { ArchiveHook } from './archive-hook.types.js';
+import type { DashboardConfig } from './dashboard.types.js';
 import type { ServiceConfig } from './services/service.types.js';
 
 export interface TaskConfig<Dossier = Variables> {
@@ -37,6 +38,8 @@ export interface Config<Dossier = Variables> {
   functions?: Record<string, ((...parameters: never[]) => unknown) | object>;
   /** Who may do what with the cases of each type, where the roles' usual rights do not fit. */
   rights?: Record<string, CaseTypeRights>;
+  /** Pages of the console, each by a name that becomes part of its address. */
+  dashboards?: Record<string, DashboardConfig>;
   /**
    * Exports a finished case before its dossier and trace go. Once a namespace has had a hook, nothing is archived
    * without one, until this is `null`.

@@ -10,4 +10,5 @@ export type { Credentials, Task, TaskHandler, TaskLogger, TaskResult } from '../
 export type { ArchiveHook } from './archive-hook.types.js';
 export { withCallback } from './callback.js';
 export { type Config, defineConfig, defineInboundBinding, type TaskConfig } from './config.js';
+export type { DashboardConfig } from './dashboard.types.js';
 export type { GivenCredentials, ServiceConfig } from './services/service.types.js';

@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, relative, resolve, sep } from 'node:path';
-import { decodeXml, RESOURCE_FILE, resourcesNamedIn, UnreadableFile } from '../engine/index.js';
+import {
+  decodeXml,
+  FORM_FILE,
+  isFormCalled,
+  RESOURCE_FILE,
+  resourcesNamedIn,
+  UnreadableFile,
+} from '../engine/index.js';
 import { findFiles } from './find-files.js';
 
 export const MODEL_FILE = /\.bpmn(20\.xml)?$/i;
@@ -33,7 +40,7 @@ export async function readDeployment(base: string, paths: string[]): Promise<Nam
   const resources = new Map<string, NamedFile>();
   for (const model of models) {
     for (const resource of resourcesOf(model)) {
-      const path = resourcePath(resolve(base, model.name), resource);
+      const path = await resourcePath(resolve(base, model.name), resource);
       const bytes = await readIfThere(path);
       if (bytes) resources.set(path, { name: nameOf(base, path), bytes });
     }
@@ -41,7 +48,16 @@ export async function readDeployment(base: string, paths: string[]): Promise<Nam
   return [...models, ...resources.values()];
 }
 
-export const resourcePath = (modelPath: string, name: string): string => resolve(dirname(modelPath), name);
+/** Where a resource is, or would be. A form may also be in any file in or below the model's folder that has its id. */
+export async function resourcePath(modelPath: string, name: string): Promise<string> {
+  const path = resolve(dirname(modelPath), name);
+  if (existsSync(path) || !FORM_FILE.test(name)) return path;
+  for (const other of await findFiles([dirname(modelPath)], FORM_FILE)) {
+    const bytes = await readIfThere(other);
+    if (bytes && isFormCalled(name, bytes)) return resolve(other);
+  }
+  return path;
+}
 
 export async function readIfThere(path: string): Promise<Uint8Array | undefined> {
   return existsSync(path) && (await stat(path)).isFile() ? readFile(path) : undefined;

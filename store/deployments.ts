@@ -37,11 +37,19 @@ type Contents = Pick<Candidate, 'digest' | 'resources'>;
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 /** Checks the files now, outside any transaction, and deploys all of them or none. */
-export async function deploy(
+export async function deploy(store: Store, uploads: Upload[], actor: string): Promise<Request<DeploymentView>> {
+  const { candidates, errors, warnings } = await examine(store, uploads);
+  refuseErrors(errors);
+  return {
+    apart: 'deployments',
+    perform: async ({ tx }) => ({ ...(await addVersions(tx, candidates, actor, store.policy)), warnings }),
+  };
+}
+
+export async function examine(
   { topology, policy }: Store,
   uploads: Upload[],
-  actor: string,
-): Promise<Request<DeploymentView>> {
+): Promise<{ candidates: Candidate[]; errors: FileFinding[]; warnings: FileFinding[] }> {
   const candidates = new Map<string, Candidate>();
   const errors: FileFinding[] = [];
   const warnings: FileFinding[] = [];
@@ -65,13 +73,8 @@ export async function deploy(
     for (const finding of faults) errors.push({ file, ...finding });
     for (const finding of found.warnings) warnings.push({ file, ...finding });
   }
-  if (errors.length > 0) throw invalid(errors);
-  warnings.push(...files.unused());
-
-  return {
-    apart: 'deployments',
-    perform: async ({ tx }) => ({ ...(await addVersions(tx, [...candidates.values()], actor, policy)), warnings }),
-  };
+  if (errors.length === 0) warnings.push(...files.unused());
+  return { candidates: [...candidates.values()], errors, warnings };
 }
 
 function contentsOf(xml: string, models: Model[]): Omit<Candidate, 'model' | 'file'> {
@@ -199,10 +202,11 @@ const tooLarge = (file: string, limit: number): Refusal =>
     'Split the model, or raise CASELINE_MAX_MODEL_BYTES. Nothing was deployed.',
   );
 
-function invalid(errors: FileFinding[]): Refusal {
+export function refuseErrors(errors: FileFinding[]): void {
+  if (errors.length === 0) return;
   const [{ file, message }] = errors as [FileFinding];
   const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : '';
-  return new Refusal('MODEL_INVALID', `${file}: ${message}${more}`, 'Mend the errors listed. Nothing was deployed.', {
+  throw new Refusal('MODEL_INVALID', `${file}: ${message}${more}`, 'Mend the errors listed. Nothing was deployed.', {
     errors: errors.map((finding) => ({ ...finding })),
   });
 }

@@ -71,6 +71,22 @@ export class Models {
     return this.#load(db, keyOf(version));
   }
 
+  /** Models that are not deployed, with the latest version of whatever else they call by a fixed id. By their ids. */
+  async withCalled(db: Queries, given: Model[]): Promise<Map<string, Model>> {
+    const models = new Map(given.map((model) => [model.id, model]));
+    for (const { needs } of models.values()) {
+      for (const { id } of needs.processes) {
+        if (id === undefined || models.has(id)) continue;
+        const [latest] = await db.query<ModelVersion>(
+          'select type, version from caseline.case_types where type = $1 order by version desc limit 1',
+          [id],
+        );
+        if (latest) models.set(id, await this.of(db, latest));
+      }
+    }
+    return models;
+  }
+
   /** Makes sure that `elementOf` knows these models. */
   async loadAll(db: Queries, keys: Iterable<string>): Promise<void> {
     for (const key of keys) await this.#load(db, key);

@@ -1,5 +1,14 @@
 import { posix } from 'node:path';
-import { type Finding, type FindResource, RESOURCE_FILE } from '../engine/index.js';
+import {
+  decodeText,
+  decodeXml,
+  type Finding,
+  type FindResource,
+  FORM_FILE,
+  isFormCalled,
+  RESOURCE_FILE,
+  UnreadableFile,
+} from '../engine/index.js';
 
 export interface Upload {
   name: string;
@@ -26,7 +35,11 @@ export class Uploads {
     const at = (path: string) => this.#resources.filter(({ name }) => posix.normalize(name) === path);
     return async (name) => {
       const exact = at(posix.join(posix.dirname(model), name));
-      const found = exact.length > 0 || model.includes('/') ? exact : at(posix.basename(name));
+      const named = exact.length > 0 || model.includes('/') ? exact : at(posix.basename(name));
+      const found =
+        named.length > 0
+          ? named
+          : this.#resources.filter((each) => FORM_FILE.test(each.name) && isFormCalled(name, each.bytes));
       for (const each of found) this.#used.add(each);
       return found.length > 1 ? sentTwice : found[0]?.bytes;
     };
@@ -41,9 +54,25 @@ export class Uploads {
         elementId: null,
         code: 'RESOURCE_UNUSED',
         message: 'No process in this deployment names the file, so it was left out.',
-        fix: 'Name it in the model, as in caseline:dossierSchema, and deploy the two together.',
+        fix: "Name it in the model, as its schema or a task's form, and deploy the two together.",
       }));
   }
+}
+
+/** As text, an XML file must no longer declare the encoding that its bytes had. */
+export const declaredAsUtf8 = (xml: string): string =>
+  xml.replace(/^(\s*<\?xml[^>]*\bencoding\s*=\s*["'])[^"']*/, '$1UTF-8');
+
+/** Leaves out what cannot be decoded. */
+export function textsOf(uploads: Upload[]): { name: string; text: string }[] {
+  return uploads.flatMap(({ name, bytes }) => {
+    try {
+      return { name, text: RESOURCE_FILE.test(name) ? decodeText(bytes) : declaredAsUtf8(decodeXml(bytes)) };
+    } catch (error) {
+      if (error instanceof UnreadableFile) return [];
+      throw error;
+    }
+  });
 }
 
 const sentTwice = {

@@ -12,6 +12,7 @@ const mayImport = {
   connectors: ['store', 'schemas'],
   api: ['store', 'engine', 'schemas'],
   sdk: ['engine'],
+  console: [],
   cli: ['engine', 'schemas', 'store', 'streams', 'connectors', 'api', 'sdk'],
 };
 

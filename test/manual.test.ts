@@ -29,6 +29,17 @@ test.each(pages.filter((page) => walkthroughOf(page).length > 0))('the walkthrou
   expect(stdout.split('\n')).toEqual(expect.arrayContaining(promised));
 });
 
+test("the client's example works", async () => {
+  const { clientEnv } = await startDev();
+  const [script] = examplesOf('docs/client.md', 'js');
+
+  const { stdout } = await promisify(execFile)('node', ['--input-type=module', '-e', script], {
+    env: { ...process.env, ...clientEnv },
+  });
+
+  expect(stdout.trim().split('\n')).toEqual([...script.matchAll(/\/\/ → (.*)/g)].map(([, line]) => line));
+});
+
 test('every config in the manual compiles and loads', async () => {
   const configs = pages.flatMap((page) => examplesOf(page, 'ts')).filter((block) => block.includes('defineConfig'));
   const compilerOptions = {

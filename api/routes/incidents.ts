@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { incidentNotFound } from '../../store/refusal.js';
-import { listIncidents, readIncident } from '../../store/views/incidents.js';
-import { IncidentStatus, IncidentView, IncidentWithResult } from '../../store/views/shapes.js';
+import { countIncidents, listIncidents, readIncident } from '../../store/views/incidents.js';
+import { IncidentCount, IncidentStatus, IncidentView, IncidentWithResult } from '../../store/views/shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
@@ -24,6 +24,13 @@ const list = {
   response: { 200: PageOf(IncidentView), ...problems },
 };
 
+const count = {
+  operationId: 'countIncidents',
+  summary: 'Count the open incidents by case type, element and code: the 200 largest groups',
+  querystring: Exactly(incidentFilter),
+  response: { 200: PageOf(IncidentCount), ...problems },
+};
+
 const read = {
   operationId: 'getIncident',
   summary: "Read an incident, with the task's result if it keeps one",
@@ -35,6 +42,11 @@ export const incidentRoutes: Routes = async (app, { store }) => {
   app.get('/v1/incidents', { schema: list, config: needs('inspect', 'list') }, ({ access, query }) =>
     listIncidents(store.db, access.sight('inspect'), query),
   );
+
+  app.get('/v1/incidents/counts', { schema: count, config: needs('inspect', 'list') }, async ({ access, query }) => ({
+    items: await countIncidents(store.db, access.sight('inspect'), query),
+    next: null,
+  }));
 
   app.get('/v1/incidents/:id', { schema: read, config: needs('inspect', 'incident') }, ({ params }) =>
     readIncident(store.db, idOf(params, incidentNotFound)),

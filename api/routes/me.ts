@@ -1,5 +1,6 @@
 import Type from 'typebox';
 import { Caller } from '../../store/callers.js';
+import { titled } from '../../store/views/shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { Id, type Routes } from '../route-parts.js';
@@ -8,14 +9,20 @@ const schema = {
   operationId: 'getMe',
   summary: 'Say whom the token signs in: the tenant, the user, their groups and their roles',
   response: {
-    200: Type.Object({ tenant: Type.String(), ...Caller.properties, keyId: Type.Optional(Id) }),
+    200: titled('Me', {
+      tenant: Type.String(),
+      ...Caller.properties,
+      keyId: Type.Optional(Id),
+      rights: Type.Array(Type.String(), { description: 'Those that the caller has on some case type, or in general.' }),
+    }),
     ...problems,
   },
 };
 
 export const meRoutes: Routes = async (app, { store: { db } }) => {
-  app.get('/v1/me', { schema, config: needs('signed-in') }, async ({ caller }) => ({
+  app.get('/v1/me', { schema, config: needs('signed-in') }, async ({ caller, access }) => ({
     tenant: db.namespace,
     ...caller,
+    rights: access.rights,
   }));
 };

@@ -13,7 +13,7 @@ export interface Monitoring {
   countAnswer(statusCode: number): void;
 }
 
-// Both routes are for `admin`, since they tell of every case type, and of the servers behind Caseline.
+// Both routes tell of every case type, and of the servers behind Caseline.
 
 const metrics = {
   operationId: 'getMetrics',
@@ -37,7 +37,7 @@ const status = {
 };
 
 export const statusRoute: FastifyPluginAsyncTypebox<Pick<Monitoring, 'report'>> = async (app, { report }) => {
-  app.get('/v1/status', { schema: status, config: needs('administer') }, ({ query }) =>
+  app.get('/v1/status', { schema: status, config: needs('monitor', 'all types') }, ({ query }) =>
     report(query.thorough === true),
   );
 };

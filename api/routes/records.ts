@@ -6,6 +6,8 @@ import { readerOf } from '../../store/records/reader.js';
 import { readTimeline } from '../../store/records/timeline.js';
 import { readTrace } from '../../store/records/trace.js';
 import { caseNotFound } from '../../store/refusal.js';
+import { PathView } from '../../store/views/model-shapes.js';
+import { readPath } from '../../store/views/path.js';
 import { CommentView, TimelineView, TraceView, Visibility } from '../../store/views/record-shapes.js';
 import { deskHeaders } from '../desk.js';
 import { needs } from '../guard.js';
@@ -36,6 +38,13 @@ const trace = {
   response: { 200: PageOf(TraceView), ...problems },
 };
 
+const path = {
+  operationId: 'getPath',
+  summary: 'Read which elements and flows a case has passed, where it is, and where it is stuck',
+  params: IdInPath,
+  response: { 200: PathView, ...problems },
+};
+
 const list = {
   operationId: 'listComments',
   summary: 'List the comments on a case, oldest first',
@@ -62,7 +71,7 @@ const remove = {
   response: { 200: Type.Object({ caseId: CommentView.properties.caseId, id: CommentView.properties.id }), ...problems },
 };
 
-/** The timeline, the trace and the comments of one case. */
+/** The timeline, the trace, the path and the comments of one case. */
 export const recordRoutes: Routes = async (app, { store, desk }) => {
   async function open({ params, access }: FastifyRequest<{ Params: { id: string } }>) {
     const head = await readHead(store.db, idOf(params, caseNotFound));
@@ -76,6 +85,10 @@ export const recordRoutes: Routes = async (app, { store, desk }) => {
 
   app.get('/v1/cases/:id/trace', { schema: trace, config: needs('inspect', 'case') }, ({ params, query }) =>
     readTrace(store, idOf(params, caseNotFound), query),
+  );
+
+  app.get('/v1/cases/:id/path', { schema: path, config: needs('inspect', 'case') }, ({ params }) =>
+    readPath(store, idOf(params, caseNotFound)),
   );
 
   app.get('/v1/cases/:id/comments', { schema: list, config: needs('read', 'case') }, async (request) => {

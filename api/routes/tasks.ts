@@ -1,5 +1,7 @@
 import Type from 'typebox';
+import { readTaskForm } from '../../store/forms.js';
 import { taskNotFound } from '../../store/refusal.js';
+import { FormView } from '../../store/views/model-shapes.js';
 import { TaskKind, TaskStatus, TaskView, TaskWithData } from '../../store/views/shapes.js';
 import { listTasks, readTask } from '../../store/views/tasks.js';
 import { needs } from '../guard.js';
@@ -37,7 +39,20 @@ const read = {
   response: { 200: TaskWithData, ...problems },
 };
 
-export const taskRoutes: Routes = async (app, { store: { db } }) => {
+const form = {
+  operationId: 'getTaskForm',
+  summary: "Read a user task's form, by which its data is judged",
+  params: IdInPath,
+  response: { 200: FormView, ...problems },
+};
+
+export const taskRoutes: Routes = async (app, { store }) => {
+  const { db } = store;
+
+  app.get('/v1/tasks/:id/form', { schema: form, config: needs('read', 'task') }, ({ access, params }) =>
+    readTaskForm(store, access, idOf(params, taskNotFound)),
+  );
+
   app.get('/v1/tasks', { schema: list, config: needs('read', 'list') }, ({ access, query }) =>
     listTasks(db, access, query),
   );

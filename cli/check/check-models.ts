@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve } from 'node:path';
+import { extname, isAbsolute, join, relative, resolve } from 'node:path';
 import { type Failure, type Finding, type Model, RESOURCE_FILE, readModelFile } from '../../engine/index.js';
 import { findFiles } from '../../sdk/find-files.js';
 import { MODEL_FILE, resourcePath } from '../../sdk/model-files.js';
@@ -69,8 +69,10 @@ async function read(file: string, maxBytes: number): Promise<ReadFile> {
   const fixForSize = 'Split the model, or raise CASELINE_MAX_MODEL_BYTES.';
   const bytes = await readBytes(file, { extension: '.bpmn', maxBytes, fixForSize });
   if ('code' in bytes) return refused(bytes);
-  const findResource = async (name: string, path = resourcePath(file, name)) =>
-    existsSync(path) ? readBytes(path, { extension: '.json', maxBytes, fixForSize }) : undefined;
+  async function findResource(name: string) {
+    const path = await resourcePath(file, name);
+    return existsSync(path) ? readBytes(path, { extension: extname(name), maxBytes, fixForSize }) : undefined;
+  }
   return readModelFile(bytes, findResource).then(
     ({ models, errors, warnings }) => ({ file, models, errors, warnings }),
     (error: Error) => refused(readerFailed(error)),

@@ -1,20 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
 import { Argument, type Command } from 'commander';
+import type { Operations } from '../../sdk/client/index.js';
 import { batchActions } from '../../store/batches/batch-actions.js';
-import type { BatchView } from '../../store/views/shapes.js';
-import { callApi, jsonArgument, pathOf, printAll } from '../client.js';
+import { api, jsonArgument, printAll } from '../client.js';
 import { describeBatch } from '../reports.js';
 
 const redrawMs = 500;
 
-interface Order {
-  action: string;
-  filter?: object;
-  ids?: string[];
-  dossier?: object;
-  dryRun?: true;
-  detach?: true;
-}
+type Order = Operations['startBatch']['input'] & { detach?: true };
 
 export function addBatchCommands(program: Command): void {
   const batches = program.command('batch').description('act on many tasks, cases or incidents');
@@ -27,35 +20,36 @@ export function addBatchCommands(program: Command): void {
     .option('--dossier <json>', 'the result of each task', jsonArgument)
     .option('--dry-run', 'only count the items')
     .option('--detach', 'print its id, and do not wait')
-    .action((action: string, options: Omit<Order, 'action'>) => runBatch({ action, ...options }));
+    .action((action: Order['action'], options: Omit<Order, 'action'>) => runBatch({ action, ...options }));
   batches.command('watch <batch>').description('show its progress until it ends or is paused').action(watch);
   batches
     .command('list')
     .description('list batches, one JSON line each')
-    .action(() => printAll('/v1/batches'));
+    .action(() => printAll(api().listBatches()));
   batches
     .command('items <batch>')
     .description('list how each item has fared, one JSON line each')
     .option('--status <status>', 'such as refused')
-    .action((id: string, filter: Record<string, string>) => printAll(pathOf('batches', id, 'items'), filter));
-  for (const verb of ['pause', 'resume', 'cancel']) {
+    .action((id: string, filter: Record<string, string>) => printAll(api().listBatchItems({ ...filter, id })));
+  for (const verb of ['pause', 'resume', 'cancel'] as const) {
     batches
       .command(`${verb} <batch>`)
       .description(`${verb} the sending of its items`)
-      .action(async (id: string) => console.log(describeBatch(await callApi('POST', pathOf('batches', id, verb), {}))));
+      .action(async (id: string) => console.log(describeBatch(await api()[`${verb}Batch`]({ id }))));
   }
 }
 
 export async function runBatch({ detach, ...order }: Order): Promise<void> {
-  const { id, total, count } = await callApi<BatchView & { count: number }>('POST', '/v1/batches', order);
-  if (order.dryRun) return console.log(`The batch would have ${count} items.`);
+  const batch = await api().startBatch(order);
+  if ('count' in batch) return console.log(`The batch would have ${batch.count} items.`);
+  const { id, total } = batch;
   if (total === 0 && !detach) return console.log('Nothing matches, so nothing was done.');
   console.log(detach ? id : `Batch ${id} goes on if you press Ctrl-C.`);
   if (!detach) await watch(id);
 }
 
 async function watch(id: string): Promise<void> {
-  const read = () => callApi<BatchView>('GET', pathOf('batches', id));
+  const read = () => api().getBatch({ id });
   let batch = await read();
   for (; batch.status === 'running'; batch = await read()) {
     if (process.stdout.isTTY) process.stdout.write(`${describeBatch(batch)}\x1b[K\r`);

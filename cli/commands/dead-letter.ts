@@ -1,8 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
-import type { Page } from '../../store/views/page.js';
-import type { DeadLetterCount, DeadLetterView } from '../../store/views/shapes.js';
-import { callApi, pathOf, printAll, printJson } from '../client.js';
+import { api, printAll, printJson } from '../client.js';
 import { printable } from '../reports.js';
 import { UsageError } from '../usage-error.js';
 
@@ -37,21 +35,21 @@ export function addDeadLetterCommands(program: Command): void {
         throw new UsageError("Give either a dead letter's id, or --all with any filters.");
       });
 
-  filtered('list', 'list them, one JSON line each').action((filter: Filter) => printAll('/v1/dead-letters', filter));
+  filtered('list', 'list them, one JSON line each').action((filter: Filter) => printAll(api().listDeadLetters(filter)));
   filtered('count', 'count them by group, topic and code').action((filter: Filter) =>
-    printAll('/v1/dead-letters/counts', filter),
+    printAll(api().countDeadLetters(filter)),
   );
   letters
     .command('show <letter>')
     .description('print one with its whole record')
-    .action(async (id: string) => printJson(await callApi('GET', pathOf('dead-letters', id))));
+    .action(async (id: string) => printJson(await api().getDeadLetter({ id })));
   deciding('replay', 'hand them to their consumer again, and say how that went', replayOne, replayMany);
   deciding('discard', 'close them without applying them', discardOne, discardMany);
 }
 
 async function replayOne(id: string): Promise<void> {
-  const read = () => callApi<DeadLetterView>('GET', pathOf('dead-letters', id));
-  await callApi('POST', pathOf('dead-letters', id, 'replay'), {});
+  const read = () => api().getDeadLetter({ id });
+  await api().replayDeadLetter({ id });
   await untilNoneLeft(async () => Number((await read()).status === 'replaying'));
   const { status, code, cause } = await read();
   if (status === 'open') throw new UsageError(printable(`It is open again, with ${code}: ${cause}`));
@@ -63,7 +61,7 @@ async function replayMany(filter: Filter): Promise<void> {
   const { code, ...origin } = filter;
   const totalOf = (status: string) => total({ ...origin, status });
   const replayedBefore = await totalOf('replayed');
-  const { count } = await callApi<{ count: number }>('POST', '/v1/dead-letters/replay', { filter });
+  const { count } = await api().replayDeadLetters({ filter });
   console.log(`Replaying ${count}.`);
   await untilNoneLeft(() => totalOf('replaying'));
   // The open ones would not tell: they include those of other codes, and those that have come meanwhile.
@@ -73,20 +71,17 @@ async function replayMany(filter: Filter): Promise<void> {
 }
 
 async function discardOne(id: string): Promise<void> {
-  await callApi('POST', pathOf('dead-letters', id, 'discard'), {});
+  await api().discardDeadLetter({ id });
   console.log('It was discarded.');
 }
 
 async function discardMany(filter: Filter): Promise<void> {
-  const { count } = await callApi<{ count: number }>('POST', '/v1/dead-letters/discard', { filter });
+  const { count } = await api().discardDeadLetters({ filter });
   console.log(`Discarded ${count}.`);
 }
 
 async function total(filter: Filter): Promise<number> {
-  const { items } = await callApi<Page<DeadLetterCount>>(
-    'GET',
-    `/v1/dead-letters/counts?${new URLSearchParams(filter)}`,
-  );
+  const { items } = await api().countDeadLetters(filter);
   return items.reduce((sum, { count }) => sum + count, 0);
 }
 

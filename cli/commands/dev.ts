@@ -1,3 +1,4 @@
+import open from 'open';
 import { readDeployment } from '../../sdk/model-files.js';
 import { admin } from '../../store/callers.js';
 import { deploy } from '../../store/deployments.js';
@@ -11,7 +12,7 @@ import { type Lifetime, withLifetime } from '../lifetime.js';
 import { maskOutput, terminalLog } from '../log.js';
 import { openStore } from '../open-store.js';
 import { loadProject, type Project } from '../project.js';
-import { describeDeployment, welcome } from '../reports.js';
+import { consoleLinkOf, describeDeployment, welcome } from '../reports.js';
 import { standInsFor } from '../settings/credentials.js';
 import { readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
 import { readTenants } from '../settings/tenants.js';
@@ -22,7 +23,7 @@ import { startTelemetry } from '../telemetry/start.js';
 import { serveTenants } from '../tenants.js';
 
 /** Sets up, deploys and serves a project in one process, on servers of its own. */
-export async function dev(options: { project: string; stack: 'embedded' | 'kafka' }): Promise<void> {
+export async function dev(options: { project: string; stack: 'embedded' | 'kafka'; open?: boolean }): Promise<void> {
   const given = readSharedSettings(process.env);
   const project = await loadProject(options.project);
   const data = dataFolderOf(given, project);
@@ -67,6 +68,8 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
     }
     const [example] = deployment?.caseTypes.map(({ type }) => ({ type })) ?? [];
     console.log(welcome({ url: running.url ?? '', tokens, start: project.config.example ?? example }));
+    // The link is printed too, so a machine without a browser is no failure.
+    if (options.open && process.stdout.isTTY) void open(consoleLinkOf(running.url ?? '', tokens)).catch(() => {});
     const failure = await Promise.race([untilStopped(), ...(stack ? [stack.failed] : [])]);
     if (failure) throw failure;
   });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { callApi, pathOf, printAll } from '../client.js';
+import { api, printAll } from '../client.js';
 
 const list = (text: string): string[] => text.split(',').map((each) => each.trim());
 
@@ -12,17 +12,17 @@ export function addKeyCommands(program: Command): void {
     .option('--roles <list>', 'case-worker, modeller, operator, auditor, system, admin; without one, an outsider', list)
     .option('--expires-at <time>', 'such as 2030-01-31T17:00:00Z (default: never)')
     .action(async (user: string, rights: object) => {
-      console.log((await callApi<{ token: string }>('POST', '/v1/api-keys', { user, ...rights })).token);
+      console.log((await api().createApiKey({ user, ...rights })).token);
     });
   keys
     .command('list')
     .description('list the keys, one JSON line each')
-    .action(() => printAll('/v1/api-keys'));
+    .action(() => printAll(api().listApiKeys()));
   keys
     .command('revoke <key>')
     .description('revoke a key by its id')
     .action(async (id: string) => {
-      const { user } = await callApi<{ user: string }>('POST', pathOf('api-keys', id, 'revoke'), {});
+      const { user } = await api().revokeApiKey({ id });
       console.log(`That key of ${user} is revoked.`);
     });
 }

@@ -1,9 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
-import type { RebuildView } from '../../store/lists/shapes.js';
-import { callApi } from '../client.js';
+import type { Rebuild } from '../../sdk/client/index.js';
+import { api } from '../client.js';
 
-const path = '/v1/lists/rebuild';
 const redrawMs = 500;
 const hintAfterMs = 10_000;
 
@@ -14,7 +13,7 @@ export function addListCommands(program: Command): void {
     .description('compare the lists with the cases and mend them, while both are in use')
     .option('--detach', 'do not wait for it')
     .action(async ({ detach }: { detach?: true }) => {
-      await callApi('POST', path, {});
+      await api().rebuildLists();
       console.log(detach ? '"caseline lists watch" shows its progress.' : 'The rebuild goes on if you press Ctrl-C.');
       if (!detach) await watch();
     });
@@ -22,7 +21,7 @@ export function addListCommands(program: Command): void {
 }
 
 async function watch(): Promise<void> {
-  const read = () => callApi<RebuildView>('GET', path);
+  const read = () => api().getListsRebuild();
   let hintAt = performance.now() + hintAfterMs;
   let rebuild = await read();
   for (; rebuild.status !== 'completed'; rebuild = await read()) {
@@ -39,5 +38,5 @@ async function watch(): Promise<void> {
   process.exitCode = 1;
 }
 
-const describe = ({ status, checked, written, removed }: RebuildView): string =>
+const describe = ({ status, checked, written, removed }: Rebuild): string =>
   `${status}: ${checked} cases checked, ${written} written, ${removed} removed`;

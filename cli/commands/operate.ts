@@ -1,17 +1,16 @@
 import type { Command } from 'commander';
-import type { CaseView } from '../../store/views/shapes.js';
-import { callApi, jsonArgument, pathOf, printAll, printJson } from '../client.js';
+import type { Case, JsonObject } from '../../sdk/client/index.js';
+import { api, jsonArgument, printAll, printJson } from '../client.js';
 import { describeCase } from '../reports.js';
 import { UsageError } from '../usage-error.js';
 import { runBatch } from './batch.js';
 import { addRecordCommands } from './records.js';
 
-/** Sends a repair, waits until it has had its effect, and says where the case then stands. */
-async function repair(path: string, body: object = {}): Promise<void> {
-  console.log(describeCase(await callApi<CaseView>('POST', path, body, { prefer: 'wait=10' })));
-}
+/** A repair waits until it has had its effect, and says where the case then stands. */
+const waiting = { wait: 10 };
+const show = async (repaired: Promise<Case>): Promise<void> => console.log(describeCase(await repaired));
 
-type Correction = { dossier?: object; remove?: string[] };
+type Correction = { dossier?: JsonObject; remove?: string[] };
 
 const dossierHelp = 'a JSON object with the fields to set';
 
@@ -20,13 +19,13 @@ export function addOperatorCommands(program: Command): void {
   addCaseCommands(program.command('case').description('look at or repair one case'));
   addTaskCommands(program.command('task').description('list or repair tasks'));
   addIncidentCommands(program.command('incident').description('list or retry incidents'));
-  for (const scope of ['case-type', 'task-type']) {
+  for (const scope of ['case-type', 'task-type'] as const) {
     addPauseCommands(program.command(scope).description(`pause or resume a whole ${scope.replace('-', ' ')}`), scope);
   }
   program
     .command('pauses')
     .description('list the paused case types and task types')
-    .action(() => printAll('/v1/pauses'));
+    .action(() => printAll(api().listPauses()));
 }
 
 function addCaseCommands(cases: Command): void {
@@ -35,14 +34,14 @@ function addCaseCommands(cases: Command): void {
     .description('say where it stands, who holds it and what waits')
     .option('--json', 'print all of it')
     .action(async (id: string, { json }: { json?: true }) => {
-      const found = await callApi<CaseView>('GET', pathOf('cases', id));
+      const found = await api().getCase({ id });
       if (json) printJson(found);
       else console.log(describeCase(found));
     });
   cases
     .command('history <case>')
     .description('list what happened, and who did it')
-    .action((id: string) => printAll(pathOf('cases', id, 'history')));
+    .action((id: string) => printAll(api().getCaseHistory({ id })));
   const plain = {
     cancel: 'cancel it, whatever holds or blocks it',
     unlock: 'take the lock from whatever holds it',
@@ -53,20 +52,20 @@ function addCaseCommands(cases: Command): void {
     cases
       .command(`${verb} <case>`)
       .description(description)
-      .action((id: string) => repair(pathOf('cases', id, verb)));
+      .action((id: string) => show(api()[`${verb as keyof typeof plain}Case`]({ id }, waiting)));
   }
   cases
     .command('edit <case>')
     .description('set fields of its dossier')
     .argument('<dossier>', dossierHelp, jsonArgument)
     .option('--remove <field...>', 'fields to take out')
-    .action((id: string, dossier: object, { remove }: Correction) =>
-      repair(pathOf('cases', id, 'edit'), { dossier, remove }),
+    .action((id: string, dossier: JsonObject, { remove }: Correction) =>
+      show(api().editDossier({ id, dossier, remove }, waiting)),
     );
   cases
     .command('discard <case> <command>')
     .description('drop a command that is parked, or kept in an incident')
-    .action((id: string, commandId: string) => repair(pathOf('cases', id, 'discard'), { commandId }));
+    .action((id: string, commandId: string) => show(api().discardCommand({ id, commandId }, waiting)));
   addRecordCommands(cases);
 }
 
@@ -76,16 +75,16 @@ function addTaskCommands(tasks: Command): void {
     .description('list tasks, one JSON line each')
     .option('--type <type>', 'of this case type')
     .option('--status <status>', 'such as unserved (default: all that need work)')
-    .action((filter: Record<string, string>) => printAll('/v1/tasks', filter));
+    .action((filter: Record<string, string>) => printAll(api().listTasks(filter)));
   tasks
     .command('reopen <task>')
     .description('take it from whoever has it, and offer it afresh')
-    .action((id: string) => repair(pathOf('tasks', id, 'reopen')));
+    .action((id: string) => show(api().reopenTask({ id }, waiting)));
   tasks
     .command('supply <task>')
     .description('give it its result in place of its handler')
     .argument('<dossier>', dossierHelp, jsonArgument)
-    .action((id: string, dossier: object) => repair(pathOf('tasks', id, 'supply'), { dossier }));
+    .action((id: string, dossier: JsonObject) => show(api().supplyResult({ id, dossier }, waiting)));
 }
 
 function addIncidentCommands(incidents: Command): void {
@@ -96,7 +95,7 @@ function addIncidentCommands(incidents: Command): void {
       .option('--code <code>', 'with this code');
 
   withFilter(incidents.command('list').description('list the open ones, one JSON line each')).action(
-    (filter: Record<string, string>) => printAll('/v1/incidents', filter),
+    (filter: Record<string, string>) => printAll(api().listIncidents(filter)),
   );
   withFilter(incidents.command('retry [incident]').description('retry one, or with --all every open one that matches'))
     .option('--all', 'retry them as a batch')
@@ -107,18 +106,19 @@ function addIncidentCommands(incidents: Command): void {
         throw new UsageError('Data corrects one incident. Give its id in place of --all.');
       if (all && !id) return runBatch({ action: 'retry-incidents', filter });
       if (id && !all && Object.keys(filter).length === 0)
-        return repair(pathOf('incidents', id, 'retry'), { dossier, remove });
+        return show(api().retryIncident({ id, dossier, remove }, waiting));
       throw new UsageError("Give either an incident's id, or --all with any filters.");
     });
 }
 
-function addPauseCommands(types: Command, scope: string): void {
-  for (const verb of ['pause', 'resume']) {
+function addPauseCommands(types: Command, scope: 'case-type' | 'task-type'): void {
+  const noun = scope === 'case-type' ? 'CaseType' : 'TaskType';
+  for (const verb of ['pause', 'resume'] as const) {
     types
       .command(`${verb} <name>`)
       .description(verb === 'pause' ? 'hold up all its work' : 'let its work go on')
       .action(async (name: string) => {
-        const { changed } = await callApi<{ changed: boolean }>('POST', pathOf(`${scope}s`, name, verb), {});
+        const { changed } = await api()[`${verb}${noun}`]({ name });
         const unchanged = verb === 'pause' ? 'was already paused' : 'was not paused';
         console.log(`"${name}" ${changed ? `is ${verb}d` : unchanged}.`);
       });

@@ -1,5 +1,5 @@
 import type { HealthReport } from '../../store/health/report.js';
-import { callApi } from '../client.js';
+import { api } from '../client.js';
 import { observerOf } from '../health/observer.js';
 import { describeReport, reportOf } from '../health/report.js';
 import { withLifetime } from '../lifetime.js';
@@ -19,7 +19,7 @@ export async function status(depth: Depth, { project, json }: { project: string;
   const hasDatabase = readTenants(process.env).some(({ DATABASE_URL }) => DATABASE_URL);
   const reports = hasDatabase
     ? await askServers(depth, project)
-    : [await callApi<HealthReport>('GET', `/v1/status?thorough=${depth === 'doctor'}`)];
+    : [await api().getStatus({ thorough: depth === 'doctor' })];
   console.log(
     json ? reports.map((report) => JSON.stringify(report)).join('\n') : reports.map(describeReport).join('\n\n'),
   );

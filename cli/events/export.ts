@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { open, rename, rm } from 'node:fs/promises';
-import { requestApi } from '../client.js';
+import { api } from '../client.js';
 import { withLifetime } from '../lifetime.js';
 import { UsageError } from '../usage-error.js';
 
@@ -10,11 +10,11 @@ type Write = (lines: Uint8Array) => Promise<unknown>;
 const brokenOffMark = '"INCOMPLETE: the export broke off here.\n';
 
 export function exportLog({ output, ...filter }: { output?: string } & Record<string, string>): Promise<void> {
-  const query = new URLSearchParams({ format: output?.endsWith('.jsonl') ? 'jsonl' : 'csv', ...filter });
+  const query = { format: output?.endsWith('.jsonl') ? 'jsonl' : 'csv', ...filter } as const;
   return withLifetime(async ({ signal }) => {
-    const { body } = await requestApi(`/v1/event-log?${query}`, /^(text\/csv|application\/jsonl)/, { signal });
+    const body = await api().exportEventLog(query, { signal });
     const copy = async (write: Write): Promise<void> => {
-      for await (const lines of wholeLines(body as AsyncIterable<Uint8Array>)) await write(lines);
+      for await (const lines of wholeLines(body)) await write(lines);
     };
     await (output === undefined ? toStandardOutput(copy) : toFile(output, copy));
   });

@@ -6,6 +6,7 @@ import { counted, size, span } from './units.js';
 export function reportOf(namespace: string, sights: Sights, own?: OwnState): HealthReport {
   const findings = findingsOf(namespace, sights, own);
   const relay = sights.database?.facts?.relay;
+  const connector = sights.connect?.facts;
   const work = sights.work?.facts;
   return {
     namespace,
@@ -13,6 +14,7 @@ export function reportOf(namespace: string, sights: Sights, own?: OwnState): Hea
     findings,
     checks: Object.fromEntries(Object.entries(sights).map(([name, { failure }]) => [name, !failure])),
     relay: relay && { name: relay.name, delaySeconds: relay.delaySeconds, slot: relay.slot },
+    connector: connector && { phase: connector.phase, reason: connector.reason },
     groups: sights.queues?.facts?.groups,
     waiting: work && {
       incidents: work.incidents,

@@ -61,6 +61,9 @@ export const table = {
   OIDC_ROLES: optional(listOf(roleGrant)),
   OIDC_TENANT_CLAIM: optional(text),
   OIDC_TENANT: optional(text),
+  OIDC_CLIENT_ID: optional(text),
+  OIDC_SCOPE: setting(text, 'openid'),
+  OIDC_PARAMETERS: optional(text),
 
   DATABASE_URL: optional(postgresUrl),
   DATABASE_POOL_SIZE: setting(integer(2, 1000), 10),

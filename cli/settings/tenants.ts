@@ -1,3 +1,4 @@
+import type { SignInProvider } from '../../api/console.js';
 import type { WaysIn } from '../../api/tokens/passes.js';
 import { UsageError } from '../usage-error.js';
 import { type Environment, readSharedSettings, type Settings, variableFor } from './settings.js';
@@ -22,6 +23,17 @@ export function waysInOf(settings: Settings): WaysIn {
   const tenant = claim === undefined ? undefined : { claim, value: settings.OIDC_TENANT ?? namespace };
   const trust = issuer && audiences ? { issuer, audiences, claims, tenant } : undefined;
   return { namespace, adminToken: settings.ADMIN_TOKEN, trust };
+}
+
+/** Tenants that share a provider and a client share its button, since the token tells them apart. */
+export function providersOf(tenants: Settings[]): SignInProvider[] {
+  const providers = tenants.flatMap(
+    ({ OIDC_ISSUER: issuer, OIDC_CLIENT_ID: clientId, OIDC_SCOPE: scope, OIDC_PARAMETERS }) =>
+      issuer && clientId
+        ? { issuer, clientId, scope, parameters: Object.fromEntries(new URLSearchParams(OIDC_PARAMETERS)) }
+        : [],
+  );
+  return [...new Map(providers.map((provider) => [`${provider.issuer} ${provider.clientId}`, provider])).values()];
 }
 
 /** How one token could lead to both tenants. */

@@ -49,5 +49,5 @@ export const KEYWORDS: (FuncKeywordDefinition & { keyword: string })[] = [
 const mustBe = (allowed: Json[]): string => `must be ${allowed.map((each) => JSON.stringify(each)).join(' or ')}`;
 
 /** The error of a division grows with its result, and a sum of amounts brings some of its own. */
-const isNearlyWhole = (number: number): boolean =>
+export const isNearlyWhole = (number: number): boolean =>
   Math.abs(number - Math.round(number)) <= Math.max(1e-6, 2 * Number.EPSILON * Math.abs(number));

@@ -11,7 +11,7 @@ export interface StartEvent extends Catcher<'startEvent'> {
 }
 
 export const startEvent: BpmnBehaviour<StartEvent> = {
-  reads: [...EVENT_PARTS, '@camunda:initiator'],
+  reads: [...EVENT_PARTS, '@camunda:initiator', 'camunda:formData'],
   read(node, xml, reading) {
     if (node.parent?.type !== 'process') {
       warnOfUnused(node.id, xml, ['@camunda:initiator'], 'only a case has an initiator', reading.findings);

@@ -4,6 +4,7 @@ import type { DossierSchema } from '../dossier/schema.js';
 import type { Element } from '../elements/index.js';
 import type { StartEvent } from '../elements/start-event.js';
 import type { Expression } from '../expressions/expression.js';
+import type { Guidance } from '../forms/form.js';
 import type { MetadataRules } from '../metadata/rules.js';
 import type { Change } from '../run/data.js';
 import type { TokenEnvironment } from '../run/environment.js';
@@ -26,6 +27,8 @@ export interface Model {
   readonly resources: ReadonlyMap<string, string>;
   /** For a case of this type. A called process has no dossier. */
   readonly dossierSchema: DossierSchema | undefined;
+  /** By the id of each user task and start event. */
+  readonly guidance: ReadonlyMap<string, Guidance>;
   readonly metadata: MetadataRules | undefined;
   /** Those of the process itself. */
   readonly starts: readonly StartEvent[];

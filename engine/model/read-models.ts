@@ -8,6 +8,7 @@ import type { Model } from './model.js';
 import { parseXml } from './parse-xml.js';
 import { hasJavaScript } from './read-code.js';
 import { readDossierSchema } from './read-dossier-schema.js';
+import { readGuidance } from './read-guidance.js';
 import { readProcess } from './read-process.js';
 import { executableIn, type FindResource, readResources } from './resources.js';
 import { attribute, type XmlElement } from './xml.js';
@@ -54,7 +55,8 @@ async function readDefinitions(
     const model = readProcess(process, file);
     if (!model) continue;
     const resources = await readResources(process, findResource, findings);
-    models.push({ ...model, resources, dossierSchema: await readDossierSchema(model.id, process, resources, file) });
+    const dossierSchema = await readDossierSchema(model.id, process, resources, file);
+    models.push({ ...model, resources, dossierSchema, guidance: readGuidance(process, resources, file) });
   }
   checkMessageFlows(definitions, models, findings);
   return models;

@@ -31,7 +31,7 @@ const ACTIVITY_PARTS = [...FLOW_NODE_PARTS, '@default', '@isForCompensation', LO
 export function readProcess(
   xml: XmlElement,
   file: FileReading,
-): Omit<Model, 'resources' | 'dossierSchema'> | undefined {
+): Omit<Model, 'resources' | 'dossierSchema' | 'guidance'> | undefined {
   const id = claimId(xml, file);
   if (id === undefined) return undefined;
   const needs: Needs = {

@@ -1,6 +1,7 @@
 import type { Failure, Instant, UserSpec } from '../contract.js';
 import { compileJuel } from '../expressions/juel/compile.js';
 import { checkParts } from './check-parts.js';
+import { formKeyOf } from './form-names.js';
 import type { FlowNode } from './model.js';
 import { readCandidates, rolesOf } from './read-candidates.js';
 import { readTaskOptions, TASK_OPTION_PARTS } from './read-task-options.js';
@@ -22,6 +23,7 @@ export const USER_TASK_PARTS = [
   ...TASK_OPTION_PARTS,
   ...[...EXTENSIONS].flatMap(([extension, settings]) => [extension, ...settings.map((name) => `@camunda:${name}`)]),
   '@caseline:expiry',
+  'camunda:formData',
   'zeebe:taskHeaders',
   'humanPerformer',
   'potentialOwner',
@@ -48,7 +50,7 @@ export function readUserTask(node: FlowNode, xml: XmlElement, reading: Reading):
     return schedule && ((environment) => schedule(environment)?.(environment).dueAt ?? null);
   }
 
-  const formKey = readFormKey(xml);
+  const formKey = formKeyOf(xml);
   const options = { ...readTaskOptions(node, xml, reading), ...(formKey && { formKey }) };
   const settings = Object.entries({
     assignee: read('assignee', NAME, ...rolesOf(id, xml, 'humanPerformer', reading)),
@@ -69,14 +71,6 @@ export function readUserTask(node: FlowNode, xml: XmlElement, reading: Reading):
     }
     return spec;
   };
-}
-
-function readFormKey(xml: XmlElement): string | undefined {
-  const definition = childNamed(xml, 'zeebe:formDefinition');
-  return [
-    ...['camunda:formKey', 'camunda:formRef'].map((name) => attribute(xml, name)),
-    ...['formId', 'externalReference', 'formKey'].map((name) => attribute(definition, name)),
-  ].find((key) => key);
 }
 
 /** As in Camunda 7, it may have JUEL in it. */

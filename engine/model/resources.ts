@@ -1,9 +1,10 @@
 import type { Failure } from '../contract.js';
 import { decodeText, UnreadableFile } from './decode-xml.js';
 import { Findings } from './findings.js';
+import { formFileOf, takesForm } from './form-names.js';
 import { parseXml } from './parse-xml.js';
 import { DOSSIER_SCHEMA } from './read-dossier-schema.js';
-import { attribute, childrenNamed, isTrue, type XmlElement } from './xml.js';
+import { attribute, childrenNamed, descendantsOf, isTrue, type XmlElement } from './xml.js';
 
 // A resource is a file that a process names. It is deployed with the model, and belongs to that version of it.
 
@@ -11,12 +12,17 @@ import { attribute, childrenNamed, isTrue, type XmlElement } from './xml.js';
 export type FindResource = (name: string) => Promise<Uint8Array | Failure | undefined>;
 
 /** What tells a resource from a model. */
-export const RESOURCE_FILE = /\.json$/i;
+export const RESOURCE_FILE = /\.(json|form)$/i;
 
 const isResourceName = (name: string): boolean =>
   RESOURCE_FILE.test(name) && name.length <= 255 && !/^\/|[:\\]/.test(name);
 
-const namesIn = (process: XmlElement): string[] => [attribute(process, DOSSIER_SCHEMA) ?? []].flat();
+const formsIn = (process: XmlElement): string[] =>
+  descendantsOf(process).flatMap((xml) => (takesForm(xml) && formFileOf(xml)) || []);
+
+const namesIn = (process: XmlElement): string[] => [
+  ...new Set([attribute(process, DOSSIER_SCHEMA) ?? [], formsIn(process)].flat()),
+];
 
 export const executableIn = (definitions: XmlElement | undefined): XmlElement[] =>
   childrenNamed(definitions, 'process').filter((process) => isTrue(attribute(process, 'isExecutable')));
@@ -33,7 +39,10 @@ export async function readResources(
 ): Promise<Map<string, string>> {
   const resources = new Map<string, string>();
   for (const name of namesIn(process)) {
-    const text = isResourceName(name) ? textOf(name, await find(name)) : badName(name);
+    const found = isResourceName(name) ? await find(name) : undefined;
+    // Many models are run with forms that live in another application. Their tasks get a warning.
+    if (found === undefined && name !== attribute(process, DOSSIER_SCHEMA)) continue;
+    const text = isResourceName(name) ? textOf(name, found) : badName(name);
     if (typeof text === 'string') resources.set(name, text);
     else findings.error(attribute(process, 'id') ?? null, text);
   }

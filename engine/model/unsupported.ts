@@ -32,8 +32,8 @@ const ROWS: { names: RegExp; cause: string; fix: string }[] = [
   },
   {
     names: /^camunda:form(Data|Property)$/,
-    cause: 'Its defaults and constraints are not applied.',
-    fix: 'Let the form that hands in the data apply them.',
+    cause: 'It makes no form there.',
+    fix: 'Give a user task or a start event a .form file, or camunda:formData.',
   },
   {
     names: /^resourceRef$/,

@@ -24,6 +24,7 @@ interface Permit {
   heritageAdvice?: string;
 
   approved?: boolean;
+  reasons?: string;
   decision?: string;
 }
 
@@ -42,6 +43,31 @@ export default defineConfig<Permit>({
       read: { groups: ['building-control', 'heritage', 'privacy'], roles: ['operator', 'auditor', 'system'] },
       start: { roles: ['outsider', 'case-worker', 'system'] },
       erase: { groups: ['privacy'] },
+    },
+  },
+
+  dashboards: {
+    desk: {
+      title: 'Permit desk',
+      roles: ['case-worker', 'operator'],
+      widgets: [
+        { kind: 'count', title: 'Open applications', of: 'cases', filter: { status: 'active' } },
+        { kind: 'count', title: 'With objections', of: 'cases', filter: { status: 'active', 'above.objections': 0 } },
+        { kind: 'count', title: 'Overdue tasks', of: 'tasks', filter: { overdue: true } },
+        { kind: 'list', title: 'Due next', of: 'tasks', filter: { sort: 'dueAt' }, width: 7 },
+        { kind: 'chart', title: 'Open tasks', of: 'tasks', by: 'name', width: 5 },
+        { kind: 'incidents', width: 12 },
+      ],
+    },
+    application: {
+      title: 'Your application',
+      caseType: 'permit',
+      roles: ['outsider'],
+      widgets: [
+        { kind: 'part', part: 'tasks', title: 'What you need to do', width: 12 },
+        { kind: 'part', part: 'timeline', title: 'So far' },
+        { kind: 'part', part: 'summary' },
+      ],
     },
   },
 

@@ -13,7 +13,7 @@ export class ModelShelf {
     const models = new Map<string, Model>();
     for (const { name, bytes } of await readModelFiles(folder, paths)) {
       const path = resolve(folder, name);
-      const findResource = (resource: string) => readIfThere(resourcePath(path, resource));
+      const findResource = async (resource: string) => readIfThere(await resourcePath(path, resource));
       const file = this.#files.get(path) ?? (await readModelFile(bytes, findResource));
       this.#files.set(path, file);
       const faults = file.errors.map(({ message, fix }) => `${name}: ${message} ${fix}`);

@@ -19,7 +19,7 @@ const COMPANIONS: Partial<Record<string, string[]>> = {
 };
 
 /** Throws at the first step that fails, and names it. */
-export async function runSteps(project: TestProject, steps: Step[]): Promise<void> {
+export async function runSteps(project: TestProject, steps: Step[]): Promise<TestCase> {
   let subject: TestCase | undefined;
   for (const [index, step] of steps.entries()) {
     try {
@@ -30,6 +30,7 @@ export async function runSteps(project: TestProject, steps: Step[]): Promise<voi
       throw new Error(`Step ${index + 1}${labelOf(step)}: ${(cause as Error).message}`, { cause });
     }
   }
+  return subject as TestCase;
 }
 
 const actionOf = (step: Step) => ACTIONS.find((action) => step[action] !== undefined);

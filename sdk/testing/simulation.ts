@@ -150,6 +150,7 @@ export class Simulation {
     if (state.dossier !== this.state?.dossier || events.some(({ type }) => type === 'MilestoneReached'))
       this.derived = deriveMetadata(this.world.model, { ...state, metadata: {} }, this.context);
     this.state = state;
+    this.world.follow?.(this.world.model, events);
     for (const event of events) {
       if (isPassage(event)) this.passed.push(event.elementId);
       else if (event.type === 'ElementEntered' || event.type === 'MilestoneReached') this.#enter(event);

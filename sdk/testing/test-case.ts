@@ -1,5 +1,14 @@
 import { AssertionError } from 'node:assert';
-import { type Failure, type Metadata, planOf, type Start, type TaskFields, type UserSpec } from '../../engine/index.js';
+import {
+  type Awaited,
+  awaitedBy,
+  type Failure,
+  type Metadata,
+  planOf,
+  type Start,
+  type TaskFields,
+  type UserSpec,
+} from '../../engine/index.js';
 import type { Variables } from '../../engine/json.js';
 import type { Plan } from '../../engine/plan/plan.types.js';
 import { addDuration, parseDuration } from '../../engine/time/duration.js';
@@ -73,6 +82,11 @@ export class TestCase<Dossier = Variables> {
     const { failed, derived, world } = this.#simulation;
     const ofMetadata = derived.failure ? [{ elementId: world.model.id, ...derived.failure }] : [];
     return [...failed.values(), ...this.#tasks.flatMap(({ incident }) => incident ?? []), ...ofMetadata];
+  }
+
+  /** The timers, messages and signals that it waits for, oldest first. */
+  get subscriptions(): Awaited[] {
+    return awaitedBy(this.#simulation.state);
   }
 
   /** The title, labels, people and links that the model derives from the dossier. */

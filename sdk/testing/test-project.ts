@@ -20,7 +20,7 @@ import { type Coverage, CoverageLog } from './coverage.js';
 import { givenData } from './given-data.js';
 import { ModelShelf } from './model-shelf.js';
 import { TestCase } from './test-case.js';
-import { idFrom } from './world.js';
+import { idFrom, type World } from './world.js';
 
 /** By task type. `undefined` leaves that task to the test. */
 type Handlers<Dossier> = Record<string, TaskHandler<Dossier> | TaskConfig<Dossier> | undefined>;
@@ -72,6 +72,7 @@ export function projectOver<Dossier>(
   models: ReadonlyMap<string, Model>,
   options: TestOptions<Dossier>,
   coverage: CoverageLog,
+  follow?: World['follow'],
 ): TestProject<Dossier> {
   const { timeZone = 'UTC', tenant = 'caseline' } = options;
   if (!isTimeZone(timeZone)) throw new Error(`"${timeZone}" is no time zone. Name one such as Europe/Berlin.`);
@@ -98,6 +99,7 @@ export function projectOver<Dossier>(
       models,
       context,
       coverage,
+      follow,
       tenant,
       keyring,
       tasks: configsOf({ ...options.tasks, ...tasks }),

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Failure, Model, StepContext } from '../../engine/index.js';
+import type { EngineEvent, Failure, Model, StepContext } from '../../engine/index.js';
 import type { TaskConfig } from '../config.js';
 import type { Keyring } from '../services/keyring.js';
 import type { CoverageLog } from './coverage.js';
@@ -14,6 +14,8 @@ export interface World {
   readonly tenant: string;
   readonly keyring: Keyring;
   readonly coverage: CoverageLog;
+  /** Is told of each step that the case takes. */
+  readonly follow?: (model: Model, events: EngineEvent[]) => void;
 }
 
 export interface Incident extends Failure {

@@ -8,6 +8,7 @@ import {
 } from '../../engine/index.js';
 import type { Cause } from '../commands.js';
 import { refuseMisfit } from '../dossier/schema-check.js';
+import { checkStartForm } from '../forms.js';
 import { newId } from '../ids.js';
 import { checkLimits, checkNotDerived } from '../metadata/given.js';
 import { refreshMetadata } from '../metadata/refresh.js';
@@ -57,7 +58,10 @@ export function startCase(
     const context = stepContextOf({ id, businessKey }, catalog, policy, tx.now);
     const start = { dossier, startId, initiator: cause.actor };
     // Whoever sent a message or a signal has had their answer, so that case starts, and has an incident.
-    if (!startId) refuseMisfit(misfitAtStart(model, start, context));
+    if (!startId) {
+      checkStartForm(model, dossier, context);
+      refuseMisfit(misfitAtStart(model, start, context));
+    }
     if (heedsReadOnly) checkReadOnly(model, {}, dossier);
     if (applicant !== undefined) checkApplication(applicant, model, dossier, context);
     const started = startInEngine(model, start, context);

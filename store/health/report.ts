@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { titled } from '../views/shapes.js';
 
 /** The worst first. In an outage no case can run; a fault holds up some work; a warning holds up nothing yet. */
 export const severities = ['outage', 'fault', 'warning'] as const;
@@ -21,7 +22,7 @@ const Lane = Type.Object({
 });
 
 /** What `caseline status --json` prints. A part that could not be looked at is absent. */
-export const HealthReport = Type.Object({
+export const HealthReport = titled('Status', {
   namespace: Type.String(),
   verdict: Type.Enum([...severities, 'healthy'], { description: 'The severity of the worst finding.' }),
   findings: Type.Array(Finding),
@@ -33,6 +34,7 @@ export const HealthReport = Type.Object({
       slot: Type.Optional(Type.Object({ state: Type.String(), retainedBytes: Type.Number() })),
     }),
   ),
+  connector: Type.Optional(Type.Object({ phase: Type.String(), reason: Type.Optional(Type.String()) })),
   groups: Type.Optional(
     Type.Array(Type.Object({ group: Type.String(), members: Type.Optional(Type.Integer()), lanes: Type.Array(Lane) })),
   ),

@@ -56,21 +56,24 @@ export async function workFacts(db: Queries): Promise<WorkFacts> {
  * An index on `locked_at` would cost every claim a write. But whatever holds a lock has a lease or a delay, or is in
  * the backlog, unserved or failed, and each of those has an index already. Beyond the limit a holder can be missed.
  */
+export const possibleHolders = `(${[
+  among('wake_at is not null', 'wake_at'),
+  among(`status in ('throttled', 'completing') or status = 'open' and spec ->> 'kind' = 'automatic'`, 'lane desc'),
+  among(`status = 'unserved'`, `spec ->> 'taskType'`),
+  among(`id = any(array(select task_id from ${openIncidents} order by id limit ${countLimit}))`, 'id'),
+].join(' union all ')}) as candidates`;
+
+function among(condition: string, order: string): string {
+  return `(select id, case_id, status, spec, locked_at from caseline.tasks where ${condition} order by ${order} limit ${countLimit})`;
+}
+
 function oldestLocks(db: Queries): Promise<OldestLock[]> {
-  const among = (condition: string, order: string): string =>
-    `(select case_id, status, spec, locked_at from caseline.tasks where ${condition} order by ${order} limit ${countLimit})`;
-  const candidates = [
-    among('wake_at is not null', 'wake_at'),
-    among(`status in ('throttled', 'completing') or status = 'open' and spec ->> 'kind' = 'automatic'`, 'lane desc'),
-    among(`status = 'unserved'`, `spec ->> 'taskType'`),
-    among(`id = any(array(select task_id from ${openIncidents} order by id limit ${countLimit}))`, 'id'),
-  ];
   return db.query(
     `select distinct on (holder)
             case when status = 'failed' then 'incident' when status = 'awaiting' then 'reply'
                  when spec ->> 'kind' = 'automatic' then 'handler' else 'person' end as holder,
             case_id as "caseId", ${ageOf('locked_at')} as "ageSeconds"
-     from (${candidates.join(' union all ')}) as candidates
+     from ${possibleHolders}
      where locked_at is not null order by holder, locked_at`,
   );
 }

@@ -1,11 +1,11 @@
 import Type, { type Static } from 'typebox';
-import { CaseSummary, Nullable, TaskView } from '../views/shapes.js';
+import { CaseSummary, Nullable, TaskView, titled } from '../views/shapes.js';
 
 // What readers of the lists get. A document is stored as it is sent, so its times are text.
 
 const Time = Type.String({ format: 'date-time' });
 
-export const ListedCase = Type.Object({
+export const ListedCase = titled('ListedCase', {
   ...Type.Pick(CaseSummary, ['id', 'type', 'version', 'status', 'businessKey', 'metadata']).properties,
   archived: Type.Boolean(),
   createdAt: Time,
@@ -26,7 +26,7 @@ const TaskDocument = Type.Object({
 });
 export type TaskDocument = Static<typeof TaskDocument>;
 
-export const ListedTask = Type.Object({ ...TaskDocument.properties, case: ListedCase });
+export const ListedTask = titled('ListedTask', { ...TaskDocument.properties, case: ListedCase });
 export type ListedTask = Static<typeof ListedTask>;
 
 export const Counts = Type.Object({
@@ -38,7 +38,7 @@ export const Counts = Type.Object({
 });
 export type Counts = Static<typeof Counts>;
 
-export const RebuildView = Type.Object({
+export const RebuildView = titled('Rebuild', {
   id: Type.String({ format: 'uuid' }),
   status: Type.Enum(['waiting', 'running', 'completed']),
   requestedBy: Type.String(),

@@ -11,7 +11,7 @@ import {
   rightsOfPeople,
 } from './rights.js';
 import type { CaseRight, CaseTypeRights, Grantees } from './rights.types.js';
-import { covers, everything, type Guarded, type Sight } from './sight.js';
+import { covers, everything, type Guarded, hasNoType, type Sight } from './sight.js';
 
 /** What one caller may do under a project's grants. It needs no I/O. */
 export class Access {
@@ -25,6 +25,14 @@ export class Access {
 
   has(right: GeneralRight): boolean {
     return isAdmin(this.caller) || this.#isAmong({ roles: generalRights[right] });
+  }
+
+  /** All that the caller has in general, or on every case of some type. */
+  get rights(): Right[] {
+    return [
+      ...(Object.keys(caseRights) as CaseRight[]).filter((right) => !hasNoType(this.sight(right))),
+      ...(Object.keys(generalRights) as GeneralRight[]).filter((right) => this.has(right)),
+    ];
   }
 
   /** The cases on which the caller has this right. */

@@ -21,7 +21,7 @@ const isOutsider = (access: Access, type: string): boolean =>
   access.caller.roles.length === 0 && !access.may('read', { type });
 
 /** A role alone does not make them so: the staff of one office may well apply to another. */
-const isTrusted = (access: Access, type: string): boolean =>
+export const isTrusted = (access: Access, type: string): boolean =>
   access.may('work', { type }) || access.may('edit', { type });
 
 /**

@@ -8,7 +8,7 @@ export const caseRights: Record<CaseRight, readonly Role[]> = {
   read: ['case-worker', 'operator', 'auditor', 'system'],
   /** What is for staff only: history, trace, comments, incidents, failures, others' drafts. */
   inspect: ['case-worker', 'operator', 'auditor'],
-  /** Messages with their payloads, dead letters, the event log, others' batches. */
+  /** Messages with their payloads, dead letters, the event log, others' batches, the status. */
   monitor: ['operator', 'auditor'],
   start: ['case-worker', 'system'],
   /** Send messages and signals. */
@@ -36,7 +36,7 @@ export const generalRights = {
   operate: ['operator'],
   /** Read the audit log and the list of keys. */
   audit: ['auditor'],
-  /** Make and revoke keys; read the status and the metrics. */
+  /** Make and revoke keys; read the metrics. */
   administer: [],
 } satisfies Record<string, readonly Role[]>;
 

@@ -4,6 +4,7 @@ import type { CaseFile } from '../cases/case-file.js';
 import type { HistoryStep } from '../cases/history.js';
 import { type ActionOf, automaticUser, type Cause } from '../commands.js';
 import { checkFit } from '../dossier/schema-check.js';
+import { checkTaskForm } from '../forms.js';
 import { hasEventParked, withLock } from '../lock/holders.js';
 import { Refusal } from '../refusal.js';
 import { type Receipt, receiptOf } from '../requests.js';
@@ -85,6 +86,7 @@ export function handInTask(at: AtTask, result: TaskResult): Receipt {
   checkNotStale(file, task, caller.user, result.variables);
   checkCompletion(file, task, result);
   const command = { type: 'CompleteTask', tokenId: task.tokenId, ...result } as const;
+  if (!result.error) checkTaskForm(file, task, result.variables);
   checkFit(file, command);
   checkFormOf(caller, file, command);
   if (!isHeldBy(caller, task)) take(at);
@@ -104,6 +106,7 @@ export function handInForBatch(
   checkNotStarted(task);
   checkCompletion(file, task, { variables });
   const command = { type: 'CompleteTask', tokenId: task.tokenId, variables } as const;
+  checkTaskForm(file, task, variables);
   checkFit(file, command);
   checkFormOf(caller, file, command);
   applyCompletion(file, cause, task, { variables });

@@ -1,8 +1,13 @@
+import { posix } from 'node:path';
 import type { Queries } from '../database/database.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 import type { Access } from '../rights/access.js';
+import { caseRights } from '../rights/rights.js';
+import type { CaseRight } from '../rights/rights.types.js';
 import { caseColumns, inSight, typeInSight } from '../rights/sight.js';
 import type { Store } from '../store.js';
+import { declaredAsUtf8 } from '../uploads.js';
+import type { FilesView, FileView } from './model-shapes.js';
 import { type Page, type Paging, pageOf } from './page.js';
 import type { CaseTypeView, CaseTypeWithSchema } from './shapes.js';
 
@@ -14,26 +19,32 @@ function knownTo(access: Access, parameters: unknown[]): string {
     or type in (select cases.type from caseline.cases where ${ownCases}))`;
 }
 
+type Row = Omit<CaseTypeView, 'rights'>;
+
+const withRights = (access: Access, row: Row): CaseTypeView => ({
+  ...row,
+  rights: (Object.keys(caseRights) as CaseRight[]).filter((right) => access.may(right, row)),
+});
+
 /** The latest version of each. */
 export async function listCaseTypes(db: Queries, access: Access, paging: Paging): Promise<Page<CaseTypeView>> {
   const parameters = [paging.cursor ?? '', paging.limit + 1];
-  const rows = await db.query<CaseTypeView>(
+  const rows = await db.query<Row>(
     `select distinct on (type) type, version, name, deployed_at as "deployedAt" from caseline.case_types
      where type > $1 and ${knownTo(access, parameters)} order by type, version desc limit $2`,
     parameters,
   );
-  return pageOf(rows, paging, ({ type }) => type);
+  return pageOf(
+    rows.map((row) => withRights(access, row)),
+    paging,
+    ({ type }) => type,
+  );
 }
 
 /** By default the latest version. */
-export async function readCaseType(
-  { db, models }: Store,
-  access: Access,
-  type: string,
-  version?: number,
-): Promise<CaseTypeWithSchema> {
+export async function findCaseType(db: Queries, access: Access, type: string, version?: number): Promise<CaseTypeView> {
   const parameters = [type, version ?? 0];
-  const [found] = await db.query<CaseTypeView>(
+  const [found] = await db.query<Row>(
     `select type, version, name, deployed_at as "deployedAt" from caseline.case_types
      where type = $1 and ${knownTo(access, parameters)} order by version = $2 desc, version desc limit 1`,
     parameters,
@@ -43,5 +54,32 @@ export async function readCaseType(
     const message = `Case type "${type}" has no version ${version}.`;
     throw new Refusal('CASE_TYPE_NOT_FOUND', message, `Its latest is ${found.version}.`);
   }
+  return withRights(access, found);
+}
+
+export async function readCaseType(
+  { db, models }: Store,
+  access: Access,
+  type: string,
+  version?: number,
+): Promise<CaseTypeWithSchema> {
+  const found = await findCaseType(db, access, type, version);
   return { ...found, dossierSchema: (await models.of(db, found)).dossierSchema?.json ?? null };
+}
+
+/** A model has the rules by which cases are decided, so it is for staff and modellers. */
+export async function readModelFiles(db: Queries, access: Access, type: string, wanted?: number): Promise<FilesView> {
+  const { version } = await findCaseType(db, access, type, wanted);
+  if (!access.has('deploy') && !access.may('inspect', { type }))
+    throw access.refusal('inspect', `on case type "${type}"`);
+  const rows = await db.query<FileView & { isModel: boolean }>(
+    `select file.name, content as text, file.name = file_name as "isModel"
+     from caseline.case_types, jsonb_each_text(resources || jsonb_build_object(file_name, case_types.digest)) as file (name, digest)
+     join caseline.model_files using (digest) where type = $1 and version = $2 order by "isModel" desc, file.name`,
+    [type, version],
+  );
+  const files = rows.map(({ name, text, isModel }) =>
+    isModel ? { name: posix.basename(name), text: declaredAsUtf8(text) } : { name, text },
+  );
+  return { type, version, files };
 }

@@ -1,4 +1,4 @@
-import { type Subscription, subscriptionsOf } from '../../engine/index.js';
+import { awaitedBy } from '../../engine/index.js';
 import type { CaseRow } from '../cases/case-rows.js';
 import type { Entry, HistoryStep } from '../cases/history.js';
 import { openIncidentsOf } from '../cases/incidents.js';
@@ -54,27 +54,23 @@ export async function readCase(db: Database, id: string): Promise<CaseView> {
   return {
     ...row,
     tasks: tasks.filter(needsWork).map(taskViewOf),
-    subscriptions: subscriptionsOf(found).map(subscriptionViewOf),
+    subscriptions: awaitedBy(found),
     incidents: incidents.map(incidentViewOf),
-    lock: lockViewOf(tasks),
+    lock: tasks.filter(({ lockedAt }) => lockedAt).map(lockViewOf)[0] ?? null,
     parked: parked.map(parkedViewOf),
   };
 }
 
-function subscriptionViewOf({ elementId, trigger }: Subscription): CaseView['subscriptions'][number] {
-  return trigger.kind === 'timer'
-    ? { elementId, kind: 'timer', dueAt: new Date(trigger.dueAt) }
-    : { elementId, kind: trigger.kind, name: trigger.name, correlationKey: trigger.key ?? null };
-}
-
-function lockViewOf(tasks: TaskRow[]): CaseView['lock'] {
-  const task = tasks.find(({ lockedAt }) => lockedAt);
-  if (!task?.lockedAt) return null;
+export function lockViewOf(task: TaskRow): NonNullable<CaseView['lock']> {
   const { id: taskId, elementId, kind, status, holder, leaseEndsAt } = taskViewOf(task);
-  return { taskId, elementId, kind, status, holder, since: task.lockedAt, leaseEndsAt };
+  return { taskId, elementId, kind, status, holder, since: task.lockedAt as Date, leaseEndsAt };
 }
 
-function parkedViewOf({ command: { id, actor, action }, reason, parkedAt }: ParkedRow): CaseView['parked'][number] {
+export function parkedViewOf({
+  command: { id, actor, action },
+  reason,
+  parkedAt,
+}: ParkedRow): CaseView['parked'][number] {
   return {
     id,
     type: action.type,

@@ -3,7 +3,7 @@ import type { Queries } from '../database/database.js';
 import { incidentNotFound } from '../refusal.js';
 import { caseInSight, type Sight } from '../rights/sight.js';
 import { type Page, type Paging, readPage, type Selection } from './page.js';
-import type { IncidentView, IncidentWithResult } from './shapes.js';
+import type { IncidentCount, IncidentView, IncidentWithResult } from './shapes.js';
 
 export function incidentViewOf({ failure, command, ...incident }: IncidentRow): IncidentView {
   return { ...incident, commandId: command?.id ?? null, status: incident.resolvedAt ? 'resolved' : 'open', ...failure };
@@ -40,6 +40,22 @@ export function incidentsMatching(sight: Sight, { caseId, type, elementId, code,
         and ${caseInSight(sight, 'case_id', parameters)}`,
     parameters,
   };
+}
+
+const mostCauses = 200;
+
+/** By cause, the largest group first. A batch that filters by the same three fields retries just that group. */
+export function countIncidents(db: Queries, sight: Sight, filter: IncidentFilter): Promise<IncidentCount[]> {
+  const { sql, parameters } = incidentsMatching(sight, filter);
+  return db.query(
+    `select type, "elementId", code, count, since,
+            (select failure ->> 'message' from caseline.incidents where id = oldest) as message from (
+       select (select type from caseline.cases where cases.id = case_id), element_id as "elementId", failure ->> 'code' as code,
+              count(*)::int, min(created_at) as since, min(id::text)::uuid as oldest
+       from ${sql} group by 1, 2, 3 order by count desc, since limit ${mostCauses}
+     ) as causes`,
+    parameters,
+  );
 }
 
 export async function listIncidents(

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Nullable } from './shapes.js';
+import { Nullable, titled } from './shapes.js';
 
 const Condition = Type.Object({
   kind: Type.Enum([
@@ -47,7 +47,7 @@ const KeptOpenBy = Type.Union([
   }),
 ]);
 
-export const PlanView = Type.Object({
+export const PlanView = titled('Plan', {
   phases: Type.Array(
     Type.Object({
       ...workFields,

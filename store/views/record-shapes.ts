@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import type { Json } from '../../engine/index.js';
-import { Id, Nullable, Time } from './shapes.js';
+import { Id, Nullable, Time, titled } from './shapes.js';
 
 // What readers get of a case's record and its retention.
 
@@ -10,7 +10,7 @@ export const Visibility = Type.Enum(['internal', 'public'], {
 
 const place = { elementId: Nullable(Type.String()), elementName: Nullable(Type.String()), taskId: Nullable(Id) };
 
-export const TimelineView = Type.Object({
+export const TimelineView = titled('TimelineEntry', {
   at: Time,
   type: Type.String({ description: 'That of its step in the history, or Commented, or CommentRemoved.' }),
   actor: Nullable(Type.String({ description: 'Null where the reader may not know.' })),
@@ -22,7 +22,7 @@ export const TimelineView = Type.Object({
 
 const Value = Type.Optional(Type.Unsafe<Json>({}));
 
-export const TraceView = Type.Object({
+export const TraceView = titled('TraceEntry', {
   sequence: Type.Integer({ description: 'Of the case event whose transaction made the change.' }),
   at: Time,
   actor: Type.String(),
@@ -33,7 +33,7 @@ export const TraceView = Type.Object({
   after: Value,
 });
 
-export const CommentView = Type.Object({
+export const CommentView = titled('Comment', {
   id: Id,
   caseId: Id,
   author: Type.String(),
@@ -53,7 +53,7 @@ const holdFields = {
 
 export const HoldReceiptView = Type.Object({ ...holdFields, caseArchivedAt: Nullable(Time) });
 
-export const RetentionView = Type.Object({
+export const RetentionView = titled('Retention', {
   caseId: Id,
   dueAt: Type.Union([Time, Type.Null()], { description: 'When it is to be archived, if it has ended and ever is.' }),
   archivedAt: Nullable(Time),

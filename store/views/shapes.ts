@@ -1,4 +1,4 @@
-import Type, { type Static, type TSchema } from 'typebox';
+import Type, { type Static, type TProperties, type TSchema } from 'typebox';
 import type { Variables } from '../../engine/index.js';
 import { Caller } from '../callers.js';
 import { letterStatuses } from '../dead-letters/letters.js';
@@ -10,6 +10,8 @@ import { taskStatuses } from '../tasks/task-rows.js';
 // What readers get. One declaration gives the TypeScript type and the OpenAPI document.
 
 export const Nullable = <Schema extends TSchema>(schema: Schema) => Type.Union([schema, Type.Null()]);
+/** The title names it in the client, and in those that others generate from the OpenAPI document. */
+export const titled = <Fields extends TProperties>(title: string, fields: Fields) => Type.Object(fields, { title });
 export const Id = Type.String({ format: 'uuid' });
 export const Time = Type.Unsafe<Date>(Type.String({ format: 'date-time' }));
 
@@ -27,7 +29,7 @@ export const TaskStatus = Type.Enum([...taskStatuses]);
 export const CaseStatus = Type.Enum(['active', 'completed', 'cancelled']);
 export const IncidentStatus = Type.Enum(['open', 'resolved']);
 
-export const TaskView = Type.Object({
+export const TaskView = titled('Task', {
   id: Id,
   caseId: Id,
   elementId: Type.String(),
@@ -61,7 +63,7 @@ export const TaskView = Type.Object({
 });
 export type TaskView = Static<typeof TaskView>;
 
-export const TaskWithData = Type.Object({
+export const TaskWithData = titled('TaskWithData', {
   ...TaskView.properties,
   dossier: Dossier,
   draft: Nullable(Dossier),
@@ -69,7 +71,7 @@ export const TaskWithData = Type.Object({
 });
 export type TaskWithData = Static<typeof TaskWithData>;
 
-export const IncidentView = Type.Object({
+export const IncidentView = titled('Incident', {
   id: Id,
   caseId: Id,
   elementId: Nullable(Type.String()),
@@ -83,14 +85,24 @@ export const IncidentView = Type.Object({
 });
 export type IncidentView = Static<typeof IncidentView>;
 
-export const IncidentWithResult = Type.Object({
+export const IncidentWithResult = titled('IncidentWithResult', {
   ...IncidentView.properties,
   /** That of a task, if it could not be applied. */
   result: Nullable(Dossier),
 });
 export type IncidentWithResult = Static<typeof IncidentWithResult>;
 
-export const CaseSummary = Type.Object({
+export const IncidentCount = titled('IncidentCount', {
+  type: Type.String(),
+  elementId: Nullable(Type.String()),
+  code: Type.String(),
+  count: Type.Integer(),
+  since: Time,
+  message: Type.String({ description: 'That of the oldest.' }),
+});
+export type IncidentCount = Static<typeof IncidentCount>;
+
+export const CaseSummary = titled('CaseSummary', {
   id: Id,
   type: Type.String(),
   version: Type.Integer(),
@@ -104,13 +116,13 @@ export const CaseSummary = Type.Object({
 });
 export type CaseSummary = Static<typeof CaseSummary>;
 
-const Lock = Type.Object({
+export const Lock = titled('Lock', {
   taskId: Id,
   ...Type.Pick(TaskView, ['elementId', 'kind', 'status', 'holder', 'leaseEndsAt']).properties,
   since: Time,
 });
 
-const Parked = Type.Object({
+export const Parked = titled('Parked', {
   id: Id,
   type: Type.String(),
   actor: Type.String(),
@@ -120,17 +132,20 @@ const Parked = Type.Object({
   name: Type.Optional(Type.String({ description: 'Of a message or a signal.' })),
 });
 
-const Awaited = Type.Union([
-  Type.Object({ elementId: Type.String(), kind: Type.Literal('timer'), dueAt: Time }),
-  Type.Object({
-    elementId: Type.String(),
-    kind: Type.Enum(['message', 'signal']),
-    name: Type.String(),
-    correlationKey: Nullable(Type.String()),
-  }),
-]);
+export const Awaited = Type.Union(
+  [
+    Type.Object({ elementId: Type.String(), kind: Type.Literal('timer'), dueAt: Time }),
+    Type.Object({
+      elementId: Type.String(),
+      kind: Type.Enum(['message', 'signal']),
+      name: Type.String(),
+      correlationKey: Nullable(Type.String()),
+    }),
+  ],
+  { title: 'Subscription' },
+);
 
-export const CaseView = Type.Object({
+export const CaseView = titled('Case', {
   ...CaseSummary.properties,
   dossier: Dossier,
   tasks: Type.Array(TaskView, { description: 'The tasks that still need work.' }),
@@ -143,7 +158,7 @@ export const CaseView = Type.Object({
 });
 export type CaseView = Static<typeof CaseView>;
 
-export const HistoryEntry = Type.Object({
+export const HistoryEntry = titled('HistoryEntry', {
   sequence: Type.Integer(),
   at: Time,
   steps: Type.Array(
@@ -169,7 +184,7 @@ export const HistoryEntry = Type.Object({
 });
 export type HistoryEntry = Static<typeof HistoryEntry>;
 
-export const MessageView = Type.Object({
+export const MessageView = titled('Message', {
   messageId: Id,
   kind: Type.Enum(['message', 'signal']),
   name: Type.String(),
@@ -186,14 +201,18 @@ export const MessageView = Type.Object({
 });
 export type MessageView = Static<typeof MessageView>;
 
-export const MessageWithPayload = Type.Object({ ...MessageView.properties, payload: Nullable(Dossier) });
+export const MessageWithPayload = titled('MessageWithPayload', {
+  ...MessageView.properties,
+  payload: Nullable(Dossier),
+});
 export type MessageWithPayload = Static<typeof MessageWithPayload>;
 
-export const CaseTypeView = Type.Object({
+export const CaseTypeView = titled('CaseType', {
   type: Type.String(),
   version: Type.Integer(),
   name: Nullable(Type.String()),
   deployedAt: Time,
+  rights: Type.Array(Type.String(), { description: 'What the caller may do with every case of the type.' }),
 });
 export type CaseTypeView = Static<typeof CaseTypeView>;
 
@@ -203,7 +222,7 @@ export const CaseTypeWithSchema = Type.Object({
 });
 export type CaseTypeWithSchema = Static<typeof CaseTypeWithSchema>;
 
-export const StartTimerView = Type.Object({
+export const StartTimerView = titled('StartTimer', {
   type: Type.String(),
   elementId: Type.String(),
   dueAt: Nullable(Time),
@@ -212,7 +231,15 @@ export const StartTimerView = Type.Object({
 });
 export type StartTimerView = Static<typeof StartTimerView>;
 
-export const DeploymentView = Type.Object({
+export const FindingView = titled('Finding', {
+  file: Type.String(),
+  elementId: Nullable(Type.String()),
+  code: Type.String(),
+  message: Type.String(),
+  fix: Type.String(),
+});
+
+export const DeploymentView = titled('Deployment', {
   id: Id,
   changed: Type.Boolean(),
   caseTypes: Type.Array(
@@ -223,19 +250,11 @@ export const DeploymentView = Type.Object({
       changed: Type.Boolean(),
     }),
   ),
-  warnings: Type.Array(
-    Type.Object({
-      file: Type.String(),
-      elementId: Nullable(Type.String()),
-      code: Type.String(),
-      message: Type.String(),
-      fix: Type.String(),
-    }),
-  ),
+  warnings: Type.Array(FindingView),
 });
 export type DeploymentView = Static<typeof DeploymentView>;
 
-export const PauseView = Type.Object({
+export const PauseView = titled('Pause', {
   id: Id,
   scope: Type.Enum(['case-type', 'task-type']),
   name: Type.String(),
@@ -248,7 +267,7 @@ export const itemStatuses = ['pending', 'sent', 'applied', 'refused', 'failed'] 
 export const ItemStatus = Type.Enum([...itemStatuses]);
 export const BatchStatus = Type.Enum(['running', 'paused', 'completed', 'cancelled']);
 
-export const BatchView = Type.Object({
+export const BatchView = titled('Batch', {
   id: Id,
   action: Type.String(),
   status: BatchStatus,
@@ -260,7 +279,7 @@ export const BatchView = Type.Object({
 });
 export type BatchView = Static<typeof BatchView>;
 
-export const BatchItemView = Type.Object({
+export const BatchItemView = titled('BatchItem', {
   position: Type.Integer(),
   id: Id,
   caseId: Nullable(Id),
@@ -270,7 +289,7 @@ export const BatchItemView = Type.Object({
 });
 export type BatchItemView = Static<typeof BatchItemView>;
 
-export const ApiKeyView = Type.Object({
+export const ApiKeyView = titled('ApiKey', {
   id: Id,
   ...Caller.properties,
   createdBy: Type.String(),
@@ -301,13 +320,13 @@ const letterFields = {
   changedAt: Nullable(Time),
 };
 
-export const DeadLetterView = Type.Object(letterFields);
+export const DeadLetterView = titled('DeadLetter', letterFields);
 export type DeadLetterView = Static<typeof DeadLetterView>;
 
 const Bytes = Type.Union([Type.Object({ text: Type.String() }), Type.Object({ base64: Type.String() })]);
 export type Bytes = Static<typeof Bytes>;
 
-export const DeadLetterWithRecord = Type.Object({
+export const DeadLetterWithRecord = titled('DeadLetterWithRecord', {
   ...letterFields,
   timestamp: Nullable(Time),
   key: Nullable(Bytes),
@@ -316,5 +335,5 @@ export const DeadLetterWithRecord = Type.Object({
 });
 export type DeadLetterWithRecord = Static<typeof DeadLetterWithRecord>;
 
-export const DeadLetterCount = Type.Object({ ...letterOrigin, count: Type.Integer() });
+export const DeadLetterCount = titled('DeadLetterCount', { ...letterOrigin, count: Type.Integer() });
 export type DeadLetterCount = Static<typeof DeadLetterCount>;

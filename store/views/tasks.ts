@@ -94,6 +94,7 @@ export function tasksMatching(access: Access, right: CaseRight, filter: TaskFilt
         and ($4::text is null or spec ->> 'kind' = $4)
         and ($5::text is null or spec ->> 'taskType' = $5)
         and (status = $6::text or $6 is null and ended_at is null and status <> 'completing')
+        and ($6 is null or $6 not in ('started', 'retrying') or wake_at is not null) -- Which has an index.
         and ($7::text is null or assignee = $7)
         and ($8::text is null or spec -> 'candidateGroups' ? $8)
         and ${mine ? workableBy(access.caller, parameters) : 'true'}

@@ -13,14 +13,21 @@ const table = `
 GET   /healthz                              none       nothing    200    200    200    200    200    200    200    200    200    200    200
 GET   /readyz                               none       nothing    200    200    200    200    200    200    200    200    200    200    200
 GET   /metrics                              administer nothing    403    403    403    403    403    200    403    403    403    401    200
-GET   /v1/status                            administer nothing    403    403    403    403    403    200    403    403    403    401    200
+GET   /v1/status                            monitor    nothing    403    403    200    200    403    200    403    403    403    401    200
 GET   /openapi.json                         signed-in  nothing    200    200    200    200    200    200    200    200    200    401    200
 GET   /asyncapi.json                        signed-in  nothing    200    200    200    200    200    200    200    200    200    401    200
 GET   /v1/me                                signed-in  nothing    200    200    200    200    200    200    200    200    200    401    200
+GET   /v1/dashboards                        signed-in  nothing    200    200    200    200    200    200    200    200    200    401    200
 
 POST  /v1/deployments                       deploy     model      403    201    403    403    403    201    403    403    403    401    own
 GET   /v1/case-types                        signed-in  staffType  200    200    200    200    200    200    none   none   none   401    none
 GET   /v1/case-types/:name                  signed-in  staffType  200    200    200    200    200    200    404    404    404    401    404
+GET   /v1/case-types/:name/files            signed-in  staffType  200    200    200    200    403    200    404    404    404    401    404
+GET   /v1/case-types/:name/form             start      staffType  200    403    403    403    200    200    403    403    403    401    404
+GET   /v1/case-types/:name/statistics       inspect    staffType  200    403    200    200    403    200    403    403    403    401    404
+GET   /v1/project                           deploy     nothing    403    200    403    403    403    200    403    403    403    401    200
+POST  /v1/checks                            deploy     model      403    200    403    403    403    200    403    403    403    401    200
+POST  /v1/simulations                       deploy     scenario   403    200    403    403    403    200    403    403    403    401    200
 GET   /v1/start-timers                      monitor    startTimer 403    403    200    200    403    200    none   403    403    401    none
 
 POST  /v1/cases                             start      newCase    201    403    403    403    201    201    201    201    201    401    404
@@ -30,8 +37,10 @@ GET   /v1/cases/:id/dossier                 read       case       200    404    
 GET   /v1/cases/:id/plan                    read       case       200    404    200    200    200    200    404    200    404    401    404
 GET   /v1/cases/:id/timeline                read       case       200    404    200    200    200    200    404    200    404    401    404
 GET   /v1/cases/:id/comments                read       case       200    404    200    200    200    200    404    200    404    401    404
+GET   /v1/cases/:id/revision                read       case       200    404    200    200    200    200    404    200    404    401    404
 GET   /v1/cases/:id/history                 inspect    case       200    404    200    200    403    200    404    403    404    401    404
 GET   /v1/cases/:id/trace                   inspect    case       200    404    200    200    403    200    404    403    404    401    404
+GET   /v1/cases/:id/path                    inspect    case       200    404    200    200    403    200    404    403    404    401    404
 GET   /v1/cases/:id/retention               inspect    case       200    404    200    200    403    200    404    403    404    401    404
 PATCH /v1/cases/:id/dossier                 edit       case       200    404    403    403    200    200    404    403    404    401    404
 POST  /v1/cases/:id/relabel                 edit       case       200    404    403    403    200    200    404    403    404    401    404
@@ -53,6 +62,7 @@ POST  /v1/cases/:id/erase                   erase      endedCase  403    404    
 
 GET   /v1/tasks                             read       task       200    none   200    200    200    200    none   200    none   401    none
 GET   /v1/tasks/:id                         read       task       200    404    200    200    200    200    404    200    404    401    404
+GET   /v1/tasks/:id/form                    read       task       200    404    200    200    200    200    404    200    404    401    404
 POST  /v1/tasks/:id/start                   work       task       200    404    403    403    403    200    404    200    404    401    404
 POST  /v1/tasks/:id/renew                   work       heldTask   200    404    403    403    403    200    404    200    404    401    404
 POST  /v1/tasks/:id/draft                   work       heldTask   200    404    403    403    403    200    404    200    404    401    404
@@ -68,6 +78,10 @@ POST  /v1/tasks/:id/reopen                  repair     task       403    404    
 POST  /v1/tasks/:id/supply                  repair     failedTask 403    404    202    403    403    202    404    404    404    401    404
 
 GET   /v1/incidents                         inspect    incident   200    403    200    200    403    200    none   403    403    401    none
+GET   /v1/incidents/counts                  inspect    cause      200    403    200    200    403    200    none   403    403    401    none
+GET   /v1/locks                             inspect    heldUp     200    403    200    200    403    200    none   403    403    401    none
+GET   /v1/parked-commands                   inspect    heldUp     200    403    200    200    403    200    none   403    403    401    none
+GET   /v1/timers                            inspect    heldUp     200    403    200    200    403    200    none   403    403    401    none
 GET   /v1/incidents/:id                     inspect    incident   200    404    200    200    403    200    404    403    404    401    404
 POST  /v1/incidents/:id/retry               repair     incident   403    404    202    403    403    202    404    403    404    401    404
 
@@ -83,6 +97,7 @@ GET   /v1/lists/cases/counts                read       counted    200    none   
 GET   /v1/lists/cases/:id/tasks             read       listedCase 200    404    200    200    200    200    404    200    404    401    404
 GET   /v1/lists/tasks                       read       listedCase 200    none   200    200    200    200    none   200    none   401    none
 GET   /v1/lists/tasks/counts                read       counted    200    none   200    200    200    200    none   200    none   401    none
+GET   /v1/lists/revision                    read       nothing    200    200    200    200    200    200    200    200    200    401    200
 POST  /v1/lists/rebuild                     operate    nothing    403    403    202    403    403    202    202    403    403    401    own
 GET   /v1/lists/rebuild                     monitor    nothing    403    403    200    200    403    200    200    403    403    401    200
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { afterAll, expect, test } from 'vitest';
+import { isForConsole } from '../../api/console.js';
 import { PermanentFailure } from '../../sdk/index.js';
 import { Api } from '../support/api.js';
 import { startTwoTenants } from '../support/embedded.js';
@@ -11,8 +12,9 @@ import { targetsIn } from './targets.js';
 const served = new Set<string>();
 const noteRoutes = ({ fastify }) =>
   fastify.addHook('onRoute', ({ method, url, config }) => {
-    // A HEAD is its GET without the body.
-    if (method !== 'HEAD') served.add(`${method} ${url.replace(/:\w+Id/, ':other')} ${config.need.right}`);
+    // A HEAD is its GET without the body. The console's files are the same for all.
+    if (method !== 'HEAD' && !isForConsole({ routeOptions: { url } }))
+      served.add(`${method} ${url.replace(/:\w+Id/, ':other')} ${config.need.right}`);
   });
 subscribe('fastify.initialization', noteRoutes);
 const readers = ['case-worker', 'operator', 'auditor', 'system'];
@@ -49,7 +51,11 @@ async function send(who: string, { method, url }, target) {
   const body = target.body ?? bodies[url.split('/').at(-1)] ?? {};
   const response = await fetch(acme.api.url + path, {
     method,
-    headers: { authorization: `Bearer ${callers[who].token}`, 'content-type': 'application/json', 'if-match': '*' },
+    headers: {
+      authorization: `Bearer ${callers[who].token}`,
+      'content-type': target.type ?? 'application/json',
+      'if-match': '*',
+    },
     body: method === 'GET' ? undefined : typeof body === 'string' ? body : JSON.stringify(body),
   });
   return { status: response.status, text: await response.text(), requestId: response.headers.get('x-request-id') };
@@ -57,7 +63,7 @@ async function send(who: string, { method, url }, target) {
 
 async function answerOf(who: string, row, target): Promise<string> {
   const { status, text, requestId } = await send(who, row, target);
-  const isChange = row.method !== 'GET';
+  const isChange = row.method !== 'GET' && !/checks|simulations/.test(row.url);
   const outcome = status === 404 && !target.name ? 'hidden' : status >= 400 ? 'refused' : isChange ? 'changed' : 'read';
   const isRecorded = who !== 'stranger' && who !== 'tenant' && !/^\/(healthz|readyz)/.test(row.url);
   audited.set(requestId, isRecorded ? `${row.method} ${row.url} ${who} ${outcome}` : undefined);

@@ -11,6 +11,8 @@ interface Target {
   name?: string;
   query?: string;
   body?: unknown;
+  /** Of the body, if that is not JSON. */
+  type?: string;
   shows?: string;
 }
 
@@ -21,6 +23,7 @@ interface Target {
 export async function targetsIn({ api, store }, callers: Record<string, Api>, users: string[]) {
   const review = model('permit').userTask('review', { 'camunda:candidateUsers': users.join() }).end();
   review.boundary('incomplete', 'review', { error: 'INCOMPLETE' });
+  review.boundary('late', 'review', { duration: 'P1Y' });
   review.boundary('help', 'review', { escalation: 'HELP' }, NON_INTERRUPTING);
   review.eventSubprocess('notes', { message: 'note' }, () => {}, false);
   const others = [model('broken').serviceTask('fail'), model('instant').end(), model('internal').serviceTask('idle')];
@@ -64,6 +67,13 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
   return {
     nothing: async () => ({}),
     model: async () => ({ body: model(`m${randomUUID()}`).xml() }),
+    async scenario() {
+      const form = new FormData();
+      form.append('file', new Blob([model('tried').end().xml()]), 'tried.bpmn');
+      form.append('steps', '[{"start": "tried"}]');
+      const encoded = new Response(form);
+      return { type: encoded.headers.get('content-type'), body: await encoded.text() };
+    },
     staffType: async () => ({ name: 'internal', shows: '"internal"' }),
     startTimer: async () => ({ shows: '"yearly"' }),
     taskType: async () => ({ name: 'idle' }),
@@ -87,6 +97,11 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
       const { parked } = await api.message({ id: caseId }, 'note');
       return { id: caseId, body: { commandId: parked[0].id } };
     },
+    async heldUp() {
+      const { caseId } = await heldTask(api);
+      await api.message({ id: caseId }, 'note');
+      return one(caseId, `caseId=${caseId}`);
+    },
     async audited() {
       const { id } = await permit();
       await until(async () => (await api.get(`/v1/audit?caseId=${id}`)).items.length > 0);
@@ -100,6 +115,7 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
       return one(added.id);
     },
     failedTask: async () => one((await broken()).incidents[0].taskId),
+    cause: async () => ({ query: `caseId=${(await broken()).id}`, shows: '"count":1' }),
     async incident() {
       const { id, incidents } = await broken();
       return one(incidents[0].id, `caseId=${id}`);

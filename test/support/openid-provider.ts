@@ -33,6 +33,20 @@ export async function startProvider() {
       provider.keys = keys;
       handle = new Provider(issuer, configWith(keys)).callback();
     },
+    /** Makes it a provider for people, at which this one is always signed in. Its tokens last for 20 seconds. */
+    admitConsole(redirectUri: string, { sub: accountId, ...claims }) {
+      const oidc = new Provider(issuer, configForPeople(provider.keys, redirectUri, claims));
+      const callback = oidc.callback();
+      handle = async (request, response) => {
+        if (!request.url.startsWith('/interaction/')) return callback(request, response);
+        const grant = new oidc.Grant({ accountId, clientId: 'console' });
+        grant.addOIDCScope('openid');
+        await oidc.interactionFinished(request, response, {
+          login: { accountId },
+          consent: { grantId: await grant.save() },
+        });
+      };
+    },
     async issue(claims = {}, resource = audience): Promise<string> {
       const response = await fetch(`${issuer}/token`, {
         method: 'POST',
@@ -48,6 +62,28 @@ export async function startProvider() {
   provider.publish(newSigningKey());
   return provider;
 }
+
+const configForPeople = (keys, redirectUri: string, claims: object) => ({
+  jwks: configWith(keys).jwks,
+  cookies: { keys: ['secret'] },
+  clients: [
+    {
+      client_id: 'console',
+      token_endpoint_auth_method: 'none',
+      grant_types: ['authorization_code', 'refresh_token'],
+      redirect_uris: [redirectUri],
+    },
+  ],
+  ttl: { AccessToken: 20, RefreshToken: 600, IdToken: 600, Grant: 600, Session: 600, Interaction: 600 },
+  clientBasedCORS: () => true,
+  issueRefreshToken: () => true,
+  findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
+  extraTokenClaims: () => claims,
+  features: {
+    devInteractions: { enabled: false },
+    resourceIndicators: { ...configWith(keys).features.resourceIndicators, useGrantedResource: () => true },
+  },
+});
 
 const configWith = (keys) => ({
   jwks: { keys: keys.map(({ jwk }) => jwk) },

@@ -1,0 +1,62 @@
+import Type, { type TSchema } from 'typebox';
+import { startFormOf } from '../../store/forms.js';
+import { findCaseType, listCaseTypes, readCaseType, readModelFiles } from '../../store/views/case-types.js';
+import { FilesView, FormView, StatisticsView } from '../../store/views/model-shapes.js';
+import { CaseTypeView, CaseTypeWithSchema } from '../../store/views/shapes.js';
+import { readStatistics } from '../../store/views/statistics.js';
+import { needs } from '../guard.js';
+import { problems } from '../problems.js';
+import { Exactly, Name, PageOf, paging, type Routes } from '../route-parts.js';
+
+const list = {
+  operationId: 'listCaseTypes',
+  summary: 'List the latest version of each case type',
+  querystring: Exactly(paging(Name)),
+  response: { 200: PageOf(CaseTypeView), ...problems },
+};
+
+const ofVersion = <Reply extends TSchema>(operationId: string, summary: string, reply: Reply) => ({
+  operationId,
+  summary: `${summary}, by default in its latest version`,
+  params: Type.Object({ name: Name }),
+  querystring: Exactly({ version: Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 })) }),
+  response: { 200: reply, ...problems },
+});
+
+const read = ofVersion('getCaseType', "Read a case type with its dossier's JSON Schema", CaseTypeWithSchema);
+const files = ofVersion('getModelFiles', "Read a case type's BPMN file with its schema and forms", FilesView);
+const form = ofVersion('getStartForm', 'Read the form that starts a case of a type', FormView);
+const statistics = ofVersion(
+  'getStatistics',
+  "Read where a type's cases are, and how long they stay there",
+  StatisticsView,
+);
+
+export const caseTypeRoutes: Routes = async (app, { store }) => {
+  const { db, models } = store;
+  const config = needs('signed-in');
+
+  app.get('/v1/case-types', { schema: list, config }, ({ access, query }) => listCaseTypes(db, access, query));
+
+  app.get('/v1/case-types/:name', { schema: read, config }, ({ access, params, query }) =>
+    readCaseType(store, access, params.name, query.version),
+  );
+
+  app.get('/v1/case-types/:name/files', { schema: files, config }, ({ access, params, query }) =>
+    readModelFiles(db, access, params.name, query.version),
+  );
+
+  app.get(
+    '/v1/case-types/:name/form',
+    { schema: form, config: needs('start', 'case type') },
+    async ({ access, params, query }) =>
+      startFormOf(await models.of(db, await findCaseType(db, access, params.name, query.version))),
+  );
+
+  app.get(
+    '/v1/case-types/:name/statistics',
+    { schema: statistics, config: needs('inspect', 'case type') },
+    async ({ access, params, query }) =>
+      readStatistics(store, access, await findCaseType(db, access, params.name, query.version)),
+  );
+};

@@ -1,0 +1,103 @@
+import { Group, Stack, Text } from '@mantine/core';
+import type { Incident, IncidentCount } from 'caseline/client';
+import { useNavigate } from 'react-router';
+import { api } from '../data/api.js';
+import { useCaseTypes, usePages, useRead } from '../data/reads.js';
+import { searchOf, useUrlFilter } from '../data/url-filter.js';
+import { Action, applied, DialogAction } from '../parts/actions.js';
+import { Answer } from '../parts/answer.js';
+import { To } from '../parts/links.js';
+import { Lines, PagedRows, Rows } from '../parts/rows.js';
+import { Tag } from '../parts/tag.js';
+import { counted, When } from '../parts/time.js';
+import { caseColumn, type Scope, useRepairs } from './scope.js';
+
+/** The causes, or the incidents of the one cause or case that is asked for. */
+export function Incidents({ caseId }: Scope) {
+  const { filter, params } = useUrlFilter();
+  if (caseId) return <IncidentList filter={{ caseId }} />;
+  if (params.size === 0) return <IncidentCauses />;
+  return (
+    <Stack gap="xs">
+      <Group gap="xs" className="prose">
+        <To path="/maintenance/incidents">All causes</To> / {[...params.values()].join(' · ')}
+      </Group>
+      <IncidentList filter={filter} />
+    </Stack>
+  );
+}
+
+const causeOf = ({ type, elementId, code }: IncidentCount) => ({ type, elementId: elementId ?? undefined, code });
+
+export function IncidentCauses({ caseId, isBrief }: Scope & { isBrief?: boolean }) {
+  const types = useCaseTypes();
+  const navigate = useNavigate();
+  const causes = useRead('countIncidents', { caseId });
+
+  async function retryAll(cause: IncidentCount): Promise<void> {
+    const batch = await api.startBatch({ action: 'retry-incidents', filter: causeOf(cause) });
+    if ('id' in batch) await navigate(`/maintenance/batches/${batch.id}`);
+  }
+  const repairs = useRepairs((cause: IncidentCount) => (
+    <DialogAction label="Retry all" run={() => retryAll(cause)}>
+      <Text size="sm">
+        This retries {counted(cause.count, 'incident')} as a batch. Mend the cause first, or they will fail again.
+      </Text>
+    </DialogAction>
+  ));
+
+  return (
+    <Answer to={causes}>
+      {({ items }) => (
+        <Rows
+          items={isBrief ? items.slice(0, 5) : items}
+          keyOf={(cause) => searchOf(causeOf(cause))}
+          empty="There are no open incidents."
+          columns={[
+            {
+              title: 'Cause',
+              cell: (cause) => (
+                <Lines below={[types.nameOf(cause.type), cause.elementId, cause.code].filter(Boolean).join(' · ')}>
+                  <Text component="div" inherit lineClamp={3}>
+                    <To path={`/maintenance/incidents?${searchOf({ ...causeOf(cause), caseId })}`}>{cause.message}</To>
+                  </Text>
+                </Lines>
+              ),
+            },
+            { title: 'Incidents', cell: ({ count }) => <Tag tone="bad">{counted(count)}</Tag> },
+            !isBrief && { title: 'Since', kind: 'wide', cell: ({ since }) => <When at={since} /> },
+            !isBrief && repairs,
+          ]}
+        />
+      )}
+    </Answer>
+  );
+}
+
+function IncidentList({ filter }: { filter: Scope }) {
+  const repairs = useRepairs(({ id }: Incident) => (
+    <Action label="Retry" run={() => api.retryIncident({ id }, applied)} done="It was retried." />
+  ));
+  return (
+    <PagedRows
+      pages={usePages('listIncidents', filter)}
+      keyOf={({ id }) => id}
+      empty="There are no open incidents."
+      columns={[
+        {
+          title: 'Incident',
+          cell: ({ id, elementId, code, message }) => (
+            <Lines below={[elementId, code].filter(Boolean).join(' · ')}>
+              <Text component="div" inherit lineClamp={3}>
+                <To path={`/maintenance/incidents/${id}`}>{message}</To>
+              </Text>
+            </Lines>
+          ),
+        },
+        caseColumn(filter),
+        { title: 'Since', kind: 'wide', cell: ({ createdAt }) => <When at={createdAt} /> },
+        repairs,
+      ]}
+    />
+  );
+}

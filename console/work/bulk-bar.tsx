@@ -1,0 +1,102 @@
+import { Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import type { JsonObject, ListedTask } from 'caseline/client';
+import { useNavigate } from 'react-router';
+import { api } from '../data/api.js';
+import { once, useRead } from '../data/reads.js';
+import { Entry } from '../forms/entry.js';
+import { DialogAction } from '../parts/actions.js';
+import { Answer, Notice } from '../parts/answer.js';
+import { nameOf } from '../parts/links.js';
+import { counted } from '../parts/time.js';
+import { useMe } from '../session/session.js';
+
+export function BulkBar({ tasks, clear }: { tasks: ListedTask[]; clear(): void }) {
+  const me = useMe();
+  const [isHandingIn, { open, close }] = useDisclosure();
+
+  async function assign({ assignee }: Record<string, string>): Promise<void> {
+    const refusals: Error[] = [];
+    for (const { id } of tasks)
+      await api.assignTask({ id, assignee: assignee?.trim() || null }).catch((error) => refusals.push(error));
+    if (refusals[0])
+      throw new Error(`${refusals.length} of ${tasks.length} could not be assigned. ${refusals[0].message}`);
+    clear();
+  }
+
+  const actions = (
+    <Group gap="xs">
+      {me.rights.includes('work') && (
+        <Button size="xs" onClick={open}>
+          Hand in…
+        </Button>
+      )}
+      {me.rights.includes('assign') && (
+        <DialogAction label="Assign" run={assign} done="The tasks are assigned.">
+          <TextInput
+            name="assignee"
+            label="To"
+            description="Leave it empty to offer them to their candidates again."
+            defaultValue={me.user}
+            data-autofocus
+          />
+        </DialogAction>
+      )}
+      <Button size="xs" variant="default" onClick={clear}>
+        Clear
+      </Button>
+    </Group>
+  );
+  return (
+    <>
+      <Notice tone="busy" action={actions}>
+        {counted(tasks.length, 'task')} selected
+      </Notice>
+      <Modal
+        opened={isHandingIn}
+        onClose={close}
+        title={`Hand in ${counted(tasks.length, 'task')}`}
+        size="lg"
+        closeOnClickOutside={false}
+      >
+        <HandInMany tasks={tasks as [ListedTask]} />
+      </Modal>
+    </>
+  );
+}
+
+const nothing = {};
+
+function HandInMany({ tasks }: { tasks: [ListedTask, ...ListedTask[]] }) {
+  const navigate = useNavigate();
+  const [first] = tasks;
+  const form = useRead('getTaskForm', { id: first.id }, once);
+  const other = tasks.find((task) => task.elementId !== first.elementId || task.case.type !== first.case.type);
+  if (other)
+    return (
+      <Text size="sm">
+        “{nameOf(first)}” and “{nameOf(other)}” have different forms. Select tasks of one kind.
+      </Text>
+    );
+
+  async function handIn(dossier: JsonObject): Promise<void> {
+    const batch = await api.startBatch({ action: 'complete-tasks', ids: tasks.map(({ id }) => id), dossier });
+    if ('id' in batch) await navigate(`/maintenance/batches/${batch.id}`);
+  }
+  return (
+    <Stack>
+      <Text size="sm">Each case gets the same answers. A task that someone has started is left out.</Text>
+      <Answer to={form}>
+        {/* A schema's form would ask again for what each case has of its own. */}
+        {(found) => (
+          <Entry
+            form={found.source === 'schema' ? { ...found, source: 'none', form: null } : found}
+            seen={nothing}
+            submitLabel="Hand in all"
+            onSubmit={handIn}
+          />
+        )}
+      </Answer>
+    </Stack>
+  );
+}

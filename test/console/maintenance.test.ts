@@ -1,0 +1,79 @@
+import { afterAll, expect } from 'vitest';
+import { model } from '../engine/model-builder.js';
+import { browserTest, useBrowser } from '../support/console.js';
+import { startPermit } from '../support/permit.js';
+
+const open = useBrowser();
+let isRegistryDown = true;
+const { api, stop } = await startPermit(({ tasks }) => ({
+  tasks: {
+    ...tasks,
+    ask: () => (isRegistryDown ? Promise.reject(new Error('The registry is down.')) : { answer: 42 }),
+  },
+}));
+afterAll(stop);
+const operator = await api.as('operator', { roles: ['operator'] });
+
+browserTest('an incident is found, understood and mended', async () => {
+  const page = await open(operator, '/maintenance');
+  await page.shows('There are no open incidents.');
+  const [permit] = [
+    await api.run('permit', { address: '1 Weir Walk' }),
+    await api.run('permit', { address: '2 Weir Walk' }),
+  ];
+
+  await page
+    .getByRole('row', { name: /The application gives no floor area.*calculate-fee.* 2 / })
+    .getByRole('link')
+    .click();
+  await page
+    .getByRole('row', { name: new RegExp(permit.id.slice(-8)) })
+    .getByRole('link', { name: /no floor area/ })
+    .click();
+  await page.getByRole('heading', { name: 'Incident at Calculate fee' }).waitFor();
+  await page
+    .getByRole('region', { name: 'Error' })
+    .getByText(/caseline\.config\.ts/)
+    .waitFor();
+  await page.getByRole('region', { name: 'Data' }).getByText('1 Weir Walk').waitFor();
+  await page.getByRole('region', { name: 'Attempts' }).getByText('Became an incident').waitFor();
+  await page.locator('.is-stuck[data-element-id=calculate-fee]').waitFor();
+
+  await page.press('Retry');
+  await page.follow('Open the new incident');
+  await page.press('Edit the dossier…');
+  const editor = page.getByRole('dialog').getByRole('textbox');
+  await editor.fill(JSON.stringify({ ...JSON.parse(await editor.inputValue()), floorArea: 'big' }));
+  await page.press('Edit the dossier');
+  await page.shows(/floorArea must be number/);
+  await editor.fill((await editor.inputValue()).replace('"big"', '85'));
+  await page.press('Edit the dossier');
+  await page.press('Retry');
+
+  await page.shows(/operator resolved this incident/);
+  expect(await api.get(`/v1/cases/${permit.id}`)).toMatchObject({ incidents: [], dossier: { fee: 1270 } });
+});
+
+browserTest('a retry counts down, shows inside its called process, and can be made at once', async () => {
+  await api.deploy(
+    model('lookup')
+      .serviceTask('ask', {}, '<camunda:failedJobRetryTimeCycle>R3/PT100S</camunda:failedJobRetryTimeCycle>')
+      .end(),
+  );
+  await api.deploy(model('outer').call('look-up', 'lookup').end());
+  const { id } = await api.start('outer');
+  const page = await open(operator, `/cases/${id}/diagram`);
+  await page.locator('.is-active[data-element-id=look-up]').click();
+  await page.locator('.is-active[data-element-id=ask]').waitFor();
+
+  await page.visit('/maintenance/retries');
+  const countdown = page.getByRole('row', { name: /The registry is down/ }).locator('time');
+  const first = await countdown.innerText();
+  expect(first).toMatch(/^in \d+ seconds$/);
+  await countdown.filter({ hasNotText: first }).waitFor();
+  isRegistryDown = false;
+  await page.press('Retry now');
+
+  await page.shows('No task is waiting for a retry.');
+  await api.completed(id);
+});
