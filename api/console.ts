@@ -17,15 +17,17 @@ export interface ConsoleOptions {
   /** What the build has made of console/. */
   folder: string;
   providers: SignInProvider[];
+  /** Whether a link may sign in. Outside `caseline dev`, someone could have a user work under their account that way. */
+  takesLinks: boolean;
 }
 
 export const isForConsole = ({ routeOptions: { url = '' } }: FastifyRequest): boolean =>
   url === '/' || url.startsWith('/console');
 
 /** The files are the same for everybody, and hold no data. So they need no sign-in, which is what they lead to. */
-export async function consoleRoutes(app: FastifyInstance, { folder, providers }: ConsoleOptions): Promise<void> {
+export async function consoleRoutes(app: FastifyInstance, { folder, ...signIn }: ConsoleOptions): Promise<void> {
   const headers = {
-    'content-security-policy': policyWith(providers),
+    'content-security-policy': policyWith(signIn.providers),
     'x-content-type-options': 'nosniff',
     'referrer-policy': 'no-referrer',
     'cross-origin-opener-policy': 'same-origin',
@@ -38,9 +40,7 @@ export async function consoleRoutes(app: FastifyInstance, { folder, providers }:
   const page = join(folder, 'index.html');
   app.get('/console/', async (_, reply) => {
     if (!existsSync(page)) throw new Refusal('ROUTE_NOT_FOUND', 'The console is not built.', 'Run "npm run build".');
-    const html = (await readFile(page, 'utf8')).replace('$PROVIDERS', () =>
-      encodeURIComponent(JSON.stringify(providers)),
-    );
+    const html = (await readFile(page, 'utf8')).replace('$SIGN_IN', () => encodeURIComponent(JSON.stringify(signIn)));
     return reply.type('text/html; charset=utf-8').header('cache-control', 'no-cache').send(html);
   });
 

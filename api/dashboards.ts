@@ -1,6 +1,6 @@
 import Type, { type Static, type TProperties } from 'typebox';
 import { type Caller, Role } from '../store/callers.js';
-import { Exactly, Name } from './route-parts.js';
+import { Exactly, Name } from './field-shapes.js';
 
 export const caseParts = [
   'summary',

@@ -28,10 +28,14 @@ interface Work {
   pools: readonly string[];
   log: Logger;
   signal: AbortSignal;
+  isDev?: boolean;
 }
 
 /** Runs each site's roles behind one port. Returns once one of them has started, and throws if none can. */
-export async function serveTenants(sites: Site[], { roles, pools, log, signal }: Work): Promise<Serving> {
+export async function serveTenants(
+  sites: Site[],
+  { roles, pools, log, signal, isDev = false }: Work,
+): Promise<Serving> {
   const tenants = sites.map((site) => new Tenant(site, roles, pools));
   const hasApi = roles.includes('api');
   const { HOST, PORT = hasApi ? defaultPort : undefined, TRUSTED_PROXIES, METRICS_TOKEN } = (sites[0] as Site).settings;
@@ -40,7 +44,11 @@ export async function serveTenants(sites: Site[], { roles, pools, log, signal }:
     readiness: (scope) => reasonsNoneIsReady(tenants, scope),
     metrics: { token: METRICS_TOKEN, scrape: () => scrapeAll(tenants) },
     trustedProxies: TRUSTED_PROXIES,
-    console: { folder: consoleFolder, providers: providersOf(sites.map(({ settings }) => settings)) },
+    console: {
+      folder: consoleFolder,
+      providers: providersOf(sites.map(({ settings }) => settings)),
+      takesLinks: isDev,
+    },
     tenants: hasApi
       ? tenants.map((tenant) => ({
           ...waysInOf(tenant.site.settings),

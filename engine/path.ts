@@ -45,6 +45,8 @@ export class Path {
     // Its instances are counted.
     if (elementType === 'multiInstanceBody') return;
     element.active += type === 'ElementEntered' ? 1 : -1;
+    // A join takes in all the tokens that wait at it, and only one of them completes.
+    if (type === 'ElementCompleted' && /^(parallel|inclusive)Gateway$/.test(elementType ?? '')) element.active = 0;
     if (type !== 'ElementEntered') element[type === 'ElementCompleted' ? 'completed' : 'cancelled']++;
   }
 

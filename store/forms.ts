@@ -65,7 +65,7 @@ function check(
 ): void {
   const violations = guidance?.form ? judgeForm(guidance.form, entry, model, context) : [];
   if (violations.length === 0) return;
-  const told = violations.slice(0, 3).map(({ path, message }) => `${path} ${message}`);
+  const told = violations.slice(0, 3).map(({ path, message }) => `${path || 'it'} ${message}`);
   throw new Refusal(
     'FORM_INVALID',
     `The data does not fit the form: ${told.join('; ')}${violations.length > told.length ? '; and more' : ''}.`,

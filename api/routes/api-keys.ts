@@ -5,9 +5,10 @@ import { Role } from '../../store/callers.js';
 import { Refusal } from '../../store/refusal.js';
 import { ApiKeyView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly, Id, Name, paging, storableTime } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes, storableTime } from '../route-parts.js';
+import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 import { keyToken } from '../tokens/key-tokens.js';
 import { tokenOf } from '../tokens/passes.js';
 

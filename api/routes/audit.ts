@@ -3,9 +3,10 @@ import { listAudit } from '../../store/audit/audit-log.js';
 import { auditOutcomes } from '../../store/audit/publish.js';
 import { Refusal } from '../../store/refusal.js';
 import { Nullable } from '../../store/views/shapes.js';
+import { Exactly, Id, Name, paging, StorableTime } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Id, Name, PageOf, paging, type Routes, StorableTime } from '../route-parts.js';
+import { PageOf, type Routes } from '../route-parts.js';
 
 const Text = Nullable(Type.String());
 

@@ -4,9 +4,10 @@ import { findCaseType, listCaseTypes, readCaseType, readModelFiles } from '../..
 import { FilesView, FormView, StatisticsView } from '../../store/views/model-shapes.js';
 import { CaseTypeView, CaseTypeWithSchema } from '../../store/views/shapes.js';
 import { readStatistics } from '../../store/views/statistics.js';
+import { Exactly, Name, paging } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { PageOf, type Routes } from '../route-parts.js';
 
 const list = {
   operationId: 'listCaseTypes',

@@ -7,9 +7,10 @@ import { asStartedBy } from '../../store/rights/applications.js';
 import { listCases, readCase, readHistory } from '../../store/views/cases.js';
 import { CaseStatus, CaseSummary, CaseView, Dossier, HistoryEntry } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly, Id, Name, Position, paging } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Id, IdInPath, idOf, Name, PageOf, Position, paging, type Routes } from '../route-parts.js';
+import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 import { checkLinksInSight } from './metadata.js';
 
 const start = {

@@ -5,19 +5,10 @@ import { deadLetterNotFound } from '../../store/refusal.js';
 import { countLetters, listLetters, readLetter } from '../../store/views/dead-letters.js';
 import { DeadLetterCount, DeadLetterView, DeadLetterWithRecord, LetterStatus } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly, LongPosition, Name, paging, storableTime } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import {
-  Exactly,
-  IdInPath,
-  idOf,
-  LongPosition,
-  Name,
-  PageOf,
-  paging,
-  type Routes,
-  storableTime,
-} from '../route-parts.js';
+import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 
 const filter = {
   group: Type.Optional(Type.String({ minLength: 1, maxLength: 1000 })),

@@ -3,8 +3,9 @@ import Type from 'typebox';
 import { deploy } from '../../store/deployments.js';
 import { DeploymentView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly, Name } from '../field-shapes.js';
 import { problems } from '../problems.js';
-import { Exactly, Name, type Routes } from '../route-parts.js';
+import type { Routes } from '../route-parts.js';
 import { takeUploads, uploadsOf } from '../uploads.js';
 
 const schema = {

@@ -7,9 +7,10 @@ import { PlanView } from '../../store/views/plan-shapes.js';
 import { TaskView } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly, Name, Prose, StorableTime } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { commandSchema, Exactly, IdInPath, idOf, Name, Prose, type Routes, StorableTime } from '../route-parts.js';
+import { commandSchema, IdInPath, idOf, type Routes } from '../route-parts.js';
 
 const plan = {
   operationId: 'getCasePlan',

@@ -5,9 +5,10 @@ import { csvLine, jsonLine } from '../../schemas/lines.js';
 import { type LogRow, logColumns, readEventLog } from '../../store/events/event-log.js';
 import { checkFilter } from '../../store/events/history-pages.js';
 import { CaseStatus } from '../../store/views/shapes.js';
+import { Exactly, Name, StorableTime } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Name, type Routes, StorableTime } from '../route-parts.js';
+import type { Routes } from '../route-parts.js';
 
 const formats = {
   csv: {

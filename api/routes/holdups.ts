@@ -8,9 +8,10 @@ import {
   TimerOfCase,
   timerCursorPattern,
 } from '../../store/views/holdups.js';
+import { Exactly, Id, paging, storableTime } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Id, PageOf, paging, type Routes, storableTime } from '../route-parts.js';
+import { PageOf, type Routes } from '../route-parts.js';
 
 const listOf = <Item extends TSchema>(
   operationId: string,

@@ -2,9 +2,10 @@ import Type from 'typebox';
 import { incidentNotFound } from '../../store/refusal.js';
 import { countIncidents, listIncidents, readIncident } from '../../store/views/incidents.js';
 import { IncidentCount, IncidentStatus, IncidentView, IncidentWithResult } from '../../store/views/shapes.js';
+import { Exactly, Id, Name, paging } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 
 export const incidentFilter = {
   caseId: Type.Optional(Id),

@@ -2,9 +2,10 @@ import { newId } from '../../store/ids.js';
 import { latestRebuild, requestRebuild } from '../../store/lists/rebuilds.js';
 import { RebuildView } from '../../store/lists/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, type Routes } from '../route-parts.js';
+import type { Routes } from '../route-parts.js';
 
 const start = {
   operationId: 'rebuildLists',

@@ -1,9 +1,10 @@
 import Type from 'typebox';
 import { Caller } from '../../store/callers.js';
 import { titled } from '../../store/views/shapes.js';
+import { Id } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Id, type Routes } from '../route-parts.js';
+import type { Routes } from '../route-parts.js';
 
 const schema = {
   operationId: 'getMe',

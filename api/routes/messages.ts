@@ -8,9 +8,10 @@ import type { Request } from '../../store/requests.js';
 import { listMessages, readMessage } from '../../store/views/messages.js';
 import { CaseView, Dossier, MessageView, MessageWithPayload } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly, Id, LongPosition, Name, paging } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Id, IdInPath, idOf, LongPosition, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 
 const Posted = Type.Union([Type.Object({ messageId: Id }), CaseView, MessageView], {
   description: 'With `Prefer: wait`, the case that it went to. If it went to no one case, the message as it stands.',

@@ -7,9 +7,10 @@ import { Links, Metadata, People, Relabelling } from '../../store/metadata/shape
 import { caseNotFound, Refusal } from '../../store/refusal.js';
 import type { Store } from '../../store/store.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly } from '../field-shapes.js';
 import { checkTarget, needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, IdInPath, idOf, type Routes } from '../route-parts.js';
+import { IdInPath, idOf, type Routes } from '../route-parts.js';
 
 const changeOf = <Items extends TSchema>(operationId: string, summary: string, items: Items) => ({
   operationId,

@@ -5,9 +5,9 @@ import { examine, refuseErrors } from '../../store/deployments.js';
 import type { Store } from '../../store/store.js';
 import { textsOf } from '../../store/uploads.js';
 import { CheckView, ProjectView, SimulationView } from '../../store/views/model-shapes.js';
+import { Exactly, Name } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Name } from '../route-parts.js';
 import { takeUploads, uploadsOf } from '../uploads.js';
 
 /** What takes the project or the test kit, which the API does not know. */

@@ -2,9 +2,10 @@ import Type from 'typebox';
 import { pausesInForce, pauseType, resumeType } from '../../store/pauses.js';
 import { PauseView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly, Name } from '../field-shapes.js';
 import { type Need, needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Name, PageOf, type Routes } from '../route-parts.js';
+import { PageOf, type Routes } from '../route-parts.js';
 
 const State = Type.Object({
   scope: PauseView.properties.scope,

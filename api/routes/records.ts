@@ -10,9 +10,10 @@ import { PathView } from '../../store/views/model-shapes.js';
 import { readPath } from '../../store/views/path.js';
 import { CommentView, TimelineView, TraceView, Visibility } from '../../store/views/record-shapes.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly, Prose, paging } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, IdInPath, idOf, PageOf, Prose, paging, type Routes } from '../route-parts.js';
+import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 
 const pages = paging(Type.String({ pattern: markPattern }));
 

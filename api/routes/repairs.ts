@@ -6,8 +6,9 @@ import { caseNotFound, incidentNotFound, taskNotFound } from '../../store/refusa
 import { readIncident } from '../../store/views/incidents.js';
 import { Dossier } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
+import { Id } from '../field-shapes.js';
 import { needs } from '../guard.js';
-import { commandSchema, Id, idOf, type Routes } from '../route-parts.js';
+import { commandSchema, idOf, type Routes } from '../route-parts.js';
 
 const onWholeCase = {
   cancel: { type: 'CancelCase', summary: 'Cancel a case, whatever holds or blocks it' },

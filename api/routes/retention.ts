@@ -6,9 +6,10 @@ import { caseNotFound } from '../../store/refusal.js';
 import { HoldReceiptView, RetentionView } from '../../store/views/record-shapes.js';
 import { readRetention } from '../../store/views/retention.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly, Prose } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, IdInPath, idOf, Prose, type Routes } from '../route-parts.js';
+import { IdInPath, idOf, type Routes } from '../route-parts.js';
 
 const read = {
   operationId: 'getRetention',

@@ -1,12 +1,14 @@
 import type { FastifyReply } from 'fastify';
 import Type from 'typebox';
+import { readHead } from '../../store/records/history-walk.js';
 import { caseNotFound } from '../../store/refusal.js';
 import type { Access } from '../../store/rights/access.js';
-import { revisionsOfCases, revisionsOfLists } from '../../store/views/revisions.js';
+import { revisionsOfCases, revisionsOfLists, type WatchedCase } from '../../store/views/revisions.js';
 import { grantWait } from '../desk.js';
+import { Exactly } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, IdInPath, idOf, type Routes } from '../route-parts.js';
+import { IdInPath, idOf, type Routes } from '../route-parts.js';
 import { Waiting } from '../waiting.js';
 
 const lookEveryMs = 400;
@@ -41,16 +43,15 @@ export const revisionRoutes: Routes = async (app, { store: { db, lists } }) => {
     };
   }
 
-  const caseRevision = watch((ids: string[]) => revisionsOfCases(db, ids));
+  const caseRevision = watch((cases: WatchedCase[]) => revisionsOfCases(db, cases));
   const listsRevision = watch((callers: Access[]) => revisionsOfLists(lists, callers));
 
   app.get(
     '/v1/cases/:id/revision',
     { schema: ofCase, config: needs('read', 'case') },
-    async ({ params, query }, reply) => {
-      const answer = await caseRevision(reply, idOf(params, caseNotFound), query.since);
-      if (answer.revision === '') throw caseNotFound(params.id);
-      return answer;
+    async ({ access, params, query }, reply) => {
+      const { id, type } = await readHead(db, idOf(params, caseNotFound));
+      return caseRevision(reply, { id, isForStaff: access.may('inspect', { type }) }, query.since);
     },
   );
 

@@ -4,9 +4,10 @@ import { taskNotFound } from '../../store/refusal.js';
 import { FormView } from '../../store/views/model-shapes.js';
 import { TaskKind, TaskStatus, TaskView, TaskWithData } from '../../store/views/shapes.js';
 import { listTasks, readTask } from '../../store/views/tasks.js';
+import { Exactly, Id, Name, paging } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { Exactly, Id, IdInPath, idOf, Name, PageOf, paging, type Routes } from '../route-parts.js';
+import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 
 export const userTaskFilter = {
   caseId: Type.Optional(Id),

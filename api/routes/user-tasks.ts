@@ -18,9 +18,10 @@ import {
 import { Dossier, Nullable, TaskView, TaskWithData } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
 import { deskHeaders } from '../desk.js';
+import { Exactly, Name, StorableTime } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
-import { commandSchema, Exactly, IdInPath, idOf, Name, type Routes, StorableTime } from '../route-parts.js';
+import { commandSchema, IdInPath, idOf, type Routes } from '../route-parts.js';
 
 const immediate = <Fields extends TProperties, Reply extends TSchema>(
   operationId: string,

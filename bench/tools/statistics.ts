@@ -22,7 +22,7 @@ export function printRun(title: string, figures: Figures): void {
 
 export function printRuns(title: string, runs: Figures[]): void {
   console.log(`\n${title}: median (range) of ${runs.length} runs`);
-  for (const measure of Object.keys(runs[0])) {
-    console.log(`  ${measure.padEnd(60)} ${medianAndRange(runs.map((run) => run[measure]))}`);
+  for (const measure of Object.keys(runs[0] ?? {})) {
+    console.log(`  ${measure.padEnd(60)} ${medianAndRange(runs.map((run) => run[measure] as number))}`);
   }
 }

@@ -54,7 +54,7 @@ export async function dev(options: { project: string; stack: 'embedded' | 'kafka
       await setUp(site, signal);
       deployment = await deployModels(await openStore(site, signal), project);
     }
-    const running = await serveTenants(sites, { roles, pools: project.pools, log, signal });
+    const running = await serveTenants(sites, { roles, pools: project.pools, log, signal, isDev: true });
     defer(running.stop);
 
     if (stack) {

@@ -3,7 +3,7 @@ import type { Case, Widget } from 'caseline/client';
 import { useParams } from 'react-router';
 import { Widgets } from '../dashboards/widgets.js';
 import { once, useCaseTypes, useRead } from '../data/reads.js';
-import { Answer } from '../parts/answer.js';
+import { Answer, Loading } from '../parts/answer.js';
 import { Sections, titleOf } from '../parts/links.js';
 import { Status } from '../parts/tag.js';
 import { Page } from '../shell/page.js';
@@ -14,7 +14,10 @@ type Part = Extract<Widget, { kind: 'part' }>;
 
 const part = (name: Part['part'], width = 12): Part => ({ kind: 'part', part: name, width });
 
-const overview = [part('tasks', 7), part('summary', 5), part('plan', 7), part('dossier', 5)];
+const overviews = {
+  forStaff: [part('tasks', 4), part('diagram', 8), part('summary', 4), part('plan', 4), part('dossier', 4)],
+  forOthers: [part('tasks', 7), part('summary', 5), part('plan', 7), part('dossier', 5)],
+};
 
 /** Each is a dashboard, and a project can put its own in the place of the first. */
 const sections = [
@@ -50,10 +53,11 @@ export function CasePage() {
 }
 
 function Body({ found, section }: { found: Case; section: string }) {
-  const isStaff = useCaseTypes().may('inspect', found.type);
+  const types = useCaseTypes();
+  const isStaff = types.may('inspect', found.type);
   const dashboards = useRead('listDashboards', {}, once);
   const own = dashboards.data?.items.filter(({ caseType }) => caseType === found.type) ?? [];
-  const usual = { title: 'Overview', widgets: isStaff ? [part('diagram'), ...overview] : overview };
+  const usual = { title: 'Overview', widgets: isStaff ? overviews.forStaff : overviews.forOthers };
   const offered = [
     ...(own.length > 0 ? own : [usual]).map(({ title, widgets }, index) => ({
       path: index > 0 ? `view-${index}` : '',
@@ -74,7 +78,11 @@ function Body({ found, section }: { found: Case; section: string }) {
           isHere: each === shown,
         }))}
       />
-      {!dashboards.isPending && <Widgets key={shown?.path} widgets={shown?.widgets ?? []} found={found} />}
+      {dashboards.isPending || types.query.isPending ? (
+        <Loading />
+      ) : (
+        <Widgets key={shown?.path} widgets={shown?.widgets ?? []} found={found} />
+      )}
     </>
   );
 }

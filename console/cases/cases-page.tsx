@@ -7,6 +7,7 @@ import { useCaseTypes, usePages, useRead } from '../data/reads.js';
 import { asQuery, useUrlFilter } from '../data/url-filter.js';
 import { DialogAction } from '../parts/actions.js';
 import { Notice } from '../parts/answer.js';
+import { inWords } from '../parts/facts.js';
 import { type Choice, FilterBar } from '../parts/filter-bar.js';
 import { To, titleOf } from '../parts/links.js';
 import { Panel } from '../parts/panel.js';
@@ -42,7 +43,7 @@ const choices: Choice[] = [
 
 const labelsOf = ({ metadata }: ListedCase): string =>
   Object.entries(metadata.labels ?? {})
-    .map(([name, value]) => `${name}: ${value}`)
+    .map(([name, value]) => `${inWords(name)}: ${value}`)
     .join(' · ');
 
 export const caseColumns: Column<ListedCase>[] = [

@@ -4,11 +4,13 @@ import { api } from '../data/api.js';
 import { isSame, parseFields } from '../data/json.js';
 import { once, useCaseTypes, useRead } from '../data/reads.js';
 import { applied, DialogAction, JsonField } from '../parts/actions.js';
-import { Empty } from '../parts/answer.js';
+import { Empty, Loading } from '../parts/answer.js';
 import { Data } from '../parts/facts.js';
 
 export function Dossier({ found: { type, version, dossier } }: { found: Case }) {
-  const schema = useRead('getCaseType', { name: type, version }, once).data?.dossierSchema;
+  const { data, isPending } = useRead('getCaseType', { name: type, version }, once);
+  if (isPending) return <Loading />;
+  const schema = data?.dossierSchema;
   return Object.keys(dossier).length === 0 ? (
     <Empty>The dossier is empty.</Empty>
   ) : (

@@ -2,7 +2,7 @@ import { Anchor } from '@mantine/core';
 import type { Case } from 'caseline/client';
 import type { ReactNode } from 'react';
 import { useCaseTypes } from '../data/reads.js';
-import { Facts } from '../parts/facts.js';
+import { Facts, inWords } from '../parts/facts.js';
 import { CaseLink, modelPath, To } from '../parts/links.js';
 import { dateOf, When } from '../parts/time.js';
 
@@ -24,12 +24,12 @@ export function Summary({ found }: { found: Case }) {
     <Facts
       of={[
         ['Business key', businessKey],
-        ...Object.entries(people).map(([part, users]): Fact => [part, users.join(', ')]),
-        ...Object.entries(labels),
+        ...Object.entries(people).map(([part, users]): Fact => [inWords(part), users.join(', ')]),
+        ...Object.entries(labels).map(([name, value]): Fact => [inWords(name), value]),
         // The API admits only http and https.
         ...links.map(
           ({ relation, caseId, url, title }): Fact => [
-            relation,
+            inWords(relation),
             caseId ? (
               <CaseLink key={caseId} id={caseId} />
             ) : (

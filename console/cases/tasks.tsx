@@ -26,8 +26,22 @@ export function Tasks({ found: { type, status, tasks, subscriptions } }: { found
         empty={status === 'active' ? 'No task is open just now.' : `The case is ${status}.`}
         columns={[
           { title: 'Task', cell: (task) => <TaskCell task={task} /> },
-          { title: 'Status', cell: (task) => <Status of={task.status} /> },
-          { title: 'Due', kind: 'wide', cell: ({ dueAt }) => <Due at={dueAt} /> },
+          {
+            title: 'Status',
+            cell: (task) => (
+              <Lines
+                below={
+                  task.dueAt && (
+                    <>
+                      due <Due at={task.dueAt} />
+                    </>
+                  )
+                }
+              >
+                <Status of={task.status} />
+              </Lines>
+            ),
+          },
           shown.some(canWithdraw) && {
             title: 'Actions',
             kind: 'actions',

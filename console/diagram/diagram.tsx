@@ -64,9 +64,9 @@ export default function Diagram({ xml, type, marks, onSelect, children }: Props)
       x: inner.x - margin,
       y: inner.y - margin,
       width: inner.width + 2 * margin,
-      height: inner.height + 3 * margin,
+      height: inner.height + 4 * margin,
     };
-    const scale = zoom * Math.max(smallestScale, Math.min(1, (width - 1) / box.width));
+    const scale = zoom * Math.max(smallestScale, Math.min(0.9, (width - 1) / box.width));
     Object.assign(sheet.current.style, { width: `${box.width * scale}px`, height: `${box.height * scale}px` });
     canvas.resized();
     canvas.viewbox(box);
@@ -90,7 +90,7 @@ export default function Diagram({ xml, type, marks, onSelect, children }: Props)
   return (
     <Stack gap={4}>
       {failure && <Failure error={new Error(`The model cannot be drawn: ${failure.message}`)} />}
-      <div className="diagram" ref={frame}>
+      <div className="diagram" ref={frame} aria-busy={!failure && (!shown || width === 0)}>
         <figure
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls.
           tabIndex={0}

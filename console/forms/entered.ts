@@ -1,7 +1,8 @@
 import type { Form, Json, JsonObject } from 'caseline/client';
 import { isObject, isSame } from '../data/json.js';
+import { fieldsOf, namesIn } from './fields.js';
 
-/** One value at the four stages of its way through a form. */
+/** One value at each stage of its way through a form. */
 export interface Stages<Value = Json | undefined> {
   /** In the case. */
   seen: Value;
@@ -10,43 +11,68 @@ export interface Stages<Value = Json | undefined> {
   /** As form-js took it in: it fills in blanks, and turns a number in a text field into text. */
   initial: Value;
   current: Value;
+  /** Only what is in sight and enabled. */
+  submitted: Value;
 }
 
 /**
  * The fields to hand in. What the person has not touched keeps its value from the case, whatever form-js has made of it,
  * and so is not sent at all.
  */
-export function enteredIn(stages: Stages<JsonObject>, names: string[], { source, hasSchema }: Form): JsonObject {
-  // Without a schema, an empty field is set, as a model from Camunda expects. A schema would often refuse it.
-  const staysUnset = (value: Json | undefined): boolean =>
-    hasSchema && (value === null || value === '' || isSame(value, []) || (value === false && source === 'schema'));
+export function enteredIn(stages: Stages<JsonObject>, { form, source, hasSchema }: Form): JsonObject {
+  const inputs = new Set(fieldsOf(form).flatMap(({ path, isInput }) => (isInput ? path : [])));
 
-  function outcomeOf({ seen, opened, initial, current }: Stages): Json | undefined {
-    if (isObject(current)) {
-      const fields = Object.keys(current).map((name) => [
-        name,
-        outcomeOf(inside({ seen, opened, initial, current }, name)),
-      ]);
-      const merged = Object.entries({ ...(isObject(opened) && opened), ...Object.fromEntries(fields) }).filter(
-        ([, value]) => value !== undefined,
-      );
-      return merged.length === 0 && seen === undefined ? undefined : (Object.fromEntries(merged) as JsonObject);
+  function outcomeAt(path: string, at: Stages): Json | undefined {
+    if (inputs.has(path)) return outcomeOfInput(at);
+    const { seen, opened, current } = at;
+    if (Array.isArray(current)) {
+      if (seen === undefined && current.length === 0 && hasSchema) return undefined;
+      return current.map((row, index) => outcomeAt(path, rowIn(at, index)) ?? (isObject(row) ? {} : row));
     }
-    if (opened !== undefined && isSame(initial, current)) return opened;
-    if (seen === undefined && staysUnset(current) && (current !== false || isSame(initial, current))) return undefined;
-    // The items of a list may have moved, so none is compared with what was at its place.
-    const fresh = (item: Json) =>
-      outcomeOf({ seen: undefined, opened: undefined, initial: undefined, current: item }) ?? {};
-    return Array.isArray(current) ? current.map((item) => (isObject(item) ? fresh(item) : item)) : current;
+    if (!isObject(current)) return current;
+    const fields = Object.keys(current).map((name) => [name, outcomeAt(`${path}.${name}`, inside(at, name))] as const);
+    const set = fields.filter(([, value]) => value !== undefined);
+    // form-js makes an object for each group, even where the case has none, or null.
+    return set.length === 0 && !isObject(opened) && fields.length > 0
+      ? opened
+      : (Object.fromEntries(set) as JsonObject);
   }
 
-  const values = names.map((name) => [name, outcomeOf(inside(stages, name))] as const);
+  function outcomeOfInput({ seen, opened, initial, current, submitted }: Stages): Json | undefined {
+    if (submitted === undefined) return seen;
+    const isUntouched = isSame(initial, current);
+    if (isUntouched && opened !== undefined) return opened;
+    const isBlank =
+      current === null ||
+      current === '' ||
+      isSame(current, []) ||
+      (current === false && isUntouched && source === 'schema');
+    // Without a schema, an empty field is set, as a model from Camunda expects. A schema would often refuse it.
+    return isBlank && hasSchema && seen === undefined ? undefined : current;
+  }
+
+  const values = [...namesIn(form)].map((name) => [name, outcomeAt(name, inside(stages, name))] as const);
   return Object.fromEntries(
     values.filter(([name, value]) => value !== undefined && !isSame(value, stages.seen[name])),
   ) as JsonObject;
 }
 
-function inside({ seen, opened, initial, current }: Stages, name: string): Stages {
+function inside({ seen, opened, initial, current, submitted }: Stages, name: string): Stages {
   const at = (holder: Json | undefined) => (isObject(holder) && Object.hasOwn(holder, name) ? holder[name] : undefined);
-  return { seen: at(seen), opened: at(opened), initial: at(initial), current: at(current) };
+  return { seen: at(seen), opened: at(opened), initial: at(initial), current: at(current), submitted: at(submitted) };
+}
+
+/** Rows move when one is removed. So a row is taken for the one that it opened as, if they agree in at least as much as any other. */
+function rowIn(at: Stages, index: number): Stages {
+  const rowsOf = (stage: Json | undefined) => (Array.isArray(stage) ? stage : []);
+  const [initials, row] = [rowsOf(at.initial), rowsOf(at.current)[index]];
+  const likeness = initials.map((other) =>
+    isObject(row) && isObject(other)
+      ? Object.keys(row).filter((name) => row[name] && isSame(row[name], other[name])).length
+      : 0,
+  );
+  const best = Math.max(1, ...likeness);
+  const from = likeness[index] === best ? index : likeness.indexOf(best);
+  const opened = rowsOf(at.opened)[from];
+  return { seen: opened, opened, initial: initials[from], current: row, submitted: rowsOf(at.submitted)[index] };
 }

@@ -6,7 +6,7 @@ import { parseFields, pretty } from '../data/json.js';
 import { codeStyles } from '../parts/actions.js';
 import { Failure, Notice } from '../parts/answer.js';
 import { Boundary } from '../parts/boundary.js';
-import { fieldsOf, labelAt } from './fields.js';
+import { labelAt, namesIn } from './fields.js';
 import type { FormHandle } from './form-js.js';
 
 const FormJs = lazy(() => import('./form-js.js'));
@@ -99,7 +99,7 @@ export function Entry({ form, seen, draft, isReadOnly = false, onChange, submitL
 }
 
 function split(draft: JsonObject, { form }: Form): { inForm: JsonObject; others: string } {
-  const names = new Set(fieldsOf(form).map(([path]) => path.split('.')[0]));
+  const names = namesIn(form);
   const part = (isInForm: boolean) => Object.entries(draft).filter(([name]) => names.has(name) === isInForm);
   return {
     inForm: Object.fromEntries(part(true)),

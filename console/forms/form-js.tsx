@@ -47,7 +47,7 @@ export default function FormJs({ form, seen, draft, isReadOnly, onChange, ref }:
     const opened = { ...seen, ...latestDraft() };
     function entered(): JsonObject {
       const { data: current, initialData: initial } = viewer._getState();
-      return enteredIn({ seen, opened, initial, current }, Object.keys(viewer._getSubmitData()), form);
+      return enteredIn({ seen, opened, initial, current, submitted: viewer._getSubmitData() }, form);
     }
     // Only a person's own doing counts. Defaults and computed fields must not start the task for whoever looks at it.
     let last: JsonObject | undefined;

@@ -66,7 +66,7 @@ function Payload({ of: { messageId, name } }: { of: Message }) {
   const message = useRead('getMessage', { id: messageId }, { enabled: isOpen });
   return (
     <>
-      <Button variant="transparent" size="compact-sm" p={0} fw={400} maw={200} onClick={open}>
+      <Button variant="transparent" size="compact-sm" p={0} fw={400} maw={120} onClick={open}>
         {name}
       </Button>
       <Modal opened={isOpen} onClose={close} title={`Payload of “${name}”`} size="lg">

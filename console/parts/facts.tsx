@@ -21,6 +21,12 @@ export function Facts({ of }: { of: [name: string, value: ReactNode][] }) {
   );
 }
 
+/** A name from a model, such as `floorArea`, as a person would write it. */
+export const inWords = (name: string): string =>
+  name
+    .replace(/(?<=\p{Ll})\p{Lu}(?=\p{Ll})/gu, (letter) => ` ${letter.toLowerCase()}`)
+    .replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+
 const fieldsAtOnce = 50;
 const deepestLevel = 3;
 
@@ -68,7 +74,7 @@ export function Data({ value, schema, depth = 0 }: { value: Json; schema?: Json;
 /** Text that must stay as it is, such as a stack. */
 export function Verbatim({ children }: { children: string }) {
   return (
-    <Code block tabIndex={0} mah={320} className="prose" style={{ whiteSpace: 'pre-wrap' }}>
+    <Code block tabIndex={0} mah={200} className="prose" style={{ whiteSpace: 'pre-wrap' }}>
       {children}
     </Code>
   );

@@ -9,8 +9,10 @@ export interface Provider {
   parameters: Record<string, string>;
 }
 
-const announced = document.querySelector<HTMLMetaElement>('meta[name=providers]')?.content ?? '[]';
-export const providers: Provider[] = JSON.parse(decodeURIComponent(announced));
+const announced = document.querySelector<HTMLMetaElement>('meta[name=sign-in]')?.content ?? '';
+export const { providers, takesLinks }: { providers: Provider[]; takesLinks: boolean } = JSON.parse(
+  decodeURIComponent(announced),
+);
 
 const [tokenKey, providerKey] = ['caseline.token', 'caseline.provider'];
 const home = location.origin + location.pathname;
@@ -41,7 +43,7 @@ export async function arrive(): Promise<void> {
   const given = /^#token=(.+)/.exec(location.hash)?.[1];
   if (given) {
     history.replaceState(null, '', home);
-    return keepToken(decodeURIComponent(given), 'on this device');
+    if (takesLinks) return keepToken(decodeURIComponent(given), 'on this device');
   }
   const provider = lastProvider();
   if (!provider || typedToken()) return;

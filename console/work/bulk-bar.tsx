@@ -1,10 +1,12 @@
 import { Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import type { JsonObject, ListedTask } from 'caseline/client';
+import type { Form, JsonObject, ListedTask } from 'caseline/client';
+import { useMemo } from 'react';
 import { useNavigate } from 'react-router';
 import { api } from '../data/api.js';
 import { once, useRead } from '../data/reads.js';
 import { Entry } from '../forms/entry.js';
+import { fieldsOf, questionsOf } from '../forms/fields.js';
 import { DialogAction } from '../parts/actions.js';
 import { Answer, Notice } from '../parts/answer.js';
 import { nameOf } from '../parts/links.js';
@@ -85,18 +87,31 @@ function HandInMany({ tasks }: { tasks: [ListedTask, ...ListedTask[]] }) {
   }
   return (
     <Stack>
-      <Text size="sm">Each case gets the same answers. A task that someone has started is left out.</Text>
-      <Answer to={form}>
-        {/* A schema's form would ask again for what each case has of its own. */}
-        {(found) => (
-          <Entry
-            form={found.source === 'schema' ? { ...found, source: 'none', form: null } : found}
-            seen={nothing}
-            submitLabel="Hand in all"
-            onSubmit={handIn}
-          />
-        )}
-      </Answer>
+      <Text size="sm">
+        Each case gets the same answers, and keeps its own for what you leave empty. A task that someone has started is
+        left out.
+      </Text>
+      <Answer to={form}>{(found) => <SharedAnswers form={found} onSubmit={handIn} />}</Answer>
     </Stack>
   );
+}
+
+function SharedAnswers({ form, onSubmit }: { form: Form; onSubmit(dossier: JsonObject): Promise<void> }) {
+  const shared = useMemo(
+    // A schema's form would ask again for what each case has of its own. `hasSchema` keeps blanks from being sent.
+    (): Form =>
+      form.form && form.source !== 'schema'
+        ? { ...form, form: questionsOf(form.form), hasSchema: true }
+        : { ...form, source: 'none', form: null },
+    [form],
+  );
+  if (fieldsOf(shared.form).some(({ path }) => path.includes('.'))) {
+    return (
+      <Notice tone="warn">
+        This form changes parts of an object or a list, whose other parts differ from case to case. Hand these tasks in
+        one by one.
+      </Notice>
+    );
+  }
+  return <Entry form={shared} seen={nothing} submitLabel="Hand in all" onSubmit={onSubmit} />;
 }

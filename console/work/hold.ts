@@ -1,10 +1,12 @@
-import type { JsonObject, Task } from 'caseline/client';
+import type { CaselineError, JsonObject, Task } from 'caseline/client';
 import { api, hasCode, refresh } from '../data/api.js';
 
 export type Saving = { state: 'idle' | 'saving' | 'saved' } | { state: 'failed'; error: Error };
 
 const typingPauseMs = 500;
 const retryMs = 3000;
+
+const isOutage = ({ status }: CaselineError): boolean => status === 0 || status === 429 || status >= 500;
 
 /**
  * One person's hold on one task, while its page is open. The first change starts the task, and each later one is kept
@@ -50,24 +52,22 @@ export class Hold {
   }
 
   handIn(dossier: JsonObject): Promise<void> {
-    return this.#end(() => api.completeTask({ id: this.#id, dossier }));
+    return this.#inTurn(async () => {
+      await api.completeTask({ id: this.#id, dossier });
+      sessionStorage.removeItem(this.#storageKey);
+      this.#end();
+    });
   }
 
   /** The case's lock is not kept for someone who has gone elsewhere. The draft stays with the task. */
   leave(): Promise<void> {
-    this.#stopTimers();
-    return this.#end(async () => {
-      if (this.#unsaved) await this.#save();
-      if (this.#isHeld) await api.releaseTask({ id: this.#id });
-    });
-  }
-
-  #end(request: () => Promise<unknown>): Promise<void> {
     return this.#inTurn(async () => {
-      await request();
-      this.#hasEnded = true;
-      this.#stopTimers();
-      sessionStorage.removeItem(this.#storageKey);
+      try {
+        await this.#save();
+      } finally {
+        this.#end();
+        if (this.#isHeld) await api.releaseTask({ id: this.#id });
+      }
     });
   }
 
@@ -77,8 +77,7 @@ export class Hold {
       this.#inTurn(() => this.#save()).catch((error) => {
         this.#report({ state: 'failed', error });
         // A lock and an outage pass. Any other refusal would only be repeated.
-        if (hasCode(error, 'CASE_LOCKED', 'CASE_PAUSED') || error.status === 0 || error.status >= 500)
-          this.#saveIn(retryMs);
+        if (hasCode(error, 'CASE_LOCKED', 'CASE_PAUSED') || isOutage(error)) this.#saveIn(retryMs);
       });
     }, ms);
   }
@@ -109,22 +108,23 @@ export class Hold {
   /** The lease is renewed while the page is in sight. Else it runs out, and the next change starts the task again. */
   #hold({ leaseEndsAt }: Task): void {
     this.#isHeld = true;
-    clearTimeout(this.#renewTimer);
     // The upper bound keeps a clock that is wrong from letting the lease run out.
-    const inMs = Math.min(Math.max((Date.parse(leaseEndsAt ?? '') - Date.now()) / 3, 250), 60_000);
-    this.#renewTimer = setTimeout(() => void this.#inTurn(() => this.#renew(leaseEndsAt)), inMs);
+    this.#renewIn(Math.min(Math.max((Date.parse(leaseEndsAt ?? '') - Date.now()) / 3, 500), 60_000));
   }
 
-  async #renew(leaseEndsAt: string | null): Promise<void> {
-    if (document.hidden)
-      return document.addEventListener('visibilitychange', () => void this.#inTurn(() => this.#renew(leaseEndsAt)), {
-        once: true,
-      });
+  #renewIn(ms: number): void {
+    clearTimeout(this.#renewTimer);
+    this.#renewTimer = setTimeout(() => void this.#inTurn(() => this.#renew()), ms);
+  }
+
+  async #renew(): Promise<void> {
+    if (document.hidden) return this.#renewIn(retryMs);
     await api.renewTask({ id: this.#id }).then(
       (task) => this.#hold(task),
       (error) => {
         if (hasCode(error, 'LEASE_NOT_RENEWABLE')) this.#report({ state: 'failed', error });
         else if (hasCode(error, 'TASK_NOT_STARTED', 'TASK_STARTED', 'TASK_NOT_OPEN')) this.#isHeld = false;
+        else if (isOutage(error)) this.#renewIn(retryMs);
       },
     );
   }
@@ -135,7 +135,9 @@ export class Hold {
     return done;
   }
 
-  #stopTimers(): void {
+  /** Nothing that is still in line is sent after this. */
+  #end(): void {
+    this.#hasEnded = true;
     clearTimeout(this.#saveTimer);
     clearTimeout(this.#renewTimer);
   }

@@ -25,8 +25,11 @@ export function TaskForm({ task, form, found }: { task: TaskWithData; form: Form
   const { search, state } = useLocation();
   const [saving, setSaving] = useState<Saving>({ state: 'idle' });
   const [hold] = useState(() => new Hold(task, me.user, setSaving));
-  const [draft, setDraft] = useState(hold.unsaved ?? task.draft);
-  const [dossierAtFirst] = useState(task.dossier);
+  /** Until the person types, the form follows the task's draft, which a colleague may be writing. */
+  const [typed, setTyped] = useState(hold.unsaved);
+  const [opened, setOpened] = useState(() => openingOf(task, me));
+  if (!typed && !isSame(task.draft, opened.draft)) setOpened(openingOf(task, me));
+  const draft = typed ?? opened.draft;
 
   const open = useEffectEvent(() => hold.open(task));
   useEffect(() => {
@@ -47,7 +50,9 @@ export function TaskForm({ task, form, found }: { task: TaskWithData; form: Form
   const isMine = task.status === 'started' && task.holder === me.user;
   const obstacle = obstacleTo(task, me, !found || types.may('work', found.type));
   const isLockedByOther = !!found?.lock && found.lock.taskId !== task.id;
-  const overtaken = Object.keys(draft ?? {}).filter((name) => !isSame(dossierAtFirst[name], task.dossier[name]));
+  const overtaken = Object.keys(draft ?? {}).filter(
+    (name) => !isSame(opened.known[name], task.dossier[name]) && !isSame(draft?.[name], task.dossier[name]),
+  );
 
   return (
     <Stack gap="sm">
@@ -58,11 +63,12 @@ export function TaskForm({ task, form, found }: { task: TaskWithData; form: Form
       )}
       {!obstacle && overtaken.length > 0 && (
         <Notice tone="warn">
-          Meanwhile the case has got another value for{' '}
-          {overtaken.map((name) => labelAt(form.form, `/${name}`)).join(', ')}. Handing in replaces it with yours.
+          The case has another value for {overtaken.map((name) => labelAt(form.form, `/${name}`)).join(', ')}. It may be
+          newer than this form's, which replaces it when you hand in.
         </Notice>
       )}
       <Entry
+        key={JSON.stringify(opened.draft)}
         form={form}
         seen={task.dossier}
         draft={draft}
@@ -70,7 +76,7 @@ export function TaskForm({ task, form, found }: { task: TaskWithData; form: Form
         submitLabel="Hand in"
         onSubmit={handIn}
         onChange={(entered) => {
-          setDraft(entered);
+          setTyped(entered);
           hold.keep(entered);
         }}
       >
@@ -100,6 +106,15 @@ export function TaskForm({ task, form, found }: { task: TaskWithData; form: Form
       )}
     </Stack>
   );
+}
+
+/** While a draft was put aside, the case may have changed under it. So its values in the case count as unknown. */
+function openingOf({ draft, dossier, status, holder }: TaskWithData, { user }: Me) {
+  const wasHeld = status === 'started' && holder === user;
+  return {
+    draft,
+    known: Object.fromEntries(Object.entries(dossier).filter(([name]) => wasHeld || !(name in (draft ?? {})))),
+  };
 }
 
 /** Why this person cannot work on it. */

@@ -1,9 +1,10 @@
 import type { Violation } from '../dossier/schema.js';
-import type { Environment } from '../expressions/expression.js';
+import { type Environment, ExpressionError } from '../expressions/expression.js';
 import type { Json, Variables } from '../json.js';
 import { isObject, isSameJson } from '../json-values.js';
+import { asShown, namesOf } from './as-shown.js';
 import { compileRules, isBlank, type Property } from './field-rules.js';
-import type { Component, Entry, Form } from './form.js';
+import type { Component, Form } from './form.js';
 
 // form-js judges a form only in a browser. This judges it in the same way, for whatever reaches the API.
 
@@ -22,12 +23,14 @@ interface Spot {
 
 /** What the groups and lists around a component have made of it. */
 interface Setting {
-  environment: Environment;
+  /** The form's data when it opened, and as it is handed in. */
+  before: Environment;
+  after: Environment;
   isHidden: boolean;
   isReadOnly: boolean;
 }
 
-type Judge = (spot: Spot, setting: Setting, entry: Entry) => Violation[];
+type Judge = (spot: Spot, setting: Setting) => Iterable<Violation>;
 
 /** `compileProperty` turns a value that may be FEEL into a function. */
 export function compileForm(json: Json, compileProperty: (value: Json | undefined) => Property): Form['judge'] {
@@ -36,67 +39,101 @@ export function compileForm(json: Json, compileProperty: (value: Json | undefine
   function compileAll({ components }: Component, depth: number): Judge {
     if (depth > DEEPEST_GROUP) throw new UnusableForm(`its groups are nested over ${DEEPEST_GROUP} deep`);
     const judges = (components as Json[]).map((component) => compileOne(component, depth));
-    return (...all) => judges.flatMap((judge) => judge(...all));
+    return function* (spot, setting) {
+      for (const judge of judges) yield* judge(spot, setting);
+    };
   }
 
   function compileOne(component: Json, depth: number): Judge {
     if (!isObject(component) || typeof component.type !== 'string') throw new UnusableForm('a component has no "type"');
     const hides = compileProperty(isObject(component.conditional) ? component.conditional.hide : undefined);
     const locks = compileProperty(component.disabled === true || component.readonly);
-    const judge = Array.isArray(component.components) ? compileGroup(component, depth) : compileField(component);
-    const name = component.key ?? component.path;
-    const names = typeof name === 'string' && name !== '' ? name.split('.') : [];
-    return (spot, { environment, isHidden, isReadOnly }, entry) => {
-      isHidden ||= hides(environment) === true;
-      isReadOnly ||= locks(environment) === true;
-      return judge(names.reduce(inside, spot), { environment, isHidden, isReadOnly }, entry);
-    };
-  }
-
-  function compileGroup(group: Component, depth: number): Judge {
-    const judge = compileAll(group, depth + 1);
-    if (group.type !== 'dynamiclist') return judge;
-    return (spot, setting, entry) => {
-      const items = spot.value ?? [];
-      if (!Array.isArray(items)) return [{ path: spot.path, message: 'must be a list' }];
-      const around = setting.environment.variables();
-      return items.flatMap((item, index) => {
-        const local = { this: item, parent: around.this ?? null, i: [...((around.i as Json[]) ?? []), index + 1] };
-        return judge(
-          inside(spot, index),
-          { ...setting, environment: entry.environmentOver({ ...around, ...local }) },
-          entry,
-        );
-      });
+    const inner = Array.isArray(component.components) ? compileAll(component, depth + 1) : undefined;
+    const judge = !inner
+      ? compileField(component)
+      : component.type === 'dynamiclist'
+        ? listOf(component, inner)
+        : inner;
+    return (spot, { before, after, isHidden, isReadOnly }) => {
+      isHidden ||= hides(after) === true;
+      // A field may be filled in first, and then be locked by another answer.
+      isReadOnly ||= locks(before) === true && locks(after) === true;
+      return judge(namesOf(component).reduce(inside, spot), { before, after, isHidden, isReadOnly });
     };
   }
 
   function compileField(field: Component): Judge {
     if (typeof field.key !== 'string' || field.type === 'expression') return () => [];
     const { isMissing, faultOf } = compileRules(field, compileProperty);
-    return ({ path, seen, value }, { environment, isHidden, isReadOnly }) => {
+    return ({ path, seen, value }, { after, isHidden, isReadOnly }) => {
       const refuse = (message: string | undefined) => (message ? [{ path, message }] : []);
       // A form fills in a blank or its default for whatever it was not shown.
       const isFilledIn = seen === undefined && (isBlank(value) || isSameJson(field.defaultValue, value));
       if (isReadOnly) return refuse(isFilledIn || isSameJson(seen, value) ? '' : 'is read-only');
       if (!isHidden && isMissing(value)) return refuse('is required');
-      return isSameJson(seen, value) || (value ?? '') === '' ? [] : refuse(faultOf(value as Json, environment));
+      return isSameJson(seen, value) || (value ?? '') === '' ? [] : refuse(faultOf(value as Json, after));
     };
   }
 
   const judge = compileAll(json, 0);
-  return (entry) => {
-    const data: Variables = { ...entry.seen, ...entry.given };
-    const environment = entry.environmentOver({ ...data, this: data, i: [] });
-    const spot = { path: '', seen: entry.seen, value: data };
-    return judge(spot, { environment, isHidden: false, isReadOnly: false }, entry).slice(0, MOST_VIOLATIONS);
+  return ({ seen, given }, environment) => {
+    function over(data: Variables): Environment {
+      const shown = asShown(json as Component, data);
+      return within(environment, { this: shown, i: [], ...shown });
+    }
+    function violations(): Violation[] {
+      const value = { ...seen, ...given };
+      const setting = { before: over(seen), after: over(value), isHidden: false, isReadOnly: false };
+      return first(MOST_VIOLATIONS, judge({ path: '', seen, value }, setting));
+    }
+    try {
+      return environment.budget.spend(violations);
+    } catch (error) {
+      if (!(error instanceof ExpressionError)) throw error;
+      return [{ path: '', message: `could not be checked within ${environment.budget.limitMs} ms` }];
+    }
   };
 }
 
-function inside({ path, seen, value }: Spot, name: string | number): Spot {
-  const at = (holder: Json | undefined) =>
-    typeof holder === 'object' && holder !== null && Object.hasOwn(holder, name)
-      ? (holder as Variables)[name]
-      : undefined;
-  return { path: `${path}/${`${name}`.replaceAll('~', '~0').replaceAll('/', '~1')}`, seen: at(seen), value: at(value) };
+function listOf(list: Component, judgeRow: Judge): Judge {
+  return function* (spot, setting) {
+    const [rows, seenRows] = [spot.value ?? [], Array.isArray(spot.seen) ? spot.seen : []];
+    if (!Array.isArray(rows)) return yield { path: spot.path, message: 'must be a list' };
+    if (setting.isReadOnly && spot.seen !== undefined && rows.length !== seenRows.length) {
+      return yield { path: spot.path, message: 'is read-only' };
+    }
+    for (const [index, value] of rows.entries()) {
+      const at = (around: Environment, row: Json | undefined) =>
+        within(around, {
+          this: asShown(list, isObject(row) ? row : {}),
+          parent: around.variable('this') ?? null,
+          i: [around.variable('i') ?? [], index + 1].flat(),
+        });
+      const against = (seen: Json | undefined) =>
+        judgeRow(
+          { path: `${spot.path}/${index}`, seen, value },
+          { ...setting, before: at(setting.before, seen), after: at(setting.after, value) },
+        );
+      const fits = (seen: Json | undefined) => first(1, against(seen)).length === 0;
+      // When a row is removed, those after it move up, and a new one takes the last place.
+      if (fits(seenRows[index]) || (!setting.isReadOnly && (fits(undefined) || seenRows.some(fits)))) continue;
+      yield* against(seenRows[index]);
+    }
+  };
+}
+
+const within = (around: Environment, variables: Variables): Environment =>
+  Object.create(around, {
+    variable: { value: (name: string) => (Object.hasOwn(variables, name) ? variables[name] : around.variable(name)) },
+  });
+
+function inside({ path, seen, value }: Spot, name: string): Spot {
+  const at = (holder: Json | undefined) => (isObject(holder) && Object.hasOwn(holder, name) ? holder[name] : undefined);
+  return { path: `${path}/${name.replaceAll('~', '~0').replaceAll('/', '~1')}`, seen: at(seen), value: at(value) };
+}
+
+function first<Item>(count: number, items: Iterable<Item>): Item[] {
+  const taken: Item[] = [];
+  for (const item of items) if (taken.push(item) === count) break;
+  return taken;
 }

@@ -1,5 +1,5 @@
 import { isNearlyWhole } from '../dossier/keywords.js';
-import { type Environment, ExpressionError } from '../expressions/expression.js';
+import type { Environment } from '../expressions/expression.js';
 import type { Json } from '../json.js';
 import { isObject, isSameJson } from '../json-values.js';
 import type { Component } from './form.js';
@@ -100,12 +100,5 @@ function faultOfNumber({ serializeToString, decimalDigits, increment }: Componen
 
 function matching(pattern: string): Rule {
   const shape = new RegExp(pattern);
-  return (value, { budget }) => {
-    try {
-      return !budget.spend(() => shape.test(`${value}`)) && `must match ${pattern}`;
-    } catch (error) {
-      if (error instanceof ExpressionError) return `could not be checked within ${budget.limitMs} ms`;
-      throw error;
-    }
-  };
+  return (value) => !shape.test(`${value}`) && `must match ${pattern}`;
 }

@@ -6,7 +6,8 @@ import type { Variables } from '../json.js';
 export interface Form {
   readonly source: 'file' | 'model' | 'fields';
   readonly json: Variables;
-  judge(entry: Entry): Violation[];
+  /** The environment lends its clock and its time budget to the form's expressions. */
+  judge(entry: Entry, environment: Environment): Violation[];
 }
 
 /** A form as it is handed in. */
@@ -14,8 +15,6 @@ export interface Entry {
   /** The variables that it was shown with. */
   readonly seen: Variables;
   readonly given: Variables;
-  /** For the form's expressions, which see these variables. */
-  environmentOver(variables: Variables): Environment;
 }
 
 /** What the model has for the person at a user task or a start event. */

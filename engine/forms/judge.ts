@@ -1,7 +1,6 @@
 import type { StepContext } from '../contract.js';
 import type { Violation } from '../dossier/schema.js';
 import { defaultStart } from '../elements/process.js';
-import type { Variables } from '../json.js';
 import type { Model } from '../model/model.js';
 import { environmentOver } from '../run/environment-over.js';
 import type { Entry, Form, Guidance } from './form.js';
@@ -10,18 +9,5 @@ import type { Entry, Form, Guidance } from './form.js';
 export const guidanceAtStart = ({ guidance, starts }: Model): Guidance | undefined =>
   guidance.get(defaultStart(starts)?.id ?? '');
 
-export function judgeForm(
-  form: Form,
-  { seen, given }: Pick<Entry, 'seen' | 'given'>,
-  model: Model,
-  context: StepContext,
-): Violation[] {
-  // One environment lends its time budget to all the others, so that a long list cannot multiply it.
-  const shared = environmentOver(model, {}, context);
-  const over = (variables: Variables) =>
-    Object.create(shared, {
-      variable: { value: (name: string) => (Object.hasOwn(variables, name) ? variables[name] : undefined) },
-      variables: { value: () => variables },
-    });
-  return form.judge({ seen, given, environmentOver: over });
-}
+export const judgeForm = (form: Form, entry: Entry, model: Model, context: StepContext): Violation[] =>
+  form.judge(entry, environmentOver(model, {}, context));

@@ -51,8 +51,13 @@ export default defineConfig<Permit>({
       title: 'Permit desk',
       roles: ['case-worker', 'operator'],
       widgets: [
-        { kind: 'count', title: 'Open applications', of: 'cases', filter: { status: 'active' } },
-        { kind: 'count', title: 'With objections', of: 'cases', filter: { status: 'active', 'above.objections': 0 } },
+        { kind: 'count', title: 'Open applications', of: 'cases', filter: { type: 'permit', status: 'active' } },
+        {
+          kind: 'count',
+          title: 'With objections',
+          of: 'cases',
+          filter: { type: 'permit', status: 'active', 'above.objections': 0 },
+        },
         { kind: 'count', title: 'Overdue tasks', of: 'tasks', filter: { overdue: true } },
         { kind: 'list', title: 'Due next', of: 'tasks', filter: { sort: 'dueAt' }, width: 7 },
         { kind: 'chart', title: 'Open tasks', of: 'tasks', by: 'name', width: 5 },

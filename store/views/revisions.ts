@@ -5,15 +5,22 @@ import { isEverything } from '../rights/sight.js';
 
 // A revision is a text that changes when what it stands for does. It is cheap to ask for, so a page can wait on it.
 
-/** In the order of the ids. Empty for a case that does not exist. */
-export async function revisionsOfCases(db: Queries, ids: string[]): Promise<string[]> {
-  const rows = await db.query<{ id: string; revision: string }>(
-    `select id, sequence || '.' || (select count(*) + count(removed_by) from caseline.comments where case_id = cases.id) as revision
-     from caseline.cases where id = any($1::uuid[])`,
-    [ids],
+export interface WatchedCase {
+  id: string;
+  /** Else the revision must not tell of internal comments. */
+  isForStaff: boolean;
+}
+
+/** In their order. */
+export async function revisionsOfCases(db: Queries, watched: WatchedCase[]): Promise<string[]> {
+  const rows = await db.query<{ revision: string }>(
+    `select concat(sequence, '.', (select count(*) + count(removed_by) from caseline.comments
+                                   where case_id = watched.id and (is_for_staff or visibility = 'public'))) as revision
+     from unnest($1::uuid[], $2::boolean[]) with ordinality as watched (id, is_for_staff, position)
+     left join caseline.cases using (id) order by position`,
+    [watched.map(({ id }) => id), watched.map(({ isForStaff }) => isForStaff)],
   );
-  const byId = new Map(rows.map(({ id, revision }) => [id, revision]));
-  return ids.map((id) => byId.get(id) ?? '');
+  return rows.map(({ revision }) => revision);
 }
 
 /**

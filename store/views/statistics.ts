@@ -63,9 +63,14 @@ const visits = `
     where case_id = any($1::uuid[]) and step ->> 'type' in ('ElementEntered', 'ElementCompleted', 'ElementCancelled')
       and not step ? 'modelKey' and step ->> 'elementType' <> 'multiInstanceBody'
   ), visits as (
-    select step ->> 'elementId' as element_id,
-           case when count(*) > 1 then max(at) else extract(epoch from now()) * 1000 end - min(at) as ms
-    from steps group by case_id, step -> 'visit', 1
+    select case_id, step -> 'visit' as visit, step ->> 'elementId' as element_id, min(at) as began,
+           case when count(*) > 1 then max(at) end as ended
+    from steps group by 1, 2, 3
+  ), timed as (
+    select element_id, coalesce(ended, extract(epoch from now()) * 1000) - began as ms from visits
+    -- A token that a join has taken in has no end, and is gone.
+    where ended is not null or (case_id, visit) in (
+      select id, jsonb_path_query(process, '$.tokens[*].id') from caseline.cases where id = any($1::uuid[]))
   )
   select element_id as "elementId", count(*)::int as visits, round(avg(ms))::float8 as "meanMs", round(max(ms))::float8 as "longestMs"
-  from visits group by 1`;
+  from timed group by 1`;

@@ -48,12 +48,6 @@ test.each([
   [field('textarea', { validate: { minLength: 3 } }), [' ab '], 'must have at least 3 characters', 'abc'],
   [field('textfield', { validate: { pattern: '^\\d+$' } }), ['1a'], 'must match ^\\d+$', '12'],
   [
-    field('textfield', { validate: { pattern: '^(a+)+$' } }),
-    [`${'a'.repeat(60)}!`],
-    'could not be checked within 1000 ms',
-    'aa',
-  ],
-  [
     field('textfield', { validate: { validationType: 'email' } }),
     ['ann'],
     'must be an email address',
@@ -88,6 +82,30 @@ test('a hidden field is not required, a value that the case has counts, and list
     '/order/lines/2/price is required',
   ]);
   expect(await violationsOf(task, { approved: true })).toEqual([]);
+});
+
+test('a pattern that runs away is stopped', async () => {
+  const task = await taskWith([field('textfield', { validate: { pattern: '^(a+)+$' } })]);
+  expect(await violationsOf(task, { x: `${'a'.repeat(60)}!` })).toEqual([' could not be checked within 1000 ms']);
+});
+
+test('what the page allows passes: a removed row, a condition on a blank, and a field that was locked later', async () => {
+  const rows = [{ sku: 'a' }, { sku: 'b' }];
+  const list = { type: 'dynamiclist', components: [{ type: 'textfield', key: 'sku', readonly: true }] };
+  const components = [
+    { ...list, path: 'rows' },
+    { ...list, path: 'fixed', readonly: true },
+    { type: 'textfield', key: 'other' },
+    { type: 'textfield', key: 'why', ...required, conditional: { hide: '=other = ""' } },
+    { type: 'number', key: 'amount', readonly: '=confirmed' },
+  ];
+  const task = await taskWith(components, { rows, fixed: rows });
+
+  expect(await violationsOf(task, { rows: [{ sku: 'c' }], fixed: [] })).toEqual([
+    '/rows/0/sku is read-only',
+    '/fixed is read-only',
+  ]);
+  expect(await violationsOf(task, { rows: [{ sku: 'b' }, { sku: '' }], amount: 5, confirmed: true })).toEqual([]);
 });
 
 test('a batch is held to the form too', async () => {

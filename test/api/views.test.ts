@@ -44,6 +44,27 @@ test('a path has the flows that were taken, also where others join the same elem
   );
 });
 
+test('a join that has fired holds nobody, on the path and in the statistics', async () => {
+  await api.deploy(
+    model('joined')
+      .parallel('fork')
+      .task('one')
+      .parallel('join')
+      .userTask('review')
+      .from('fork')
+      .task('two')
+      .to('join'),
+  );
+  const { id } = await api.run('joined');
+  await until(async () => (await client.countCaseList({ type: 'joined' })).total === 1);
+
+  const { processes } = await client.getPath({ id });
+  const { elements } = await client.getStatistics({ name: 'joined' });
+
+  expect(processes[0].elements.filter(({ active }) => active > 0)).toMatchObject([{ elementId: 'review' }]);
+  expect(elements.filter(({ longestMs }) => longestMs > 0)).toMatchObject([{ elementId: 'review' }]);
+});
+
 test('incidents are counted by cause, and the statistics say where cases are', async () => {
   await api.deploy(model('counted').userTask('review').serviceTask('fail').end());
   const cases = [
@@ -94,7 +115,9 @@ test('locks, parked commands and timers are listed over all cases, page by page'
 
 test("a wait for a revision ends when the case changes, and the lists' revision tells nothing of cases out of sight", async () => {
   await api.deploy(model('watched').userTask('review').end());
-  const { id } = await api.run('watched');
+  const { id } = await api.run('watched', {}, { metadata: { people: { applicant: ['ann'] } } });
+  const applicant = clientOf(await api.as('ann', { roles: [] }));
+  const theirs = await applicant.getCaseRevision({ id });
   const { revision } = await client.getCaseRevision({ id });
   expect(await client.getCaseRevision({ id, since: revision }, { wait: 0 })).toEqual({ revision });
 
@@ -102,6 +125,7 @@ test("a wait for a revision ends when the case changes, and the lists' revision 
   await client.addComment({ id, text: 'Seen.' });
 
   expect((await waiting).revision).not.toBe(revision);
+  expect(await applicant.getCaseRevision({ id })).toEqual(theirs);
   expect((await client.getListsRevision({ since: '0' }, { wait: 300 })).revision).not.toBe('0');
   expect(await clientOf(await api.as('stranger', { roles: [] })).getListsRevision()).toEqual({ revision: '0' });
 });

@@ -163,6 +163,8 @@ browserTest("a schema's form sends only what was changed, and shows what the sch
       note: { type: 'string' },
       amount: { title: 'Amount', type: 'number', exclusiveMinimum: 0 },
       urgent: { type: 'boolean' },
+      lines: { items: { properties: { count: { title: 'Count', type: 'number' }, remark: { type: 'string' } } } },
+      drafts: { title: 'Drafts', items: { properties: { text: { type: 'string' } } } },
       address: { properties: { street: { title: 'Street', type: 'string' }, floor: { type: 'integer' } } },
     },
   };
@@ -173,9 +175,18 @@ browserTest("a schema's form sends only what was changed, and shows what the sch
       { name: 'claim.json', content: JSON.stringify(schema) },
     ],
   });
-  const found = await api.run('claim', { address: { street: 'Old Road', gate: 'green' } });
+  const found = await api.run('claim', {
+    address: { street: 'Old Road', gate: 'green' },
+    lines: [{ count: 1, remark: '', tags: [], by: null }],
+    drafts: [{ text: 'Old' }],
+  });
   const page = await open(inspector, `/work/${found.tasks[0].id}`);
   await page.getByLabel('Street').fill('New Road');
+  await page.getByLabel('Count').fill('2');
+  await page
+    .getByRole('button', { name: /Remove list item/ })
+    .last()
+    .click();
   await page.getByLabel('Amount').fill('0');
   await page.press('Hand in');
   await page.shows('Amount must be > 0.');
@@ -184,6 +195,8 @@ browserTest("a schema's form sends only what was changed, and shows what the sch
 
   expect((await api.completed(found.id)).dossier).toEqual({
     amount: 12.5,
+    lines: [{ count: 2, remark: '', tags: [], by: null }],
+    drafts: [],
     address: { street: 'New Road', gate: 'green' },
   });
 });

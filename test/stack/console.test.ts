@@ -47,6 +47,9 @@ describeOnStack('the console behind a round-robin proxy', () => {
       expect.arrayContaining(['TaskStarted review inspector', 'TaskCompleted review inspector']),
     );
 
+    // Only "caseline dev" lets a link sign in.
+    await (await open({ url: api.url }, `token=${token}`)).shows('Sign in to Caseline');
+
     const operator = await open(api, '/pipeline');
     const drawing = operator.getByRole('region', { name: 'The pipeline' });
     for (const part of ['Connector: running', /Slot: \w+, holds/, 'Pool backend', /1 worker · lag \d/])

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { chromium, type Page } from 'playwright-core';
+import { until } from './until.js';
 
 export const screens = { laptop: { width: 1366, height: 850 }, phone: { width: 390, height: 800 } };
 
@@ -25,7 +26,7 @@ export async function newTab(browser, origins: string[], screen = screens.laptop
     reducedMotion: 'reduce',
   });
   const page: Page = await context.newPage();
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(Number(process.env.T ?? 30_000));
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
@@ -39,14 +40,16 @@ export async function newTab(browser, origins: string[], screen = screens.laptop
 /** Waits until nothing on the page is loading. */
 export async function settled(page: Page): Promise<void> {
   await page.locator('h1').waitFor();
-  await page.waitForFunction(async () => {
-    // One thing that has loaded may only then begin to load another.
-    for (let frame = 0; frame < 6; frame++) {
-      if (document.querySelector('[aria-busy=true]')) return false;
-      await new Promise(requestAnimationFrame);
-    }
-    return true;
-  });
+  await until(() =>
+    page.evaluate(async () => {
+      // One thing that has loaded may only then begin to load another.
+      for (let frame = 0; frame < 6; frame++) {
+        if (document.querySelector('[aria-busy=true]')) return false;
+        await new Promise(requestAnimationFrame);
+      }
+      return true;
+    }),
+  );
 }
 
 const axe = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');

@@ -46,7 +46,7 @@ async function startDeployment(config, env, log = serverLog('error')) {
   const defer = (cleanUp) => cleanUps.unshift(cleanUp);
   const sites = await openSites(settings, project, { pathOf: () => folder }, log, { defer });
   for (const site of sites) await setUp(site, signal);
-  const serving = await serveTenants(sites, { roles, pools: project.pools, log, signal });
+  const serving = await serveTenants(sites, { roles, pools: project.pools, log, signal, isDev: true });
   defer(serving.stop);
   await until(() => serving.tenants.every(({ store }) => store));
   return {
