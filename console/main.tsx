@@ -20,7 +20,7 @@ const failure = await arrive().then(
 
 createRoot(document.getElementById('console') as HTMLElement).render(
   <MantineProvider theme={theme} cssVariablesResolver={contrasts} forceColorScheme="light">
-    <Notifications position="bottom-right" limit={3} />
+    <Notifications position="bottom-center" limit={3} />
     <QueryClientProvider client={queries}>
       <Session failure={failure}>
         <HashRouter>

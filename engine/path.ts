@@ -32,6 +32,7 @@ export class Path {
 
   add(step: PathStep): void {
     const { type, elementId, elementType, modelKey } = step;
+    if (type === 'MilestoneReached') this.#elementAt(step).completed++;
     if (elementId === undefined || !['ElementEntered', 'ElementCompleted', 'ElementCancelled'].includes(type)) return;
     const previous = this.#previous;
     this.#previous = step;

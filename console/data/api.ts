@@ -28,5 +28,8 @@ export const queries: QueryClient = new QueryClient({
   },
 });
 
-/** Reads again all that is on the page, but for what cannot change or has a pace of its own. */
-export const refresh = (): Promise<void> => queries.invalidateQueries({ predicate: ({ meta }) => !meta?.isFixed });
+/** Reads again all that is on the page, but for what cannot change or has a pace of its own, unless that has failed. */
+export const refresh = (): Promise<void> =>
+  queries.invalidateQueries({
+    predicate: ({ meta, state, queryKey }) => !meta?.isFixed || (!!state.error && queryKey[0] !== 'me'),
+  });

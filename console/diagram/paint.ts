@@ -12,6 +12,7 @@ export function paint(viewer: BaseViewer, marks: Mark[]): () => void {
   const drawn = marks.filter(({ elementId }) => elements.get(elementId)?.parent);
   const badges = drawn.flatMap(({ elementId, look, badge }) => {
     if (look) canvas.addMarker(elementId, `is-${look}`);
+    if (elements.get(elementId)?.children?.length) canvas.addMarker(elementId, 'scope');
     if (!badge) return [];
     // An element, since overlays would take a string for HTML.
     const html = Object.assign(document.createElement('span'), {

@@ -95,9 +95,7 @@ export function Locks(scope: Scope) {
           {
             title: 'Held for',
             cell: ({ elementId, kind, status, holder }) => (
-              <Lines below={kind === 'user' ? `by ${holder}` : `an automatic task, which is ${status}`}>
-                {elementId}
-              </Lines>
+              <Lines below={kind === 'user' ? `by ${holder}` : `an automatic task: ${status}`}>{elementId}</Lines>
             ),
           },
           caseColumn(scope),

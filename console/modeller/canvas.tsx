@@ -30,7 +30,7 @@ interface Props {
   ref: Ref<CanvasHandle>;
 }
 
-const paletteWidth = 110;
+const paletteWidth = 140;
 
 const xmlOf = async (editor: Modeler): Promise<string> => (await editor.saveXML({ format: true })).xml ?? '';
 

@@ -48,7 +48,12 @@ export function Rows<Item>({ items, keyOf, empty, selection, ...props }: Props<N
   }
 
   return (
-    <Table verticalSpacing={7} horizontalSpacing={6} highlightOnHover>
+    <Table
+      verticalSpacing={7}
+      horizontalSpacing={6}
+      highlightOnHover
+      className={columns.some(({ kind }) => kind === 'actions') ? 'with-actions' : undefined}
+    >
       <Table.Thead>
         <Table.Tr>
           {selection && <Table.Td w={28}>{box(keyed, 'Select all on this page')}</Table.Td>}

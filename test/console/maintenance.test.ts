@@ -63,6 +63,8 @@ browserTest('a retry counts down, shows inside its called process, and can be ma
   await api.deploy(model('outer').call('look-up', 'lookup').end());
   const { id } = await api.start('outer');
   const page = await open(operator, `/cases/${id}/diagram`);
+  // Neither model has a picture of its own.
+  await page.locator('.djs-connection.is-passed').waitFor({ state: 'attached' });
   await page.locator('.is-active[data-element-id=look-up]').click();
   await page.locator('.is-active[data-element-id=ask]').waitFor();
 
