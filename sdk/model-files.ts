@@ -48,13 +48,13 @@ export async function readDeployment(base: string, paths: string[]): Promise<Nam
   return [...models, ...resources.values()];
 }
 
-/** Where a resource is, or would be. A form may also be in any file in or below the model's folder that has its id. */
+/** Where a resource is, or would be. A form may also be in any file in or below the model's folder that has its name or id. */
 export async function resourcePath(modelPath: string, name: string): Promise<string> {
   const path = resolve(dirname(modelPath), name);
   if (existsSync(path) || !FORM_FILE.test(name)) return path;
   for (const other of await findFiles([dirname(modelPath)], FORM_FILE)) {
     const bytes = await readIfThere(other);
-    if (bytes && isFormCalled(name, bytes)) return resolve(other);
+    if (bytes && isFormCalled(name, { name: other, bytes })) return resolve(other);
   }
   return path;
 }

@@ -4,7 +4,6 @@ import {
   decodeXml,
   type Finding,
   type FindResource,
-  FORM_FILE,
   isFormCalled,
   RESOURCE_FILE,
   UnreadableFile,
@@ -36,10 +35,7 @@ export class Uploads {
     return async (name) => {
       const exact = at(posix.join(posix.dirname(model), name));
       const named = exact.length > 0 || model.includes('/') ? exact : at(posix.basename(name));
-      const found =
-        named.length > 0
-          ? named
-          : this.#resources.filter((each) => FORM_FILE.test(each.name) && isFormCalled(name, each.bytes));
+      const found = named.length > 0 ? named : this.#resources.filter((each) => isFormCalled(name, each));
       for (const each of found) this.#used.add(each);
       return found.length > 1 ? sentTwice : found[0]?.bytes;
     };

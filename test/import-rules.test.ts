@@ -13,7 +13,7 @@ const mayImport = {
   api: ['store', 'engine', 'schemas'],
   sdk: ['engine'],
   console: [],
-  cli: ['engine', 'schemas', 'store', 'streams', 'connectors', 'api', 'sdk'],
+  cli: ['engine', 'schemas', 'store', 'streams', 'connectors', 'api', 'sdk', 'console'],
 };
 
 test('the linter refuses exactly the imports that the architecture forbids', () => {

@@ -20,10 +20,10 @@ export interface Stages<Value = Json | undefined> {
  * and so is not sent at all.
  */
 export function enteredIn(stages: Stages<JsonObject>, { form, source, hasSchema }: Form): JsonObject {
-  const inputs = new Set(fieldsOf(form).flatMap(({ path, isInput }) => (isInput ? path : [])));
+  const inputs = new Map(fieldsOf(form).map(({ path, inputType }) => [path, inputType]));
 
   function outcomeAt(path: string, at: Stages): Json | undefined {
-    if (inputs.has(path)) return outcomeOfInput(at);
+    if (inputs.get(path)) return outcomeOfInput(at, inputs.get(path) === 'datetime');
     const { seen, opened, current } = at;
     if (Array.isArray(current)) {
       if (seen === undefined && current.length === 0 && hasSchema) return undefined;
@@ -38,9 +38,9 @@ export function enteredIn(stages: Stages<JsonObject>, { form, source, hasSchema 
       : (Object.fromEntries(set) as JsonObject);
   }
 
-  function outcomeOfInput({ seen, opened, initial, current, submitted }: Stages): Json | undefined {
+  function outcomeOfInput({ seen, opened, initial, current, submitted }: Stages, isTime: boolean): Json | undefined {
     if (submitted === undefined) return seen;
-    const isUntouched = isSame(initial, current);
+    const isUntouched = isSame(initial, current) || (isTime && minuteOf(initial) === minuteOf(current));
     if (isUntouched && opened !== undefined) return opened;
     const isBlank =
       current === null ||
@@ -56,6 +56,10 @@ export function enteredIn(stages: Stages<JsonObject>, { form, source, hasSchema 
     values.filter(([name, value]) => value !== undefined && !isSame(value, stages.seen[name])),
   ) as JsonObject;
 }
+
+/** form-js rewrites a time as soon as it shows it: in the browser's zone, and without seconds. */
+const minuteOf = (time: Json | undefined): number =>
+  Math.floor(Date.parse(`${time}`.replace(/^(?=\d\d:)/, '2000-01-01T')) / 60_000);
 
 function inside({ seen, opened, initial, current, submitted }: Stages, name: string): Stages {
   const at = (holder: Json | undefined) => (isObject(holder) && Object.hasOwn(holder, name) ? holder[name] : undefined);

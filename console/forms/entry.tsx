@@ -29,11 +29,13 @@ export function Entry({ form, seen, draft, isReadOnly = false, onChange, submitL
   const [drafted] = useState(() => split(draft ?? {}, form));
   const [inForm, setInForm] = useState(drafted.inForm);
   const [others, setOthers] = useState(drafted.others);
-  const takesJson = form.source === 'schema' || form.source === 'none';
+  const [opened, setOpened] = useState<{ failure?: Error } | undefined>(form.form ? undefined : {});
+  const isShown = form.form !== null && !opened?.failure;
+  const takesJson = !isShown || form.source === 'schema';
 
   const submission = useMutation({
     async mutationFn() {
-      const entered = form.form ? handle.current?.submit() : {};
+      const entered = isShown ? await handle.current?.submit() : inForm;
       if (entered) await onSubmit({ ...entered, ...parseFields(others) });
     },
   });
@@ -56,10 +58,12 @@ export function Entry({ form, seen, draft, isReadOnly = false, onChange, submitL
           {form.instructions}
         </Text>
       )}
-      {form.form && (
+      {opened?.failure && <Failure error={new Error(`The form cannot be shown: ${opened.failure.message}.`)} />}
+      {isShown && (
         <Boundary>
           <FormJs
             ref={handle}
+            onOpened={(failure) => setOpened({ failure })}
             form={form}
             seen={seen}
             draft={inForm}
@@ -69,8 +73,8 @@ export function Entry({ form, seen, draft, isReadOnly = false, onChange, submitL
         </Boundary>
       )}
       {(takesJson || drafted.others) && (
-        <details open={!form.form || drafted.others !== ''}>
-          <summary>{form.form ? 'Other fields' : 'Data'}</summary>
+        <details open={!isShown || drafted.others !== ''}>
+          <summary>{isShown ? 'Other fields' : 'Data'}</summary>
           <Textarea
             mt="xs"
             aria-label="Fields as JSON"
@@ -88,7 +92,7 @@ export function Entry({ form, seen, draft, isReadOnly = false, onChange, submitL
       {submission.error && <Refusal error={submission.error} form={form} />}
       <Group gap="xs">
         {!isReadOnly && (
-          <Button loading={submission.isPending} onClick={() => submission.mutate()}>
+          <Button disabled={!opened} loading={submission.isPending} onClick={() => submission.mutate()}>
             {submitLabel}
           </Button>
         )}

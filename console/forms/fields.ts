@@ -5,8 +5,8 @@ export interface Field {
   /** Its names from the top, with dots between them, and without the places in lists. */
   path: string;
   label: string;
-  /** It has a value of its own, as a group or a list has not. */
-  isInput: boolean;
+  /** Absent from a group or a list, which has no value of its own. */
+  inputType?: string;
 }
 
 const componentsOf = (group: Json | undefined): JsonObject[] =>
@@ -19,7 +19,7 @@ export function fieldsOf(form: Json | undefined, above: string[] = []): Field[] 
     const field = {
       path: [...above, name].join('.'),
       label: `${component.label ?? component.dateLabel ?? name}`,
-      isInput: 'key' in component,
+      inputType: 'key' in component ? `${component.type}` : undefined,
     };
     return [field, ...fieldsOf(component, [...above, name])];
   });
@@ -39,12 +39,17 @@ export function labelAt(form: Json, pointer: string): string {
   return fieldsOf(form).find((field) => field.path === path)?.label ?? (path || 'The data');
 }
 
-/** Without what only shows the data of one case. */
-export function questionsOf(group: JsonObject): JsonObject {
-  const asks = (component: JsonObject) =>
-    (component.key || component.components) &&
-    component.type !== 'expression' &&
-    !component.readonly &&
-    !component.disabled;
-  return group.components ? { ...group, components: componentsOf(group).filter(asks).map(questionsOf) } : group;
+const yesOrNo = [
+  { label: 'Yes', value: true },
+  { label: 'No', value: false },
+];
+
+/** For many cases at once: only the questions, each of which begins without an answer. */
+export function questionsOf({ defaultValue: _, ...component }: JsonObject): JsonObject {
+  if (component.type === 'checkbox') return { ...component, type: 'radio', values: yesOrNo };
+  const asks = ({ key, components, type, readonly, disabled }: JsonObject) =>
+    (key || components) && type !== 'expression' && !readonly && !disabled;
+  return component.components
+    ? { ...component, components: componentsOf(component).filter(asks).map(questionsOf) }
+    : component;
 }

@@ -2,14 +2,13 @@ import '@bpmn-io/form-js-viewer/dist/assets/form-js.css';
 import './form-js.css';
 import { FeelersTemplating, Form as Viewer } from '@bpmn-io/form-js-viewer';
 import type { Form, JsonObject } from 'caseline/client';
-import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef, useState } from 'react';
+import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from 'react';
 import { isSame } from '../data/json.js';
-import { Failure } from '../parts/answer.js';
 import { enteredIn } from './entered.js';
 
 export interface FormHandle {
   /** Nothing if the form has faults, which it then shows. */
-  submit(): JsonObject | undefined;
+  submit(): Promise<JsonObject | undefined>;
 }
 
 interface Props {
@@ -19,8 +18,12 @@ interface Props {
   draft: JsonObject;
   isReadOnly: boolean;
   onChange(entered: JsonObject): void;
+  /** With the cause, if it cannot be shown. */
+  onOpened(failure?: Error): void;
   ref: Ref<FormHandle>;
 }
+
+const [settlingMs, mostRounds] = [60, 10];
 
 /** A text view is Markdown, and form-js would take the data in it for Markdown and HTML too. Only it passes `strict`. */
 class DataAsText extends FeelersTemplating {
@@ -31,16 +34,18 @@ class DataAsText extends FeelersTemplating {
   }
 }
 
-export default function FormJs({ form, seen, draft, isReadOnly, onChange, ref }: Props) {
+export default function FormJs({ form, seen, draft, isReadOnly, onChange, onOpened, ref }: Props) {
   const container = useRef<HTMLDivElement>(null);
   const open = useRef<{ viewer: Viewer; entered(): JsonObject }>(undefined);
-  const [failure, setFailure] = useState<Error>();
+  const tellOpened = useEffectEvent(onOpened);
   const latestDraft = useEffectEvent(() => draft);
   const changed = useEffectEvent(onChange);
 
   useEffect(() => {
     const viewer = new Viewer({
       container: container.current,
+      // Else nothing would be kept of a text until its writer pauses. The option is missing from its types.
+      ...{ debounce: false },
       properties: { textLinkTarget: '_blank' },
       additionalModules: [{ templating: ['type', DataAsText] }],
     });
@@ -60,7 +65,7 @@ export default function FormJs({ form, seen, draft, isReadOnly, onChange, ref }:
       changed(last);
     });
     open.current = { viewer, entered };
-    viewer.importSchema(structuredClone(form.form), opened).catch(setFailure);
+    viewer.importSchema(structuredClone(form.form), opened).then(() => tellOpened(), tellOpened);
     return () => {
       for (const type of ['pointerdown', 'keydown', 'beforeinput']) element?.removeEventListener(type, touch, true);
       viewer.destroy();
@@ -73,8 +78,14 @@ export default function FormJs({ form, seen, draft, isReadOnly, onChange, ref }:
   });
 
   useImperativeHandle(ref, () => ({
-    submit() {
-      if (!open.current || failure) return undefined;
+    async submit() {
+      // A computed field follows the one that it reads a frame later, and may itself be read by another.
+      let last: JsonObject | undefined;
+      for (let round = 0; round < mostRounds && open.current && !isSame(last, open.current.entered()); round++) {
+        last = open.current.entered();
+        await new Promise((resolve) => setTimeout(resolve, settlingMs));
+      }
+      if (!open.current) return undefined;
       if (Object.keys(open.current.viewer.submit().errors).length === 0) return open.current.entered();
       requestAnimationFrame(() =>
         container.current?.querySelector<HTMLElement>('.fjs-has-errors :is(input, textarea, select)')?.focus(),
@@ -83,10 +94,5 @@ export default function FormJs({ form, seen, draft, isReadOnly, onChange, ref }:
     },
   }));
 
-  return (
-    <>
-      {failure && <Failure error={new Error(`The form cannot be shown: ${failure.message}`)} />}
-      <div ref={container} className="form-js" />
-    </>
-  );
+  return <div ref={container} className="form-js" />;
 }

@@ -30,9 +30,12 @@ export function createEditor(
   return new Modeler({
     container: places.canvas,
     propertiesPanel: { parent: places.panel },
-    moddleExtensions: isCamunda8
-      ? { caseline, zeebe, camunda: withoutTemplates(camunda) }
-      : { caseline, camunda, zeebe: withoutTemplates(zeebe) },
+    // It renames the properties of the descriptors that it is given.
+    moddleExtensions: structuredClone(
+      isCamunda8
+        ? { caseline, zeebe, camunda: withoutTemplates(camunda) }
+        : { caseline, camunda, zeebe: withoutTemplates(zeebe) },
+    ),
     additionalModules: [
       BpmnPropertiesPanelModule,
       BpmnPropertiesProviderModule,
@@ -51,12 +54,9 @@ interface Warning {
 
 /** bpmn-moddle leaves out what it cannot read with only a warning. Saving the file would then lose that. */
 export async function openIn(editor: Modeler, xml: string): Promise<void> {
-  const drawn = await withLayout(xml);
-  const readings =
-    drawn === xml
-      ? []
-      : [await editor.get<{ fromXML(xml: string): Promise<{ warnings: Warning[] }> }>('moddle').fromXML(xml)];
-  const warnings = [...readings, await editor.importXML(drawn)].flatMap(({ warnings }) => warnings as Warning[]);
+  const { warnings } = await editor
+    .get<{ fromXML(xml: string): Promise<{ warnings: Warning[] }> }>('moddle')
+    .fromXML(xml);
   const loss = warnings.find(
     ({ message, element }) =>
       /^(unparsable content|unresolved reference)/.test(message) && !/di:/.test(element?.$type ?? ''),
@@ -65,4 +65,5 @@ export async function openIn(editor: Modeler, xml: string): Promise<void> {
     throw new Error(
       `The modeller cannot read all of this model, and would lose a part of it: ${loss.message.replace(/\s+/g, ' ')}. Correct that in a text editor.`,
     );
+  await editor.importXML(await withLayout(xml));
 }

@@ -17,8 +17,9 @@ import { Page } from '../shell/page.js';
 import { Canvas, type CanvasHandle } from './canvas.js';
 import { Files } from './files.js';
 import { Findings, findingMarks } from './findings.js';
+import { keepWork, keptWork, mayDrop } from './kept-work.js';
 import { StepThrough, useSimulation } from './step-through.js';
-import { blankWork, download, isForm, keepWork, keptWork, uploadsOf, type Work, workWith } from './work.js';
+import { blankWork, download, isForm, uploadsOf, type Work, workWith } from './work.js';
 
 const checkAfterMs = 400;
 
@@ -50,7 +51,7 @@ export default function ModellerPage() {
   const latest = async (): Promise<Work> => ({ ...work, xml: (await canvas.current?.latestXml()) ?? work.xml });
 
   function open(next: Work): void {
-    if (work.isChanged && !confirm(`${work.name} has changes that are not deployed. Drop them?`)) return;
+    if (!mayDrop(work)) return;
     setWork(next);
     setOpening(opening + 1);
     setFailure(undefined);
@@ -137,7 +138,11 @@ export default function ModellerPage() {
               </Button>
             )}
           </FileButton>
-          <Action label="Download" run={async () => download(work.name, (await latest()).xml)} />
+          <Action
+            label="Download"
+            done={names.length > 0 ? 'Its forms and its schema are downloaded under Files.' : undefined}
+            run={async () => download(work.name, (await latest()).xml)}
+          />
           <Action label="Deploy" isMain run={deploy} />
         </>
       }

@@ -1,4 +1,4 @@
-import type { Me, ModelFile, Upload } from 'caseline/client';
+import type { ModelFile, Upload } from 'caseline/client';
 
 /** What is open in the modeller: one model, and the files that go with it. */
 export interface Work {
@@ -45,21 +45,6 @@ export function blankWork(): Work {
   </bpmndi:BPMNDiagram>
 </definitions>`;
   return { name: 'model.bpmn', xml, resources: {}, isChanged: false };
-}
-
-const keyOf = ({ tenant, user }: Me): string => `caseline.model.${tenant}.${user}`;
-
-export const keptWork = (me: Me): Work | undefined =>
-  JSON.parse(localStorage.getItem(keyOf(me)) ?? 'null') ?? undefined;
-
-/** In this browser, so that closing the page loses nothing. Tells whether there was room. */
-export function keepWork(me: Me, work: Work): boolean {
-  try {
-    localStorage.setItem(keyOf(me), JSON.stringify(work));
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 export function download(name: string, text: string): void {

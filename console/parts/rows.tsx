@@ -131,7 +131,7 @@ export function Lines({ children, below }: { children: ReactNode; below: ReactNo
   return (
     <>
       <div>{children}</div>
-      <Text component="div" size="xs" c="dimmed" lineClamp={2}>
+      <Text component="div" size="xs" c="dimmed" lineClamp={5}>
         {below}
       </Text>
     </>

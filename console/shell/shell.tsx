@@ -3,6 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { Activity, FolderOpen, Inbox, LayoutDashboard, PencilRuler, Workflow, Wrench } from 'lucide-react';
 import { useRef } from 'react';
 import { Link, Outlet, useLocation } from 'react-router';
+import { keptWork, mayDrop } from '../modeller/kept-work.js';
 import { Boundary } from '../parts/boundary.js';
 import { signOut } from '../session/credentials.js';
 import { useMe } from '../session/session.js';
@@ -43,7 +44,7 @@ export function Shell() {
           <Text size="sm" c="dimmed" ml="auto" truncate>
             {me.tenant === 'caseline' ? me.user : `${me.user} · ${me.tenant}`}
           </Text>
-          <Button variant="subtle" size="compact-sm" flex="none" onClick={signOut}>
+          <Button variant="subtle" size="compact-sm" flex="none" onClick={() => mayDrop(keptWork(me)) && signOut()}>
             Sign out
           </Button>
         </Group>

@@ -76,6 +76,9 @@ export function compileForm(json: Json, compileProperty: (value: Json | undefine
   }
 
   const judge = compileAll(json, 0);
+  const paths = pathsIn(json, '').sort();
+  const shared = paths.find((path, index) => paths[index + 1]?.startsWith(path));
+  if (shared) throw new UnusableForm(`two of its fields have the key "${shared.slice(0, -1)}"`);
   return ({ seen, given }, environment) => {
     function over(data: Variables): Environment {
       const shown = asShown(json as Component, data);
@@ -94,6 +97,17 @@ export function compileForm(json: Json, compileProperty: (value: Json | undefine
     }
   };
 }
+
+/** Of each field, with a dot after each name. */
+const pathsIn = ({ components }: Component, above: string): string[] =>
+  (components as Component[]).flatMap((component) => {
+    const path =
+      above +
+      namesOf(component)
+        .map((name) => `${name}.`)
+        .join('');
+    return Array.isArray(component.components) ? pathsIn(component, path) : component.key ? path : [];
+  });
 
 function listOf(list: Component, judgeRow: Judge): Judge {
   return function* (spot, setting) {

@@ -24,10 +24,15 @@ export function formFileOf(xml: XmlElement): string | undefined {
   return FORM_FILE.test(key) ? key.replace(/^camunda-forms:(deployment|app):/, '') : undefined;
 }
 
-/** Camunda finds a form by the id inside it, whatever its file is called. Whoever looks for `ID.form` tries this next. */
-export function isFormCalled(name: string, bytes: Uint8Array): boolean {
+/**
+ * For whoever finds no form at the path that a model names. Camunda goes by the id inside a form, wherever its file is.
+ * The file's own name counts too, so that a broken one is reported as that, and not as missing.
+ */
+export function isFormCalled(name: string, file: { name: string; bytes: Uint8Array }): boolean {
+  if (!FORM_FILE.test(file.name)) return false;
+  if (file.name.split(/[/\\]/).at(-1) === name) return true;
   try {
-    return `${JSON.parse(new TextDecoder().decode(bytes)).id}.form` === name;
+    return `${JSON.parse(new TextDecoder().decode(file.bytes)).id}.form` === name;
   } catch {
     return false;
   }

@@ -71,7 +71,8 @@ function readForm(id: string, source: Form['source'], read: () => Json, file: Fi
     if (!(error instanceof UnusableForm || error instanceof SyntaxError || error instanceof ExpressionError))
       throw error;
     const cause = `${error instanceof ExpressionError ? 'in one of its expressions, ' : ''}${error.message}`;
-    file.findings.error(id, unusable(id, cause));
+    // A form inside a model may be meant for another application, and must not keep the model from running.
+    file.findings[source === 'file' ? 'error' : 'warn'](id, unusable(id, cause));
     return undefined;
   }
 }

@@ -170,12 +170,13 @@ test('a missing form is a warning, and a broken one an error', async () => {
   const broken = [
     '{',
     '[]',
+    formOf([field('number'), { type: 'textfield', key: 'x.y' }]),
     formOf([{}]),
     formOf([field('textfield', { validate: { pattern: '(' } })]),
     formOf([field('number', { conditional: { hide: '=1 +' } })]),
   ];
   for (const form of broken) {
-    await expect(deploy(builder, { 'review.form': form }), form).rejects.toMatchObject({
+    await expect(deploy(builder, { 'forms/review.form': form }), form).rejects.toMatchObject({
       details: { errors: [{ code: 'FORM_UNUSABLE' }] },
     });
   }

@@ -1,11 +1,12 @@
 import { afterAll, expect } from 'vitest';
+import { keepDeadLetters } from '../../store/dead-letters/letters.js';
 import { model } from '../engine/model-builder.js';
 import { browserTest, useBrowser } from '../support/console.js';
 import { startPermit } from '../support/permit.js';
 
 const open = useBrowser();
 let isRegistryDown = true;
-const { api, stop } = await startPermit(({ tasks }) => ({
+const { api, store, stop } = await startPermit(({ tasks }) => ({
   tasks: {
     ...tasks,
     ask: () => (isRegistryDown ? Promise.reject(new Error('The registry is down.')) : { answer: 42 }),
@@ -78,4 +79,29 @@ browserTest('a retry counts down, shows inside its called process, and can be ma
 
   await page.shows('No task is waiting for a retry.');
   await api.completed(id);
+});
+
+browserTest('a parked command, a lock, a message and a dead letter each have their repair', async () => {
+  const permit = await api.run('permit', { address: '3 Weir Walk', floorArea: 20 });
+  await api.post(`/v1/tasks/${permit.tasks[0].id}/start`);
+  await api.message(permit, 'withdrawn');
+  await api.post('/v1/messages', { name: 'paid', correlationKey: 'late', ttl: 0 });
+  const record = { topic: 'orders', partition: 0, offset: '0', timestamp: 0, key: null, headers: {}, value: null };
+  await keepDeadLetters(store, 'group', [{ record, code: 'UNDECODABLE', cause: 'It has no value.' }]);
+  const page = await open(operator, `/cases/${permit.id}/maintenance`);
+  async function repair(label: string, outcome: string) {
+    await page.press(`${label}…`);
+    await page.press(label);
+    await page.shows(outcome);
+  }
+
+  await repair('Discard the command', 'No command is parked.');
+  await repair('Unlock', 'Nothing holds a lock.');
+  expect(await api.get(`/v1/cases/${permit.id}`)).toMatchObject({ status: 'active', lock: null, parked: [] });
+  await page.visit('/maintenance/dead-letters');
+  await repair('Discard', 'No dead letter is open.');
+  await page.follow('Messages');
+  await page.press('Send again');
+  await page.shows('A copy is sent.');
+  expect((await api.get('/v1/messages?name=paid')).items).toHaveLength(2);
 });

@@ -81,11 +81,16 @@ browserTest('a deployed model that mixes both spellings is edited, and keeps all
   expect(partsOf(xml)).toEqual(
     [...partsOf(readFileSync('examples/permit/models/permit.bpmn', 'utf8')), 'caseline:lock'].sort(),
   );
+  await page.locator('.djs-context-pad [data-action=replace]').click();
+  await page.locator('.djs-popup [data-id=replace-with-task]').click();
+  await page.keyboard.press('Escape');
+  await page.locator('.is-stuck[data-element-id=inspect-site]').waitFor();
+  await page.getByLabel('caseline:lock').clear();
   await page.press('Deploy');
   await page.shows('permit is deployed as version 2.');
   const namesIn = async (version: number) =>
     (await api.get(`/v1/case-types/permit/files?version=${version}`)).files.map(({ name }) => name);
-  expect(await namesIn(2)).toEqual(await namesIn(1));
+  expect(await namesIn(2)).toEqual((await namesIn(1)).filter((name) => name !== 'inspection.form'));
 });
 
 browserTest('a Camunda 7 file opens in its own encoding, and one that would lose a part is refused', async () => {

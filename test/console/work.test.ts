@@ -110,7 +110,7 @@ browserTest('filters live in the address, and many tasks are handed in at once',
   await page.shows('2 open tasks');
   await page.getByLabel('Select all on this page').check();
   await page.press('Hand in…');
-  await page.getByLabel('Grant the permit').check();
+  await page.getByLabel('Yes').check();
   await page.press('Hand in all');
 
   await page.shows('2 applied');
@@ -155,6 +155,34 @@ browserTest("the work pages load none of the diagram's or the modeller's code", 
   await page.visit(`/cases/${permit.id}/diagram`);
   await page.locator('.is-active[data-element-id=review]').waitFor();
   expect([await hasLoaded('bpmn:Task'), await hasLoaded('bio-properties-panel')]).toEqual([true, false]);
+});
+
+browserTest('a form writes back no time that it has only shown, and computes from the very last key', async () => {
+  const components = [
+    {
+      type: 'datetime',
+      subtype: 'datetime',
+      key: 'seen',
+      dateLabel: 'Seen',
+      timeSerializingFormat: 'utc_offset',
+      timeInterval: 15,
+    },
+    { type: 'number', key: 'count', label: 'Count' },
+    { type: 'expression', key: 'double', expression: '=count * 2', computeOn: 'change' },
+  ];
+  const builder = model('tally').userTask('count', { 'camunda:formRef': 'count' }).end();
+  await clientOf(api).deploy({
+    files: [
+      { name: 'tally.bpmn', content: builder.xml() },
+      { name: 'count.form', content: JSON.stringify({ type: 'default', components }) },
+    ],
+  });
+  const found = await api.run('tally', { seen: '2027-03-01T10:00:30Z', count: 2 });
+  const page = await open(inspector, `/work/${found.tasks[0].id}`);
+  await page.getByRole('textbox', { name: 'Count' }).fill('5');
+  await page.press('Hand in');
+
+  expect((await api.completed(found.id)).dossier).toEqual({ seen: '2027-03-01T10:00:30Z', count: 5, double: 10 });
 });
 
 browserTest("a schema's form sends only what was changed, and shows what the schema refuses", async () => {

@@ -57,7 +57,13 @@ describe('an access token', () => {
     await api.deploy(model('claim').userTask('review', { 'camunda:candidateGroups': 'north' }).end());
     const claim = await api.run('claim');
 
-    expect((await me(token)).body).toEqual({ tenant: 'acme', user: 'ann', groups: ['north'], roles: ['case-worker'] });
+    expect((await me(token)).body).toEqual({
+      tenant: 'acme',
+      user: 'ann',
+      groups: ['north'],
+      roles: ['case-worker'],
+      rights: ['read', 'inspect', 'start', 'message', 'work', 'assign', 'edit', 'comment', 'batch'],
+    });
     expect(await withToken(token).verdict('/v1/api-keys', { user: 'friend' })).toBe('403 NOT_ALLOWED');
     expect(await withToken(token).complete(claim, 'review')).toMatchObject({ status: 'completed' });
   });

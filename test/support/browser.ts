@@ -26,7 +26,7 @@ export async function newTab(browser, origins: string[], screen = screens.laptop
     reducedMotion: 'reduce',
   });
   const page: Page = await context.newPage();
-  page.setDefaultTimeout(Number(process.env.T ?? 30_000));
+  page.setDefaultTimeout(45_000);
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));

@@ -1,7 +1,7 @@
 import { CheckboxEntry, Group, ListGroup, SelectEntry, TextFieldEntry } from '@bpmn-io/properties-panel';
 import type { Injector, ModuleDeclaration } from 'didi';
 import { type Changes, extensionOf, is, type Node, type Pen, updateExtension } from './moddle.js';
-import { type Known, metadataLists, type Setting, settingsOf } from './settings.js';
+import { type Known, leftOversOf, metadataLists, type Setting, settingsOf } from './settings.js';
 
 interface Shape {
   businessObject: Node;
@@ -38,12 +38,15 @@ export function propertiesModule(isCamunda8: boolean, known: () => Known): Modul
 }
 
 function groupsOf(node: Node, settings: ReturnType<typeof settingsOf>, entries: Entries): PanelGroup[] {
-  const groups = Object.entries(settings).map(([label, all], index) => ({
+  const groups = Object.entries({
+    ...settings,
+    'Of no use here': leftOversOf(node, Object.values(settings).flat()),
+  }).map(([label, all], index) => ({
     id: `caseline-${label.replaceAll(' ', '-')}`,
     label,
     component: Group,
-    shouldOpen: index < 2,
-    entries: all.filter((setting) => setting !== false).map((setting) => entries.of(node, setting)),
+    shouldOpen: index < 2 || label === 'Of no use here',
+    entries: all.filter((setting) => !!setting).map((setting) => entries.of(node, setting)),
   }));
   const lists = is(node, 'bpmn:Process') ? metadataLists.map((list) => listOf(node, list, entries)) : [];
   return [...groups.filter(({ entries }) => entries.length > 0), ...lists];

@@ -1,4 +1,5 @@
 import type { Project } from 'caseline/client';
+import caseline from '../../../modeller/caseline-moddle.json';
 import { type Changes, extensionOf, is, type Node, type Pen, removeExtension, updateExtension } from './moddle.js';
 
 // What Caseline has beyond Camunda's own panel, which has the mappings, listeners, events, loops and assignments.
@@ -26,7 +27,7 @@ const attribute = (name: string) => ({
   write: (pen: Pen, node: Node, value: unknown) => pen.update([node, { [name]: value || undefined }]),
 });
 
-export const text = (name: string, label: string, description?: string): Setting => ({
+const text = (name: string, label: string, description?: string): Setting => ({
   kind: 'text',
   label,
   description,
@@ -209,6 +210,14 @@ export function settingsOf(node: Node, known: Known, isCamunda8: boolean): Recor
       text('caseline:publicLog', 'Line for the applicant too'),
     ],
   };
+}
+
+/** What an element has kept from before its type or its place was changed, so that it can be cleared. */
+export function leftOversOf(node: Node, offered: (Setting | false)[]): Setting[] {
+  return caseline.types
+    .flatMap((type) => (type.extends ? type.properties : []))
+    .map(({ name, type }) => (type === 'Boolean' ? flag : text)(`caseline:${name}`, `caseline:${name}`))
+    .filter(({ id, read }) => read(node) && !offered.some((setting) => setting && setting.id === id));
 }
 
 /** What a process derives from the dossier: each is a list inside `caseline:metadata`. The first field names an entry. */
