@@ -1,6 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
-export const pages = ['README.md', 'examples/permit/README.md', ...readdirSync('docs').map((name) => `docs/${name}`)];
+export const pages = [
+  'README.md',
+  'examples/permit/README.md',
+  ...readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 
 export function examplesOf(page: string, language: string): string[] {
   const blocks = readFileSync(page, 'utf8').matchAll(/^```(\w*)\n(.*?)^```$/gms);
