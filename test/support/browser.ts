@@ -7,7 +7,9 @@ import { until } from './until.js';
 export const screens = { laptop: { width: 1366, height: 850 }, phone: { width: 390, height: 800 } };
 
 export function findChromium(): string | undefined {
-  const search = 'command -v chromium || command -v chromium-browser || command -v google-chrome || true';
+  // The first is the same engine without a browser around it, and is a quarter quicker.
+  const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
+  const search = [...names.map((name) => `command -v ${name}`), 'true'].join(' || ');
   return process.env.CHROMIUM ?? (`${execFileSync('sh', ['-c', search])}`.trim() || undefined);
 }
 

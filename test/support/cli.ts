@@ -8,6 +8,9 @@ const bin = fileURLToPath(new URL('../../bin/caseline.js', import.meta.url));
 const withheld = /^(CASELINE_|NODE_EXTRA_CA_CERTS$)/;
 const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !withheld.test(name)));
 
+/** No test's process lives long enough to win back what the optimising compiler costs. Those of a benchmark do. */
+const forBriefRuns = process.env.VITEST ? ['--no-opt'] : [];
+
 /** One run of the built command line, as a process of its own. */
 export class Cli {
   readonly #child;
@@ -17,7 +20,7 @@ export class Cli {
   output = '';
 
   constructor(args: string[], env: object = {}, nodeFlags: string[] = []) {
-    this.#child = spawn(process.execPath, [...nodeFlags, bin, ...args], {
+    this.#child = spawn(process.execPath, [...forBriefRuns, ...nodeFlags, bin, ...args], {
       env: { ...inherited, ...env },
       stdio: 'pipe',
     });
