@@ -1,8 +1,9 @@
 import Type, { type Static, type TProperties } from 'typebox';
-import { type Caller, Role } from '../store/callers.js';
+import { type Caller, isAdmin, Role } from '../store/callers.js';
+import { isAmong } from '../store/rights/access.js';
 import { Exactly, Name } from './field-shapes.js';
 
-export const caseParts = [
+const caseParts = [
   'summary',
   'tasks',
   'plan',
@@ -63,12 +64,11 @@ type DashboardView = Static<typeof DashboardView>;
 export type Dashboards = Record<string, Omit<DashboardView, 'id'> & { roles?: string[]; groups?: string[] }>;
 
 /** This only chooses what is offered. Each widget asks the API with its viewer's rights. */
-export function dashboardsFor({ roles: held, groups: own }: Caller, dashboards: Dashboards): DashboardView[] {
-  const parts: string[] = held.length > 0 ? held : ['outsider'];
+export function dashboardsFor(caller: Caller, dashboards: Dashboards): DashboardView[] {
   return Object.entries(dashboards).flatMap(([id, { roles, groups, ...dashboard }]) => {
-    const isNamed = roles?.some((role) => parts.includes(role)) || groups?.some((group) => own.includes(group));
+    const isNamed = isAmong(caller, { roles, groups });
     // An admin can look at every page, but a case's overview takes the place of the usual one.
-    const isOffered = (!roles && !groups) || isNamed || (parts.includes('admin') && !dashboard.caseType);
+    const isOffered = (!roles && !groups) || isNamed || (isAdmin(caller) && !dashboard.caseType);
     return isOffered ? { id, ...dashboard } : [];
   });
 }

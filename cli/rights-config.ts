@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import Type from 'typebox';
 import { readModelFile } from '../engine/index.js';
 import type { Config } from '../sdk/index.js';
-import { readIfThere, readModelFiles, resourcePath } from '../sdk/model-files.js';
+import { readModelFiles, resourceFinderOf } from '../sdk/model-files.js';
 import { didYouMean } from '../sdk/testing/nearest-name.js';
 import { Role } from '../store/callers.js';
 import { caseRights, isCaseRight } from '../store/rights/rights.js';
@@ -36,8 +36,7 @@ export async function faultOfGrantedTypes(folder: string, { rights = {}, models 
   if (Object.keys(rights).length === 0) return undefined;
   const known: string[] = [];
   for (const { name, bytes } of await readModelFiles(folder, models)) {
-    const findResource = async (resource: string) => readIfThere(await resourcePath(resolve(folder, name), resource));
-    const { xml, models, errors } = await readModelFile(bytes, findResource);
+    const { xml, models, errors } = await readModelFile(bytes, resourceFinderOf(resolve(folder, name)));
     known.push(...models.map(({ id }) => id));
     // A file with errors gives no models. To tell of those is for `check` and the deployment, which must get that far.
     if (errors.length > 0) known.push(...[...xml.matchAll(processId)].map(([, id = '']) => id));

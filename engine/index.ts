@@ -2,7 +2,7 @@ export type * from './contract.js';
 export * from './defaults.js';
 export { editBetween, edited } from './dossier/edit.js';
 export { readOnlyChanges } from './dossier/read-only.js';
-export { isMisfit, type Misfit } from './dossier/schema.js';
+export { describeViolations, isMisfit, type Misfit } from './dossier/schema.js';
 export type { Element } from './elements/index.js';
 export { ONE_OFF_ID } from './elements/one-off-task.js';
 export type { Functions, TaskFields } from './expressions/expression.js';

@@ -7,6 +7,10 @@ export const isObject = (value: Json | undefined): value is Variables =>
 export const ownValue = (object: Variables, key: string): Json | undefined =>
   Object.hasOwn(object, key) ? object[key] : undefined;
 
+/** The JSON Pointer of a field. */
+export const pointerTo = (parent: string, key: string): string =>
+  `${parent}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+
 export function isSameJson(left: Json | undefined, right: Json | undefined): boolean {
   if (left === right) return true;
   if (Array.isArray(left) && Array.isArray(right)) {

@@ -59,7 +59,12 @@ export async function resourcePath(modelPath: string, name: string): Promise<str
   return path;
 }
 
-export async function readIfThere(path: string): Promise<Uint8Array | undefined> {
+export const resourceFinderOf =
+  (modelPath: string) =>
+  async (name: string): Promise<Uint8Array | undefined> =>
+    readIfThere(await resourcePath(modelPath, name));
+
+async function readIfThere(path: string): Promise<Uint8Array | undefined> {
   return existsSync(path) && (await stat(path)).isFile() ? readFile(path) : undefined;
 }
 

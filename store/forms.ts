@@ -1,4 +1,5 @@
 import {
+  describeViolations,
   formFromSchema,
   type Guidance,
   guidanceAtStart,
@@ -65,10 +66,9 @@ function check(
 ): void {
   const violations = guidance?.form ? judgeForm(guidance.form, entry, model, context) : [];
   if (violations.length === 0) return;
-  const told = violations.slice(0, 3).map(({ path, message }) => `${path || 'it'} ${message}`);
   throw new Refusal(
     'FORM_INVALID',
-    `The data does not fit the form: ${told.join('; ')}${violations.length > told.length ? '; and more' : ''}.`,
+    `The data does not fit the form: ${describeViolations(violations)}.`,
     'Correct those fields.',
     { violations },
   );

@@ -56,8 +56,9 @@ export const modellingRoutes: FastifyPluginAsyncTypebox<{ store: Store; workshop
       store.db,
       candidates.map(({ model }) => model),
     );
+    const knownIds = new Set(models.keys());
     const unmet = candidates.flatMap(({ model, file }) =>
-      workshop.unmetNeeds(model, new Set(models.keys())).map((finding) => ({ file, ...finding })),
+      workshop.unmetNeeds(model, knownIds).map((finding) => ({ file, ...finding })),
     );
     return { errors, warnings: [...warnings, ...unmet], ...(request.query.withText && { files: textsOf(uploads) }) };
   });

@@ -3,7 +3,7 @@ import type { Failure } from '../contract.js';
 import { ExpressionError } from '../expressions/expression.js';
 import type { TimeBudget } from '../expressions/time-budget.js';
 import type { Variables } from '../json.js';
-import { isSameJson } from '../json-values.js';
+import { isSameJson, pointerTo } from '../json-values.js';
 import type { ReadOnlyValues } from './keywords.js';
 
 /** One way in which a dossier breaks its schema. The message quotes the schema, and never the dossier. */
@@ -62,15 +62,18 @@ export class DossierSchema {
   }
 
   #misfit(violations: Violation[]): Misfit {
-    const told = violations.slice(0, VIOLATIONS_IN_MESSAGE).map(({ path, message }) => `${path || 'it'} ${message}`);
-    const more = violations.length > told.length ? '; and more' : '';
     return {
       code: 'DOSSIER_INVALID',
-      message: `The dossier would not fit ${this.file}: ${told.join('; ')}${more}.`,
+      message: `The dossier would not fit ${this.file}: ${describeViolations(violations)}.`,
       fix: 'Correct those fields. In an incident, retry it with the right values as its "dossier".',
       violations,
     };
   }
+}
+
+export function describeViolations(violations: Violation[]): string {
+  const told = violations.slice(0, VIOLATIONS_IN_MESSAGE).map(({ path, message }) => `${path || 'it'} ${message}`);
+  return `${told.join('; ')}${violations.length > told.length ? '; and more' : ''}`;
 }
 
 function unchecked(error: unknown, budget: TimeBudget): Violation {
@@ -103,7 +106,7 @@ function violationOf({
   propertyName,
   message = 'is not valid',
 }: ErrorObject): Violation {
-  const inside = (name: string) => `${instancePath}/${name.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+  const inside = (name: string) => pointerTo(instancePath, name);
   const unwanted = params.additionalProperty ?? params.unevaluatedProperty;
   if (params.missingProperty !== undefined) return { path: inside(params.missingProperty), message: 'is required' };
   if (unwanted !== undefined) return { path: inside(unwanted), message: 'is not allowed' };

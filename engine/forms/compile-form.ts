@@ -1,7 +1,7 @@
 import type { Violation } from '../dossier/schema.js';
 import { type Environment, ExpressionError } from '../expressions/expression.js';
 import type { Json, Variables } from '../json.js';
-import { isObject, isSameJson } from '../json-values.js';
+import { isObject, isSameJson, ownValue, pointerTo } from '../json-values.js';
 import { asShown, namesOf } from './as-shown.js';
 import { compileRules, isBlank, type Property } from './field-rules.js';
 import type { Component, Form } from './form.js';
@@ -142,8 +142,8 @@ const within = (around: Environment, variables: Variables): Environment =>
   });
 
 function inside({ path, seen, value }: Spot, name: string): Spot {
-  const at = (holder: Json | undefined) => (isObject(holder) && Object.hasOwn(holder, name) ? holder[name] : undefined);
-  return { path: `${path}/${name.replaceAll('~', '~0').replaceAll('/', '~1')}`, seen: at(seen), value: at(value) };
+  const at = (holder: Json | undefined) => (isObject(holder) ? ownValue(holder, name) : undefined);
+  return { path: pointerTo(path, name), seen: at(seen), value: at(value) };
 }
 
 function first<Item>(count: number, items: Iterable<Item>): Item[] {

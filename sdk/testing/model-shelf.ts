@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { type Model, readModelFile } from '../../engine/index.js';
-import { readIfThere, readModelFiles, resourcePath } from '../model-files.js';
+import { readModelFiles, resourceFinderOf } from '../model-files.js';
 
 const FAULTS_SHOWN = 10;
 
@@ -13,8 +13,7 @@ export class ModelShelf {
     const models = new Map<string, Model>();
     for (const { name, bytes } of await readModelFiles(folder, paths)) {
       const path = resolve(folder, name);
-      const findResource = async (resource: string) => readIfThere(await resourcePath(path, resource));
-      const file = this.#files.get(path) ?? (await readModelFile(bytes, findResource));
+      const file = this.#files.get(path) ?? (await readModelFile(bytes, resourceFinderOf(path)));
       this.#files.set(path, file);
       const faults = file.errors.map(({ message, fix }) => `${name}: ${message} ${fix}`);
       if (faults.length > FAULTS_SHOWN) faults.splice(FAULTS_SHOWN, faults.length, '"caseline check" lists the rest.');

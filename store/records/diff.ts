@@ -1,5 +1,5 @@
 import { type Json, measure } from '../../engine/index.js';
-import { isObject, isSameJson, ownValue } from '../../engine/json-values.js';
+import { isObject, isSameJson, ownValue, pointerTo } from '../../engine/json-values.js';
 
 /** Without `before` it adds, and without `after` it removes. In a list that moves the later items, as in JSON Patch. */
 export interface FieldChange {
@@ -8,9 +8,6 @@ export interface FieldChange {
   before?: Json;
   after?: Json;
 }
-
-export const pointerTo = (parent: string, key: string): string =>
-  `${parent}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
 
 const bytesAroundChange = 30;
 const alwaysAffordableBytes = 4096;

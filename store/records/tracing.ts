@@ -1,7 +1,8 @@
 import type { DossierChange, Instant, Place, VariableChange } from '../../engine/index.js';
+import { pointerTo } from '../../engine/json-values.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { Cause } from '../commands.js';
-import { bytesOf, type FieldChange, fieldByField, pointerTo } from './diff.js';
+import { bytesOf, type FieldChange, fieldByField } from './diff.js';
 
 /** What one element, or one command from outside, changed in the dossier. A history row keeps these beside its steps. */
 export interface Tracing extends Partial<Place> {

@@ -24,7 +24,7 @@ export class Access {
   }
 
   has(right: GeneralRight): boolean {
-    return isAdmin(this.caller) || this.#isAmong({ roles: generalRights[right] });
+    return isAdmin(this.caller) || isAmong(this.caller, { roles: generalRights[right] });
   }
 
   /** All that the caller has in general, or on every case of some type. */
@@ -59,7 +59,7 @@ export class Access {
     return new Refusal(
       'NOT_ALLOWED',
       `This needs the right "${right}"${where ? ` ${where}` : ''}, which ${this.caller.user} lacks.`,
-      this.#isAmong({ roles })
+      isAmong(this.caller, { roles })
         ? `Your role has it elsewhere. Ask to be named in the project's "rights" for the case type.`
         : `These roles have it${unless}: ${roles.join(', ')}.`,
       { right },
@@ -68,19 +68,21 @@ export class Access {
 
   #hasUnder(rights: CaseTypeRights, right: CaseRight): boolean {
     const granted = rights[right];
-    if (!this.#isAmong(granted ?? { roles: caseRights[right] })) return false;
+    if (!isAmong(this.caller, granted ?? { roles: caseRights[right] })) return false;
     // So that to narrow `read` is to close the type.
     const standsAlone = right === 'read' || (granted !== undefined && blindRights.includes(right));
     return standsAlone || this.#hasUnder(rights, 'read');
   }
+}
 
-  #isAmong({ roles = [], groups = [], users = [] }: { [Kind in keyof Grantees]: readonly string[] }): boolean {
-    const { caller } = this;
-    const own = caller.roles.length > 0 ? caller.roles : ['outsider'];
-    return (
-      own.some((role) => roles.includes(role)) ||
-      groups.some((group) => caller.groups.includes(group)) ||
-      users.includes(caller.user)
-    );
-  }
+export function isAmong(
+  caller: Caller,
+  { roles = [], groups = [], users = [] }: { [Kind in keyof Grantees]: readonly string[] },
+): boolean {
+  const own = caller.roles.length > 0 ? caller.roles : ['outsider'];
+  return (
+    own.some((role) => roles.includes(role)) ||
+    groups.some((group) => caller.groups.includes(group)) ||
+    users.includes(caller.user)
+  );
 }
