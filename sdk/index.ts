@@ -11,4 +11,5 @@ export type { ArchiveHook } from './archive-hook.types.js';
 export { withCallback } from './callback.js';
 export { type Config, defineConfig, defineInboundBinding, type TaskConfig } from './config.js';
 export type { DashboardConfig } from './dashboard.types.js';
+export type { Register } from './register.js';
 export type { GivenCredentials, ServiceConfig } from './services/service.types.js';
