@@ -13,6 +13,7 @@ import type { Duration } from '../time/duration.js';
 import type { Timer } from '../time/schedule.js';
 import type { ItemRules, PhaseRules } from './plan-rules.js';
 import type { Setting } from './setting.js';
+import type { Wiring } from './wiring.js';
 
 /** One executable process, checked and compiled. It holds functions: store the XML, and read it again. */
 export interface Model {
@@ -23,6 +24,7 @@ export interface Model {
   /** How long after its end a case of this type is archived. */
   readonly retention: Duration | undefined;
   readonly needs: Needs;
+  readonly wiring: Wiring;
   /** The text of each file that it names, by that name. */
   readonly resources: ReadonlyMap<string, string>;
   /** For a case of this type. A called process has no dossier. */

@@ -39,6 +39,9 @@ export function readDataAssociations(id: string, xml: XmlElement, reading: Readi
     childrenNamed(xml, name).flatMap((association) => readCopies(id, association, reading));
   const [inputs, outputs] = [read('dataInputAssociation'), read('dataOutputAssociation')];
   const declared = [...(outputs.length > 0 ? dataItemsOf(xml, 'dataOutput') : []), ...dataObjectsOf(xml, reading)];
+  for (const name of [...declared, ...inputs.map((input) => input.name)]) {
+    reading.wiring.wires.push({ elementId: id, kind: 'input', target: [name], source: undefined });
+  }
   return {
     inputs: [
       ...declared.map(

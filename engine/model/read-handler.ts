@@ -30,6 +30,7 @@ export function readHandler(
   const { inline, resultVariable, isUncertain } = handler;
   const { needs } = reading;
   const taskType = readSetting({ id, setting: 'task type' }, handler.taskType, NAME, reading);
+  reading.wiring.handlers.push({ taskType: handler.taskType, node, resultVariable });
   if (!isExpression(handler.taskType)) {
     if (!isUncertain && !needs.tasks.has(handler.taskType)) needs.tasks.set(handler.taskType, id);
     if (inline) needs.inlineTasks.add(handler.taskType);

@@ -48,12 +48,14 @@ export function setInputs(inputs: readonly Parameter[], environment: TokenEnviro
 export function readParameters(id: string, owner: XmlElement, reading: Reading): Record<keyof Mappings, Parameter[]> {
   const xml = childNamed(owner, 'camunda:inputOutput');
   if (xml) checkParts(id, xml, ['camunda:inputParameter', 'camunda:outputParameter'], reading.findings);
-  const read = (side: string): Parameter[] =>
+  const read = (side: 'input' | 'output'): Parameter[] =>
     childrenNamed(xml, `camunda:${side}Parameter`).map((parameter) => {
       const name = attribute(parameter, 'name') ?? '';
       if (!name) reading.findings.error(id, noTarget(id));
       const place = { id, setting: `${side} "${name}"` };
       const value = readValue(place, name, parameter, reading);
+      const source = (parameter.children.length === 0 && parameter.text.trim()) || undefined;
+      reading.wiring.wires.push({ elementId: id, kind: side, target: [name], source });
       return { name, value: guarded(place, value), valueIfKnown: guarded(place, unlessUnknown(value, undefined)) };
     });
   return { inputs: read('input'), outputs: read('output') };

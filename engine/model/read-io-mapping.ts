@@ -11,13 +11,14 @@ import { attribute, childNamed, childrenNamed, type XmlElement } from './xml.js'
 export function readIoMapping(id: string, owner: XmlElement, reading: Reading): Mappings {
   const xml = childNamed(owner, 'zeebe:ioMapping');
   if (xml) checkParts(id, xml, ['zeebe:input', 'zeebe:output'], reading.findings);
-  const read = (side: string) =>
+  const read = (side: 'input' | 'output') =>
     childrenNamed(xml, `zeebe:${side}`).map((mapping) => {
       const target = attribute(mapping, 'target') ?? '';
       const [name = '', ...path] = target.split('.', 64);
       if (!name) reading.findings.error(id, noTarget(id));
       const place = { id, setting: `${side} "${target}"` };
       const source = mapping.attributes.get('source') ?? null;
+      reading.wiring.wires.push({ elementId: id, kind: side, target: [name, ...path], source: source ?? undefined });
       const feel = /^\s*=(.*)$/s.exec(source ?? '')?.[1];
       return { name, path, value: feel ? guarded(place, compile(place, feel, compileFeel, reading)) : () => source };
     });

@@ -19,6 +19,7 @@ import {
   typed,
 } from './setting.js';
 import { BOOLEAN, WHOLE_NUMBER } from './setting-types.js';
+import { sourceNamed } from './wiring.js';
 import { attribute, childNamed, isTrue, textOf, type XmlElement } from './xml.js';
 
 export const LOOP = 'multiInstanceLoopCharacteristics';
@@ -74,6 +75,10 @@ export function readLoop(
   const cardinality = formal('loopCardinality', COUNT);
   if (!collection && (itemName || !cardinality)) reading.findings.error(id, noCollection(id));
   if (outputName && !output) reading.findings.error(id, noOutputElement(id));
+  if (itemName && collection) {
+    const source = isExpression(collection) ? collection : sourceNamed(collection);
+    reading.wiring.wires.push({ elementId: id, kind: 'item', target: [itemName], source });
+  }
 
   const body: Omit<MultiInstanceBody, 'activity'> = {
     ...bareNode('multiInstanceBody', node, node.parent, 'body'),
@@ -104,6 +109,10 @@ export const readValue = (place: Place, text: string, reading: Reading): Express
 export function readOutput(id: string, name: string, source: string, reading: Reading): CollectedOutput {
   const place = { id, setting: 'outputElement' };
   const variable = /^=?\s*([\p{L}_][\p{L}\d_]*)(\.[\p{L}\d_.]+)?$/u.exec(source)?.[1];
+  if (variable) {
+    const list = source.includes('.') ? undefined : sourceNamed(name);
+    reading.wiring.wires.push({ elementId: id, kind: 'item', target: [variable], source: list });
+  }
   return { name, value: guarded(place, readValue(place, source, reading)), variable };
 }
 

@@ -47,6 +47,7 @@ export function readProcess(
     processId: id,
     defaults: readTaskDefaults(id, xml, { ...file, needs }),
     needs,
+    wiring: { handlers: [], wires: [] },
     dataNames: readDataNames(xml),
     milestoneIds: new Set(descendantsOf(xml).flatMap((each) => (isMilestone(each) && attribute(each, 'id')) || [])),
     elements: new Map(),
@@ -74,6 +75,7 @@ export function readProcess(
     timeZone: readTimeZone(id, xml, reading),
     retention: readRetention(id, xml, reading),
     needs,
+    wiring: reading.wiring,
     metadata: readMetadata(xml, reading),
     starts: process.starts ?? [],
     hasInclusiveJoins: [...elements.values()].some(

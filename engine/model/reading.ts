@@ -2,6 +2,7 @@ import type { Element } from '../elements/index.js';
 import type { TimeBudget } from '../expressions/time-budget.js';
 import type { Findings } from './findings.js';
 import type { Needs } from './model.js';
+import type { Wiring } from './wiring.js';
 import type { XmlElement } from './xml.js';
 
 /** What the readers of one file share. */
@@ -30,6 +31,7 @@ export interface Reading extends FileReading {
   readonly processId: string;
   readonly defaults: TaskDefaults;
   readonly needs: Needs;
+  readonly wiring: Wiring;
   /** The process's data objects, properties, inputs and outputs: the variable that each id stands for. */
   readonly dataNames: ReadonlyMap<string | undefined, string>;
   readonly milestoneIds: ReadonlySet<string>;
