@@ -90,7 +90,7 @@ export function projectOf(folder: string, file: string, config: Config): Project
     if (task.pool && !pools.includes(task.pool)) {
       throw new UsageError(`${file}: task "${type}" names the pool "${task.pool}". Add it to "pools".`);
     }
-    tasks.set(type, task);
+    tasks.set(type, task as TaskConfig);
   }
   const services = Object.entries(config.services ?? {});
   for (const [name, service] of services) {

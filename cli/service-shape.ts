@@ -18,6 +18,7 @@ const Secret = Type.Optional(Type.String({ minLength: shortestSecret }));
 export const ServiceShape = Type.Refine(
   Type.Object(
     {
+      contract: Type.Optional(Type.String({ minLength: 1 })),
       credentials: Type.Enum(['token', 'password']),
       usedBy: Type.Optional(Type.Array(Type.String(), { minItems: 1 })),
       standIn: Type.Optional(

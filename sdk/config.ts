@@ -6,6 +6,7 @@ import type { TaskHandler } from '../streams/worker/handler.types.js';
 import type { ArchiveHook } from './archive-hook.types.js';
 import type { DashboardConfig } from './dashboard.types.js';
 import type { ServiceConfig } from './services/service.types.js';
+import type { ServiceCall } from './services/service-call.types.js';
 
 export interface TaskConfig<Dossier = Variables> {
   handler: TaskHandler<Dossier>;
@@ -23,9 +24,9 @@ export interface Config<Dossier = Variables> {
   models?: string[];
   /** Worker pools besides `backend` and `interactive`. Each is a topic and a consumer group. */
   pools?: string[];
-  /** The handler for each task type. */
-  tasks?: Record<string, TaskHandler<Dossier> | TaskConfig<Dossier>>;
-  /** The outside systems whose credentials handlers and `beforeArchive` ask for, each by a name such as `land-registry`. */
+  /** For each task type its handler, or the operation of a service that it calls. */
+  tasks?: Record<string, TaskHandler<Dossier> | TaskConfig<Dossier> | ServiceCall<Dossier, Dossier, string>>;
+  /** The outside systems that tasks, handlers and `beforeArchive` call, each by a name such as `land-registry`. */
   services?: Record<string, ServiceConfig>;
   /** Other systems' topics to read, each by a name of your choice. A new name is a new reader, with no memory. */
   inbound?: Record<string, InboundBinding>;

@@ -13,3 +13,4 @@ export { type Config, defineConfig, defineInboundBinding, type TaskConfig } from
 export type { DashboardConfig } from './dashboard.types.js';
 export type { Register } from './register.js';
 export type { GivenCredentials, ServiceConfig } from './services/service.types.js';
+export type { ServiceCall, ServiceRefusal, ServiceResponse, ServiceTask } from './services/service-call.types.js';

@@ -3,6 +3,8 @@ export type GivenCredentials = { token: string } | { username: string; password:
 
 /** A system outside Caseline that the project's code calls. */
 export interface ServiceConfig {
+  /** Its OpenAPI or WSDL file, relative to the project. */
+  contract?: string;
   /** `token` is read from `CASELINE_SERVICE_<NAME>_TOKEN`; `password` from `…_USERNAME` and `…_PASSWORD`. */
   credentials: 'token' | 'password';
   /** Who needs the credentials, and gets them: pools by their names, and `beforeArchive`. By default every pool. */

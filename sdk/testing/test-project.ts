@@ -10,7 +10,6 @@ import {
 import type { Variables } from '../../engine/json.js';
 import { parseInstant } from '../../engine/time/instant.js';
 import { isTimeZone } from '../../engine/time/zone.js';
-import type { TaskHandler } from '../../streams/worker/handler.types.js';
 import type { Config, TaskConfig } from '../config.js';
 import { functionsOf } from '../functions.js';
 import { Keyring } from '../services/keyring.js';
@@ -23,7 +22,7 @@ import { TestCase } from './test-case.js';
 import { idFrom, type World } from './world.js';
 
 /** By task type. `undefined` leaves that task to the test. */
-type Handlers<Dossier> = Record<string, TaskHandler<Dossier> | TaskConfig<Dossier> | undefined>;
+type Handlers<Dossier> = Record<string, NonNullable<Config<Dossier>['tasks']>[string] | undefined>;
 
 /** A project's config fits here as it is. A task with no handler stays open until the test ends it. */
 export interface TestOptions<Dossier = Variables> extends Omit<Config<Dossier>, 'tasks'> {
@@ -152,7 +151,7 @@ function configsOf<Dossier>(handlers: Handlers<Dossier>): Map<string, TaskConfig
   for (const [taskType, given] of Object.entries(handlers as Handlers<Variables>)) {
     if (given === undefined) continue;
     const config = typeof given === 'function' ? { handler: given } : given;
-    if (typeof config?.handler !== 'function') {
+    if (!config || typeof config !== 'object' || !('handler' in config) || typeof config.handler !== 'function') {
       throw new Error(`The handler of "${taskType}" is no function. Write a mock like this: () => ({ paid: true }).`);
     }
     configs.set(taskType, config);
