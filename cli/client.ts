@@ -3,9 +3,14 @@ import { type Client, createClient } from '../sdk/client/index.js';
 import { defaultPort, readSharedSettings } from './settings/settings.js';
 import { UsageError } from './usage-error.js';
 
+export function apiUrl(): string {
+  const { URL, PORT = defaultPort } = readSharedSettings(process.env);
+  return `${URL ?? `http://127.0.0.1:${PORT}`}`;
+}
+
 /** The API of a running Caseline. */
 export function api(): Client {
-  const { TOKEN, ADMIN_TOKEN, TENANTS, URL, PORT = defaultPort } = readSharedSettings(process.env);
+  const { TOKEN, ADMIN_TOKEN, TENANTS } = readSharedSettings(process.env);
   const token = TOKEN ?? ADMIN_TOKEN;
   if (!token) {
     const otherwise = TENANTS
@@ -14,7 +19,7 @@ export function api(): Client {
     throw new UsageError(`Set CASELINE_TOKEN to your API key, or ${otherwise}.`);
   }
   // Someone at a terminal would rather hear at once that nothing answers. A large batch can take minutes to make.
-  return createClient({ url: URL ?? `http://127.0.0.1:${PORT}`, token, retryForMs: 0, timeoutMs: 600_000 });
+  return createClient({ url: apiUrl(), token, retryForMs: 0, timeoutMs: 600_000 });
 }
 
 /** Prints a whole list, one JSON line for each item. */

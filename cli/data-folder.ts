@@ -1,10 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import type { Settings } from './settings/settings.js';
 import { UsageError } from './usage-error.js';
 
 const ownerOnly = { mode: 0o600 };
+
+export const dataPathOf = ({ DATA_DIR }: Settings, project: string): string =>
+  resolve(DATA_DIR ?? join(project, '.caseline'));
 
 /** Where `dev` and the embedded database keep their files. One process at a time has it. */
 export class DataFolder {

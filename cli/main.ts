@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { describeError } from './reports.js';
+import { runCommand } from './exit.js';
 import { unknownSettings } from './settings/settings.js';
 
 const project = new Option('--project <folder>', 'the folder with caseline.config.ts').default('.');
@@ -9,6 +9,19 @@ const program = new Command('caseline')
     'Runs long-lived cases from BPMN models on Kafka and PostgreSQL. Settings come from CASELINE_* variables.',
   )
   .showHelpAfterError('Add --help for usage.');
+
+program
+  .command('init')
+  .description('make a small project with a model, a form, handlers and a test; overwrites nothing')
+  .argument('[folder]', 'where to make it', '.')
+  .action(async (folder) => (await import('./commands/init.js')).init(folder));
+
+program
+  .command('types')
+  .description('write caseline.generated.ts: the types of what the models, schemas and service contracts name')
+  .addOption(project)
+  .option('--check', 'write nothing, and end with 1 if the file is stale')
+  .action(async (options) => (await import('./commands/types.js')).types(options));
 
 program
   .command('check')
@@ -36,14 +49,4 @@ if (!program.commands.some((command) => command.name() === process.argv[2])) {
 for (const name of unknownSettings(process.env))
   console.error(`Warning: ${name} is no setting of Caseline's, and is ignored.`);
 
-// A reader such as `head` that has seen enough is no fault.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  console.error(process.env.CASELINE_LOG_LEVEL === 'debug' ? (error as Error).stack : describeError(error as Error));
-  process.exitCode = 1;
-}
-// A project's own timers or connections must not keep the process alive. The callback waits for a pipe to be flushed.
-process.stdout.write('', () => process.exit());
+await runCommand(() => program.parseAsync());

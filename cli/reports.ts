@@ -1,5 +1,6 @@
 import { type Batch, type Case, CaselineError, type Deployment, type Finding } from '../sdk/client/index.js';
 import { Refusal } from '../store/refusal.js';
+import { apiUrl } from './client.js';
 
 /** Users' text must not steer the terminal. */
 export const printable = (line: string): string => line.replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ');
@@ -18,12 +19,15 @@ export function describeDeployment({ caseTypes, warnings }: Deployment): string 
 
 export function describeError(error: Error): string {
   if (!(error instanceof Refusal || error instanceof CaselineError)) return error.message;
-  if (/^(UNREACHABLE|UNEXPECTED_ANSWER)$/.test(error.code)) return `${error.message} Start it, or set CASELINE_URL.`;
+  if (error.code === 'UNREACHABLE') return `${error.message} Start it, or set CASELINE_URL.`;
+  if (error.code === 'UNEXPECTED_ANSWER') return `${error.message} Check CASELINE_URL.`;
+  // The token may be right, and meant for another Caseline.
+  if (error.code === 'NOT_SIGNED_IN') return `${apiUrl()}: ${error.message}\n${error.fix}`;
   const findings = error.details.errors as Finding[] | undefined;
   return [...(findings?.map(describeFinding) ?? [error.message]), error.fix].join('\n');
 }
 
-const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+export const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** It signs in with the first token. What follows the # never reaches a server or its log. */
 export const consoleLinkOf = (url: string, tokens: Map<string, string>): string =>

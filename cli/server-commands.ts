@@ -12,12 +12,13 @@ import { addOperatorCommands } from './commands/operate.js';
 export function addServerCommands(program: Command, project: Option): void {
   program
     .command('dev')
-    .description('run a project on this machine: set up, deploy its models and serve')
+    .description('run a project on this machine: set up, deploy its models, serve, and reload on change')
     .addOption(project)
     .addOption(
       new Option('--stack <stack>', 'kafka starts the real servers').choices(['embedded', 'kafka']).default('embedded'),
     )
     .option('--open', 'open the console in a browser, if this is a terminal')
+    .option('--no-watch', 'do not reload, and run in one process, to which a debugger can attach')
     .action(async (options) => (await import('./commands/dev.js')).dev(options));
 
   program

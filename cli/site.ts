@@ -1,4 +1,3 @@
-import { join, resolve } from 'node:path';
 import type { Logger } from 'pino';
 import { Registry } from '../schemas/registry.js';
 import type { Topology } from '../schemas/topics.js';
@@ -6,7 +5,7 @@ import { Database } from '../store/database/database.js';
 import { pgliteDriver } from '../store/database/pglite.js';
 import { postgresDriver } from '../store/database/postgres.js';
 import { type KafkaClient, kafkaClient } from '../streams/kafka/client.js';
-import { DataFolder } from './data-folder.js';
+import { DataFolder, dataPathOf } from './data-folder.js';
 import type { Lifetime } from './lifetime.js';
 import type { Project } from './project.js';
 import { projectTopology } from './project-topology.js';
@@ -24,8 +23,8 @@ export interface Site {
   brokered?: { kafka: KafkaClient; registry: Registry };
 }
 
-export const dataFolderOf = ({ DATA_DIR }: Settings, project: Project): DataFolder =>
-  new DataFolder(resolve(DATA_DIR ?? join(project.folder, '.caseline')));
+export const dataFolderOf = (settings: Settings, { folder }: Project): DataFolder =>
+  new DataFolder(dataPathOf(settings, folder));
 
 /** Connects to nothing yet. */
 export async function openSite(

@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
@@ -7,14 +6,14 @@ import type { Scope } from '../api/routes/probes.js';
 import type { Finding } from '../store/health/report.js';
 import type { Role } from './choices.js';
 import { expositionOf, processMetrics } from './metrics/exposition.js';
+import { packageFolder } from './package-folder.js';
 import { defaultPort } from './settings/settings.js';
 import { providersOf, waysInOf } from './settings/tenants.js';
 import type { Site } from './site.js';
 import { Tenant } from './tenant.js';
 import { UsageError } from './usage-error.js';
 
-/** From the source, as tests run it, that is the build's folder too. */
-const consoleFolder = join(createRequire(import.meta.url).resolve('caseline/package.json'), '../dist/console');
+const consoleFolder = join(packageFolder, 'dist/console');
 
 export interface Serving {
   /** Absent in a process without the `api` role and without a port for its probes. */

@@ -13,7 +13,7 @@ const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 const exported = Object.values(exports).flatMap((paths) => paths.default?.replace(/^\.\/dist\/|\.js$/g, '') ?? []);
 // The benchmark of the engine loads it alone.
-const entries = ['cli/main', 'engine/index', ...exported];
+const entries = ['cli/main', 'cli/dev/runner', 'engine/index', ...exported];
 
 /** Most of those modules are TypeBox's. Every other package stays outside, where its users can update it. */
 const isBundled = (id) => id.startsWith('.') || isAbsolute(id) || /^typebox(\/|$)/.test(id);

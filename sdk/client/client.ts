@@ -7,6 +7,7 @@ import {
   routes,
   type Simulation,
 } from './operations.generated.js';
+import type { ProjectOperations } from './registered.types.js';
 import { type CallOptions, type ClientOptions, type Exchange, send } from './transport.js';
 
 /** Await it for one page, or go through the items of all pages with `for await`. */
@@ -25,7 +26,7 @@ type Method<Operation extends { input: object; reply: unknown }> = Operation ext
     }
   : (...given: Arguments<Operation['input'], CallOptions>) => Result<Operation['reply']>;
 
-type Generated = { [Name in keyof Operations]: Method<Operations[Name]> };
+type Generated = { [Name in keyof Operations]: Method<ProjectOperations[Name]> };
 
 /** A model, a schema or a form. Its name is its path, by which models find their resources. */
 export interface Upload {

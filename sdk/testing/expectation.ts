@@ -7,23 +7,25 @@ import { didYouMean } from './nearest-name.js';
 
 type PlanStatus = Plan[keyof Plan][number]['status'];
 
+type ById<Id extends string, Value> = string extends Id ? Record<string, Value> : { [Each in Id]?: Value };
+
 /** Only what is given is checked. */
-export interface Expectation<Dossier = Variables> {
+export interface Expectation<Dossier = Variables, Id extends string = string> {
   status?: 'active' | 'completed' | 'cancelled';
   /** The element id of every open task, in any order. */
-  open?: string[];
+  open?: Id[];
   /** The fields that are given. A field that is not set counts as null. */
   dossier?: Partial<Dossier>;
   /** Of the title, labels, people and links, each that is given, as a whole. */
   metadata?: Metadata;
   /** The element id of every incident, in any order. */
-  incidents?: string[];
+  incidents?: Id[];
   /** How often each element that is given has completed. */
-  passed?: Record<string, number>;
+  passed?: ById<Id, number>;
   /** The status in the plan of each phase, task or milestone that is given. */
-  plan?: Record<string, PlanStatus>;
+  plan?: ById<Id, PlanStatus>;
   /** The id of every milestone that is reached, in any order. */
-  milestones?: string[];
+  milestones?: Id[];
 }
 
 const show = (value: Json | undefined): string => clip(JSON.stringify(value) ?? 'not set');

@@ -22,7 +22,7 @@ import {
   type Variables,
   variablesOf,
 } from '../../engine/index.js';
-import type { TaskConfig } from '../config.js';
+import type { TaskConfig } from '../tasks.types.js';
 import { callHandler, type FailedAttempt } from './call-handler.js';
 import type { Simulation } from './simulation.js';
 import { type Incident, idFrom } from './world.js';

@@ -12,10 +12,12 @@ import {
 import type { Variables } from '../../engine/json.js';
 import type { Plan } from '../../engine/plan/plan.types.js';
 import { addDuration, parseDuration } from '../../engine/time/duration.js';
+import type { CaseTypeTypes } from '../register.js';
 import { handlerFailed } from './call-handler.js';
 import { describe } from './describe.js';
 import { differences, type Expectation, summaryOf, unknownElements } from './expectation.js';
 import { givenData } from './given-data.js';
+import type { AnyNames, Fields, Messages, Signals, TaskId } from './names.types.js';
 import { didYouMean } from './nearest-name.js';
 import type { OpenTask } from './open-task.js';
 import { isPassage, Simulation } from './simulation.js';
@@ -46,7 +48,7 @@ export interface OneOffOptions {
 const NOT_AWAITED = 'The action before this has not ended. Put "await" before it.';
 
 /** One case in memory. Each action names the element of the oldest such open task, and runs the case until it waits. */
-export class TestCase<Dossier = Variables> {
+export class TestCase<Dossier = Variables, Types extends CaseTypeTypes = AnyNames<Dossier>> {
   readonly #simulation: Simulation;
   #isRunning = false;
 
@@ -55,8 +57,8 @@ export class TestCase<Dossier = Variables> {
   }
 
   /** Not for tests, which get only the type of this class. They start cases through their project. */
-  static start<Dossier>(world: World, start: Start): Promise<TestCase<Dossier>> {
-    const subject = new TestCase<Dossier>(world);
+  static start(world: World, start: Start): Promise<TestCase> {
+    const subject = new TestCase(world);
     return subject.#act(() => subject.#simulation.start(start));
   }
 
@@ -120,7 +122,7 @@ export class TestCase<Dossier = Variables> {
     return planOf(world.model, state, context);
   }
 
-  task(elementId: string): TestTask {
+  task(elementId: TaskId<Types>): TestTask {
     const { spec, created, taskType = null, variables } = this.#taskAt(elementId);
     // A listener's changes are laid over the spec, and may include the name.
     const offer: Partial<UserSpec & Pick<TaskFields, 'name'>> = spec.kind === 'user' ? spec : {};
@@ -148,21 +150,25 @@ export class TestCase<Dossier = Variables> {
   }
 
   /** `by` is who hands in a user task, which its listeners see as its assignee. */
-  complete(elementId: string, dossier: Partial<Dossier> | Variables = {}, by?: string): Promise<this> {
+  complete<Id extends TaskId<Types>>(
+    elementId: Id,
+    dossier?: Types['tasks'][Id]['output'],
+    by?: string,
+  ): Promise<this> {
     return this.#act(() => this.#taskAt(elementId).end({ variables: this.#data(dossier) }, by));
   }
 
-  throwError(
-    elementId: string,
-    code: string,
-    dossier: Partial<Dossier> | Variables = {},
+  throwError<Id extends TaskId<Types>>(
+    elementId: Id,
+    code: Types['tasks'][Id]['errors'],
+    dossier?: Types['tasks'][Id]['output'],
     message?: string,
   ): Promise<this> {
     return this.#act(() => this.#taskAt(elementId).end({ variables: this.#data(dossier), error: { code, message } }));
   }
 
   /** An automatic task's attempts run out. It gets an incident, unless the model catches `caseline:unavailable`. */
-  fail(elementId: string, message = 'The test failed the task.'): Promise<this> {
+  fail(elementId: TaskId<Types>, message = 'The test failed the task.'): Promise<this> {
     return this.#act(() => {
       const task = this.#taskAt(elementId);
       if (!task.taskType) throw this.#failure(`"${elementId}" is a user task, and only an automatic task can fail.`);
@@ -170,7 +176,11 @@ export class TestCase<Dossier = Variables> {
     });
   }
 
-  escalate(elementId: string, code: string, dossier: Partial<Dossier> | Variables = {}): Promise<this> {
+  escalate<Id extends TaskId<Types>>(
+    elementId: Id,
+    code: string,
+    dossier?: Types['tasks'][Id]['output'],
+  ): Promise<this> {
     return this.#act(() => {
       const { tokenId } = this.#taskAt(elementId).created;
       return this.#simulation.apply({ type: 'Escalate', tokenId, code, variables: this.#data(dossier) });
@@ -178,16 +188,20 @@ export class TestCase<Dossier = Variables> {
   }
 
   /** If the case does not wait for it yet, it is kept for an hour. Without a key, its name alone counts. */
-  message(name: string, payload: Partial<Dossier> | Variables = {}, correlationKey?: string): Promise<this> {
+  message<Name extends keyof Messages<Dossier> & string>(
+    name: Name,
+    payload?: Messages<Dossier>[Name],
+    correlationKey?: string,
+  ): Promise<this> {
     return this.#act(() => this.#simulation.sendMessage(name, this.#data(payload), correlationKey));
   }
 
-  signal(name: string, payload: Partial<Dossier> | Variables = {}): Promise<this> {
+  signal<Name extends keyof Signals<Dossier> & string>(name: Name, payload?: Signals<Dossier>[Name]): Promise<this> {
     return this.#act(() => this.#simulation.enqueue({ type: 'Signal', name, variables: this.#data(payload) }));
   }
 
   /** Edits the dossier, as an operator does. */
-  set(dossier: Partial<Dossier> | Variables, remove: string[] = []): Promise<this> {
+  set(dossier: Fields<Dossier>, remove: string[] = []): Promise<this> {
     return this.#act(() =>
       this.#simulation.apply({ type: 'SetVariables', variables: this.#data(dossier), removed: remove }),
     );
@@ -200,7 +214,7 @@ export class TestCase<Dossier = Variables> {
   }
 
   /** Retries every incident. Data corrects a result that was kept, or what the steps that were rolled back write. */
-  retry(dossier: Partial<Dossier> | Variables = {}, remove: string[] = []): Promise<this> {
+  retry(dossier: Fields<Dossier> = {}, remove: string[] = []): Promise<this> {
     return this.#act(() => {
       const simulation = this.#simulation;
       const correction = { variables: this.#data(dossier), removed: remove };
@@ -229,7 +243,7 @@ export class TestCase<Dossier = Variables> {
   }
 
   /** Throws an `AssertionError` that shows where the case stands. */
-  expect(expected: Expectation<Dossier>): this {
+  expect(expected: Expectation<Dossier, Types['elements']>): this {
     const counts = new Map<string, number>();
     for (const id of this.passed) counts.set(id, (counts.get(id) ?? 0) + 1);
     const actual = {
@@ -272,8 +286,8 @@ export class TestCase<Dossier = Variables> {
     }
   }
 
-  #data(given: object): Variables {
-    return givenData(given, this.#simulation.context.limits);
+  #data(given: unknown = {}): Variables {
+    return givenData(given as object, this.#simulation.context.limits);
   }
 
   get #tasks(): OpenTask[] {

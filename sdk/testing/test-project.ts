@@ -10,22 +10,32 @@ import {
 import type { Variables } from '../../engine/json.js';
 import { parseInstant } from '../../engine/time/instant.js';
 import { isTimeZone } from '../../engine/time/zone.js';
-import type { Config, TaskConfig } from '../config.js';
+import type { Config } from '../config.js';
 import { functionsOf } from '../functions.js';
+import type { CaseTypes, DossierOf, IfRegistered } from '../register.js';
 import { Keyring } from '../services/keyring.js';
 import { secretOf, shortestSecret } from '../services/secrets.js';
 import type { GivenCredentials } from '../services/service.types.js';
+import type { TaskConfig, Tasks } from '../tasks.types.js';
 import { type Coverage, CoverageLog } from './coverage.js';
 import { givenData } from './given-data.js';
 import { ModelShelf } from './model-shelf.js';
+import type { Messages, NamesOfAll, Signals } from './names.types.js';
 import { TestCase } from './test-case.js';
 import { idFrom, type World } from './world.js';
 
 /** By task type. `undefined` leaves that task to the test. */
-type Handlers<Dossier> = Record<string, NonNullable<Config<Dossier>['tasks']>[string] | undefined>;
+type Handlers<Dossier> = { [Type in keyof Tasks<Dossier>]: Tasks<Dossier>[Type] | undefined };
+
+type CaseOf<Type extends keyof CaseTypes, Dossier> = IfRegistered<
+  TestCase<DossierOf<Type>, CaseTypes[Type]>,
+  TestCase<Dossier>
+>;
+
+type AnyCase<Dossier> = IfRegistered<TestCase<DossierOf, NamesOfAll>, TestCase<Dossier>>;
 
 /** A project's config fits here as it is. A task with no handler stays open until the test ends it. */
-export interface TestOptions<Dossier = Variables> extends Omit<Config<Dossier>, 'tasks'> {
+export interface TestOptions<Dossier = DossierOf> extends Omit<Config<Dossier>, 'tasks'> {
   tasks?: Handlers<Dossier>;
   /** By service, in place of its `standIn`. */
   credentials?: Record<string, GivenCredentials>;
@@ -39,7 +49,7 @@ export interface TestOptions<Dossier = Variables> extends Omit<Config<Dossier>, 
   limits?: Partial<StepLimits>;
 }
 
-export interface StartOptions<Dossier = Variables> {
+export interface StartOptions<Dossier = DossierOf> {
   businessKey?: string;
   /** For `camunda:initiator`. */
   initiator?: string;
@@ -48,12 +58,24 @@ export interface StartOptions<Dossier = Variables> {
   tasks?: Handlers<Dossier>;
 }
 
-export interface TestProject<Dossier = Variables> {
+export interface TestProject<Dossier = DossierOf> {
   /** Starts a case, and runs it until it waits. Each case has a clock of its own. */
-  start(type: string, dossier?: Partial<Dossier>, options?: StartOptions<Dossier>): Promise<TestCase<Dossier>>;
+  start<Type extends keyof CaseTypes & string>(
+    type: Type,
+    dossier?: Partial<IfRegistered<DossierOf<Type>, Dossier>>,
+    options?: StartOptions<Dossier>,
+  ): Promise<CaseOf<Type, Dossier>>;
   /** Starts the case whose start event waits for this message. */
-  startByMessage(name: string, payload?: Partial<Dossier>, options?: StartOptions<Dossier>): Promise<TestCase<Dossier>>;
-  startBySignal(name: string, payload?: Partial<Dossier>, options?: StartOptions<Dossier>): Promise<TestCase<Dossier>>;
+  startByMessage<Name extends keyof Messages<Dossier> & string>(
+    name: Name,
+    payload?: Messages<Dossier>[Name],
+    options?: StartOptions<Dossier>,
+  ): Promise<AnyCase<Dossier>>;
+  startBySignal<Name extends keyof Signals<Dossier> & string>(
+    name: Name,
+    payload?: Signals<Dossier>[Name],
+    options?: StartOptions<Dossier>,
+  ): Promise<AnyCase<Dossier>>;
   /** For each process, over all the cases so far. */
   coverage(): Coverage[];
 }
@@ -61,7 +83,7 @@ export interface TestProject<Dossier = Variables> {
 const DEFAULT_NOW = '2026-01-05T09:00:00Z';
 
 /** Reads the models once. Their cases then run on the production engine, in memory. */
-export async function testProject<Dossier = Variables>(options: TestOptions<Dossier>): Promise<TestProject<Dossier>> {
+export async function testProject<Dossier = DossierOf>(options: TestOptions<Dossier>): Promise<TestProject<Dossier>> {
   const { folder = '.', models = [] } = options;
   const loaded = await new ModelShelf().load(folder instanceof URL ? fileURLToPath(folder) : folder, models);
   return projectOver(loaded, options, new CoverageLog());
@@ -103,7 +125,8 @@ export function projectOver<Dossier>(
       keyring,
       tasks: configsOf({ ...options.tasks, ...tasks }),
     };
-    return TestCase.start(world, { dossier: givenData(dossier, limits), startId, initiator });
+    const subject = await TestCase.start(world, { dossier: givenData(dossier, limits), startId, initiator });
+    return subject as TestCase<Dossier>;
   }
 
   function triggeredBy(kind: 'message' | 'signal', name: string) {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { EngineEvent, Failure, Model, StepContext } from '../../engine/index.js';
-import type { TaskConfig } from '../config.js';
 import type { Keyring } from '../services/keyring.js';
+import type { TaskConfig } from '../tasks.types.js';
 import type { CoverageLog } from './coverage.js';
 
 /** What one case runs in. */

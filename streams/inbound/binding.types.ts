@@ -6,7 +6,7 @@ import type { KeyFormat, RecordFormat, UpstreamRecord } from './record.types.js'
 export type Mapping<Result, Value> = Result | ((record: UpstreamRecord<Value>) => Result);
 
 /** Turns the records of another system's topic into messages, signals or new cases. */
-export interface InboundBinding<Value = Variables> {
+export interface InboundBinding<Value = Variables, Name extends string = string, Payload = object> {
   topic: string;
   /** By default `plain`. */
   format?: RecordFormat;
@@ -24,7 +24,7 @@ export interface InboundBinding<Value = Variables> {
   /** By default `message`. */
   kind?: Mapping<'message' | 'signal' | 'start', Value>;
   /** The name of the message or the signal, or the case type to start. By default the record's `type`. */
-  name?: Mapping<string, Value>;
+  name?: Mapping<Name, Value>;
   /** For a start, the business key. By default a CloudEvent's subject, else the record's key; none for a signal. */
   correlationKey?: Mapping<string | number | null, Value>;
   /** For records that name their case. */
@@ -32,7 +32,7 @@ export interface InboundBinding<Value = Variables> {
   /** What tells a repeat. By default the record's own `id`, else its place in the topic. */
   id?: Mapping<string | number | null, Value>;
   /** For a start, the dossier. By default the record's `value`. */
-  payload?: Mapping<object | null, Value>;
+  payload?: Mapping<Payload | null, Value>;
   /** For how many seconds a message or a signal is kept if nothing waits for it yet. */
   ttl?: Mapping<number | null, Value>;
   /** Of the case to start. */

@@ -6,7 +6,7 @@ import type { Task, TaskResult } from '../worker/handler.types.js';
 export type OutboundTask<Dossier = Variables> = Omit<Task<Dossier>, 'signal' | 'credentials' | 'log' | 'logger'>;
 
 /** Sends the tasks of one type to another team's topic. Its functions return at once, and may be called again. */
-export interface OutboundBinding<Dossier = Variables> {
+export interface OutboundBinding<Dossier = Variables, Output = Dossier> {
   /** Caseline does not make it, and writes to no topic of others that is not named here. */
   topic: string;
   /** What is published. Nothing else of the case is. `null` is a tombstone. */
@@ -28,7 +28,7 @@ export interface OutboundBinding<Dossier = Variables> {
     mode?: 'binary' | 'structured';
   };
   /** Without it, a task is complete once Kafka has its record. */
-  reply?: ReplyBinding<Dossier>;
+  reply?: ReplyBinding<Output>;
 }
 
 export interface ReplyBinding<Dossier = Variables> {

@@ -63,9 +63,9 @@ export type TaskResult<Dossier = Variables> = Partial<Dossier> | Exclude<Json, V
  * run twice. If it throws it is retried; throw a `PermanentFailure` to raise an incident at once, or a `BpmnError`
  * for the model to handle.
  */
-export type TaskHandler<Dossier = Variables> = (
+export type TaskHandler<Dossier = Variables, Result = TaskResult<Dossier>> = (
   task: Task<Dossier>,
-) => TaskResult<Dossier> | Promise<TaskResult<Dossier>>;
+) => Result | Promise<Result>;
 
 /** A handler that has been given its credentials. Whoever calls it holds none. */
 export type EquippedHandler = (task: Omit<Task, 'credentials'>) => ReturnType<TaskHandler>;

@@ -86,6 +86,8 @@ function livingProcesses() {
 }
 
 const serversOf = (owner) =>
-  livingProcesses().filter(({ parent, command }) => parent === owner.pid && !command.includes('caseline-watchdog'));
+  livingProcesses().filter(
+    ({ parent, command }) => parent === owner.pid && !/caseline-watchdog|runner\.js/.test(command),
+  );
 
 const survivorsOf = (servers) => livingProcesses().filter(({ pid }) => servers.some((server) => server.pid === pid));

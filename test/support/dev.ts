@@ -15,8 +15,8 @@ export async function preparedDataFolder() {
   return { CASELINE_DATA_DIR: folder };
 }
 
-/** Runs `caseline dev` until the test ends. */
-export async function startDev(project = 'examples/permit', env?: object, args = []) {
+/** Runs `caseline dev` until the test ends. By default in one process, which starts sooner. */
+export async function startDev(project = 'examples/permit', env?: object, args = ['--no-watch']) {
   const settings = { CASELINE_PORT: '0', ...(env ?? (await preparedDataFolder())) };
   const cli = new Cli(['dev', '--project', project, ...args], settings, briefRun);
   onTestFinished(async () => void (await cli.stop()));

@@ -1,0 +1,42 @@
+// The process in which a reloading `caseline dev` runs the project's code. Only a new process is sure to read every
+// changed module again, and to leave none of the old code's timers or connections behind.
+import { on } from 'node:events';
+import { resolve } from 'node:path';
+import { contractsOf } from '../contracts/index.js';
+import { runCommand } from '../exit.js';
+import { withLifetime } from '../lifetime.js';
+import { loadProject, type Project } from '../project.js';
+import type { Order, Report, Sources } from './dev.types.js';
+import { serveProject } from './serve-project.js';
+
+const report = (what: Report): void => void process.send?.(what);
+
+const sourcesOf = async (project: Project): Promise<Sources> => ({
+  models: project.models.map((path) => resolve(project.folder, path)),
+  contracts: [...(await contractsOf(project)).values()].flatMap(({ files }) => files),
+});
+
+// Whoever started it was killed outright. The port and the data folder must not stay taken.
+process.on('disconnect', () => process.exit(1));
+
+await runCommand(() =>
+  withLifetime(async (lifetime) => {
+    const project = await loadProject(process.argv[2] as string);
+    const sources = await sourcesOf(project);
+    async function obey(): Promise<void> {
+      let served: Awaited<ReturnType<typeof serveProject>> | undefined;
+      const orders = on(process, 'message', { signal: lifetime.signal }) as AsyncIterable<[Order]>;
+      report({ type: 'loaded', sources });
+      for await (const [order] of orders) {
+        if (order.type === 'deploy') await served?.redeploy();
+        else {
+          served = await serveProject(project, order.turn, lifetime);
+          report({ type: 'serving', url: served.url });
+        }
+      }
+    }
+    await obey().catch((error) => {
+      if (!lifetime.signal.aborted) throw error;
+    });
+  }),
+);

@@ -1,0 +1,78 @@
+import { pause } from '../../streams/service.js';
+import { roles } from '../choices.js';
+import type { Lifetime } from '../lifetime.js';
+import { maskOutput, terminalLog } from '../log.js';
+import { openStore } from '../open-store.js';
+import type { Project } from '../project.js';
+import { consoleLinkOf, welcome } from '../reports.js';
+import { standInsFor } from '../settings/credentials.js';
+import { readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
+import { readTenants } from '../settings/tenants.js';
+import { setUp } from '../setup/apply.js';
+import { dataFolderOf, openSites } from '../site.js';
+import { startTelemetry } from '../telemetry/start.js';
+import { serveTenants } from '../tenants.js';
+import { deployProject, orReport } from './deploy-project.js';
+import type { Turn } from './dev.types.js';
+
+/** Sets up, deploys and serves until the lifetime ends. Returns once a case can run. */
+export async function serveProject(
+  project: Project,
+  turn: Turn,
+  lifetime: Lifetime,
+): Promise<{ url: string; redeploy(): Promise<void> }> {
+  const { signal, defer } = lifetime;
+  const given = readSharedSettings(process.env);
+  const data = dataFolderOf(given, project);
+  const tokens = new Map(
+    readTenants(process.env).map(({ NAMESPACE, ADMIN_TOKEN }) => [
+      NAMESPACE,
+      ADMIN_TOKEN ?? data.adminToken(NAMESPACE),
+    ]),
+  );
+  const own = { ...settingsToJoin(given, tokens), CASELINE_AUDIT_STORE: `${given.AUDIT_STORE ?? true}` };
+  const tenants = readTenants({
+    ...process.env,
+    ...standInsFor(process.env, project.services),
+    CASELINE_RELAY: given.RELAY ?? 'embedded',
+    ...(turn.url && given.PORT === 0 && { CASELINE_PORT: new URL(turn.url).port }),
+    ...own,
+    ...turn.stack,
+  });
+
+  maskOutput();
+  const log = terminalLog(given.LOG_LEVEL);
+  await startTelemetry(log, lifetime);
+  const sites = await openSites(tenants, project, data, log, lifetime);
+  for (const site of sites) await setUp(site, signal);
+  const stores = await Promise.all(sites.map((site) => openStore(site, signal)));
+  const deploy = () => deployProject(stores, project);
+  // On a reload the versions before it go on running, so a faulty model is no reason to stop.
+  const deployment = await (turn.url ? orReport(deploy) : deploy());
+  const { url = '', ...running } = await serveTenants(sites, { roles, pools: project.pools, log, signal, isDev: true });
+  defer(running.stop);
+  for (const tenant of running.tenants) {
+    while (!signal.aborted && (await tenant.monitor.readiness('pipeline')).length > 0) await pause(100, signal);
+  }
+
+  const served = { url, redeploy: async () => void (await orReport(deploy)) };
+  if (turn.url) return served;
+  if (turn.stack) {
+    const lines = Object.entries({ ...turn.stack, ...own, CASELINE_URL: url }).map((each) => `${each.join('=')}\n`);
+    console.log(`Other processes can join with the settings in ${data.write('stack.env', lines.join(''))}`);
+  }
+  const [example] = deployment?.caseTypes.map(({ type }) => ({ type })) ?? [];
+  console.log(welcome({ url, tokens, start: project.config.example ?? example }));
+  if (turn.open && process.stdout.isTTY) {
+    // The link is printed too, so a machine without a browser is no failure.
+    void import('open').then((open) => open.default(consoleLinkOf(url, tokens))).catch(() => {});
+  }
+  return served;
+}
+
+/** `tokens` are by namespace. */
+function settingsToJoin({ TENANTS, NAMESPACE }: Settings, tokens: Map<string, string>) {
+  if (!TENANTS) return { CASELINE_NAMESPACE: NAMESPACE, CASELINE_ADMIN_TOKEN: tokens.get(NAMESPACE) };
+  const own = [...tokens].map(([namespace, token]) => [variableFor('ADMIN_TOKEN', namespace), token] as const);
+  return { CASELINE_TENANTS: [...tokens.keys()].join(','), ...Object.fromEntries(own) };
+}

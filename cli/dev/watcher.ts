@@ -1,0 +1,76 @@
+import { once } from 'node:events';
+import { basename, dirname, sep } from 'node:path';
+import { type FSWatcher, watch } from 'chokidar';
+import { Wakeup } from '../../streams/wakeup.js';
+import { typesFileIn } from '../config-file.js';
+import type { Sources } from './dev.types.js';
+
+const CODE = /\.[cm]?[jt]sx?$/i;
+const TEST = /\.(test|spec)\.\w+$/i;
+const MODEL = /\.(bpmn|bpmn20\.xml|dmn|form|json)$/i;
+
+/** An editor may write a file in several steps, and "save all" writes several files. */
+const QUIET_MS = 100;
+
+const isWithin = (path: string, folder: string): boolean => `${path}${sep}`.startsWith(`${folder}${sep}`);
+
+/** Tells when a project's code, contracts or models change. Other files may be its handlers' own output. */
+export class ProjectWatcher {
+  readonly #folder: string;
+  readonly #watcher: FSWatcher;
+  readonly #ready: Promise<unknown>;
+  readonly #changed = new Set<string>();
+  readonly #wakeup = new Wakeup();
+  #sources: Sources = { models: [], contracts: [] };
+  #changedAt = 0;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+    const ignored = (path: string) => path !== folder && /^(\.|node_modules$)/.test(basename(path));
+    this.#watcher = watch(folder, { ignored, ignoreInitial: true, ignorePermissionErrors: true });
+    this.#ready = once(this.#watcher, 'ready').catch(() => {});
+    this.#watcher.on('error', (error) => console.error(`Some changes may go unnoticed: ${(error as Error).message}`));
+    this.#watcher.on('all', (_, path) => {
+      if (!this.#isCode(path) && !this.#isModel(path)) return;
+      this.#changed.add(path);
+      this.#changedAt = Date.now();
+      this.#wakeup.notify();
+    });
+  }
+
+  /** They may lie outside the project's folder. */
+  async include(sources: Sources): Promise<void> {
+    this.#sources = sources;
+    await this.#ready;
+    this.#watcher.add([...sources.models, ...sources.contracts].filter((path) => !isWithin(path, this.#folder)));
+  }
+
+  /** What changes while one batch is being dealt with comes in the next. */
+  async *changes(signal: AbortSignal): AsyncIterable<{ paths: string[]; isOnlyModels: boolean }> {
+    while (!signal.aborted) {
+      const restMs = this.#changed.size > 0 ? this.#changedAt + QUIET_MS - Date.now() : undefined;
+      if (restMs === undefined || restMs > 0) await this.#wakeup.wait(signal, restMs);
+      else {
+        const paths = [...this.#changed].sort();
+        this.#changed.clear();
+        yield { paths, isOnlyModels: !paths.some((path) => this.#isCode(path)) };
+      }
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#watcher.close();
+  }
+
+  #isCode(path: string): boolean {
+    if (this.#sources.contracts.includes(path)) return true;
+    return CODE.test(path) && !TEST.test(path) && path !== typesFileIn(this.#folder);
+  }
+
+  #isModel(path: string): boolean {
+    // A model that is named by itself has its forms and its schema beside it.
+    return (
+      MODEL.test(path) && this.#sources.models.some((each) => isWithin(path, MODEL.test(each) ? dirname(each) : each))
+    );
+  }
+}

@@ -1,0 +1,116 @@
+import { namedEventsIn } from '../../engine/heard.js';
+import type { Element, Model } from '../../engine/index.js';
+import type { FlowNode } from '../../engine/model/model.js';
+import { isExpression } from '../../engine/model/setting.js';
+import { codesCaughtAt, codesCaughtIn, typeOfCodes } from './error-codes.js';
+import { Scopes } from './scopes.js';
+import {
+  block,
+  type Contribution,
+  type Identifiers,
+  intersection,
+  literal,
+  member,
+  table,
+  union,
+  unionOfNames,
+} from './syntax.js';
+
+/** An element, with the process that it is in. */
+interface Use {
+  model: Model;
+  node: FlowNode;
+  resultVariable?: string;
+}
+
+export function modelTypes(models: Model[], identifiers: Identifiers): Contribution {
+  const scopes = new Map(models.map((model) => [model, new Scopes(model, identifiers)]));
+  const scopesOf = (model: Model) => scopes.get(model) as Scopes;
+
+  function outputOf({ model, node, resultVariable }: Use): string {
+    return resultVariable ? scopesOf(model).variableAt(node, resultVariable) : scopesOf(model).outputAt(node);
+  }
+
+  const taskOf = (uses: Use[]): string =>
+    block([
+      member('input', union(uses.map(({ model, node }) => scopesOf(model).inputAt(node)))),
+      member('output', union(uses.map(outputOf))),
+      member('errors', typeOfCodes(uses.flatMap(({ model, node }) => codesCaughtAt(node, model, models)))),
+    ]);
+
+  function caseTypeOf(model: Model): string {
+    const all = withCalled(model, models);
+    const ids = all.flatMap(({ elements }) => [...elements.values()].map(({ id }) => id));
+    const tasks = all.flatMap((each) => nodesWithTasks(each).map((node) => [node.id, { model: each, node }] as const));
+    return block([
+      member('dossier', scopesOf(model).dossier),
+      member('elements', unionOfNames(ids)),
+      member('tasks', table(describeEach(tasks, taskOf))),
+    ]);
+  }
+
+  function eventsOf(kind: 'message' | 'signal'): string {
+    const events = models.flatMap((model) =>
+      namedEventsIn(model).flatMap(({ node, event }) =>
+        event.kind === kind ? [[event.source.trim(), { model, node }] as const] : [],
+      ),
+    );
+    const payloadOf = (uses: Use[]) => union(uses.map(outputOf));
+    const computed = events.filter(([name]) => isExpression(name)).map(([name]) => patternOf(name));
+    const fixed = table(
+      describeEach(
+        events.filter(([name]) => !isExpression(name)),
+        payloadOf,
+      ),
+    );
+    return intersection([fixed, ...(computed.length > 0 ? [`Record<${union(computed)}, object>`] : [])]);
+  }
+
+  const handlers = models.flatMap((model) =>
+    model.wiring.handlers.map(({ taskType, ...use }) => [taskType, { model, ...use }] as const),
+  );
+  const members = [
+    member('caseTypes', table(models.map((model) => [model.id, caseTypeOf(model)]))),
+    member(
+      'tasks',
+      table(
+        describeEach(
+          handlers.filter(([type]) => !isExpression(type)),
+          taskOf,
+        ),
+      ),
+    ),
+    member('computedTasks', union(handlers.flatMap(([type]) => (isExpression(type) ? patternOf(type) : [])))),
+    member('messages', eventsOf('message')),
+    member('signals', eventsOf('signal')),
+    member('errors', typeOfCodes(models.flatMap(codesCaughtIn))),
+  ];
+  return { declarations: [...scopes.values()].flatMap((each) => each.declarations), members };
+}
+
+function describeEach(uses: (readonly [string, Use])[], describe: (uses: Use[]) => string): [string, string][] {
+  const byName = new Map<string, Use[]>();
+  for (const [name, use] of uses) if (!byName.get(name)?.push(use)) byName.set(name, [use]);
+  return [...byName].map(([name, all]) => [name, describe(all)]);
+}
+
+/** The names that an expression can give: `notify-${channel}` gives those that begin with `notify-`. */
+function patternOf(source: string): string {
+  const start = /^[^=].*?(?=[$#]\{)/s.exec(/^[$#]\{/.test(source) ? '' : source)?.[0];
+  return start ? `\`\${${literal(start)}}\${string}\`` : 'string';
+}
+
+function withCalled(model: Model, models: Model[]): Model[] {
+  const all = new Set([model]);
+  for (const { needs } of all) {
+    for (const { id } of needs.processes) for (const each of models) if ((id ?? each.id) === each.id) all.add(each);
+  }
+  return [...all];
+}
+
+const isForPeople = ({ type }: Element): boolean => type === 'userTask' || type === 'oneOffTask';
+
+const nodesWithTasks = ({ elements, wiring }: Model): FlowNode[] => [
+  ...[...elements.values()].filter(isForPeople),
+  ...wiring.handlers.map(({ node }) => node),
+];
