@@ -12,24 +12,22 @@ export type Registered<Part extends string, Otherwise> = Register extends Record
 
 export type IfRegistered<Then, Otherwise> = Register extends { caseTypes: unknown } ? Then : Otherwise;
 
-/** What a task sees, what it may give back, and the codes of the errors that are caught around it. */
-export interface TaskTypes<Input = unknown, Output = unknown> {
-  input: Input;
+/** How a task can end: with data, or with one of the errors that are caught around it. */
+export interface Ending<Output = unknown> {
   output: Output;
   errors: string;
 }
 
-export interface CaseTypeTypes<Dossier = unknown, Data = unknown> {
-  dossier: Dossier;
-  /** Their ids, with those of the processes that it calls. */
+/** The ids of some elements, and by those ids the tasks among them. */
+export interface Names<Output = unknown> {
   elements: string;
-  /** By element id. */
-  tasks: Record<string, TaskTypes<unknown, Data>>;
+  tasks: Record<string, Ending<Output>>;
 }
 
-export type CaseTypes = Registered<'caseTypes', Record<string, CaseTypeTypes<Variables>>>;
+/** `calls` are the ids of all the processes that a case can come to call. */
+export type CaseTypes = Registered<'caseTypes', Record<string, Names & { dossier: Variables; calls: string }>>;
 
-export type RegisteredTasks = Registered<'tasks', Record<string, TaskTypes<Variables, Variables>>>;
+export type RegisteredTasks = Registered<'tasks', Record<string, Ending<Variables> & { input: Variables }>>;
 
 /** The payload of each message or signal, by its name. */
 export type Payloads<Kind extends 'messages' | 'signals', Otherwise = Variables> = Registered<

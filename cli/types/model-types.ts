@@ -31,21 +31,21 @@ export function modelTypes(models: Model[], identifiers: Identifiers): Contribut
     return resultVariable ? scopesOf(model).variableAt(node, resultVariable) : scopesOf(model).outputAt(node);
   }
 
+  const endingOf = (uses: Use[]): string[] => [
+    member('output', union(uses.map(outputOf))),
+    member('errors', typeOfCodes(uses.flatMap(({ model, node }) => codesCaughtAt(node, model, models)))),
+  ];
+
   const taskOf = (uses: Use[]): string =>
-    block([
-      member('input', union(uses.map(({ model, node }) => scopesOf(model).inputAt(node)))),
-      member('output', union(uses.map(outputOf))),
-      member('errors', typeOfCodes(uses.flatMap(({ model, node }) => codesCaughtAt(node, model, models)))),
-    ]);
+    block([member('input', union(uses.map(({ model, node }) => scopesOf(model).inputAt(node)))), ...endingOf(uses)]);
 
   function caseTypeOf(model: Model): string {
-    const all = withCalled(model, models);
-    const ids = all.flatMap(({ elements }) => [...elements.values()].map(({ id }) => id));
-    const tasks = all.flatMap((each) => nodesWithTasks(each).map((node) => [node.id, { model: each, node }] as const));
+    const tasks = nodesWithTasks(model).map((node) => [node.id, { model, node }] as const);
     return block([
       member('dossier', scopesOf(model).dossier),
-      member('elements', unionOfNames(ids)),
-      member('tasks', table(describeEach(tasks, taskOf))),
+      member('calls', unionOfNames(calledBy(model, models).map(({ id }) => id))),
+      member('elements', unionOfNames([...model.elements.values()].map(({ id }) => id))),
+      member('tasks', table(describeEach(tasks, (uses) => block(endingOf(uses))))),
     ]);
   }
 
@@ -100,12 +100,12 @@ function patternOf(source: string): string {
   return start ? `\`\${${literal(start)}}\${string}\`` : 'string';
 }
 
-function withCalled(model: Model, models: Model[]): Model[] {
+function calledBy(model: Model, models: Model[]): Model[] {
   const all = new Set([model]);
   for (const { needs } of all) {
     for (const { id } of needs.processes) for (const each of models) if ((id ?? each.id) === each.id) all.add(each);
   }
-  return [...all];
+  return [...all].slice(1);
 }
 
 const isForPeople = ({ type }: Element): boolean => type === 'userTask' || type === 'oneOffTask';

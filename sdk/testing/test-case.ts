@@ -12,7 +12,7 @@ import {
 import type { Variables } from '../../engine/json.js';
 import type { Plan } from '../../engine/plan/plan.types.js';
 import { addDuration, parseDuration } from '../../engine/time/duration.js';
-import type { CaseTypeTypes } from '../register.js';
+import type { Names } from '../register.js';
 import { handlerFailed } from './call-handler.js';
 import { describe } from './describe.js';
 import { differences, type Expectation, summaryOf, unknownElements } from './expectation.js';
@@ -48,7 +48,7 @@ export interface OneOffOptions {
 const NOT_AWAITED = 'The action before this has not ended. Put "await" before it.';
 
 /** One case in memory. Each action names the element of the oldest such open task, and runs the case until it waits. */
-export class TestCase<Dossier = Variables, Types extends CaseTypeTypes = AnyNames<Dossier>> {
+export class TestCase<Dossier = Variables, Types extends Names = AnyNames<Dossier>> {
   readonly #simulation: Simulation;
   #isRunning = false;
 

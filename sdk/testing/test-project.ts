@@ -20,7 +20,7 @@ import type { TaskConfig, Tasks } from '../tasks.types.js';
 import { type Coverage, CoverageLog } from './coverage.js';
 import { givenData } from './given-data.js';
 import { ModelShelf } from './model-shelf.js';
-import type { Messages, NamesOfAll, Signals } from './names.types.js';
+import type { Messages, NamesIn, Signals } from './names.types.js';
 import { TestCase } from './test-case.js';
 import { idFrom, type World } from './world.js';
 
@@ -28,11 +28,9 @@ import { idFrom, type World } from './world.js';
 type Handlers<Dossier> = { [Type in keyof Tasks<Dossier>]: Tasks<Dossier>[Type] | undefined };
 
 type CaseOf<Type extends keyof CaseTypes, Dossier> = IfRegistered<
-  TestCase<DossierOf<Type>, CaseTypes[Type]>,
+  TestCase<DossierOf<Type>, NamesIn<Type>>,
   TestCase<Dossier>
 >;
-
-type AnyCase<Dossier> = IfRegistered<TestCase<DossierOf, NamesOfAll>, TestCase<Dossier>>;
 
 /** A project's config fits here as it is. A task with no handler stays open until the test ends it. */
 export interface TestOptions<Dossier = DossierOf> extends Omit<Config<Dossier>, 'tasks'> {
@@ -70,12 +68,12 @@ export interface TestProject<Dossier = DossierOf> {
     name: Name,
     payload?: Messages<Dossier>[Name],
     options?: StartOptions<Dossier>,
-  ): Promise<AnyCase<Dossier>>;
+  ): Promise<CaseOf<keyof CaseTypes, Dossier>>;
   startBySignal<Name extends keyof Signals<Dossier> & string>(
     name: Name,
     payload?: Signals<Dossier>[Name],
     options?: StartOptions<Dossier>,
-  ): Promise<AnyCase<Dossier>>;
+  ): Promise<CaseOf<keyof CaseTypes, Dossier>>;
   /** For each process, over all the cases so far. */
   coverage(): Coverage[];
 }
