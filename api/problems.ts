@@ -5,6 +5,7 @@ import Type from 'typebox';
 import { DatabaseUnavailable } from '../store/database/errors.js';
 import { Refusal, type RefusalCode } from '../store/refusal.js';
 import { traceIdOf } from '../store/telemetry/traceparent.js';
+import { camundaErrorOf, speaksCamunda } from './external/dialect.js';
 
 const statusOf: Record<RefusalCode, number> = {
   BODY_MALFORMED: 400,
@@ -96,7 +97,7 @@ export const problems = {
   default: { description: 'A problem', content: { 'application/problem+json': { schema: Problem } } },
 };
 
-/** The one error handler: whatever went wrong leaves as `application/problem+json`. */
+/** The one error handler: whatever went wrong leaves as `application/problem+json`, or as Camunda's error. */
 export function sendProblem(error: Error, request: FastifyRequest, reply: FastifyReply): void {
   const refusal = refusalFor(error, request);
   const { code, message } = refusal;
@@ -105,7 +106,10 @@ export function sendProblem(error: Error, request: FastifyRequest, reply: Fastif
   if (status === 401) reply.header('www-authenticate', challengeTo(request, message));
   if (status === 429) reply.header('retry-after', 5);
   if (status === 503) reply.header('retry-after', 1);
-  reply.code(status).type('application/problem+json').send(problemText(refusal));
+  if (speaksCamunda(request)) {
+    const theirs = camundaErrorOf(status, refusal);
+    reply.code(theirs.status).type('application/json').send(JSON.stringify(theirs.body));
+  } else reply.code(status).type('application/problem+json').send(problemText(refusal));
 }
 
 function problemText({ code, message, fix, details }: Refusal): string {
@@ -140,8 +144,9 @@ function refusalOfUnread({ code, message }: ConnectionError): Refusal {
 }
 
 /** As RFC 6750 has it. Its description may hold neither quotes nor anything beyond ASCII. */
-function challengeTo({ headers }: FastifyRequest, cause: string): string {
-  if (!/^Bearer /i.test(headers.authorization ?? '')) return 'Bearer';
+function challengeTo(request: FastifyRequest, cause: string): string {
+  if (!/^Bearer /i.test(request.headers.authorization ?? ''))
+    return speaksCamunda(request) ? 'Basic realm="Caseline", Bearer' : 'Bearer';
   return `Bearer error="invalid_token", error_description="${cause.replace(/["\\]|[^ -~]/g, '')}"`;
 }
 

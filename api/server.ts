@@ -7,6 +7,7 @@ import { newApp } from './app.js';
 import { auditRequests } from './audit/audit-requests.js';
 import type { Dashboards } from './dashboards.js';
 import { Desk } from './desk.js';
+import { camundaRoot } from './external/dialect.js';
 import { guardRoutes, needs } from './guard.js';
 import { needOf } from './needs.js';
 import { markWrites } from './own-writes.js';
@@ -22,6 +23,7 @@ import { deploymentRoutes } from './routes/deployments.js';
 import { dossierRoutes } from './routes/dossier.js';
 import { dynamicWorkRoutes } from './routes/dynamic-work.js';
 import { eventLogRoutes } from './routes/event-log.js';
+import { externalTaskRoutes } from './routes/external-tasks.js';
 import { holdupRoutes } from './routes/holdups.js';
 import { incidentRoutes } from './routes/incidents.js';
 import { listRebuildRoutes } from './routes/list-rebuild.js';
@@ -139,6 +141,7 @@ async function addApi(
   for (const routes of subjects) {
     await app.register(routes, { store, desk });
   }
+  await app.register(externalTaskRoutes, { store, prefix: camundaRoot });
   await app.register(modellingRoutes, { store, workshop });
   await app.register(dashboardRoutes, { dashboards });
 }

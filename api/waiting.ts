@@ -1,5 +1,3 @@
-const slowestMs = 500;
-
 interface Waiter<Wish> {
   wish: Wish;
   since: number;
@@ -13,22 +11,31 @@ interface Waiter<Wish> {
 export class Waiting<Wish> {
   readonly #areMet: (wishes: Wish[]) => Promise<boolean[]>;
   readonly #quickestMs: number;
+  readonly #slowestMs: number;
   readonly #waiters = new Set<Waiter<Wish>>();
   #watching = false;
   #closed = false;
   #endRest: (() => void) | undefined;
 
-  constructor(areMet: (wishes: Wish[]) => Promise<boolean[]>, quickestMs = 10) {
+  constructor(areMet: (wishes: Wish[]) => Promise<boolean[]>, quickestMs = 10, slowestMs = 500) {
     this.#areMet = areMet;
     this.#quickestMs = quickestMs;
+    this.#slowestMs = slowestMs;
   }
 
   /** Tells whether it was met in time. */
-  until(wish: Wish, timeoutMs: number): Promise<boolean> {
-    if (this.#closed) return Promise.resolve(false);
-    return new Promise((release) => {
+  until(wish: Wish, timeoutMs: number, signal?: AbortSignal): Promise<boolean> {
+    if (this.#closed || signal?.aborted) return Promise.resolve(false);
+    return new Promise((resolve) => {
       const since = performance.now();
-      this.#waiters.add({ wish, since, until: since + timeoutMs, lookAt: since, release });
+      const giveUp = () => this.#release(waiter, false);
+      function release(isMet: boolean): void {
+        signal?.removeEventListener('abort', giveUp);
+        resolve(isMet);
+      }
+      const waiter = { wish, since, until: since + timeoutMs, lookAt: since, release };
+      signal?.addEventListener('abort', giveUp);
+      this.#waiters.add(waiter);
       if (!this.#watching) void this.#watch();
     });
   }
@@ -59,7 +66,7 @@ export class Waiting<Wish> {
       for (const [index, waiter] of due.entries()) {
         if (met[index] || now >= waiter.until) this.#release(waiter, met[index] ?? false);
         // Looking less often as the wait grows adds at most a tenth to it.
-        else waiter.lookAt = Math.min(waiter.until, now + Math.min((now - waiter.since) / 10, slowestMs));
+        else waiter.lookAt = Math.min(waiter.until, now + Math.min((now - waiter.since) / 10, this.#slowestMs));
       }
       if (![...this.#waiters].some(({ isNudged }) => isNudged)) await this.#rest();
     }

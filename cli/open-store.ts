@@ -94,6 +94,7 @@ function policyOf({ settings, project }: Site, hook: EquippedHook | undefined): 
       ...[...project.tasks].flatMap(([type, { pool }]) => (pool ? [[type, pool] as const] : [])),
       ...[...project.outbound.keys()].map((type) => [type, outboundPool] as const),
     ]),
+    externalTasks: project.externalTasks,
     replyByTaskType: new Map(
       [...project.outbound].flatMap(([type, { reply }]) =>
         reply ? [[type, { topic: reply.topic, header: correlationHeaderOf(reply) }] as const] : [],

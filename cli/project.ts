@@ -5,14 +5,15 @@ import Type, { type TSchema } from 'typebox';
 import Value from 'typebox/value';
 import type { Functions } from '../engine/index.js';
 import { isTimeZone } from '../engine/time/zone.js';
-import { builtInPools, outboundPool } from '../schemas/topics.js';
+import { builtInPools, externalPool, outboundPool } from '../schemas/topics.js';
 import { functionsOf } from '../sdk/functions.js';
-import type { Config, OutboundBinding, TaskConfig } from '../sdk/index.js';
+import type { Config, ExternalTaskConfig, OutboundBinding, TaskConfig } from '../sdk/index.js';
 import * as sdk from '../sdk/index.js';
 import { explain } from '../store/explain.js';
 import { BindingShape } from './binding-shape.js';
 import { configFileIn } from './config-file.js';
 import { checkDashboard } from './dashboard-config.js';
+import { ExternalTaskShape } from './external-task-shape.js';
 import { faultOfBinding, OutboundShape } from './outbound-config.js';
 import { faultOfGrant, faultOfGrantedTypes, GranteesShape } from './rights-config.js';
 import { archiveHook, ServiceName, ServiceShape } from './service-shape.js';
@@ -25,6 +26,7 @@ export interface Project {
   pools: string[];
   tasks: Map<string, TaskConfig>;
   outbound: Map<string, OutboundBinding>;
+  externalTasks: Map<string, ExternalTaskConfig>;
   services: Services;
   functions: Functions;
   timeZone: string;
@@ -34,10 +36,15 @@ export interface Project {
 
 // A pool's name becomes part of a topic's, and a binding's part of a group's.
 const ShortName = Type.String({ pattern: '^[a-zA-Z0-9][\\w-]{0,99}$' });
+const poolOwners = new Map([
+  [outboundPool, "the forwarder's"],
+  [externalPool, "the external workers'"],
+  [archiveHook, "the archive hook's"],
+]);
 const Pool = Type.Refine(
   ShortName,
-  (name) => name !== outboundPool && name !== archiveHook,
-  (name) => `may not be "${name}", which is the ${name === outboundPool ? 'forwarder' : 'archive hook'}'s`,
+  (name) => !poolOwners.has(name),
+  (name) => `may not be "${name}", which is ${poolOwners.get(name)}`,
 );
 const Limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }));
 const exactly = { additionalProperties: false };
@@ -46,6 +53,7 @@ const ConfigShape = Type.Object(
     models: Type.Optional(Type.Array(Type.String())),
     pools: Type.Optional(Type.Array(Pool)),
     tasks: Type.Optional(Type.Object({})),
+    externalTasks: Type.Optional(Type.Object({})),
     services: Type.Optional(Type.Object({})),
     inbound: Type.Optional(Type.Object({})),
     outbound: Type.Optional(Type.Object({})),
@@ -124,9 +132,28 @@ export function projectOf(folder: string, file: string, config: Config): Project
     const fault = faultOfBinding(type, outbound, tasks);
     if (fault) throw new UsageError(`${file}: outbound.${type} ${fault}`);
   }
+  const externalTasks = new Map(Object.entries(config.externalTasks ?? {}));
+  for (const [type, external] of externalTasks) {
+    check(ExternalTaskShape, `externalTasks.${type}`, external);
+    if (tasks.has(type) || outbound.has(type)) {
+      const other = tasks.has(type) ? 'a handler' : 'an outbound binding';
+      throw new UsageError(`${file}: externalTasks.${type} has ${other} too. Keep one of the two.`);
+    }
+  }
   if (outbound.size > 0) pools.push(outboundPool);
   const { models = [], timeZone = 'UTC' } = config;
-  return { folder, models, pools, tasks, outbound, services, functions: functionsOf(config), timeZone, config };
+  return {
+    folder,
+    models,
+    pools,
+    tasks,
+    outbound,
+    externalTasks,
+    services,
+    functions: functionsOf(config),
+    timeZone,
+    config,
+  };
 }
 
 async function importConfig(file: string): Promise<Config> {

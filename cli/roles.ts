@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { buildServer } from '../api/server.js';
-import { outboundPool } from '../schemas/topics.js';
+import { externalPool, outboundPool } from '../schemas/topics.js';
 import type { Keyring } from '../sdk/services/keyring.js';
 import type { Store } from '../store/store.js';
 import { startAuditKeeper } from '../streams/audit-keeper.js';
@@ -96,7 +96,7 @@ function startServices(
     services.push(
       startWorker(store, openFeed, log, {
         pools: new Map([...store.topology.pools].filter(([name]) => name !== outboundPool && pools.includes(name))),
-        sweeps: [...pools, outboundPool],
+        sweeps: [...pools, outboundPool, externalPool],
         served: new Map(
           [...project.tasks].map(([type, task]) => [
             type,

@@ -18,10 +18,10 @@ import type { Project } from './project.js';
 const longestSimulationMs = 1000;
 
 export function workshopOf(project: Project, limits: Limits): Workshop {
-  const { tasks, outbound, pools, functions } = project;
+  const { tasks, outbound, externalTasks, pools, functions } = project;
   return {
     project: {
-      taskTypes: [...tasks.keys(), ...outbound.keys()].sort(),
+      taskTypes: [...tasks.keys(), ...outbound.keys(), ...externalTasks.keys()].sort(),
       pools,
       functions: [...functions.keys()].sort(),
     },

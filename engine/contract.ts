@@ -69,6 +69,8 @@ export interface BpmnErrorData {
 /** How a task ended: with data, and perhaps with a BPMN error. */
 export interface TaskResult {
   variables: Variables;
+  /** These stay in the task's own scope, for its output mappings, error rules and listeners. */
+  localVariables?: Variables;
   error?: BpmnErrorData;
   /** What its handler adds to the timeline. */
   log?: LogEntry[];
@@ -110,6 +112,8 @@ export type EngineCommand =
   /** Reaches every subscription that waits for it, or those with this key. */
   | { type: 'Signal'; name: string; key?: string; variables: Variables }
   | ({ type: 'SetVariables' } & Edit)
+  /** Sets variables as a result at this token would, but ends nothing. */
+  | { type: 'Assign'; tokenId: TokenId; variables: Variables; localVariables: Variables }
   /** The stretch from this token's save point is to leave these fields so, whatever it writes. It sets nothing moving. */
   | { type: 'Correct'; tokenId: TokenId; correction: Edit }
   | ({ type: 'AddTask' } & NewTask)
@@ -156,6 +160,9 @@ export type TaskSpec = { lock?: 'none'; bulk?: true } & (
       retry?: RetryPolicy;
       timeoutMs?: number;
       headers?: Record<string, string>;
+      /** These two are for workers that fetch: `camunda:taskPriority` and `camunda:properties`. */
+      priority?: number;
+      properties?: Record<string, string>;
       /** The handler returns one value, which is stored under this name. */
       resultVariable?: string;
     }

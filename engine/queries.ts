@@ -73,12 +73,13 @@ export function catches({ model, state, context, tokenId }: TaskAt, thrown: Thro
 export function errorForFailure(
   { model, state, context, tokenId }: TaskAt,
   message: string,
+  details = message,
 ): BpmnErrorData | undefined {
   const run = new Run(model, state, context);
   const token = run.tokens.get(tokenId);
   const task = run.elementOf(token);
   try {
-    const error = token.phase === 'task' && 'errorRules' in task && errorByRule(task, token, run, message);
+    const error = token.phase === 'task' && 'errorRules' in task && errorByRule(task, token, run, message, details);
     return error && findCatcher(run, token, error)
       ? { code: error.code ?? '', message: error.message ?? message }
       : undefined;

@@ -33,6 +33,9 @@ export const builtInPools: readonly string[] = [defaultPool, 'interactive'];
 /** The forwarder's. A project has it only if it binds task types to other teams' topics. */
 export const outboundPool = 'outbound';
 
+/** Of the task types whose workers fetch over HTTP. It has no topic: its tasks wait in their table. */
+export const externalPool = 'external';
+
 export function topologyOf(namespace: string, poolNames: readonly string[]): Topology {
   const topic = <Name extends ContractName>(name: string, contract: Name): Topic<Name> => ({
     name: `${namespace}.${name}`,

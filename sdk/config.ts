@@ -1,4 +1,5 @@
 import type { Variables } from '../engine/json.js';
+import type { ExternalTaskConfig } from '../store/external/external.types.js';
 import type { CaseTypeRights } from '../store/rights/rights.types.js';
 import type { InboundBinding } from '../streams/inbound/binding.types.js';
 import type { ArchiveHook } from './archive-hook.types.js';
@@ -28,6 +29,8 @@ export interface Config<Dossier = DossierOf> {
   pools?: string[];
   /** For each task type its handler, or the operation of a service that it calls. */
   tasks?: Tasks<Dossier>;
+  /** The task types whose workers fetch them over Camunda 7's external-task API, in place of a handler. */
+  externalTasks?: Record<string, ExternalTaskConfig>;
   /** The outside systems that tasks, handlers and `beforeArchive` call, each by a name such as `land-registry`. */
   services?: Record<string, ServiceConfig>;
   /** Other systems' topics to read, each by a name of your choice. A new name is a new reader, with no memory. */

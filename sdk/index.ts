@@ -2,6 +2,7 @@ export { PermanentFailure } from '../engine/handler-errors.js';
 export type { Json, Variables } from '../engine/json.js';
 export type { Link, Metadata } from '../engine/metadata/metadata.js';
 export type { CaseRecord } from '../store/archiving/archive.types.js';
+export type { ExternalTaskConfig } from '../store/external/external.types.js';
 export type { Callback, ResultTransaction } from '../store/tasks/callback.types.js';
 export type { InboundBinding } from '../streams/inbound/binding.types.js';
 export type { UpstreamRecord } from '../streams/inbound/record.types.js';

@@ -8,6 +8,7 @@ export const Role = Type.Enum([
   'operator',
   'auditor',
   'system',
+  'external-worker',
   'admin',
 ] satisfies RoleName[]);
 export type Role = RoleName;

@@ -35,6 +35,7 @@ const Action = Type.Union([
     taskId: Id,
     attempt: Type.Integer(),
     variables: Data,
+    localVariables: Type.Optional(Data),
     error: Type.Optional(Type.Object({ code: Type.String(), message: Type.Optional(Type.String()) })),
     log: Type.Optional(Type.Array(Type.Object({ text: Type.String(), isPublic: Type.Optional(Type.Literal(true)) }))),
     /** Its element, if that has a compensation handler. */

@@ -7,6 +7,7 @@ import type { EquippedHook } from './archiving/archive.types.js';
 import type { RecentData } from './cases/case-data.js';
 import type { CaseFile } from './cases/case-file.js';
 import type { Database } from './database/database.js';
+import type { ExternalTaskConfig } from './external/external.types.js';
 import type { Models } from './models.js';
 import type { Grants } from './rights/rights.js';
 
@@ -55,6 +56,8 @@ export interface Policy {
   pools: ReadonlySet<string>;
   /** The pool that the project names for a task type. The model's own choice goes first. */
   poolByTaskType: ReadonlyMap<string, string>;
+  /** The task types whose workers fetch over HTTP. */
+  externalTasks: ReadonlyMap<string, ExternalTaskConfig>;
   /** Where the replies to each task type are expected. */
   replyByTaskType: ReadonlyMap<string, { topic: string; header: string }>;
 }

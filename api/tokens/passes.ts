@@ -2,6 +2,7 @@ import { timingSafeEqual } from 'node:crypto';
 import type { FastifyBaseLogger, FastifyRequest } from 'fastify';
 import { digestOf } from '../../store/api-keys.js';
 import { admin } from '../../store/callers.js';
+import { basicPasswordOf } from '../external/dialect.js';
 import { accessTokenReader, isJwt, type Trust } from './access-tokens.js';
 import { namespaceOfKey } from './key-tokens.js';
 import type { Pass } from './pass.types.js';
@@ -18,7 +19,7 @@ export const bearerOf = ({ headers }: FastifyRequest): string | undefined =>
   /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
 
 export function tokenOf(request: FastifyRequest): string {
-  const token = bearerOf(request);
+  const token = bearerOf(request) ?? basicPasswordOf(request);
   if (!token) throw noToken();
   return token;
 }

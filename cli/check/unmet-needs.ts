@@ -6,13 +6,18 @@ type Known = Pick<ReadonlySet<string>, 'has' | 'keys'>;
 
 const lacking = (needed: ReadonlyMap<string, string>, known: Known) => [...needed].filter(([name]) => !known.has(name));
 
-export const missingHandlers = ({ needs }: Model, { tasks, outbound }: Project): Finding[] =>
-  lacking(needs.tasks, new Set([...tasks.keys(), ...outbound.keys()])).map(([type, elementId]) => ({
+export function missingHandlers({ needs }: Model, { tasks, outbound, externalTasks }: Project): Finding[] {
+  const fetched = [...externalTasks.keys()].filter((type) => !needs.inlineTasks.has(type));
+  const served = new Set([...tasks.keys(), ...outbound.keys(), ...fetched]);
+  return lacking(needs.tasks, served).map(([type, elementId]) => ({
     elementId,
     code: 'NO_HANDLER',
-    message: `The project has no handler for the task type "${type}".${didYouMean(type, [...tasks.keys(), ...outbound.keys()])}`,
-    fix: 'Correct the name, or add it to "tasks" in caseline.config.ts, unless another worker serves it.',
+    message: `The project has no handler for the task type "${type}".${didYouMean(type, served)}`,
+    fix: externalTasks.has(type)
+      ? 'An inline task cannot be fetched. Give it camunda:type="external" with a camunda:topic.'
+      : 'Correct the name, or add it to "tasks" in caseline.config.ts. If its workers fetch it, add it to "externalTasks".',
   }));
+}
 
 export const missingFunctions = ({ needs }: Model, { functions }: Project): Finding[] =>
   lacking(needs.functions, functions).map(([name, elementId]) => ({

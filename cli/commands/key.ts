@@ -9,7 +9,11 @@ export function addKeyCommands(program: Command): void {
     .command('create <user>')
     .description('make a key, and print its token, which is shown only this once')
     .option('--groups <list>', 'the groups whose tasks the user may take', list)
-    .option('--roles <list>', 'case-worker, modeller, operator, auditor, system, admin; without one, an outsider', list)
+    .option(
+      '--roles <list>',
+      'case-worker, modeller, operator, auditor, system, external-worker, admin; without one, an outsider',
+      list,
+    )
     .option('--expires-at <time>', 'such as 2030-01-31T17:00:00Z (default: never)')
     .action(async (user: string, rights: object) => {
       console.log((await api().createApiKey({ user, ...rights })).token);

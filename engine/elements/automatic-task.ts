@@ -83,9 +83,10 @@ export function errorByRule(
   token: Token,
   run: Run,
   errorMessage: string | null,
+  errorDetails = errorMessage,
 ): Thrown | undefined {
   if (task.errorRules.length === 0) return undefined;
-  const variables = { externalTask: { errorMessage, errorDetails: errorMessage } };
+  const variables = { externalTask: { errorMessage, errorDetails } };
   const environment = run.environmentOf({ ...token, id: -1, scopeId: token.id, variables });
   return task.errorRules.find(({ applies }) => applies(environment))?.error(environment);
 }

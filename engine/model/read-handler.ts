@@ -2,11 +2,11 @@ import type { AutomaticSpec, Failure } from '../contract.js';
 import { DAY_MS, parseFixedMs } from '../time/duration.js';
 import type { Findings } from './findings.js';
 import type { FlowNode } from './model.js';
-import { readPool, readTaskOptions, TASK_OPTION_PARTS } from './read-task-options.js';
+import { readPool, readPriority, readTaskOptions, TASK_OPTION_PARTS } from './read-task-options.js';
 import type { Reading } from './reading.js';
 import { isExpression, readSetting, type Setting } from './setting.js';
 import { NAME } from './setting-types.js';
-import { attribute, childNamed, type XmlElement } from './xml.js';
+import { attribute, childNamed, childrenNamed, type XmlElement } from './xml.js';
 
 export const HANDLER_PARTS = [...TASK_OPTION_PARTS, '@caseline:pool', '@caseline:timeout', 'zeebe:taskHeaders'];
 
@@ -40,7 +40,7 @@ export function readHandler(
   const headers = { ...readHeaders(xml), ...handler.headers };
   const settings = {
     ...readTaskOptions(node, xml, reading),
-    ...(inline && { inline }),
+    ...(inline ? { inline } : readFetchSettings(xml, reading)),
     ...(resultVariable && { resultVariable }),
     ...(pool && { pool }),
     ...(timeoutMs && { timeoutMs }),
@@ -50,6 +50,16 @@ export function readHandler(
     const policy = retry?.(environment);
     return { kind: 'automatic', taskType: taskType(environment), ...settings, ...(policy && { retry: policy }) };
   };
+}
+
+/** An event has its priority on its definition. */
+function readFetchSettings(xml: XmlElement, { defaults }: Reading): Pick<AutomaticSpec, 'priority' | 'properties'> {
+  const priority = readPriority(xml) ?? readPriority(childNamed(xml, 'messageEventDefinition')) ?? defaults.priority;
+  const entries = childrenNamed(childNamed(xml, 'camunda:properties'), 'camunda:property').flatMap((property) => {
+    const name = attribute(property, 'name');
+    return name === undefined ? [] : [[name, property.attributes.get('value') ?? '']];
+  });
+  return { ...(priority && { priority }), ...(entries.length > 0 && { properties: Object.fromEntries(entries) }) };
 }
 
 function readTimeout(id: string, xml: XmlElement, findings: Findings): number | undefined {

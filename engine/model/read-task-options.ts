@@ -18,7 +18,16 @@ export function readTaskDefaults(id: string, xml: XmlElement, reading: PoolReadi
     pool: readPool(id, xml, reading),
     lock: readLock(id, xml, reading.findings),
     isBulk: priorities.map((name) => hasNegative(id, xml, name, reading.findings)).includes(true),
+    priority: readPriority(xml),
   };
+}
+
+/** `hasNegative` tells of one that is no whole number. */
+export function readPriority(xml: XmlElement | undefined): number | undefined {
+  const priority = Number(attribute(xml, 'camunda:taskPriority'));
+  return Number.isInteger(priority)
+    ? Math.sign(priority) * Math.min(Math.abs(priority), Number.MAX_SAFE_INTEGER)
+    : undefined;
 }
 
 /** The lock and the lane, which user tasks and automatic tasks choose alike. */

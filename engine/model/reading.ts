@@ -24,6 +24,7 @@ export interface TaskDefaults {
   readonly pool: string | undefined;
   readonly lock: 'case' | 'none' | undefined;
   readonly isBulk: boolean;
+  readonly priority: number | undefined;
 }
 
 /** What the readers of one process share, and what they gather for its model. */

@@ -35,6 +35,8 @@ export function admit(run: Run, command: EngineCommand): Failure | undefined {
     case 'SetVariables':
       run.data.edit(command);
       return undefined;
+    case 'Assign':
+      return assign(run, command);
     case 'Correct':
       return correct(run, command);
     case 'AddTask':
@@ -59,20 +61,29 @@ function atTask<C extends { tokenId: TokenId }>(
   return token?.phase === 'task' ? apply(run, token, command) : taskNotOpen(command.tokenId);
 }
 
-function completeTask(run: Run, token: Token, { variables, error, log, completedBy }: Command<'CompleteTask'>) {
+function completeTask(run: Run, token: Token, command: Command<'CompleteTask'>) {
+  const { variables, localVariables, error, log, completedBy } = command;
   run.log(token, log);
   run.isPrompted = token.oneOff !== undefined || run.elementOf(token).type === 'userTask';
   if (token.task && completedBy) run.tokens.update(token.id, { task: { ...token.task, assignee: completedBy } });
+  if (error) run.data.assign(token, variables);
+  else storeResult(run, token, variables);
+  if (localVariables) run.data.assignLocal(token.id, localVariables);
+  endWait(run, token);
   if (!error) {
-    storeResult(run, token, variables);
-    endWait(run, token);
     run.proceed(token, 'completing');
     return undefined;
   }
-  run.data.assign(token, variables);
-  endWait(run, token);
   run.wait(token, 'children');
   return throwFrom(run, token, thrownError({ ...error, variables }));
+}
+
+function assign(run: Run, { tokenId, variables, localVariables }: Command<'Assign'>): Failure | undefined {
+  const token = run.tokens.find(tokenId);
+  if (!token) return taskNotOpen(tokenId);
+  run.data.assign(token, variables);
+  run.data.assignLocal(tokenId, localVariables);
+  return undefined;
 }
 
 function escalate(run: Run, token: Token, { code, variables }: Command<'Escalate'>) {

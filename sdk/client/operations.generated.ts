@@ -10,7 +10,7 @@ export type ApiKey = {
   id: string;
   user: string;
   groups: string[];
-  roles: ('case-worker' | 'modeller' | 'operator' | 'auditor' | 'system' | 'admin')[];
+  roles: ('case-worker' | 'modeller' | 'operator' | 'auditor' | 'system' | 'external-worker' | 'admin')[];
   createdBy: string;
   createdAt: string;
   expiresAt: string | null;
@@ -401,7 +401,7 @@ export type Me = {
   tenant: string;
   user: string;
   groups: string[];
-  roles: ('case-worker' | 'modeller' | 'operator' | 'auditor' | 'system' | 'admin')[];
+  roles: ('case-worker' | 'modeller' | 'operator' | 'auditor' | 'system' | 'external-worker' | 'admin')[];
   keyId?: string;
   /** Those that the caller has on some case type, or in general. */
   rights: string[];
@@ -2322,7 +2322,7 @@ export interface Operations {
     input: {
       user: string;
       groups?: string[];
-      roles?: ('case-worker' | 'modeller' | 'operator' | 'auditor' | 'system' | 'admin')[];
+      roles?: ('case-worker' | 'modeller' | 'operator' | 'auditor' | 'system' | 'external-worker' | 'admin')[];
       /** By default it never expires. */
       expiresAt?: string;
     };
@@ -2330,7 +2330,7 @@ export interface Operations {
       id: string;
       user: string;
       groups: string[];
-      roles: ('case-worker' | 'modeller' | 'operator' | 'auditor' | 'system' | 'admin')[];
+      roles: ('case-worker' | 'modeller' | 'operator' | 'auditor' | 'system' | 'external-worker' | 'admin')[];
       createdBy: string;
       createdAt: string;
       expiresAt: string | null;

@@ -130,6 +130,7 @@ export async function dropData(tx: Transaction, files: CaseFile[]): Promise<void
     const { status, process } = file.row;
     file.state = { status, dossier: {}, process: { nextTokenId: process.nextTokenId, tokens: [], collections: {} } };
     file.row.archivedAt ??= file.now;
+    file.row.variableTypes = null;
     file.changes.incidents.clear();
   }
   const ids = files.map(({ id }) => id);
@@ -143,7 +144,7 @@ export async function dropData(tx: Transaction, files: CaseFile[]): Promise<void
     tx.query(`update caseline.history set trace = null where ${ofThem} and trace is not null`, [ids]),
     tx.query(
       `update caseline.tasks
-       set draft = null, draft_by = null, supplied = null, last_failure = null, lost_leases = null,
+       set draft = null, draft_by = null, supplied = null, last_failure = null, lost_leases = null, external = null,
            spec = jsonb_strip_nulls(jsonb_build_object('kind', spec -> 'kind', 'taskType', spec -> 'taskType'))
        where ${ofThem}`,
       [ids],

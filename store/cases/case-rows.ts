@@ -2,6 +2,7 @@ import type { CaseState, Metadata } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
 import { arrayAt, Columns } from '../database/columns.js';
 import { prepared, type Queries, type Statement, writing } from '../database/database.js';
+import type { VariableTypes } from '../external/external.types.js';
 import { type CaseData, dataOf } from './case-data.js';
 import type { CaseFile } from './case-file.js';
 
@@ -14,6 +15,8 @@ export interface CaseRow extends CaseState {
   metadata: Metadata;
   /** Names its dossier and collections as they are now. */
   dataId: string;
+  /** Those in which workers have written variables, where the values do not tell. */
+  variableTypes?: VariableTypes | null;
   pausedBy: string | null;
   /** How many `Continue` commands are on their way to it. */
   continuations: number;
@@ -32,7 +35,7 @@ const lock = prepared(
   `select id, type, version, status, lane, business_key as "businessKey", metadata, process, data_id as "dataId",
           case when data_id <> all($2::uuid[]) then dossier end as dossier,
           case when data_id <> all($2::uuid[]) then collections end as collections,
-          paused_by as "pausedBy", continuations, awaited, sequence,
+          paused_by as "pausedBy", continuations, awaited, sequence, variable_types as "variableTypes",
           created_at as "createdAt", updated_at as "updatedAt", archived_at as "archivedAt", erased_at as "erasedAt"
    from caseline.cases where id = any(${arrayAt(1, 'uuid')})
    order by id -- One lock order, so overlapping batches wait here instead of deadlocking.
@@ -56,6 +59,7 @@ const changing = {
   collections: 'jsonb',
   dataId: 'uuid',
   process: 'jsonb',
+  variableTypes: 'jsonb',
   pausedBy: 'text',
   continuations: 'int',
   awaited: 'jsonb',
@@ -87,6 +91,7 @@ function columnsOf({ row, storedState, storedMetadata }: CaseFile) {
   const stored = storedState && dataOf(storedState);
   return {
     ...row,
+    variableTypes: row.variableTypes ?? null,
     process: { ...row.process, collections: undefined },
     metadata: stored && row.metadata === storedMetadata ? null : row.metadata,
     dossier: dossier === stored?.dossier ? null : dossier,

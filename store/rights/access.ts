@@ -70,7 +70,7 @@ export class Access {
     const granted = rights[right];
     if (!isAmong(this.caller, granted ?? { roles: caseRights[right] })) return false;
     // So that to narrow `read` is to close the type.
-    const standsAlone = right === 'read' || (granted !== undefined && blindRights.includes(right));
+    const standsAlone = right === 'read' || (blindRights.includes(right) && (granted !== undefined || !rights.read));
     return standsAlone || this.#hasUnder(rights, 'read');
   }
 }

@@ -15,6 +15,8 @@ export const caseRights: Record<CaseRight, readonly Role[]> = {
   message: ['case-worker', 'operator', 'system'],
   /** Do user tasks, and start those that the plan offers. */
   work: ['case-worker'],
+  /** Fetch automatic tasks with their variables, and report on them. */
+  serve: ['external-worker'],
   /** Assign, delegate and reschedule tasks; add one-off tasks. */
   assign: ['case-worker', 'operator'],
   /** Patch the dossier; change metadata, people and links. */
@@ -48,8 +50,8 @@ export const isCaseRight = (right: string): right is CaseRight => Object.hasOwn(
 /** What the people of a case have on it, whatever their roles. Their work is only that which names them. */
 export const rightsOfPeople: readonly CaseRight[] = ['read', 'work'];
 
-/** These give nothing of a case away, so they can be granted to someone who may not read. */
-export const blindRights: readonly CaseRight[] = ['start', 'message'];
+/** These show no case, at most a task's variables. They need no `read`, unless the type is closed and they are not named. */
+export const blindRights: readonly CaseRight[] = ['start', 'message', 'serve'];
 
 /** The project's `rights`, by case type. */
 export type Grants = ReadonlyMap<string, CaseTypeRights>;

@@ -1,4 +1,4 @@
-export type Role = 'case-worker' | 'modeller' | 'operator' | 'auditor' | 'system' | 'admin';
+export type Role = 'case-worker' | 'modeller' | 'operator' | 'auditor' | 'system' | 'external-worker' | 'admin';
 
 /** What can be granted on the cases of one type. */
 export type CaseRight =
@@ -8,6 +8,7 @@ export type CaseRight =
   | 'start'
   | 'message'
   | 'work'
+  | 'serve'
   | 'assign'
   | 'edit'
   | 'comment'

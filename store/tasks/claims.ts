@@ -1,9 +1,10 @@
 import { type Call, callOf, type InlineCall, rehearse, type TaskResult, traitsOf } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
+import { externalPool } from '../../schemas/topics.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
 import { withLock } from '../lock/holders.js';
-import { obstacleToWork } from '../lock/obstacles.js';
+import { type Obstacle, obstacleToWork } from '../lock/obstacles.js';
 import { park } from '../lock/parking.js';
 import type { Store } from '../store.js';
 import type { Spanned } from '../telemetry/traceparent.js';
@@ -59,24 +60,36 @@ export function claimTasks(store: Store, worker: string, bids: Bid[]): Promise<C
   );
 }
 
-function answerBid(file: CaseFile, task: AutomaticTask, { taskId, setAside }: Bid, worker: string): Claim | undefined {
+function answerBid(file: CaseFile, task: AutomaticTask, { setAside }: Bid, worker: string): Claim | undefined {
   const obstacle = obstacleToWork(file, task);
-  if (!obstacle && (!setAside || needsNoHandler(file, task))) return claim(file, task, worker);
-
-  // A lock that it has only for its turn is given up. One that it has through a retry is kept.
-  const lockedAt = task.wakeAt ? null : task.lockedAt;
-  file.putTask(task, { status: obstacle ? 'waiting' : setAside, lockedAt, wakeAt: null });
-  if (obstacle) park(file, file.command(causeOf(task), { type: 'ResumeTask', taskId }), obstacle);
+  if (obstacle) waitForTurn(file, task, obstacle);
+  else if (setAside && !needsNoHandler(file, task)) putAside(file, task, setAside);
+  else return claim(file, task, worker);
 }
 
-export function claim(file: CaseFile, task: AutomaticTask, holder: string): Claim {
-  const wakeAt = file.inMs(file.policy.workerLeaseMs);
+export function waitForTurn(file: CaseFile, task: AutomaticTask, obstacle: Obstacle): void {
+  putAside(file, task, 'waiting');
+  park(file, file.command(causeOf(task), { type: 'ResumeTask', taskId: task.id }), obstacle);
+}
+
+/** A lock that it has only for its turn is given up. One that it has through a retry is kept. */
+function putAside(file: CaseFile, task: AutomaticTask, status: TaskStatus): void {
+  file.putTask(task, { status, lockedAt: task.wakeAt ? null : task.lockedAt, wakeAt: null });
+}
+
+/** A worker that fetches over HTTP chooses its own lease. */
+export function claim(
+  file: CaseFile,
+  task: AutomaticTask,
+  holder: string,
+  lease: Pick<TaskRow, 'wakeAt' | 'external'> = { wakeAt: file.inMs(file.policy.workerLeaseMs), external: null },
+): Claim {
   const isCompensable = !task.spec.inline && traitsOf(file.at(task)).isCompensable;
   file.putTask(task, {
     status: 'started',
     attempt: task.attempt + 1,
     holder,
-    wakeAt,
+    ...lease,
     ...beginAttempt(file),
     isCompensable,
     ...withLock(file, task),
@@ -136,7 +149,8 @@ export function findSetAside(
     `select case_id as "caseId", id as "taskId", task_type as "taskType", lane
      from unnest($1::text[], $2::int[]) as room (task_type, free), lateral (
        select case_id, id, lane from caseline.tasks
-       where status in ('unserved', 'throttled') and spec ->> 'taskType' = task_type and spec ->> 'pool' = any($3::text[])
+       where (status in ('unserved', 'throttled') or status = 'open' and spec ->> 'pool' = '${externalPool}')
+         and spec ->> 'taskType' = task_type and spec ->> 'pool' = any($3::text[])
        order by lane desc, id limit free -- "normal" sorts after "bulk".
      ) as found`,
     [[...room.keys()], [...room.values()], pools],

@@ -49,12 +49,13 @@ export function applyCompletion(
   file: CaseFile,
   cause: Cause,
   task: TaskRow,
-  { variables, error, log }: TaskResult,
+  { variables, localVariables, error, log }: TaskResult,
 ): void {
   const outcome = decide(file, {
     type: 'CompleteTask',
     tokenId: task.tokenId,
     variables,
+    localVariables,
     error,
     log,
     completedBy: cause.actor,

@@ -1,5 +1,5 @@
 import type { EngineEvent } from '../../engine/index.js';
-import { defaultPool, outboundPool } from '../../schemas/topics.js';
+import { defaultPool, externalPool, outboundPool } from '../../schemas/topics.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { resolveIncidents } from '../cases/incidents.js';
 import type { Cause } from '../commands.js';
@@ -33,6 +33,7 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
     lastFailure: null,
     supplied: null,
     isCompensable: false,
+    external: null,
     assignee: offer?.assignee ?? null,
     owner: null,
     dueAt: dateOf(offer?.dueAt),
@@ -57,10 +58,13 @@ export function createTask(file: CaseFile, cause: Cause, event: Extract<EngineEv
 
 export const dateOf = (instant: number | null = null): Date | null => (instant === null ? null : new Date(instant));
 
-/** The model's choice goes before the project's, but the forwarder has the types that are bound now, and only those. */
-function poolOf({ policy }: CaseFile, { pool, taskType }: AutomaticTask['spec']): string {
-  const configured = policy.poolByTaskType.get(taskType) ?? defaultPool;
-  return configured === outboundPool || pool === outboundPool ? configured : (pool ?? configured);
+const isReserved = (pool: string | undefined): boolean => pool === outboundPool || pool === externalPool;
+
+/** The model's choice goes before the project's, but a reserved pool has the types that it is given now, and only those. */
+function poolOf({ policy }: CaseFile, { pool, taskType, inline }: AutomaticTask['spec']): string {
+  const isExternal = !inline && policy.externalTasks.has(taskType);
+  const configured = isExternal ? externalPool : (policy.poolByTaskType.get(taskType) ?? defaultPool);
+  return isReserved(configured) || isReserved(pool) ? configured : (pool ?? configured);
 }
 
 /** Opens the task and, if it is automatic, tells its pool. It keeps the lock unless the update says otherwise. */
@@ -69,6 +73,7 @@ export function offerTask(file: CaseFile, task: TaskRow, update: Partial<TaskRow
   if (!isAutomatic(task)) return;
   const pool = poolOf(file, task.spec);
   file.putTask(task, { spec: { ...task.spec, pool } });
+  if (pool === externalPool) return;
   if (file.policy.pools.has(pool)) file.changes.tasksToSend.add(task);
   else {
     giveUp(file, task, {

@@ -14,7 +14,7 @@ import { type Attempt, type Claim, rehearsalOf } from './claims.js';
 import { checkCompletion, handIn } from './completion.js';
 import { reportIfCancelled } from './late-work.js';
 import { endTask, offerTask } from './lifecycle.js';
-import { causeOf, failTask, redoOutdated } from './retries.js';
+import { causeOf, failTask, redoOutdated, type WorkersTerms } from './retries.js';
 import { claimNext, mayApplyResult, type Shortcuts } from './shortcuts.js';
 import { type AutomaticTask, isAutomatic, type TaskFailure } from './task-rows.js';
 import { placeOf } from './task-steps.js';
@@ -26,7 +26,7 @@ export interface Completed<Value = TaskResult | InlineResult[]> {
   callbacks: Callback[];
 }
 
-export type Failed = { kind: 'failed'; failure: TaskFailure; permanent: boolean };
+export type Failed = { kind: 'failed'; failure: TaskFailure; permanent: boolean; terms?: WorkersTerms };
 
 export type Outcome<Value = Completed['result']> =
   | Completed<Value>
@@ -76,20 +76,23 @@ export function recordResults(store: Store, results: Result[]): Promise<Recorded
 /** What is done with a result that has been accepted. */
 type Way = 'apply' | 'queue';
 
-async function recordResult(
+export async function recordResult(
   tx: Transaction,
   file: CaseFile,
-  { taskId, attempt, outcome }: Result,
+  { taskId, attempt, outcome }: Pick<Result, 'taskId' | 'attempt' | 'outcome'>,
   way: Way,
 ): Promise<void> {
   const task = file.tasks.get(taskId);
   if (task && isAutomatic(task) && task.status === 'started' && task.attempt === attempt) {
     file.putTask(task, { reportedAttempt: attempt });
     await settle(tx, file, task, outcome, way);
-  } else if (outcome.kind !== 'requested') {
-    file.record(bySystem, { type: 'ResultRefused', taskId, code: task ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED' });
-    if (!task) await reportIfCancelled(tx, file, taskId, outcome);
-  }
+  } else if (outcome.kind !== 'requested') await refuseResult(tx, file, taskId, outcome);
+}
+
+export async function refuseResult(tx: Transaction, file: CaseFile, taskId: string, outcome: Outcome): Promise<void> {
+  const hasEnded = !file.tasks.has(taskId);
+  file.record(bySystem, { type: 'ResultRefused', taskId, code: hasEnded ? 'TASK_ENDED' : 'ATTEMPT_SUPERSEDED' });
+  if (hasEnded) await reportIfCancelled(tx, file, taskId, outcome);
 }
 
 /** Acts on the outcome of a task that needs work. */
@@ -103,14 +106,19 @@ export async function settle(
   const setback = outcome.kind === 'completed' ? await accept(tx, file, task, outcome, way) : outcome;
   switch (setback?.kind) {
     case 'failed':
-      return failTask(file, task, setback.failure, setback.permanent);
+      return failTask(file, task, setback.failure, setback.permanent, setback.terms);
     case 'outdated':
       return redoOutdated(file, task);
     case 'requested':
       return file.putTask(task, { status: 'awaiting', holder: null, wakeAt: file.inMs(setback.replyWithinMs) });
     case 'returned':
-      return offerTask(file, task, task.failures + task.lapses > 0 ? {} : { lockedAt: null });
+      return returnTask(file, task);
   }
+}
+
+/** It keeps the case's lock only if an earlier attempt may have left something half done. */
+export function returnTask(file: CaseFile, task: AutomaticTask): void {
+  offerTask(file, task, task.failures + task.lapses > 0 ? {} : { lockedAt: null });
 }
 
 export const hasCallbacks = (outcome: Outcome): boolean => outcome.kind === 'completed' && outcome.callbacks.length > 0;

@@ -16,14 +16,30 @@ export const causeOf = ({ lane }: TaskRow): Cause => ({ actor: automaticUser, la
 export const attemptsLeft = ({ policy }: CaseFile, { spec, failures }: AutomaticTask): number =>
   (spec.retry?.attempts ?? policy.attempts) - failures;
 
+/** A worker that fetches over HTTP counts its own retries, in place of the model. */
+export interface WorkersTerms {
+  retries: number;
+  delayMs: number;
+  /** For the model's error rules. */
+  details?: string;
+}
+
 /** The task keeps the case's lock, through its retries and its incident. */
-export function failTask(file: CaseFile, task: AutomaticTask, failure: TaskFailure, permanent: boolean): void {
+export function failTask(
+  file: CaseFile,
+  task: AutomaticTask,
+  failure: TaskFailure,
+  permanent: boolean,
+  terms?: WorkersTerms,
+): void {
   note(file, task, failure, { failures: task.failures + 1 });
-  const error = errorForFailure(file.at(task), storableFailure(failure).message);
+  const error = errorForFailure(file.at(task), storableFailure(failure).message, terms?.details);
   if (error) file.enqueue(causeOf(task), handIn(file, task, { variables: {}, error }));
   else if (permanent) giveUp(file, task, failure);
-  else if (attemptsLeft(file, task) <= 0) runOut(file, task, failure);
-  else file.putTask(task, { status: 'retrying', holder: null, wakeAt: file.inMs(delayMs(file, task)) });
+  else if ((terms?.retries ?? attemptsLeft(file, task)) <= 0) runOut(file, task, failure);
+  else if (terms?.delayMs === 0) offerTask(file, task);
+  else
+    file.putTask(task, { status: 'retrying', holder: null, wakeAt: file.inMs(terms?.delayMs ?? delayMs(file, task)) });
 }
 
 /** The task's worker has died, frozen or lost the database. */
@@ -31,10 +47,14 @@ export function lapseLease(file: CaseFile, task: AutomaticTask): void {
   const failure = {
     code: 'WORKER_LOST',
     message: `Worker ${task.holder} stopped renewing its lease on task "${task.elementId}".`,
-    fix: 'See whether the handler crashes its process or blocks the event loop, then retry the incident.',
+    fix: task.external
+      ? 'See whether the worker runs, and whether its lockDuration is long enough.'
+      : 'See whether the handler crashes its process or blocks the event loop, then retry the incident.',
   };
   note(file, task, failure, { lapses: task.lapses + 1 });
-  if (task.lapses >= lapsesBeforeIncident) runOut(file, task, failure);
+  // As in Camunda, a lock may expire any number of times, and its worker's result counts until another has the task.
+  if (task.external) offerTask(file, task, { holder: task.holder });
+  else if (task.lapses >= lapsesBeforeIncident) runOut(file, task, failure);
   else offerTask(file, task);
 }
 

@@ -16,7 +16,7 @@ export interface Shortcuts {
 }
 
 /** Whether something that the processor has yet to bring may be meant to come first, such as a cancellation. */
-function wouldOvertake(file: CaseFile): boolean {
+export function wouldOvertake(file: CaseFile): boolean {
   if (file.awaitsDelivery) return true;
   // A signal for many cases is sent without their locks, and so leaves no mark on them.
   return subscriptionsOf(file.row).some(
@@ -27,7 +27,9 @@ function wouldOvertake(file: CaseFile): boolean {
 /** A worker of an earlier roll-out, or with a part of the project, would send a task to the wrong pool or lack a function. */
 function isEquippedFor({ needs }: Model, { policy }: CaseFile, { hasHandler }: Shortcuts): boolean {
   return (
-    [...needs.tasks.keys()].every((type) => hasHandler(type) || policy.poolByTaskType.has(type)) &&
+    [...needs.tasks.keys()].every(
+      (type) => hasHandler(type) || policy.poolByTaskType.has(type) || policy.externalTasks.has(type),
+    ) &&
     [...needs.functions.keys()].every((name) => policy.functions.has(name)) &&
     [...needs.pools.keys()].every((pool) => policy.pools.has(pool))
   );

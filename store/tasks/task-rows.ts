@@ -4,6 +4,7 @@ import type { CaseFile } from '../cases/case-file.js';
 import type { TracedFailure } from '../cases/incidents.js';
 import { arrayAt, Columns } from '../database/columns.js';
 import { prepared, type Queries, type Statement, writing } from '../database/database.js';
+import type { ExternalWork } from '../external/external.types.js';
 import type { Waited } from '../telemetry/transaction-spans.js';
 import type { LostLease } from './lost-leases.js';
 
@@ -61,6 +62,8 @@ export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   supplied: Record<string, TaskResult> | null;
   /** Whether its element has a compensation handler. Known from its first claim on. */
   isCompensable: boolean;
+  /** While the latest claim is that of a worker that fetches over HTTP. */
+  external: ExternalWork | null;
   assignee: string | null;
   /** Who delegated it, and can take it back. */
   owner: string | null;
@@ -108,7 +111,7 @@ export const taskColumns = `
   tasks.lost_leases as "lostLeases", tasks.created_at as "createdAt", tasks.ended_at as "endedAt",
   tasks.model_key as "modelKey", tasks.started_at as "startedAt", tasks.handed_in_at as "handedInAt",
   tasks.started_after as "startedAfter", tasks.reported_attempt as "reportedAttempt",
-  tasks.is_compensable as "isCompensable", tasks.draft_by as "draftBy", tasks.traceparent`;
+  tasks.is_compensable as "isCompensable", tasks.draft_by as "draftBy", tasks.traceparent, tasks.external`;
 
 const live = prepared(
   `select ${taskColumns} from unnest(${arrayAt(1, 'uuid')}) as wanted (id), lateral (
@@ -137,6 +140,7 @@ const changing = {
   lastFailure: 'jsonb',
   supplied: 'jsonb',
   isCompensable: 'boolean',
+  external: 'jsonb',
   assignee: 'text',
   owner: 'text',
   dueAt: 'timestamptz',

@@ -1,3 +1,4 @@
+import { externalPool } from '../../schemas/topics.js';
 import { isUnderKey } from '../archiving/sweep.js';
 import type { Command } from '../commands.js';
 import type { Store } from '../store.js';
@@ -27,7 +28,8 @@ export function awaitedBy(exhibit: Exhibit): Awaited[] {
   };
   for (const { id, status, spec, revision } of liveTasksIn(exhibit)) {
     if (status === 'completing') add(`result ${id}`, revision, 'nothing-lost', `The result of task ${id}`);
-    if (status === 'open' && spec.kind === 'automatic') add(`task ${id}`, revision, 'no-case-stuck', `Task ${id}`);
+    if (status === 'open' && spec.kind === 'automatic' && spec.pool !== externalPool)
+      add(`task ${id}`, revision, 'no-case-stuck', `Task ${id}`);
   }
   for (const { id, isDeferred, elementKey } of tokens)
     if (isDeferred) add(`token ${caseId} ${id}`, sequence, 'no-case-stuck', `The continuation at "${elementKey}"`);

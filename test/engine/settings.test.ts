@@ -11,10 +11,11 @@ test("a task takes its process's lock unless it names its own", async () => {
 });
 
 test.each([
-  [{}, { 'camunda:taskPriority': '-1' }, { bulk: true }],
+  [{}, { 'camunda:taskPriority': '-1' }, { bulk: true, priority: -1 }],
   [{}, { 'camunda:jobPriority': '-1' }, { bulk: true }],
-  [{ 'camunda:taskPriority': '-1' }, {}, { bulk: true }],
-  [{ 'camunda:jobPriority': '0' }, { 'camunda:taskPriority': '9' }, {}],
+  [{ 'camunda:taskPriority': '-1' }, {}, { bulk: true, priority: -1 }],
+  [{ 'camunda:jobPriority': '0' }, { 'camunda:taskPriority': '9' }, { priority: 9 }],
+  [{ 'camunda:taskPriority': '5' }, { 'camunda:taskPriority': '0' }, {}],
   [{}, { 'caseline:timeout': 'PT1.1S' }, { timeoutMs: 1100 }],
 ])('a process with %j and a task with %j give %j', async (process, task, expected) => {
   const order = await start(model('order', process).serviceTask('a', task));

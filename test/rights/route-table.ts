@@ -60,6 +60,15 @@ POST  /v1/cases/:id/holds/:other/lift       retain     hold       403    404    
 POST  /v1/cases/:id/archive                 retain     endedCase  403    404    202    403    403    202    404    403    404    401    404
 POST  /v1/cases/:id/erase                   erase      endedCase  403    404    403    403    403    200    404    403    404    401    404
 
+POST  /engine-rest/external-task/fetchAndLock     serve fetch    403    403    403    403    403    200    403    403    403    401    own
+POST  /engine-rest/external-task/:id/lock         serve fetched  403    404    403    403    403    204    404    404    404    401    404
+POST  /engine-rest/external-task/:id/extendLock   serve fetched  403    404    403    403    403    204    404    404    404    401    404
+POST  /engine-rest/external-task/:id/unlock       serve fetched  403    404    403    403    403    204    404    404    404    401    404
+POST  /engine-rest/external-task/:id/complete     serve fetched  403    404    403    403    403    204    404    404    404    401    404
+POST  /engine-rest/external-task/:id/failure      serve fetched  403    404    403    403    403    204    404    404    404    401    404
+POST  /engine-rest/external-task/:id/bpmnError    serve fetched  403    404    403    403    403    204    404    404    404    401    404
+POST  /engine-rest/process-instance/:id/variables serve served   403    404    403    403    403    204    404    403    404    401    404
+
 GET   /v1/tasks                             read       task       200    none   200    200    200    200    none   200    none   401    none
 GET   /v1/tasks/:id                         read       task       200    404    200    200    200    200    404    200    404    401    404
 GET   /v1/tasks/:id/form                    read       task       200    404    200    200    200    200    404    200    404    401    404

@@ -28,6 +28,7 @@ const { acme, globex, stop } = await startTwoTenants(
       instant: closed,
       internal: closed,
       yearly: closed,
+      fetched: closed,
     },
   },
   { CASELINE_AUDIT_STORE: 'true' },

@@ -27,6 +27,7 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
   review.boundary('help', 'review', { escalation: 'HELP' }, NON_INTERRUPTING);
   review.eventSubprocess('notes', { message: 'note' }, () => {}, false);
   const others = [model('broken').serviceTask('fail'), model('instant').end(), model('internal').serviceTask('idle')];
+  others.push(model('fetched').serviceTask('outside').end());
   for (const each of [review, model('yearly').startsOn({ date: '2090-01-01T00:00Z' }).end(), ...others])
     await api.deploy(each);
   await callers.another.start('permit');
@@ -44,6 +45,17 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
     const target = await task();
     await actor.post(`/v1/tasks/${target.id}/start`);
     return target;
+  }
+  async function fetch() {
+    const businessKey = randomUUID();
+    const { id, tasks } = await api.run('fetched', {}, { businessKey, ...ofApplicant() });
+    const topics = [{ topicName: 'outside', lockDuration: 600_000, businessKey }];
+    return { id: tasks[0].id, caseId: id, shows: id, body: { workerId: 'w', maxTasks: 1, topics } };
+  }
+  async function fetched() {
+    const { id, caseId, body } = await fetch();
+    await api.post('/engine-rest/external-task/fetchAndLock', body);
+    return { id, caseId, body: { workerId: 'w', lockDuration: 600_000, newDuration: 600_000, errorCode: 'NO' } };
   }
   async function listed() {
     const mark = randomUUID();
@@ -110,6 +122,9 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
 
     task,
     heldTask,
+    fetch: async () => ({ ...(await fetch()), id: undefined }),
+    fetched,
+    served: async () => ({ id: (await fetched()).caseId }),
     async oneOff() {
       const added = await api.post(`/v1/cases/${(await permit()).id}/tasks`, { name: 'Call', candidateUsers: users });
       return one(added.id);
