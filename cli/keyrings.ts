@@ -1,9 +1,9 @@
 import { outboundPool } from '../schemas/topics.js';
 import { Keyring } from '../sdk/services/keyring.js';
 import type { EquippedHook } from '../store/archiving/archive.types.js';
-import { keepOutOfLog } from './log.js';
+import { keptOutOfLog } from './log.js';
 import { archiveHook } from './service-shape.js';
-import { readCredentials } from './settings/credentials.js';
+import { readServices } from './settings/credentials.js';
 import type { Site } from './site.js';
 
 /** Reads what these pools, or the hook, need, and refuses if any is missing. For no users it reads nothing. */
@@ -12,9 +12,8 @@ export function keyringFor({ settings, project }: Site, users: readonly string[]
   const needed = project.services.filter(([, { usedBy = withHandlers }]) =>
     usedBy.some((user) => users.includes(user)),
   );
-  const given = readCredentials(settings, needed);
-  keepOutOfLog(given.values());
-  return new Keyring(given, 'Declare it under "services" in caseline.config.ts, and check its "usedBy".');
+  const howToSupply = 'Declare it under "services" in caseline.config.ts, and check its "usedBy".';
+  return new Keyring(readServices(settings, needed), howToSupply, keptOutOfLog);
 }
 
 export function equippedHookOf(site: Site): EquippedHook | undefined {

@@ -1,15 +1,8 @@
 import { type DestinationStream, destination, type Level, type Logger, pino, stdSerializers } from 'pino';
 import { Secrets } from '../sdk/services/secrets.js';
-import type { GivenCredentials } from '../sdk/services/service.types.js';
 
-const credentials = new Map<string, GivenCredentials>();
-let secrets = new Secrets([]);
-
-/** From now on they are masked in every log of this process. */
-export function keepOutOfLog(more: Iterable<GivenCredentials>): void {
-  for (const given of more) credentials.set(JSON.stringify(given), given);
-  secrets = new Secrets(credentials.values());
-}
+/** What is added to these is masked in every log of this process. */
+export const keptOutOfLog = new Secrets();
 
 /** For a process that runs handlers: what they and their libraries print ends up in the same log as our own lines. */
 export function maskOutput(): void {
@@ -17,7 +10,7 @@ export function maskOutput(): void {
     const write = stream.write.bind(stream) as (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
     stream.write = (chunk: string | Uint8Array, ...rest: unknown[]) => {
       const text = typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString();
-      return write(secrets.areIn(text) ? secrets.mask(text) : chunk, ...rest);
+      return write(keptOutOfLog.areIn(text) ? keptOutOfLog.mask(text) : chunk, ...rest);
     };
   }
   // Node would print it past the streams.
@@ -27,7 +20,7 @@ export function maskOutput(): void {
   });
 }
 
-const hooks = { streamWrite: (line: string): string => secrets.mask(line) };
+const hooks = { streamWrite: (line: string): string => keptOutOfLog.mask(line) };
 
 // An error's other fields can hold a request with its credentials, or a row with its data.
 const serializers = {

@@ -9,6 +9,10 @@ import { builtInPools, externalPool, outboundPool } from '../schemas/topics.js';
 import { functionsOf } from '../sdk/functions.js';
 import type { Config, ExternalTaskConfig, OutboundBinding, TaskConfig } from '../sdk/index.js';
 import * as sdk from '../sdk/index.js';
+import { BoundCall } from '../sdk/services/bound-call.js';
+import { ContractShelf } from '../sdk/services/contracts/shelf.js';
+import type { TaskEntry } from '../sdk/services/keyring.js';
+import type { UntypedCall } from '../sdk/services/service-call.types.js';
 import { explain } from '../store/explain.js';
 import { BindingShape } from './binding-shape.js';
 import { configFileIn } from './config-file.js';
@@ -16,7 +20,7 @@ import { checkDashboard } from './dashboard-config.js';
 import { ExternalTaskShape } from './external-task-shape.js';
 import { faultOfBinding, OutboundShape } from './outbound-config.js';
 import { faultOfGrant, faultOfGrantedTypes, GranteesShape } from './rights-config.js';
-import { archiveHook, ServiceName, ServiceShape } from './service-shape.js';
+import { archiveHook, callFields, faultOfCall, faultOfService, ServiceName, ServiceShape } from './service-shape.js';
 import type { Services } from './settings/credentials.js';
 import { UsageError } from './usage-error.js';
 
@@ -24,10 +28,11 @@ export interface Project {
   folder: string;
   models: string[];
   pools: string[];
-  tasks: Map<string, TaskConfig>;
+  tasks: Map<string, TaskEntry>;
   outbound: Map<string, OutboundBinding>;
   externalTasks: Map<string, ExternalTaskConfig>;
   services: Services;
+  contracts: ContractShelf;
   functions: Functions;
   timeZone: string;
   /** As the project wrote it. */
@@ -68,10 +73,9 @@ const ConfigShape = Type.Object(
   },
   exactly,
 );
-const TaskShape = Type.Object(
-  { handler: Type.Function([], Type.Unknown()), pool: Type.Optional(ShortName), concurrency: Limit, timeoutMs: Limit },
-  exactly,
-);
+const running = { pool: Type.Optional(ShortName), concurrency: Limit, timeoutMs: Limit };
+const TaskShape = Type.Object({ handler: Type.Function([], Type.Unknown()), ...running }, exactly);
+const CallShape = Type.Object({ ...callFields, ...running }, exactly);
 
 /** A folder without a config is a project with no models and no handlers. */
 export async function loadProject(path: string): Promise<Project> {
@@ -81,6 +85,10 @@ export async function loadProject(path: string): Promise<Project> {
   const project = projectOf(folder, file ?? folder, file ? await importConfig(file) : {});
   const fault = await faultOfGrantedTypes(folder, project.config);
   if (fault) throw new UsageError(`${file}: rights ${fault}`);
+  for (const [type, task] of project.tasks) {
+    const misfit = task instanceof BoundCall && (await task.fault());
+    if (misfit) throw new UsageError(`${file}: tasks.${type}: ${misfit}`);
+  }
   return project;
 }
 
@@ -91,25 +99,27 @@ export function projectOf(folder: string, file: string, config: Config): Project
   };
   check(ConfigShape, 'config', config);
   const pools = [...new Set([...builtInPools, ...(config.pools ?? [])])];
-  const tasks = new Map<string, TaskConfig>();
-  for (const [type, given] of Object.entries(config.tasks ?? {})) {
-    const task = typeof given === 'object' ? given : { handler: given };
-    check(TaskShape, `tasks.${type}`, task);
-    if (task.pool && !pools.includes(task.pool)) {
-      throw new UsageError(`${file}: task "${type}" names the pool "${task.pool}". Add it to "pools".`);
-    }
-    tasks.set(type, task as TaskConfig);
-  }
   const services = Object.entries(config.services ?? {});
   for (const [name, service] of services) {
     check(ServiceName, `the name of services.${name}`, name);
     check(ServiceShape, `services.${name}`, service);
-    const stray = service.usedBy?.find((user) => user !== archiveHook && !pools.includes(user));
-    if (stray) {
-      throw new UsageError(
-        `${file}: service "${name}" is used by "${stray}". Name one of "pools", or "${archiveHook}".`,
-      );
+  }
+  for (const service of services) {
+    const fault = faultOfService(service, services, pools);
+    if (fault) throw new UsageError(`${file}: services.${service[0]} ${fault}`);
+  }
+  const contracts = new ContractShelf(folder, config.services);
+  const tasks = new Map<string, TaskEntry>();
+  for (const [type, given] of Object.entries(config.tasks ?? {})) {
+    const task: TaskConfig | UntypedCall = typeof given === 'object' ? Object(given) : { handler: given };
+    const isCall = 'service' in task;
+    check(isCall ? CallShape : TaskShape, `tasks.${type}`, task);
+    if (task.pool && !pools.includes(task.pool)) {
+      throw new UsageError(`${file}: task "${type}" names the pool "${task.pool}". Add it to "pools".`);
     }
+    const fault = isCall && faultOfCall(task, services);
+    if (fault) throw new UsageError(`${file}: task "${type}" ${fault}`);
+    tasks.set(type, isCall ? new BoundCall(task, contracts) : task);
   }
   for (const [name, binding] of Object.entries(config.inbound ?? {})) {
     check(ShortName, `the name of inbound.${name}`, name);
@@ -150,6 +160,7 @@ export function projectOf(folder: string, file: string, config: Config): Project
     outbound,
     externalTasks,
     services,
+    contracts,
     functions: functionsOf(config),
     timeZone,
     config,

@@ -102,7 +102,7 @@ function startServices(
             type,
             meters.timeHandler(
               type,
-              servedBy({ ...task, handler: keyring.equip(task.handler) }, timeoutMs, store.policy.limits),
+              servedBy({ ...task, handler: keyring.equip(task) }, timeoutMs, store.policy.limits),
             ),
           ]),
         ),

@@ -1,3 +1,4 @@
+import type { Failure } from './contract.js';
 import type { Variables } from './json.js';
 
 /** By a shared symbol, not by class: a project's handlers may import another copy of the package than the one that runs. */
@@ -28,3 +29,20 @@ export class BpmnError extends Error {
 }
 
 export const isBpmnError = (error: unknown): error is BpmnError => Object(error)[bpmnErrorBrand] === true;
+
+/** Thrown by Caseline's own ways of doing a task, which can name the cause and the fix better than "the handler failed". */
+export class DiagnosedFailure extends Error {
+  override readonly name = 'DiagnosedFailure';
+  readonly failure: Failure;
+  /** Whether waiting cannot heal it. */
+  readonly permanent: boolean;
+  /** The other system has asked not to be tried again sooner. */
+  readonly retryAfterMs?: number;
+
+  constructor(failure: Failure, { permanent, retryAfterMs }: { permanent: boolean; retryAfterMs?: number }) {
+    super(failure.message);
+    this.failure = failure;
+    this.permanent = permanent;
+    this.retryAfterMs = retryAfterMs;
+  }
+}

@@ -11,6 +11,6 @@ export type ArchiveHook<Dossier = Variables> = (
   context: {
     signal: AbortSignal;
     /** Of one of the config's `services` that is `usedBy` `beforeArchive`. In an error they are masked. */
-    credentials(service: string): Credentials;
+    credentials(service: string): Promise<Credentials>;
   },
 ) => unknown;

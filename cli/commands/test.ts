@@ -8,7 +8,7 @@ import { loadProjectIfAny } from '../check/optional-project.js';
 import { counted, openOutput, printableLines } from '../check/output.js';
 import { readScenario } from '../check/read-scenario.js';
 import { printable } from '../reports.js';
-import { readCredentials, thoseSet } from '../settings/credentials.js';
+import { readThoseSet } from '../settings/credentials.js';
 import { readSharedSettings } from '../settings/settings.js';
 import { UsageError } from '../usage-error.js';
 
@@ -60,8 +60,10 @@ async function testOptionsOf({ project: folder, handlers }: Options): Promise<Te
     dossierDepth: settings.MAX_DOSSIER_DEPTH,
   };
   if (!handlers) return { functions, timeZone, limits };
-  const credentials = Object.fromEntries(readCredentials(settings, thoseSet(settings, project?.services ?? [])));
-  return { functions, timeZone, limits, tasks, services, credentials, tenant: settings.NAMESPACE };
+  const given = [...readThoseSet(settings, project?.services ?? [])];
+  const credentials = Object.fromEntries(given.map(([service, access]) => [service, access.credentials]));
+  const urls = Object.fromEntries(given.map(([service, access]) => [service, access.url]));
+  return { functions, timeZone, limits, tasks, services, credentials, urls, folder, tenant: settings.NAMESPACE };
 }
 
 /** Rounded down, so that 100% means all. */

@@ -1,13 +1,11 @@
 import { type Contract, UnusableContract } from '../../sdk/services/contracts/contract.js';
-import { ContractShelf } from '../../sdk/services/contracts/shelf.js';
 import type { Project } from '../project.js';
 import { UsageError } from '../usage-error.js';
 
 export type { Contract, JsonSchema } from '../../sdk/services/contracts/contract.js';
 
 /** By service, for those that name one. */
-export async function contractsOf({ folder, config, services }: Project): Promise<Map<string, Contract>> {
-  const shelf = new ContractShelf(folder, config.services);
+export async function contractsOf({ services, contracts: shelf }: Project): Promise<Map<string, Contract>> {
   const contracts = new Map<string, Contract>();
   try {
     for (const [name, { contract }] of services) if (contract) contracts.set(name, await shelf.of(name));

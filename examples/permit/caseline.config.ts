@@ -87,12 +87,13 @@ export default defineConfig<Permit>({
       return { zoningAllowed: floorArea <= largestFloorArea };
     },
 
-    'calculate-fee': ({ dossier: { floorArea, reference }, credentials, log }) => {
+    'calculate-fee': async ({ dossier: { floorArea, reference }, credentials, log }) => {
       if (!floorArea) throw new PermanentFailure('The application gives no floor area.');
       const fee = 250 + Math.round(floorArea * 12);
       // The payment service has the same secret, and so can tell that nobody has changed the amount.
       const order = `${reference}.${fee}`;
-      const signature = createHmac('sha256', credentials('payments').secret).update(order).digest('base64url');
+      const { secret } = await credentials('payments');
+      const signature = createHmac('sha256', secret).update(order).digest('base64url');
       log(`The fee is €${fee}.`, { visibility: 'public' });
       return { fee, paymentCode: `${order}.${signature}` };
     },

@@ -1,41 +1,66 @@
 import { inspect } from 'node:util';
 import { callbackKey } from '../../engine/handler-callback.js';
-import { BpmnError, isBpmnError, isPermanentFailure, PermanentFailure } from '../../engine/handler-errors.js';
+import {
+  BpmnError,
+  DiagnosedFailure,
+  isBpmnError,
+  isPermanentFailure,
+  PermanentFailure,
+} from '../../engine/handler-errors.js';
 import type { Log } from '../../engine/process-log.js';
 import type { EquippedHook } from '../../store/archiving/archive.types.js';
 import type { Callback } from '../../store/tasks/callback.types.js';
-import type { Credentials, EquippedHandler, TaskHandler } from '../../streams/worker/handler.types.js';
+import type { Credentials, EquippedHandler, Task, TaskHandler } from '../../streams/worker/handler.types.js';
 import type { ArchiveHook } from '../archive-hook.types.js';
 import { withCallback } from '../callback.js';
-import { basicOf, Secrets, secretOf } from './secrets.js';
-import type { GivenCredentials } from './service.types.js';
+import type { TaskConfig } from '../tasks.types.js';
+import { BoundCall } from './bound-call.js';
+import { Secrets } from './secrets.js';
+import type { GivenCredentials, ServiceConfig } from './service.types.js';
+import { type SignIn, signInWith } from './sign-in.js';
 
-/** One tenant's credentials. It lends them to the project's code, and keeps them out of all that this gives back. */
+/** What one tenant has been given for one service. */
+export interface Access {
+  config: ServiceConfig;
+  url?: string;
+  credentials?: GivenCredentials;
+}
+
+/** How the tasks of one type are done. */
+export type TaskEntry = TaskConfig | BoundCall;
+
+/**
+ * One tenant's addresses and credentials. It lends them to the project's code, and keeps the secrets out of all that this
+ * gives back.
+ */
 export class Keyring {
-  readonly #given: ReadonlyMap<string, GivenCredentials>;
-  readonly #secrets: Secrets;
+  readonly #given: ReadonlyMap<string, Access>;
+  readonly #signIns = new Map<string, SignIn>();
+  readonly #secrets = new Secrets();
   readonly #howToSupply: string;
 
-  /** `given` is by service. */
-  constructor(given: ReadonlyMap<string, GivenCredentials>, howToSupply: string) {
+  /** `given` is by service. Every secret is also added to `elsewhere`. */
+  constructor(given: ReadonlyMap<string, Access>, howToSupply: string, elsewhere?: Secrets) {
     this.#given = given;
-    this.#secrets = new Secrets(given.values());
     this.#howToSupply = howToSupply;
+    const finders = elsewhere ? [this.#secrets, elsewhere] : [this.#secrets];
+    for (const [service, { config, credentials }] of given) {
+      if (!credentials) continue;
+      for (const secrets of finders) secrets.add([credentials]);
+      const onToken = (token: string): void => {
+        for (const secrets of finders) secrets.addToken(credentials, token);
+      };
+      this.#signIns.set(service, signInWith(service, credentials, config, onToken));
+    }
   }
 
-  readonly credentials = (service: string): Credentials => {
-    const given = this.#given.get(service);
-    if (!given)
-      throw new PermanentFailure(`There are no credentials for the service "${service}". ${this.#howToSupply}`);
-    return 'token' in given
-      ? { authorization: `Bearer ${given.token}`, username: null, secret: secretOf(given) }
-      : { authorization: `Basic ${basicOf(given)}`, username: given.username, secret: secretOf(given) };
-  };
+  readonly credentials = async (service: string): Promise<Credentials> => this.#signInTo(service).credentials();
 
   /** It masks before anything else sees the text: a secret that was cut short could no longer be found. */
-  equip(handler: TaskHandler): EquippedHandler {
+  equip(entry: TaskEntry): EquippedHandler {
     const { credentials } = this;
-    if (this.#given.size === 0) return (task) => handler({ ...task, credentials });
+    const handler: TaskHandler = entry instanceof BoundCall ? (task) => this.#call(entry, task) : entry.handler;
+    if (this.#signIns.size === 0) return (task) => handler({ ...task, credentials });
     return async (task) => {
       const log: Log = (text, options) => task.log(this.#secrets.mask(String(text)), options);
       const returned = await this.#masking(() => handler({ ...task, credentials, log }));
@@ -48,6 +73,18 @@ export class Keyring {
   equipHook(hook: ArchiveHook): EquippedHook {
     const { credentials } = this;
     return (record, context) => this.#masking(() => hook(record, { ...context, credentials }));
+  }
+
+  #call(call: BoundCall, { credentials: _, ...task }: Task): ReturnType<TaskHandler> {
+    const { url, config } = this.#given.get(call.service) ?? {};
+    if (!url) throw new PermanentFailure(`There is no address for the service "${call.service}". ${this.#howToSupply}`);
+    return call.perform(task, { url, signIn: config?.credentials && this.#signInTo(call.service) });
+  }
+
+  #signInTo(service: string): SignIn {
+    const signIn = this.#signIns.get(service);
+    if (signIn) return signIn;
+    throw new PermanentFailure(`There are no credentials for the service "${service}". ${this.#howToSupply}`);
   }
 
   /** Runs a project's code, and throws what it throws with no secret left in it. */
@@ -68,7 +105,10 @@ export class Keyring {
     const { message, stack } =
       error instanceof Error ? error : { message: inspect(error, { maxStringLength: null }), stack: undefined };
     if (!this.#secrets.areIn(`${message}\n${stack}`)) return error;
-    const masked = new (isPermanentFailure(error) ? PermanentFailure : Error)(mask(message));
+    const masked =
+      error instanceof DiagnosedFailure
+        ? new DiagnosedFailure({ ...error.failure, message: mask(message) }, error)
+        : new (isPermanentFailure(error) ? PermanentFailure : Error)(mask(message));
     return Object.assign(masked, { stack: stack && mask(stack) });
   }
 

@@ -1,5 +1,6 @@
 import { decodeText, UnreadableFile } from '../../engine/index.js';
 import type { Json } from '../../engine/json.js';
+import { parseJson } from '../../schemas/parse-json.js';
 import { Unfit, type WireResponse } from './contracts/contract.js';
 
 export const isSuccess = ({ status }: WireResponse): boolean => status >= 200 && status < 300;
@@ -19,7 +20,7 @@ export function textOf({ bytes, contentType }: WireResponse, decode = decodeText
 export function jsonOrTextOf({ bytes }: WireResponse): Json {
   const text = new TextDecoder().decode(bytes);
   try {
-    return JSON.parse(text);
+    return parseJson(text) as Json;
   } catch {
     return text || null;
   }

@@ -1,35 +1,64 @@
-import type { GivenCredentials } from './service.types.js';
+import type { GivenCredentials, OAuthClient } from './service.types.js';
 
 /** A shorter one would turn up in ordinary data. */
 export const shortestSecret = 8;
 
-export const secretOf = (given: GivenCredentials): string => ('token' in given ? given.token : given.password);
+/** A call that began with an older token may still be under way. */
+const tokensKept = 4;
+
+export const secretOf = (given: GivenCredentials): string =>
+  'token' in given ? given.token : 'password' in given ? given.password : given.clientSecret;
 
 export const basicOf = ({ username, password }: { username: string; password: string }): string =>
   Buffer.from(`${username}:${password}`).toString('base64');
 
+/** OAuth has both parts encoded as in a form first. */
+export const basicOfClient = ({ clientId, clientSecret }: OAuthClient): string =>
+  basicOf({ username: encodeURIComponent(clientId), password: encodeURIComponent(clientSecret) });
+
 /** Finds secrets in text, also as HTTP clients and their errors write them: in base64, in a URL or in JSON. */
 export class Secrets {
-  readonly #pattern?: RegExp;
+  readonly #forms = new Set<string>();
+  #lasting: RegExp[] = [];
+  readonly #tokens = new Map<object, RegExp[]>();
 
-  constructor(credentials: Iterable<GivenCredentials>) {
-    const forms = [...credentials].flatMap((given) => [
-      secretOf(given),
-      ...('token' in given ? [] : [basicOf(given)]),
-      ...inBase64(secretOf(given)),
-    ]);
-    // Longest first, since one secret may begin with another.
-    const patterns = [...new Set(forms)].sort((one, other) => other.length - one.length).map(howeverEscaped);
-    if (patterns.length > 0) this.#pattern = new RegExp(patterns.join('|'), 'g');
+  constructor(credentials: Iterable<GivenCredentials> = []) {
+    this.add(credentials);
+  }
+
+  add(credentials: Iterable<GivenCredentials>): void {
+    for (const given of credentials) {
+      const basic = 'token' in given ? [] : ['password' in given ? basicOf(given) : basicOfClient(given)];
+      for (const form of [...formsOf(secretOf(given)), ...basic]) this.#forms.add(form);
+    }
+    if (this.#forms.size > 0) this.#lasting = [patternOf([...this.#forms])];
+  }
+
+  /** Only a client's latest tokens are kept, or a process that runs for months would look for thousands. */
+  addToken(client: object, token: string): void {
+    if (token.length < shortestSecret) return;
+    this.#tokens.set(client, [...(this.#tokens.get(client) ?? []), patternOf(formsOf(token))].slice(-tokensKept));
   }
 
   areIn(text: string): boolean {
-    return this.#pattern !== undefined && text.search(this.#pattern) >= 0;
+    return this.#patterns().some((pattern) => text.search(pattern) >= 0);
   }
 
   mask(text: string): string {
-    return this.#pattern ? text.replace(this.#pattern, '[secret]') : text;
+    return this.#patterns().reduce((masked, pattern) => masked.replace(pattern, '[secret]'), text);
   }
+
+  #patterns(): RegExp[] {
+    return this.#tokens.size === 0 ? this.#lasting : [...this.#tokens.values(), this.#lasting].flat();
+  }
+}
+
+const formsOf = (secret: string): string[] => [secret, ...inBase64(secret)];
+
+/** Longest first, since one secret may begin with another. */
+function patternOf(forms: string[]): RegExp {
+  const distinct = [...new Set(forms)].sort((one, other) => other.length - one.length);
+  return new RegExp(distinct.map(howeverEscaped).join('|'), 'g');
 }
 
 /** What follows from the secret alone, at each of the three places where it can begin inside longer base64. */

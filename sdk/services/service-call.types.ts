@@ -22,7 +22,7 @@ export interface ServiceResponse {
 
 /** An answer that is no success. */
 export interface ServiceRefusal extends ServiceResponse {
-  /** Unchecked: its JSON, the detail of a SOAP fault, or else its text. */
+  /** Unchecked: its JSON, `{ reason, detail }` for a SOAP fault, or else its text. */
   body: unknown;
   /** The names of a SOAP fault, the most telling first: the elements of its detail, its subcodes, its code. */
   faults: string[];
@@ -56,6 +56,10 @@ interface Assembling<Input, Request> {
 
 type AssemblerOf<Input, Request> =
   Record<string, never> extends Request ? Partial<Assembling<Input, Request>> : Assembling<Input, Request>;
+
+/** A call as it runs, whatever its contract. */
+export type UntypedCall = CallOf<string, string, Variables, Variables, Variables, string> &
+  Partial<Assembling<Variables, ServiceRequest>>;
 
 type Contracts = Registered<'services', Record<string, Record<string, { request: ServiceRequest; reply: Variables }>>>;
 

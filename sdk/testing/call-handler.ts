@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
+import { DiagnosedFailure, isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
 import { givenTo, variablesFrom } from '../../engine/handler-result.js';
 import type { Call, Failure, StepLimits, TaskResult } from '../../engine/index.js';
 import { HandlerLog } from '../../engine/process-log.js';
@@ -14,6 +14,7 @@ const silent: TaskLogger = { debug() {}, info() {}, warn() {}, error() {} };
 export interface FailedAttempt {
   failure: Failure;
   isPermanent: boolean;
+  retryAfterMs?: number;
   cause?: unknown;
 }
 
@@ -55,6 +56,9 @@ async function outcomeOf({ handler }: Equipped, { spec }: Call, task: Given, lim
     if (isBpmnError(cause)) {
       const result = resultOf(task, cause.variables, limits);
       return 'failure' in result ? result : { ...result, error: { code: `${cause.code}`, message: cause.message } };
+    }
+    if (cause instanceof DiagnosedFailure) {
+      return { failure: cause.failure, isPermanent: cause.permanent, retryAfterMs: cause.retryAfterMs, cause };
     }
     const message = cause instanceof Error ? cause.message : inspect(cause);
     return { failure: handlerFailed(message), isPermanent: isPermanentFailure(cause), cause };

@@ -22,7 +22,7 @@ import {
   type Variables,
   variablesOf,
 } from '../../engine/index.js';
-import type { TaskConfig } from '../tasks.types.js';
+import type { TaskEntry } from '../services/keyring.js';
 import { callHandler, type FailedAttempt } from './call-handler.js';
 import type { Simulation } from './simulation.js';
 import { type Incident, idFrom } from './world.js';
@@ -94,7 +94,7 @@ export class OpenTask {
     const key = idFrom(caseId, this.created.tokenId, this.#results.length);
     const about = { key, tenant: world.tenant, caseId, businessKey, caseType: world.model.id, attempt: this.#attempt };
     const outcome = await callHandler(
-      { ...config, handler: world.keyring.equip(config.handler) },
+      { timeoutMs: config.timeoutMs, handler: world.keyring.equip(config) },
       call,
       about,
       context.limits,
@@ -158,7 +158,7 @@ export class OpenTask {
   /** The default back-off is skipped: it is a setting of the servers, and no part of the model under test. */
   #failAttempt(failed: FailedAttempt): void {
     const { attempts = DEFAULT_ATTEMPTS, delaysMs = [] } = (this.spec.kind === 'automatic' && this.spec.retry) || {};
-    const delayMs = delaysMs[this.#failures++] ?? delaysMs.at(-1);
+    const delayMs = Math.max(delaysMs[this.#failures++] ?? delaysMs.at(-1) ?? 0, failed.retryAfterMs ?? 0);
     const isLast = failed.isPermanent || this.#failures >= attempts;
     if (isLast || errorForFailure(this.#at, failed.failure.message)) this.giveUp(failed);
     else if (delayMs) this.retryAt = this.simulation.context.now + delayMs;
@@ -184,7 +184,7 @@ export class OpenTask {
     return spec.kind === 'automatic' && !spec.inline ? callOf(this.#at, spec) : this.#inlineCall;
   }
 
-  get #config(): TaskConfig | undefined {
+  get #config(): TaskEntry | undefined {
     const { taskType } = this;
     return taskType === undefined ? undefined : this.simulation.world.tasks.get(taskType);
   }

@@ -7,21 +7,20 @@ import {
   type StepLimits,
   startsPlainly,
 } from '../../engine/index.js';
-import type { Variables } from '../../engine/json.js';
 import { parseInstant } from '../../engine/time/instant.js';
 import { isTimeZone } from '../../engine/time/zone.js';
 import type { Config } from '../config.js';
 import { functionsOf } from '../functions.js';
 import type { CaseTypes, DossierOf, IfRegistered } from '../register.js';
-import { Keyring } from '../services/keyring.js';
-import { secretOf, shortestSecret } from '../services/secrets.js';
+import { ContractShelf } from '../services/contracts/shelf.js';
 import type { GivenCredentials } from '../services/service.types.js';
-import type { TaskConfig, Tasks } from '../tasks.types.js';
+import type { Tasks } from '../tasks.types.js';
 import { type Coverage, CoverageLog } from './coverage.js';
 import { givenData } from './given-data.js';
 import { ModelShelf } from './model-shelf.js';
 import type { Messages, NamesIn, Signals } from './names.types.js';
 import { TestCase } from './test-case.js';
+import { keyringOf, TaskEntries } from './test-handlers.js';
 import { idFrom, type World } from './world.js';
 
 /** By task type. `undefined` leaves that task to the test. */
@@ -36,10 +35,12 @@ type CaseOf<Type extends keyof CaseTypes, Dossier> = IfRegistered<
 export interface TestOptions<Dossier = DossierOf> extends Omit<Config<Dossier>, 'tasks'> {
   tasks?: Handlers<Dossier>;
   /** By service, in place of its `standIn`. */
-  credentials?: Record<string, GivenCredentials>;
+  credentials?: Record<string, GivenCredentials | undefined>;
+  /** By service, in place of its `standIn`'s: the address of a server that the test has started. */
+  urls?: Record<string, string | undefined>;
   /** What handlers are told. By default `caseline`. */
   tenant?: string;
-  /** What `models` are relative to. By default the working directory. */
+  /** What `models` and contracts are relative to. By default the working directory. */
   folder?: string | URL;
   /** Where the clock of each case starts. By default 2026-01-05T09:00:00Z. */
   now?: string | Date;
@@ -82,8 +83,7 @@ const DEFAULT_NOW = '2026-01-05T09:00:00Z';
 
 /** Reads the models once. Their cases then run on the production engine, in memory. */
 export async function testProject<Dossier = DossierOf>(options: TestOptions<Dossier>): Promise<TestProject<Dossier>> {
-  const { folder = '.', models = [] } = options;
-  const loaded = await new ModelShelf().load(folder instanceof URL ? fileURLToPath(folder) : folder, models);
+  const loaded = await new ModelShelf().load(pathOf(options.folder), options.models ?? []);
   return projectOver(loaded, options, new CoverageLog());
 }
 
@@ -99,6 +99,7 @@ export function projectOver<Dossier>(
   const shared = { timeZone, limits, functions: functionsOf(options), catalog: catalogOf(models) };
   for (const model of models.values()) coverage.include(model);
   const keyring = keyringOf(options);
+  const entries = new TaskEntries(new ContractShelf(pathOf(options.folder), options.services));
   let started = 0;
 
   async function begin(
@@ -121,7 +122,7 @@ export function projectOver<Dossier>(
       follow,
       tenant,
       keyring,
-      tasks: configsOf({ ...options.tasks, ...tasks }),
+      tasks: await entries.of({ ...options.tasks, ...tasks }),
     };
     const subject = await TestCase.start(world, { dossier: givenData(dossier, limits), startId, initiator });
     return subject as TestCase<Dossier>;
@@ -153,32 +154,7 @@ export function projectOver<Dossier>(
   };
 }
 
-function keyringOf({ services = {}, credentials = {} }: Pick<TestOptions, 'services' | 'credentials'>): Keyring {
-  const standIns = Object.entries(services).flatMap(([name, { standIn }]) =>
-    standIn ? [[name, standIn] as const] : [],
-  );
-  const given = new Map([...standIns, ...Object.entries(credentials)]);
-  for (const [name, each] of given) {
-    if (secretOf(each)?.length >= shortestSecret) continue;
-    throw new Error(
-      `The credentials of "${name}" need a token or a password of at least ${shortestSecret} characters.`,
-    );
-  }
-  return new Keyring(given, 'Give the test "credentials" for it, or the service a "standIn".');
-}
-
-function configsOf<Dossier>(handlers: Handlers<Dossier>): Map<string, TaskConfig> {
-  const configs = new Map<string, TaskConfig>();
-  for (const [taskType, given] of Object.entries(handlers as Handlers<Variables>)) {
-    if (given === undefined) continue;
-    const config = typeof given === 'function' ? { handler: given } : given;
-    if (!config || typeof config !== 'object' || !('handler' in config) || typeof config.handler !== 'function') {
-      throw new Error(`The handler of "${taskType}" is no function. Write a mock like this: () => ({ paid: true }).`);
-    }
-    configs.set(taskType, config);
-  }
-  return configs;
-}
+const pathOf = (folder: string | URL = '.'): string => (folder instanceof URL ? fileURLToPath(folder) : folder);
 
 /** A test has one version of each process, and it answers for any. */
 const catalogOf = (models: ReadonlyMap<string, Model>): StepContext['catalog'] => ({

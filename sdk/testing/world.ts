@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { EngineEvent, Failure, Model, StepContext } from '../../engine/index.js';
-import type { Keyring } from '../services/keyring.js';
-import type { TaskConfig } from '../tasks.types.js';
+import type { Keyring, TaskEntry } from '../services/keyring.js';
 import type { CoverageLog } from './coverage.js';
 
 /** What one case runs in. */
@@ -10,7 +9,7 @@ export interface World {
   /** Every model of the project, by the id of its process. */
   readonly models: ReadonlyMap<string, Model>;
   readonly context: StepContext;
-  readonly tasks: ReadonlyMap<string, TaskConfig>;
+  readonly tasks: ReadonlyMap<string, TaskEntry>;
   readonly tenant: string;
   readonly keyring: Keyring;
   readonly coverage: CoverageLog;

@@ -39,7 +39,11 @@ export function failTask(
   else if ((terms?.retries ?? attemptsLeft(file, task)) <= 0) runOut(file, task, failure);
   else if (terms?.delayMs === 0) offerTask(file, task);
   else
-    file.putTask(task, { status: 'retrying', holder: null, wakeAt: file.inMs(terms?.delayMs ?? delayMs(file, task)) });
+    file.putTask(task, {
+      status: 'retrying',
+      holder: null,
+      wakeAt: file.inMs(terms?.delayMs ?? delayMs(file, task, failure)),
+    });
 }
 
 /** The task's worker has died, frozen or lost the database. */
@@ -90,9 +94,9 @@ export function giveUp(file: CaseFile, task: AutomaticTask, failure: TaskFailure
 }
 
 /** Jitter only lengthens a delay, so a model's "not before" holds. It spreads out tasks that one outage failed together. */
-function delayMs({ policy }: CaseFile, { spec, failures }: AutomaticTask): number {
+function delayMs({ policy }: CaseFile, { spec, failures }: AutomaticTask, { retryAfterMs = 0 }: TaskFailure): number {
   const modelled = spec.retry?.delaysMs ?? [];
   const backOff = Math.min(policy.firstRetryDelayMs * backOffFactor ** (failures - 1), longestBackOffMs);
-  const delay = modelled[failures - 1] ?? modelled.at(-1) ?? backOff;
+  const delay = Math.max(modelled[failures - 1] ?? modelled.at(-1) ?? backOff, retryAfterMs);
   return Math.round(delay * (1 + Math.random() / 5));
 }

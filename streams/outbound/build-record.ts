@@ -1,16 +1,16 @@
+import { DiagnosedFailure } from '../../engine/handler-errors.js';
 import { refuseLoss } from '../../engine/handler-result.js';
 import type { ProducedRecord } from '../kafka/topic-writer.js';
 import { atOnce } from './at-once.js';
 import type { OutboundBinding, OutboundTask, ReplyBinding } from './binding.types.js';
 import type { Encoder } from './encoders.js';
-import { SendFailure } from './send-failure.js';
 
 type Draft = Omit<ProducedRecord, 'value'> & { value: unknown };
 
 export const correlationHeaderOf = ({ correlationHeader = 'correlation-id' }: ReplyBinding): string =>
   correlationHeader;
 
-/** Every attempt at a task gives its record the same id. Throws a `SendFailure`. */
+/** Every attempt at a task gives its record the same id. Throws a `DiagnosedFailure`. */
 export async function buildRecord(
   namespace: string,
   binding: OutboundBinding,
@@ -38,7 +38,7 @@ function draftOf(binding: OutboundBinding, task: OutboundTask): Draft {
         message: `"${part}" in the binding of "${task.taskType}" failed: ${error instanceof Error ? error.message : error}`,
         fix: 'Correct the dossier, or the binding in caseline.config.ts. Then retry the incident.',
       };
-      throw new SendFailure(failure, { permanent: true });
+      throw new DiagnosedFailure(failure, { permanent: true });
     }
   }
   return {

@@ -1,9 +1,9 @@
+import { DiagnosedFailure } from '../../engine/handler-errors.js';
 import type { Registry } from '../../schemas/registry.js';
 import { type ValueWriter, writerOf } from '../../schemas/value-writers.js';
 import type { OutboundBinding } from './binding.types.js';
-import { SendFailure } from './send-failure.js';
 
-/** Throws a `SendFailure`. */
+/** Throws a `DiagnosedFailure`. */
 export type Encoder = (value: unknown) => Promise<Buffer>;
 
 const languages = { avro: 'AVRO', 'json-schema': 'JSON' };
@@ -30,7 +30,7 @@ export function encoderFor(binding: OutboundBinding, registry: Pick<Registry, 'l
         message: `The value does not fit the latest schema of subject ${subject}: ${(error as Error).message}.`,
         fix: 'Correct the dossier, or "value" in the binding. Then retry the incident.',
       };
-      throw new SendFailure(failure, { permanent: true });
+      throw new DiagnosedFailure(failure, { permanent: true });
     }
   };
 }
@@ -65,10 +65,11 @@ class LatestWriter {
     try {
       this.#known = this.#compile(await this.#registry.latestOf(this.#subject));
     } catch (error) {
-      if (error instanceof SendFailure) throw error;
+      if (error instanceof DiagnosedFailure) throw error;
       const { message } = error as Error;
       const fix = 'Retry the incident when the registry answers.';
-      if (!this.#known) throw new SendFailure({ code: 'REGISTRY_UNAVAILABLE', message, fix }, { permanent: false });
+      if (!this.#known)
+        throw new DiagnosedFailure({ code: 'REGISTRY_UNAVAILABLE', message, fix }, { permanent: false });
     }
     this.#freshUntil = performance.now() + freshForMs;
     return this.#known;
@@ -85,7 +86,7 @@ class LatestWriter {
         message: `No ${this.#language} value can be written under subject ${this.#subject}: ${(error as Error).message}.`,
         fix: 'Have its owner register the schema, or correct "subject" or "encoding" in the binding. Then retry the incident.',
       };
-      throw new SendFailure(failure, { permanent: false });
+      throw new DiagnosedFailure(failure, { permanent: false });
     }
   }
 }

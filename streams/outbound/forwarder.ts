@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { DiagnosedFailure } from '../../engine/handler-errors.js';
 import type { Registry } from '../../schemas/registry.js';
 import { outboundPool } from '../../schemas/topics.js';
 import type { Store } from '../../store/store.js';
@@ -13,7 +14,7 @@ import type { OutboundBinding } from './binding.types.js';
 import { buildRecord } from './build-record.js';
 import { encoderFor } from './encoders.js';
 import { readReplies, replySourcesOf } from './replies.js';
-import { failureToWrite, SendFailure } from './send-failure.js';
+import { failureToWrite } from './send-failure.js';
 
 export interface ForwarderOptions {
   bindings: ReadonlyMap<string, OutboundBinding>;
@@ -83,11 +84,11 @@ function publisher(
 
   return async (task, { inline, timeoutMs = reply?.timeoutMs ?? defaults.timeoutMs }) => {
     try {
-      if (inline) throw new SendFailure(publishedInline(task.taskType), { permanent: true });
+      if (inline) throw new DiagnosedFailure(publishedInline(task.taskType), { permanent: true });
       const fault = await writer.write(await buildRecord(db.namespace, binding, encode, task), task.signal);
       if (fault) throw failureToWrite(topic, fault);
     } catch (error) {
-      if (!(error instanceof SendFailure)) throw error;
+      if (!(error instanceof DiagnosedFailure)) throw error;
       return { kind: 'failed', failure: error.failure, permanent: error.permanent };
     }
     return reply

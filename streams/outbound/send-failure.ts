@@ -1,20 +1,8 @@
+import { DiagnosedFailure } from '../../engine/handler-errors.js';
 import type { Failure } from '../../engine/index.js';
 import type { WriteFault } from '../kafka/topic-writer.js';
 
-/** Why an attempt published nothing. */
-export class SendFailure extends Error {
-  readonly failure: Failure;
-  /** Whether waiting cannot heal it. */
-  readonly permanent: boolean;
-
-  constructor(failure: Failure, { permanent }: { permanent: boolean }) {
-    super(failure.message);
-    this.failure = failure;
-    this.permanent = permanent;
-  }
-}
-
-export function failureToWrite(topic: string, { kind, reason }: WriteFault): SendFailure {
+export function failureToWrite(topic: string, { kind, reason }: WriteFault): DiagnosedFailure {
   const failures: Record<WriteFault['kind'], Failure> = {
     'topic-missing': {
       code: 'TOPIC_NOT_FOUND',
@@ -37,5 +25,5 @@ export function failureToWrite(topic: string, { kind, reason }: WriteFault): Sen
       fix: 'Retry the incident when Kafka is back. If the record did arrive, its repeat has the same id.',
     },
   };
-  return new SendFailure(failures[kind], { permanent: kind === 'record-refused' });
+  return new DiagnosedFailure(failures[kind], { permanent: kind === 'record-refused' });
 }

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { callbackKey } from '../../engine/handler-callback.js';
-import { isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
+import { DiagnosedFailure, isBpmnError, isPermanentFailure } from '../../engine/handler-errors.js';
 import { variablesFrom } from '../../engine/handler-result.js';
 import type { BpmnErrorData, TaskResult } from '../../engine/index.js';
 import { HandlerLog } from '../../engine/process-log.js';
@@ -72,6 +72,10 @@ export async function outcomeOf(
     if (isBpmnError(error)) {
       const bpmnError = { code: storableText(`${error.code}`, 255), message: storableText(error.message, 2000) };
       return completed(taskType, error.variables, bpmnError, { limits: terms.limits });
+    }
+    if (error instanceof DiagnosedFailure) {
+      const { failure, stack, retryAfterMs, permanent } = error;
+      return { kind: 'failed', failure: { ...failure, stack, retryAfterMs }, permanent };
     }
     const { message, stack } = error instanceof Error ? error : { message: inspect(error), stack: undefined };
     const fix = `Mend the handler of "${taskType}" or what it depends on, then retry the incident.`;

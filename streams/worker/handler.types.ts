@@ -7,7 +7,7 @@ export interface Credentials {
   authorization: string;
   /** Null for a token. */
   username: string | null;
-  /** The token or the password. */
+  /** The token or the password. For OAuth, a current access token. */
   secret: string;
 }
 
@@ -25,7 +25,7 @@ export interface Task<Dossier = Variables> {
   /** Aborted when this attempt's result would no longer be accepted: its time is up, or its task has ended. */
   signal: AbortSignal;
   /** Of one of the config's `services`. A result that holds them is refused, and in an error they are masked. */
-  credentials(service: string): Credentials;
+  credentials(service: string): Promise<Credentials>;
   /** The namespace that the case belongs to. */
   tenant: string;
   /** Adds a line to the case's timeline, with this attempt's result or BPMN error. A failed attempt adds none. */

@@ -33,8 +33,8 @@ describe('while cases run', async () => {
   const config = {
     services: { ...services, vault: { credentials: 'token', usedBy: ['beforeArchive'] } },
     tasks: script.tasks,
-    beforeArchive({ businessKey: service }, { credentials }) {
-      throw new Error(`Refused: ${credentials(service).authorization}`);
+    async beforeArchive({ businessKey: service }, { credentials }) {
+      throw new Error(`Refused: ${(await credentials(service)).authorization}`);
     },
   };
   const more = { CASELINE_SERVICE_VAULT_TOKEN: 'hunter-of-the-vault', CASELINE_TASK_ATTEMPTS: '1' };
@@ -59,8 +59,8 @@ describe('while cases run', async () => {
 
   test("a handler gets its tenant's credentials", async () => {
     const seen = [];
-    script.does.work = ({ tenant, credentials }) =>
-      void seen.push([tenant, credentials('land-registry'), credentials('bank')]);
+    script.does.work = async ({ tenant, credentials }) =>
+      void seen.push([tenant, await credentials('land-registry'), await credentials('bank')]);
 
     for (const tenant of [acme, globex]) await tenant.api.run('serviceTask');
 
@@ -105,7 +105,7 @@ describe('while cases run', async () => {
   ];
   describe.each(['serviceTask', 'inlineTask'])('the handler of a %s', (kind) => {
     test.each(leaks)('that %s makes an incident without it', async (_, leak, message) => {
-      script.does.work = ({ credentials }) => leak(credentials('bank'));
+      script.does.work = async ({ credentials }) => leak(await credentials('bank'));
 
       const { incidents, dossier } = await api.run(kind);
 
@@ -116,14 +116,15 @@ describe('while cases run', async () => {
     });
 
     test('that quotes one in a BPMN error is still heard by the model', async () => {
-      script.does.work = ({ credentials }) => fail(new BpmnError('DECLINED', `Not with ${credentials('bank').secret}`));
+      script.does.work = async ({ credentials }) =>
+        fail(new BpmnError('DECLINED', `Not with ${(await credentials('bank')).secret}`));
 
       expect((await api.run(kind)).tasks).toMatchObject([{ elementId: 'call' }]);
     });
   });
 
   test('a line for the timeline is masked', async () => {
-    script.does.work = ({ credentials, log }) => log(`Sent ${credentials('bank').authorization}`);
+    script.does.work = async ({ credentials, log }) => log(`Sent ${(await credentials('bank')).authorization}`);
 
     const { id } = await api.run('serviceTask');
 
@@ -184,18 +185,18 @@ describe('at the start', () => {
   const keyringWith = (more: object, config: object = { services }, pools = ['backend']) =>
     keyringFor({ settings: readSettings({ ...env, ...more }), project: projectOf('.', 'config', config) }, pools);
 
-  test('a secret can come from a file', () => {
+  test('a secret can come from a file', async () => {
     const file = join(temporaryFolder({ token: 'from-a-file\n' }), 'token');
     const given = { CASELINE_SERVICE_LAND_REGISTRY_TOKEN: '', CASELINE_SERVICE_LAND_REGISTRY_TOKEN_FILE: file };
 
-    expect(keyringWith(given).credentials('land-registry').secret).toBe('from-a-file');
+    expect(await keyringWith(given).credentials('land-registry')).toMatchObject({ secret: 'from-a-file' });
     expect(unknownSettings({ ...env, ...given, CASELINE_TENANTS: 'globex' })).toEqual([]);
   });
 
-  test("a worker neither needs nor gets another pool's", () => {
+  test("a worker neither needs nor gets another pool's", async () => {
     const config = { pools: ['dmz'], services: { bank: { credentials: 'token', usedBy: ['dmz'] } } };
 
-    expect(() => keyringWith({}, config).credentials('bank')).toThrow('no credentials for the service "bank"');
+    await expect(keyringWith({}, config).credentials('bank')).rejects.toThrow('no credentials for the service "bank"');
     expect(() => keyringWith({}, config, ['dmz'])).toThrow('Set CASELINE_SERVICE_BANK_TOKEN or');
   });
 
@@ -203,13 +204,15 @@ describe('at the start', () => {
     expect(() => keyringWith({}, { pools: ['beforeArchive'] })).toThrow("which is the archive hook's");
   });
 
-  test('the forwarder, which runs no handler, needs none', () => {
+  test('the forwarder, which runs no handler, needs none', async () => {
     const config = {
       services: { post: { credentials: 'token' } },
       outbound: { ask: { topic: 'a', value: () => ({}) } },
     };
 
-    expect(() => keyringWith({}, config, ['outbound']).credentials('post')).toThrow('no credentials for the service');
+    await expect(keyringWith({}, config, ['outbound']).credentials('post')).rejects.toThrow(
+      'no credentials for the service',
+    );
   });
 
   test.each([
@@ -235,7 +238,7 @@ describe('at the start', () => {
 
   test.each([
     [{ Bank: { credentials: 'token' } }, /name of services\.Bank must be lowercase/],
-    [{ bank: { credentials: 'oauth' } }, /services\.bank\.credentials must be one of "token", "password"/],
+    [{ bank: { credentials: 'kerberos' } }, /services\.bank\.credentials must be one of "token", "password"/],
     [{ bank: { credentials: 'token', usedBy: ['dmz'] } }, /is used by "dmz"/],
     [
       { bank: { credentials: 'password', standIn: { token: 'long-enough' } } },
@@ -252,9 +255,9 @@ test('"serve" refuses a worker that lacks one; "dev" takes the stand-in, and mas
     'caseline.config.js': `export default {
       models: ['job.bpmn'],
       services: { bank: { credentials: 'token', standIn: { token: 'stand-in-token' } } },
-      tasks: { work({ credentials }) {
-        console.log('Calling with', credentials('bank'));
-        Promise.reject(new Error('Nobody awaits ' + credentials('bank').secret));
+      tasks: { async work({ credentials }) {
+        console.log('Calling with', await credentials('bank'));
+        Promise.reject(new Error('Nobody awaits ' + (await credentials('bank')).secret));
       } } }`,
   });
   const data = await preparedDataFolder();
@@ -286,8 +289,8 @@ test('the test kit supplies them, and refuses a leak as a worker does', async ()
   });
   const run = (work) => project.start('job', {}, { tasks: { work } });
 
-  const sound = await run(({ tenant, credentials }) => ({ tenant, user: credentials('mail').username }));
-  const leaking = await run(({ credentials }) => ({ sent: credentials('bank').authorization }));
+  const sound = await run(async ({ tenant, credentials }) => ({ tenant, user: (await credentials('mail')).username }));
+  const leaking = await run(async ({ credentials }) => ({ sent: (await credentials('bank')).authorization }));
 
   expect(sound.dossier).toEqual({ tenant: 'acme', user: 'clerk' });
   expect(leaking.incidents).toMatchObject([

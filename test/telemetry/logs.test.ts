@@ -10,9 +10,9 @@ import { until } from '../support/until.js';
 
 const [token, iban] = ['s3cret-of-the-bank', 'NL91ABNA0417164300'];
 const tasks = {
-  pay({ logger, credentials }) {
+  async pay({ logger, credentials }) {
     logger.info('Paying.', { caseId: 'another', amount: 3 });
-    const refusal = new Error(`Refused ${credentials('bank').authorization}`);
+    const refusal = new Error(`Refused ${(await credentials('bank')).authorization}`);
     logger.warn('The bank is busy.', Object.assign(refusal, { request: { iban } }));
   },
   fail({ dossier }) {

@@ -8,11 +8,11 @@ import { readContractFile } from './contract-file.js';
 export class ContractShelf {
   readonly #read = new Map<string, Promise<Contract>>();
   readonly #folder: string;
-  readonly #services: ReadonlyMap<string, ServiceConfig>;
+  readonly services: ReadonlyMap<string, ServiceConfig>;
 
   constructor(folder: string, services: Record<string, ServiceConfig> = {}) {
     this.#folder = folder;
-    this.#services = new Map(Object.entries(services));
+    this.services = new Map(Object.entries(services));
   }
 
   /** Throws `UnusableContract`, with a whole sentence. */
@@ -23,7 +23,7 @@ export class ContractShelf {
   }
 
   async #readFor(service: string): Promise<Contract> {
-    const path = this.#services.get(service)?.contract;
+    const path = this.services.get(service)?.contract;
     if (!path) throw new UnusableContract(`The service "${service}" has no "contract". Name its OpenAPI or WSDL file.`);
     try {
       return await readContract(resolve(this.#folder, path));
@@ -37,5 +37,6 @@ export class ContractShelf {
 
 async function readContract(file: string): Promise<Contract> {
   const text = readContractFile(file, decodeXml);
+  if (/^\s*</.test(text)) return (await import('../wsdl/read-wsdl.js')).readWsdl(file, text);
   return (await import('../openapi/read-openapi.js')).readOpenApi(file, text);
 }

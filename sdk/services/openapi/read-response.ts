@@ -1,4 +1,5 @@
 import type { Json } from '../../../engine/json.js';
+import { parseJson } from '../../../schemas/parse-json.js';
 import { type Answer, Unfit, type WireResponse } from '../contracts/contract.js';
 import { isSuccess, jsonOrTextOf, textOf } from '../response-body.js';
 import { kindOfMedia } from './media.js';
@@ -18,7 +19,7 @@ function bodyOf(promised: string | undefined, response: WireResponse): Json {
   if (kind !== 'json' || promised?.includes('*') || response.bytes.length === 0) return jsonOrTextOf(response);
   const text = textOf(response);
   try {
-    return JSON.parse(text);
+    return parseJson(text) as Json;
   } catch {
     throw new Unfit('it is not JSON');
   }

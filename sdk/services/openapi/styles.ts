@@ -15,7 +15,7 @@ const delimiters = new Map([
   ['pipeDelimited', '%7C'],
 ]);
 
-/** As `name=value` pairs. A null is left out, so that a field that a dossier has emptied needs no care. */
+/** As `name=value` pairs. A null is left out. */
 export function inQuery({ name, style, explode }: Styled, value: Json | undefined): string[] {
   const pair = (key: string, item: Json): string => `${encodeURIComponent(key)}=${encodeURIComponent(textOf(item))}`;
   if (value === undefined || value === null) return [];
