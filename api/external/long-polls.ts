@@ -6,6 +6,8 @@ import { Waiting } from '../waiting.js';
 
 /** How soon a task is seen that another process has offered. One statement looks for all who wait. */
 const lookEveryMs = 100;
+/** Even a fetch that does not wait should not come back empty just because another was quicker. */
+const shortestTryMs = 1000;
 
 /** Holds a worker's fetch until there is a task for it. Only as many are woken as there are tasks. */
 export class LongPolls {
@@ -31,7 +33,7 @@ export class LongPolls {
   async fetch(fetch: Fetch, timeoutMs: number, readmit: () => Promise<unknown>): Promise<LockedTask[]> {
     const deadline = performance.now() + timeoutMs;
     while (!this.#isClosed) {
-      const tasks = await this.#fetches.lock(fetch);
+      const tasks = await this.#fetches.lock(fetch, Math.max(deadline, performance.now() + shortestTryMs));
       const leftMs = deadline - performance.now();
       if (tasks.length > 0 || leftMs <= 0 || !(await this.#waiting.until(fetch, leftMs, fetch.signal))) return tasks;
       await readmit();

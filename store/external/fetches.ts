@@ -40,6 +40,12 @@ export interface LockedTask extends Omit<ExternalWork, 'user'> {
   types: VariableTypes;
 }
 
+/** One try at a fetch. It may look at more tasks than the fetch takes. */
+type Round = Demand & { fetch: Fetch };
+
+/** What came of one offer. Without a task, its case or its type is locked or paused, and it now waits for that to end. */
+type Taken = { fetch: Fetch; task?: LockedTask };
+
 type Promised = Offer & { fetch: Fetch };
 
 const shunForMs = 60_000;
@@ -47,7 +53,7 @@ const shunForMs = 60_000;
 /** Locks tasks for workers. The fetches that arrive together share a transaction, and so do not race each other. */
 export class Fetches {
   readonly #store: Store;
-  readonly #commits = new GroupCommit((fetches: Fetch[]) => this.#answer(fetches));
+  readonly #commits = new GroupCommit((rounds: Round[]) => this.#answer(rounds));
   readonly #passedOver = new Map<string, number>();
   /** A task that cannot be locked stays first in line, and would shut out all behind it. */
   readonly #shunned = new Set<string>();
@@ -56,11 +62,14 @@ export class Fetches {
     this.#store = store;
   }
 
-  /** Returns none only if there are none. */
-  async lock(fetch: Fetch): Promise<LockedTask[]> {
-    while (!fetch.signal.aborted) {
-      const answer = await this.#commits.add(fetch);
-      if (answer !== 'outrun') return answer;
+  /** Tries again while others take the tasks that it finds, until the deadline, which is on the clock of `performance`. */
+  async lock(fetch: Fetch, deadline: number): Promise<LockedTask[]> {
+    for (let { maxTasks } = fetch; maxTasks > 0 && !fetch.signal.aborted; ) {
+      const { taken, isContested } = await this.#commits.add({ fetch, search: fetch.search, maxTasks });
+      const tasks = taken.flatMap(({ task }) => task ?? []);
+      if (tasks.length > 0 || !isContested || performance.now() > deadline) return tasks;
+      // After a pause, a whole backlog may have to be moved out of the way.
+      maxTasks = fetch.maxTasks + 4 * taken.length;
     }
     return [];
   }
@@ -71,15 +80,19 @@ export class Fetches {
     return found.map(({ offers }) => offers.length > 0);
   }
 
-  async #answer(fetches: Fetch[]): Promise<(LockedTask[] | 'outrun')[]> {
-    const found = await findOffers(this.#store.db, fetches, [...this.#shunned], this.#passedOver);
-    const promised = fetches.flatMap((fetch, index) => found[index]?.offers.map((each) => ({ ...each, fetch })) ?? []);
-    const locked = new Map<Fetch, LockedTask[]>();
-    const lockPart = async (part: Promised[]) => {
-      for (const [fetch, tasks] of await lockPromised(this.#store, part)) addTo(locked, fetch, tasks);
-    };
-    await isolateFaults(promised, lockPart, (offer, error) => this.#shun(offer, error));
-    return fetches.map((fetch, index) => locked.get(fetch) ?? (found[index]?.isContested ? 'outrun' : []));
+  async #answer(rounds: Round[]): Promise<{ taken: Taken[]; isContested: boolean }[]> {
+    const found = await findOffers(this.#store.db, rounds, [...this.#shunned], this.#passedOver);
+    const promised = rounds.flatMap(({ fetch }, index) => found[index]?.offers.map((it) => ({ ...it, fetch })) ?? []);
+    const taken: Taken[] = [];
+    await isolateFaults(
+      promised,
+      async (part) => void taken.push(...(await take(this.#store, part, taken))),
+      (offer, error) => this.#shun(offer, error),
+    );
+    return rounds.map(({ fetch }, index) => ({
+      taken: taken.filter((each) => each.fetch === fetch),
+      isContested: found[index]?.isContested ?? false,
+    }));
   }
 
   #shun({ caseId, taskId, taskType }: Offer, err: Error): void {
@@ -90,22 +103,29 @@ export class Fetches {
   }
 }
 
-function lockPromised(store: Store, promised: Promised[]): Promise<Map<Fetch, LockedTask[]>> {
+/** `earlier` is what other parts of a batch that was split have taken. */
+function take(store: Store, promised: Promised[], earlier: Taken[]): Promise<Taken[]> {
   const caseIds = promised.map(({ caseId }) => caseId);
   return changeCases(store, caseIds, ({ files, spans, outgoing }) => {
-    const locked = new Map<Fetch, LockedTask[]>();
+    const taken: Taken[] = [];
+    const lockedBy = (fetch: Fetch, among: Taken[]) => among.flatMap((it) => (it.fetch === fetch && it.task) || []);
+    const room = new Map(promised.map(({ fetch }) => [fetch, fetch.maxTasks - lockedBy(fetch, earlier).length]));
     for (const offer of promised) {
+      const { fetch } = offer;
       const file = files.get(offer.caseId);
       const task = file?.tasks.get(offer.taskId);
-      if (!file || !task || !isFetchable(task) || offer.fetch.signal.aborted) continue;
-      spans.under(task, () => {
-        const obstacle = obstacleToWork(file, task);
-        if (obstacle) waitForTurn(file, task, obstacle);
-        else addTo(locked, offer.fetch, [lockOne(file, task, offer)]);
-      });
+      const free = room.get(fetch) ?? 0;
+      if (!file || !task || !isFetchable(task) || free === 0 || fetch.signal.aborted) continue;
+      const obstacle = obstacleToWork(file, task);
+      if (obstacle) spans.under(task, () => waitForTurn(file, task, obstacle));
+      else room.set(fetch, free - 1);
+      taken.push({ fetch, task: obstacle ? undefined : spans.under(task, () => lockOne(file, task, offer)) });
     }
-    for (const [fetch, tasks] of locked) outgoing.push(auditToSend(store, fetch.audit(tasks.map((it) => it.caseId))));
-    return locked;
+    for (const fetch of room.keys()) {
+      const shown = lockedBy(fetch, taken).map(({ caseId }) => caseId);
+      if (shown.length > 0) outgoing.push(auditToSend(store, fetch.audit(shown)));
+    }
+    return taken;
   });
 }
 
@@ -134,8 +154,4 @@ function lockOne(file: CaseFile, task: AutomaticTask, { fetch, topic }: Promised
     localVariables: lineOf(row.process.tokens, tokenId)[0]?.variables ?? {},
     types: row.variableTypes ?? {},
   };
-}
-
-function addTo(locked: Map<Fetch, LockedTask[]>, fetch: Fetch, tasks: LockedTask[]): void {
-  locked.set(fetch, [...(locked.get(fetch) ?? []), ...tasks]);
 }
