@@ -85,7 +85,7 @@ const codings: Record<VariableType['type'], Coding> = {
 const typeNamed = (name: string) =>
   (Object.keys(codings) as VariableType['type'][]).find((type) => type.toLowerCase() === name.toLowerCase());
 
-/** What a value is taken for when nothing else is known. Camunda does the same with a value that has no type. */
+/** What a value is taken for when nothing else is known. */
 function plainTypeOf(value: Json): TypeName {
   if (typeof value === 'string') return 'String';
   if (typeof value === 'boolean') return 'Boolean';
@@ -126,7 +126,7 @@ function readVariable(name: string, typed: TypedValue, timeZone: string): { valu
       'Send it as a local variable, which ends with the task.',
     );
   }
-  if (!typed.type) return { value: sent };
+  if (!typed.type) return { value: sent, type: collectionTypeOf(sent) };
   if (/^file$/i.test(typed.type))
     throw refusal('is a file', 'Keep it elsewhere and send a link, or send a small one as Bytes.');
   if (sent === null) return { value: null };
@@ -143,6 +143,12 @@ function readVariable(name: string, typed: TypedValue, timeZone: string): { valu
   if (value === undefined) throw refusal(`is no ${type}`, `Send ${codings[type].wanted}, or name another type.`);
   if (type !== 'Object') return { value, type: { type } };
   return { value, type: objectTypeName ? { type, objectTypeName: storableText(objectTypeName, 1000) } : undefined };
+}
+
+/** What Camunda makes of a list or an object that comes without a type. */
+function collectionTypeOf(value: Json): VariableType | undefined {
+  if (value === null || typeof value !== 'object') return undefined;
+  return declaredType(Array.isArray(value) ? 'java.util.ArrayList' : 'java.util.LinkedHashMap');
 }
 
 /** As the project's config spells it. */

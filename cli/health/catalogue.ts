@@ -55,7 +55,7 @@ export const catalogue = {
   ),
   TASKS_UNSERVED: fault(
     'Tasks wait for a handler that no worker has.',
-    'Add it to "tasks" in caseline.config.ts, and restart the workers.',
+    'Add it to "tasks" in caseline.config.ts, or to "externalTasks" if its workers fetch it, and restart.',
   ),
   TIMERS_OVERDUE: fault('Timers are overdue.', 'Start a processor, or add one if PostgreSQL has room.'),
   START_FAILING: fault(

@@ -80,6 +80,11 @@ function addWork(add: AddGauge, work: Facts['work']): void {
   add('tasks_unserved', 'Tasks for which no worker has a handler.', [
     [unservedTasks.reduce((sum, { count }) => sum + count, 0)],
   ]);
+  add(
+    'tasks_external',
+    'Tasks of the types in "externalTasks" that wait to be fetched.',
+    work.externalTasks.map(({ taskType, count }) => [count, { task_type: taskType }]),
+  );
   add('timers_overdue', 'Timers that are more than 5 seconds late.', [[overdueTimers.count]]);
   add('timer_delay_seconds', 'How late the oldest of those is.', [[overdueTimers.oldestSeconds]]);
   add(

@@ -1,3 +1,4 @@
+import { externalPool } from '../../schemas/topics.js';
 import type { Queries } from '../database/database.js';
 import { pausesInForce } from '../pauses.js';
 import { ageOf, countLimit, countOf } from './counting.js';
@@ -10,11 +11,15 @@ export interface OldestLock {
   ageSeconds: number;
 }
 
+type CountByType = { taskType: string; count: number };
+
 /** What waits for a person or a process. No count goes beyond `countLimit`. */
 export interface WorkFacts {
   incidents: number;
   deadLetters: number;
-  unservedTasks: { taskType: string; count: number }[];
+  unservedTasks: CountByType[];
+  /** Those that wait to be fetched. */
+  externalTasks: CountByType[];
   overdueTimers: { count: number; oldestSeconds: number };
   /** Timer start events that cannot start their case. */
   failedStarts: { message: string }[];
@@ -35,21 +40,25 @@ export async function workFacts(db: Queries): Promise<WorkFacts> {
               'count', ${countOf(`${overdue} order by due_at`)},
               'oldestSeconds', coalesce((select ${ageOf('min(due_at)')} from ${overdue}), 0)) as "overdueTimers"`,
   );
-  const unservedTasks = await db.query<WorkFacts['unservedTasks'][number]>(
-    `select "taskType", count(*)::int from (
-       select spec ->> 'taskType' as "taskType" from caseline.tasks where status = 'unserved' order by 1 limit ${countLimit}
-     ) as unserved group by 1 order by 2 desc, 1`,
-  );
   const pauses = await pausesInForce(db);
   return {
     ...(counts as NonNullable<typeof counts>),
-    unservedTasks,
+    unservedTasks: await countByType(db, `status = 'unserved'`),
+    externalTasks: await countByType(db, `status = 'open' and spec ->> 'pool' = '${externalPool}'`),
     failedStarts: await db.query(
       `select failure ->> 'message' as message from caseline.start_timers where failure is not null`,
     ),
     oldestLocks: await oldestLocks(db),
     pauses: pauses.map(({ scope, name, pausedBy, pausedAt }) => ({ scope, name, pausedBy, pausedAt })),
   };
+}
+
+function countByType(db: Queries, condition: string): Promise<CountByType[]> {
+  return db.query(
+    `select "taskType", count(*)::int from (
+       select spec ->> 'taskType' as "taskType" from caseline.tasks where ${condition} order by 1 limit ${countLimit}
+     ) as waiting group by 1 order by 2 desc, 1`,
+  );
 }
 
 /**

@@ -9,7 +9,7 @@ import { Overload } from '../../store/overload.js';
 import { everything } from '../../store/rights/sight.js';
 import { findSetAside } from '../../store/tasks/claims.js';
 import { extensions, inputOutput, model, multiInstance, tag } from '../engine/model-builder.js';
-import { Api, waiting } from '../support/api.js';
+import { Api, inParallel, waiting } from '../support/api.js';
 import { until } from '../support/until.js';
 import { startVerified } from '../support/verified.js';
 import { Fetcher } from './fetcher.js';
@@ -245,6 +245,21 @@ describe('a fetch', () => {
     expect([first.activityId, others, whilePaused, (await second).activityId]).toEqual(['a', [], [], 'b']);
   });
 
+  test("gets past a paused type's backlog to another topic, and takes no more than it asked for", async () => {
+    await api.deploy(model('behind').serviceTask('priced'));
+    const own = { businessKey: randomUUID() };
+    await inParallel(8, 8, () => api.start('job', {}, own));
+    await inParallel(3, 3, () => api.start('behind', {}, own));
+    await api.post('/v1/task-types/job/pause');
+    onTestFinished(() => api.post('/v1/task-types/job/resume'));
+    const topics = ['job', 'priced'].map((topicName) => ({ topicName, lockDuration: 600_000, ...own }));
+
+    expect(await one.fetch('', {}, { topics, maxTasks: 1, asyncResponseTimeout: 60_000 })).toMatchObject([
+      { topicName: 'priced' },
+    ]);
+    expect(await one.fetch('priced', own)).toHaveLength(2);
+  });
+
   test('locks nothing for a worker that has hung up', async () => {
     const own = { businessKey: randomUUID() };
     const hangUp = new AbortController();
@@ -295,16 +310,19 @@ describe('a fetch', () => {
     const errors = [];
     const fetches = new Fetches({ ...store, log: { error: ({ caseId }) => errors.push(caseId) } });
 
-    const tasks = await fetches.lock({
-      ...{
-        worker: { id: 'one', user: 'billing' },
-        maxTasks: 1,
-        lockMs: [600_000],
-        signal: new AbortController().signal,
+    const tasks = await fetches.lock(
+      {
+        ...{
+          worker: { id: 'one', user: 'billing' },
+          maxTasks: 1,
+          lockMs: [600_000],
+          signal: new AbortController().signal,
+        },
+        search: { topics: [{ taskType: 'job', ...own }], sight: everything, byPriority: true, newestFirst: false },
+        audit: (caseIds) => ({ ...auditRecord, id: randomUUID(), caseIds }),
       },
-      search: { topics: [{ taskType: 'job', ...own }], sight: everything, byPriority: true, newestFirst: false },
-      audit: (caseIds) => ({ ...auditRecord, id: randomUUID(), caseIds }),
-    });
+      Infinity,
+    );
 
     expect([tasks.map(({ caseId }) => caseId), errors]).toEqual([[sound.id], [broken.id]]);
   });
@@ -358,6 +376,14 @@ describe('a lock', () => {
     await api.caseWhen(found.id, ({ lock }) => lock === null);
 
     expect(await one.verdict(task, 'complete')).toBe('400 LEASE_NOT_RENEWABLE');
+  });
+
+  test('can be completed again under the same Idempotency-Key', async () => {
+    const { task } = await locked();
+    const path = `/engine-rest/external-task/${task.id}/complete`;
+    const send = () => workerApi.call('POST', path, { workerId: 'one' }, { 'idempotency-key': task.id });
+
+    expect([(await send()).status, (await send()).status]).toEqual([204, 204]);
   });
 
   test('may be as long as Java can say', async () => {
@@ -443,7 +469,7 @@ describe('a variable', async () => {
 
   test.each([
     [{ value: 2 ** 31 }, 2 ** 31, { type: 'Long', value: 2 ** 31 }],
-    [{ value: [1] }, [1], { type: 'Json', value: '[1]' }],
+    [{ value: [1] }, [1], { type: 'Object', value: '[1]', valueInfo: { objectTypeName: 'java.util.ArrayList' } }],
     [{ type: 'long', value: '5' }, 5, { type: 'Long', value: 5 }],
     [{ type: 'Boolean', value: 'true' }, true, { type: 'Boolean', value: true }],
     [{ type: 'String', value: 5, valueInfo: { objectTypeName: null } }, '5', { type: 'String', value: '5' }],
@@ -596,6 +622,10 @@ describe('a worker', () => {
 
 describe('a task type that the config names as external', () => {
   test('is no fault while it waits, but counts as backlog', async () => {
+    await until(
+      async () =>
+        (await store.db.query('select from caseline.parked_commands where pause_id is not null')).length === 0,
+    );
     const [{ count }] = await store.db.query(
       `select count(*)::int from caseline.tasks where status = 'open' and spec ->> 'pool' = 'external'`,
     );
@@ -606,7 +636,8 @@ describe('a task type that the config names as external', () => {
 
     expect([wasFull, await isFull()]).toEqual([false, true]);
     expect(tasks).toMatchObject([{ status: 'open', pool: 'external' }]);
-    expect((await workFacts(store.db)).unservedTasks).toEqual([]);
+    const { unservedTasks, externalTasks } = await workFacts(store.db);
+    expect([unservedTasks, externalTasks.reduce((sum, each) => sum + each.count, 0)]).toEqual([[], count + 1]);
   });
 
   test('is found by a worker that has been given a handler for it since', async () => {

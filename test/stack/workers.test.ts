@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
+import { Fetcher } from '../external/fetcher.js';
 import { inParallel, waiting } from '../support/api.js';
 import { asking, serveForTest, sharedNamespace, testProject } from '../support/on-stack.js';
 import { testWithKafka } from '../support/relay.js';
@@ -91,6 +92,65 @@ describeOnStack('workers', () => {
     await startWorker(patient);
     await api.completed(hangs.id);
     expect(board.calls).toHaveLength(3);
+  });
+
+  test('workers that fetch from two processes end each task once, against expiring locks and cancellations', async () => {
+    // Given twenty long polls, half of them with locks that expire at once
+    const { ns, api } = shared;
+    await api.deploy(model('relay').serviceTask('fetched').serviceTask('again', { 'camunda:topic': 'fetched' }).end());
+    const second = await serveForTest(ns, 'api');
+    const [accepted, statuses] = [[], new Set()];
+    const polling = new Set();
+    let isOver = false;
+    async function work(index: number) {
+      const worker = new Fetcher(index % 2 ? api : second.api, `worker ${index}`);
+      const lockDuration = index < 10 ? 1 : 600_000;
+      // Only a shutdown can end the second process's polls in time.
+      const asyncResponseTimeout = index % 2 ? 500 : 1_800_000;
+      while (!isOver) {
+        polling.add(index);
+        const tasks = await worker.fetch('fetched', { lockDuration }, { maxTasks: 2, asyncResponseTimeout });
+        polling.delete(index);
+        for (const task of tasks) {
+          const { id, activityId, processInstanceId, variables } = task;
+          if (variables.doomed.value) await api.call('POST', `/v1/cases/${processInstanceId}/cancel`, {});
+          if (index < 5)
+            await until(
+              () => api.get(`/v1/tasks/${id}`),
+              (now) => now.lastFailure || now.endedAt,
+            );
+          const { status } = await worker.send(task, 'complete', { variables: { [activityId]: { value: index } } });
+          statuses.add(status);
+          if (status === 204) accepted.push({ id, activityId, processInstanceId, index });
+        }
+      }
+    }
+    const workers = inParallel(20, 20, work);
+
+    // When
+    const cases = await inParallel(100, 10, (index) => api.start('relay', { doomed: index % 10 === 0 }));
+    const ended = await Promise.race([
+      workers,
+      inParallel(100, 5, (index) => api.caseWhen(cases[index].id, ({ status }) => status !== 'active')),
+    ]);
+    await until(() => polling.size === 20);
+    // By its answer, the polls that were sent before it have arrived.
+    await second.api.get('/v1/me');
+    isOver = true;
+
+    // Then
+    expect((await second.stop()).code).toBe(0);
+    await workers;
+    expect(new Set(accepted.map(({ id }) => id)).size).toBe(accepted.length);
+    for (const { id, status, dossier } of ended.filter((each) => !each.dossier.doomed)) {
+      const results = accepted.filter((each) => each.processInstanceId === id);
+      const written = Object.fromEntries(results.map(({ activityId, index }) => [activityId, index]));
+      expect([status, dossier]).toEqual(['completed', { doomed: false, ...written }]);
+    }
+    expect(ended.filter(({ status }) => status === 'cancelled')).toHaveLength(10);
+    expect([...statuses].filter((status) => ![204, 400, 404].includes(status))).toEqual([]);
+    expect(statuses.size).toBeGreaterThan(1);
+    expect(await ns.cli(['verify'])).toMatchObject({ code: 0 });
   });
 
   test('a pool is served only by the workers that name it', async () => {

@@ -13,6 +13,7 @@ async function askTheTest({ signal, ...task }) {
 
 export default defineConfig({
   pools: ['dmz'],
+  externalTasks: { fetched: {} },
   tasks: {
     count: ({ dossier }) => ({ count: (dossier.count ?? 0) + 1 }),
     ask: askTheTest,
