@@ -181,6 +181,14 @@ export function lineOf(tokens: readonly Token[], id: TokenId | undefined): Token
   return line;
 }
 
+/** Keeps tokens in the order of their ids, but puts a scope that a migration has added before the older ones in it. */
+export function scopesFirst<Tokens extends readonly Token[]>(tokens: Tokens): Tokens | Token[] {
+  if (tokens.every(({ id, scopeId = id }) => scopeId <= id)) return tokens;
+  const ordered = new Set<Token>();
+  for (const { id } of tokens) for (const token of lineOf(tokens, id).reverse()) ordered.add(token);
+  return [...ordered];
+}
+
 /** A process that has yet to take its first step. */
 export const newProcess = (root: Token): ProcessState => ({
   nextTokenId: ROOT_ID + 1,

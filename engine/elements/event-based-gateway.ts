@@ -18,7 +18,7 @@ export const eventBasedGateway: BpmnBehaviour<FlowNode<'eventBasedGateway'>> = {
   enter: (gateway, token, run) => waitFor(run, token, eventsOf(gateway)),
 };
 
-const eventsOf = ({ outgoing }: FlowNode): Catcher[] => outgoing.map(({ target }) => target as Catcher);
+export const eventsOf = ({ outgoing }: FlowNode): Catcher[] => outgoing.map(({ target }) => target as Catcher);
 
 const fits = ({ target, condition, onTake }: Flow): boolean =>
   (target.type === 'intermediateCatchEvent' || target.type === 'receiveTask') &&

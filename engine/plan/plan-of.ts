@@ -5,7 +5,7 @@ import { ONE_OFF_ID } from '../elements/one-off-task.js';
 import type { Model } from '../model/model.js';
 import type { Item } from '../model/plan-rules.js';
 import { Run } from '../run/run.js';
-import { isOnPath, type OneOff, type PlanRecord, ROOT_ID, type Token } from '../state.js';
+import { isOnPath, type OneOff, type PlanRecord, ROOT_ID, scopesFirst, type Token } from '../state.js';
 import { outerOf, outlineOf } from './outline.js';
 import type { Plan, PlanEntry, PlanTask, PlanWork } from './plan.types.js';
 import { recordIn, timesDone } from './record.js';
@@ -42,7 +42,7 @@ class Planner {
 
   constructor(readonly run: Run) {
     const frameIds = new Map<TokenId | undefined, TokenId | undefined>();
-    for (const token of run.tokens.all) {
+    for (const token of scopesFirst(run.tokens.all)) {
       const { asPhase, type } = run.elementOf(token);
       const frameId = frameIds.get(token.scopeId);
       frameIds.set(token.id, asPhase || type === 'process' ? token.id : frameId);

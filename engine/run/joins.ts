@@ -20,6 +20,14 @@ export function settleJoins(run: Run): Token | undefined {
   return undefined;
 }
 
+/** Fires every join that has what it waits for, now that an operator has changed the case or its model. */
+export function fireReadyJoins(run: Run): void {
+  for (const { id } of run.tokens.all.filter(({ phase }) => phase === 'join')) {
+    const token = run.tokens.find(id);
+    if (token) fireIfReady(run, token, run.elementOf(token));
+  }
+}
+
 function fireIfReady(run: Run, token: Token, gateway: FlowNode): boolean {
   const waiting = run.tokens.arrivals.beside(token);
   const isInclusive = gateway.type === 'inclusiveGateway';

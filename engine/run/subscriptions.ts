@@ -9,7 +9,7 @@ import type { TokenEnvironment } from './environment.js';
 import type { Run } from './run.js';
 
 /** A token listens for the events at its boundary, and those of its event subprocesses, for as long as it lives. */
-export function listen(run: Run, owner: Token, { catchers }: FlowNode): void {
+export function listen(run: Run, owner: Token, { catchers }: Pick<FlowNode, 'catchers'>): void {
   const subscriptions = catchers.flatMap((catcher) => subscribe(run, owner, catcher, effectOf(catcher)) ?? []);
   checkAtOnce(run, subscriptions);
 }
@@ -85,7 +85,7 @@ export function keyOf({ kind, key }: NamedEvent, environment: TokenEnvironment):
   return key?.(environment) ?? environment.site.businessKey ?? businessKey ?? (kind === 'message' ? caseId : undefined);
 }
 
-const effectOf = ({ interrupts }: Catcher): Expected['effect'] => (interrupts ? 'interrupts' : 'accompanies');
+export const effectOf = ({ interrupts }: Catcher): Expected['effect'] => (interrupts ? 'interrupts' : 'accompanies');
 
 function subscribe(run: Run, owner: Token, { key, event }: Catcher, effect?: Expected['effect']): Token | undefined {
   const expected = expectationOf(run, owner, event);

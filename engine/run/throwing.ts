@@ -2,7 +2,7 @@ import type { Element } from '../elements/index.js';
 import { StretchFailed } from '../failure.js';
 import type { Variables } from '../json.js';
 import { type Catcher, catcherAmong } from '../model/model.js';
-import { ROOT_ID, type Thrown, type Token } from '../state.js';
+import type { Thrown, Token } from '../state.js';
 import type { Run } from './run.js';
 import { deliver } from './subscriptions.js';
 import { notCaught } from './thrown.js';
@@ -35,7 +35,8 @@ export function throwFrom(run: Run, thrower: Token, thrown: Thrown): void {
   const found = findCatcher(run, thrower, thrown);
   if (!found && thrown.kind !== 'escalation') throw new StretchFailed(notCaught(run.elementOf(thrower).id, thrown));
 
-  const reached = run.tokens.lineOf(thrower).filter(({ id }) => id >= (found?.host.id ?? ROOT_ID));
+  const line = run.tokens.lineOf(thrower);
+  const reached = found ? line.slice(0, line.findIndex(({ id }) => id === found.host.id) + 1) : line;
   for (const called of reached.filter(({ call }) => call)) {
     const caller = run.tokens.get(called.scopeId);
     const element = run.elementOf(caller);

@@ -1,5 +1,5 @@
 import type { TokenId } from '../contract.js';
-import { findToken, isOnPath, lineOf, type ProcessState, positionOf, type Token } from '../state.js';
+import { findToken, isOnPath, lineOf, type ProcessState, positionOf, scopesFirst, type Token } from '../state.js';
 import { Arrivals } from './arrivals.js';
 import { Children } from './children.js';
 
@@ -62,12 +62,7 @@ export class Tokens {
   }
 
   hasPathsIn({ id }: Token): boolean {
-    for (let position = this.#sorted.length - 1; position >= 0; position--) {
-      const token = this.#sorted[position] as Token;
-      if (token.id <= id) break;
-      if (token.scopeId === id && isOnPath(token)) return true;
-    }
-    return false;
+    return this.#sorted.findLastIndex((token) => token.scopeId === id && isOnPath(token)) >= 0;
   }
 
   /** Oldest first. */
@@ -75,11 +70,11 @@ export class Tokens {
     return this.#oldestFirst(this.#idsIn(id));
   }
 
-  /** These tokens and all inside them, oldest first. */
+  /** These tokens and all inside them, each scope before its contents. */
   withAllInside(tops: readonly Token[]): Token[] {
     const ids = new Set(tops.map(({ id }) => id));
     for (const id of ids) for (const inner of this.#idsIn(id)) ids.add(inner);
-    return this.#oldestFirst(ids);
+    return scopesFirst(this.#oldestFirst(ids));
   }
 
   /** Those that were given other data to keep since this was last called. The first time, all. */

@@ -20,6 +20,8 @@ import {
   variablesOf,
 } from '../../engine/index.js';
 import { isSameJson } from '../../engine/json-values.js';
+import { type Migration, migrate } from '../../engine/migration/migrate.js';
+import { moveTokens, type TokenMove } from '../../engine/migration/move-tokens.js';
 import type { ModelBuilder } from './model-builder.js';
 
 export const catalogOf = (models: Model[]): StepContext['catalog'] => ({
@@ -72,6 +74,8 @@ function checkChanges(dossier: Variables, { state, changes }): void {
   if (!isSameJson(Object.fromEntries(fields), state.dossier)) throw new Error('A change was not reported.');
 }
 
+const codesOf = ({ obstacles }): string[] => obstacles.map(({ elementId, code }) => `${elementId}: ${code}`);
+
 const MAX_LAPS = 2000;
 
 type Handle = (call: InlineCall) => TaskResult;
@@ -80,11 +84,12 @@ type Handle = (call: InlineCall) => TaskResult;
 export class TestCase {
   state: CaseState;
   restoresState = true;
+  #migrations = 0;
   readonly events: EngineEvent[] = [];
   readonly #waits = new Map<TokenId, EventOf<'TaskCreated' | 'Deferred' | 'Failed'>>();
 
   constructor(
-    readonly model: Model,
+    public model: Model,
     dossier: Variables = {},
     public context = CONTEXT,
   ) {
@@ -224,12 +229,44 @@ export class TestCase {
   send(command: EngineCommand): Step {
     const outcome = step(this.model, this.#load(), command, this.context);
     if (outcome.kind === 'accepted') {
-      checkChanges(this.state.dossier, outcome);
-      this.state = outcome.state;
       if (command.type === 'CompleteTask' || command.type === 'Continue') this.#waits.delete(command.tokenId);
-      this.#record(outcome.events);
+      this.#adopt(outcome);
     }
     return outcome;
+  }
+
+  /** Returns the obstacles, each as `element: CODE`. */
+  migrate(target: Model, options: Omit<Migration, 'modelKey'> = {}): string[] {
+    const { find, get } = this.context.catalog;
+    const modelKey = `${target.id} ${++this.#migrations}`;
+    const catalog: StepContext['catalog'] = {
+      find: (wanted, caller) => (wanted.id === target.id ? modelKey : find(wanted, caller)),
+      get: (key) => (key === modelKey ? target : get(key)),
+    };
+    const outcome = migrate(this.model, this.#load(), { modelKey, ...options }, { ...this.context, catalog });
+    if (outcome.kind === 'obstructed') return codesOf(outcome);
+    this.#adopt(outcome.departure);
+    for (const [tokenId, wait] of this.#waits) {
+      const elementId = outcome.left.includes(wait.modelKey) && options.mapping?.[wait.elementId];
+      if (elementId) this.#waits.set(tokenId, { ...wait, elementId });
+    }
+    [this.model, this.context] = [outcome.model, { ...this.context, catalog }];
+    this.#adopt(outcome.arrival);
+    return [];
+  }
+
+  /** Returns the obstacles, as `migrate` does. */
+  move(move: TokenMove): string[] {
+    const outcome = moveTokens(this.model, this.#load(), { shownAt: this.waits, ...move }, this.context);
+    if (outcome.kind === 'obstructed') return codesOf(outcome);
+    this.#adopt(outcome);
+    return [];
+  }
+
+  #adopt(outcome): void {
+    checkChanges(this.state.dossier, outcome);
+    this.state = outcome.state;
+    this.#record(outcome.events);
   }
 
   #load(): CaseState {

@@ -16,8 +16,21 @@ const MAX_STEPS = 300;
 const MAX_TOKENS = 300;
 const LIMITS = { ...DEFAULT_LIMITS, stepsPerTransaction: 300 };
 
-/** Takes one case down a random path to its end, and checks it after each step. */
+/** Takes one case down a random path to its end, and checks that end. */
 export function walk(models: Model[], seed: number, restoresState: boolean): TestCase {
+  const subject = wander(models, seed, restoresState);
+  checkVisits(subject);
+  checkEndedPlan(subject);
+  return subject;
+}
+
+/** Checks the case after each step. `interfere` is called at each wait, while no fault is injected. */
+export function wander(
+  models: Model[],
+  seed: number,
+  restoresState: boolean,
+  interfere = (_: TestCase) => {},
+): TestCase {
   const dice = new Dice(seed);
   let isStormy = true;
   /** Rolled anew for each step, so that a replay meets the faults that its rehearsal met. */
@@ -78,8 +91,10 @@ export function walk(models: Model[], seed: number, restoresState: boolean): Tes
   }
 
   for (let steps = 0; subject.state.status === 'active'; steps++) {
-    checkWaits(subject);
     isStormy = false;
+    interfere(subject);
+    if (subject.state.status !== 'active') break;
+    checkWaits(subject);
     checkPhases(subject);
     isStormy = steps < STORMY_STEPS;
     faultSeed = dice.below(1e9);
@@ -93,8 +108,6 @@ export function walk(models: Model[], seed: number, restoresState: boolean): Tes
     // A condition may be waiting for a variable in a called process, which no dossier edit reaches.
     else subject.editDossier({ n: dice.below(5) });
   }
-  checkVisits(subject);
-  checkEndedPlan(subject);
   return subject;
 }
 
