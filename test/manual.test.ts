@@ -50,12 +50,14 @@ test('every config in the manual compiles and loads', async () => {
   };
   const examples = ['permit', 'orders'].map((name) => readFileSync(`examples/${name}/caseline.config.ts`));
   const models = ['models/permit.bpmn', 'models/permit.schema.json'];
+  const contracts = Object.entries(filesOf('docs/services.md'));
   const all = [...configs, ...examples];
   const folder = temporaryFolder({
     // Rights are checked against the project's models.
     ...Object.fromEntries(
       all.flatMap((_, index) => models.map((file) => [`${index}/${file}`, readFileSync(`examples/permit/${file}`)])),
     ),
+    ...Object.fromEntries(all.flatMap((_, index) => contracts.map(([file, text]) => [`${index}/${file}`, text]))),
     'package.json': '{"type":"module"}',
     'tsconfig.json': JSON.stringify({ compilerOptions }),
     ...Object.fromEntries(all.map((config, index) => [`${index}/caseline.config.ts`, config])),

@@ -1,18 +1,19 @@
-import { decodeText, UnreadableFile } from '../../engine/index.js';
 import type { Json } from '../../engine/json.js';
 import { parseJson } from '../../schemas/parse-json.js';
 import { Unfit, type WireResponse } from './contracts/contract.js';
 
 export const isSuccess = ({ status }: WireResponse): boolean => status >= 200 && status < 300;
 
-/** `decode` is for a body whose content type names no charset. */
-export function textOf({ bytes, contentType }: WireResponse, decode = decodeText): string {
-  const charset = /;\s*charset\s*=\s*"?([\w.:-]+)/i.exec(contentType)?.[1];
+export const charsetOf = ({ contentType }: WireResponse): string | undefined =>
+  /;\s*charset\s*=\s*"?([\w.:-]+)/i.exec(contentType)?.[1];
+
+export function textOf(response: WireResponse): string {
   try {
-    return charset ? decodeText(bytes, charset) : decode(bytes);
-  } catch (error) {
-    if (error instanceof UnreadableFile) throw new Unfit('its bytes are not text in the charset that it names');
-    throw error;
+    const decoder = new TextDecoder(charsetOf(response), { fatal: true });
+    // Unless it streams, Node 20 reads windows-1252 as Latin-1.
+    return decoder.decode(response.bytes, { stream: true }) + decoder.decode();
+  } catch {
+    throw new Unfit('it is not text in the charset that it names, or else in UTF-8');
   }
 }
 

@@ -6,6 +6,9 @@ export const shortestSecret = 8;
 /** A call that began with an older token may still be under way. */
 const tokensKept = 4;
 
+/** A secret with more such characters is looked for only as it is: a few thousand alternatives do not compile. */
+const mostEscapable = 500;
+
 export const secretOf = (given: GivenCredentials): string =>
   'token' in given ? given.token : 'password' in given ? given.password : given.clientSecret;
 
@@ -71,7 +74,11 @@ function inBase64(secret: string): string[] {
 }
 
 /** Encoders disagree on which characters to escape, so each one may be written in any way. */
-const howeverEscaped = (text: string): string => text.replace(/[^A-Za-z0-9]/gu, spellingsOf);
+function howeverEscaped(text: string): string {
+  const escapable = /[^A-Za-z0-9]/gu;
+  if ((text.match(escapable)?.length ?? 0) <= mostEscapable) return text.replace(escapable, spellingsOf);
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
 
 function spellingsOf(character: string): string {
   const hex = (code: number, digits: number): string => code.toString(16).padStart(digits, '0');

@@ -1,8 +1,8 @@
-import { decodeXml } from '../../../engine/index.js';
+import { decodeXml, UnreadableFile } from '../../../engine/index.js';
 import type { Variables } from '../../../engine/json.js';
 import { isObject } from '../../../engine/json-values.js';
 import { type Answer, Unfit, type WireRequest, type WireResponse } from '../contracts/contract.js';
-import { isSuccess, jsonOrTextOf, textOf } from '../response-body.js';
+import { charsetOf, isSuccess, jsonOrTextOf, textOf } from '../response-body.js';
 import { contentOf, untyped, valueOfElement } from './read-xml.js';
 import { type Complex, type Field, holding } from './shape.js';
 import { XmlWriter } from './write-xml.js';
@@ -70,10 +70,11 @@ export function readEnvelope({ output, faults }: SoapOperation, response: WireRe
 function bodyOf(response: WireResponse): XmlNode | string {
   if (/^multipart\//i.test(response.contentType)) return 'has attachments (MTOM), which cannot be read';
   try {
-    const root = parseTree(textOf(response, decodeXml));
+    const root = parseTree(charsetOf(response) ? textOf(response) : decodeXml(response.bytes));
     return (root.name === 'Envelope' && childOf(root, 'Body')) || 'is no SOAP envelope';
   } catch (error) {
-    if (error instanceof MalformedXml || error instanceof Unfit) return error.message;
+    if (error instanceof MalformedXml) return error.message;
+    if (error instanceof Unfit || error instanceof UnreadableFile) return 'is not text in the encoding that it names';
     throw error;
   }
 }

@@ -15,25 +15,28 @@ export interface LoadedWsdl {
   trees: Map<string, XmlNode>;
 }
 
-/** `soap` follows the imports, but is handed the text of each: left to itself it would fetch addresses, and read only UTF-8. */
-export async function loadWsdl(file: string, text: string): Promise<LoadedWsdl> {
+/** `soap` is handed the text of each file: left to itself it would fetch addresses, and read only UTF-8. */
+export async function loadWsdl(file: string): Promise<LoadedWsdl> {
   const trees = new Map<string, XmlNode>();
-  const fileOfText = new Map<string, string>();
-
-  function admitted(path: string, xml: string): string {
-    if (!trees.has(path)) trees.set(path, treeOf(path, xml));
+  const texts = new Map([[file, '']]);
+  for (const path of texts.keys()) {
+    const xml = readContractFile(path, decodeXml);
+    const tree = treeOf(path, xml);
+    trees.set(path, tree);
     // It takes a location that begins with a declaration for the document itself.
-    const declared = `<?xml version="1.0"?>${xml.replace(/^\s*<\?xml\s[^>]*>/, '').replace(service, '')}`;
-    fileOfText.set(declared, path);
-    return declared;
+    texts.set(path, `<?xml version="1.0"?>${xml.replace(/^\s*<\?xml\s[^>]*>/, '').replace(service, '')}`);
+    const imported = locationsIn(tree).map((location) => fileNamedIn(path, location));
+    for (const next of imported) if (!texts.has(next)) texts.set(next, '');
   }
 
   function overrideImportLocation(_: string, importer: string, location: string): string {
-    const path = fileNamedIn(fileOfText.get(importer) ?? file, location);
-    return admitted(path, readContractFile(path, decodeXml));
+    const [from = file] = [...texts].find(([, text]) => text === importer) ?? [];
+    const text = texts.get(fileNamedIn(from, location));
+    if (!text) throw new Error(`${location} is imported in a place that has no imports`);
+    return text;
   }
 
-  const root = admitted(file, text);
+  const root = texts.get(file) ?? '';
   if (trees.get(file)?.name !== 'definitions') {
     throw new UnusableContract(`${basename(file)} is XML, but not WSDL 1.1, whose root is <definitions>.`);
   }
@@ -60,3 +63,8 @@ function treeOf(file: string, xml: string): XmlNode {
 
 export const schemasIn = (root: XmlNode): XmlNode[] =>
   root.name === 'schema' ? [root] : childrenOf(childOf(root, 'types'), 'schema');
+
+const locationsIn = (root: XmlNode): string[] =>
+  [root, ...schemasIn(root)]
+    .flatMap((node) => childrenOf(node, 'import', 'include'))
+    .flatMap(({ attributes }) => attributes.get('schemaLocation') || attributes.get('location') || []);
