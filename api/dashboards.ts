@@ -11,6 +11,7 @@ const caseParts = [
   'diagram',
   'timeline',
   'trace',
+  'decisions',
   'comments',
   'problems',
 ] as const;

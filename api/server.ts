@@ -19,6 +19,7 @@ import { caseTypeRoutes } from './routes/case-types.js';
 import { caseRoutes } from './routes/cases.js';
 import { dashboardRoutes } from './routes/dashboards.js';
 import { deadLetterRoutes } from './routes/dead-letters.js';
+import { decisionRoutes } from './routes/decisions.js';
 import { deploymentRoutes } from './routes/deployments.js';
 import { dossierRoutes } from './routes/dossier.js';
 import { dynamicWorkRoutes } from './routes/dynamic-work.js';
@@ -75,6 +76,7 @@ const subjects = [
   holdupRoutes,
   repairRoutes,
   recordRoutes,
+  decisionRoutes,
   retentionRoutes,
   pauseRoutes,
   startTimerRoutes,

@@ -8,11 +8,14 @@ export const printable = (line: string): string => line.replace(/[\p{Cc}\p{Bidi_
 export const describeFinding = ({ file, elementId, message, fix }: Finding): string =>
   printable(`${file}${elementId ? `#${elementId}` : ''}: ${message} ${fix}`);
 
-export function describeDeployment({ caseTypes, warnings }: Deployment): string {
+export function describeDeployment({ caseTypes, decisions, warnings }: Deployment): string {
   return [
     ...warnings.map((warning) => `Warning: ${describeFinding(warning)}`),
     ...caseTypes.map(
       ({ type, version, changed }) => `${changed ? 'Deployed' : 'Unchanged:'} ${type}, version ${version}`,
+    ),
+    ...decisions.map(
+      ({ id, version, changed }) => `${changed ? 'Deployed' : 'Unchanged:'} decision ${id}, version ${version}`,
     ),
   ].join('\n');
 }

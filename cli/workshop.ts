@@ -1,6 +1,6 @@
 import Value from 'typebox/value';
 import type { Workshop } from '../api/routes/modelling.js';
-import { type EngineEvent, type Model, Path, type Variables } from '../engine/index.js';
+import { type EngineEvent, type Model, type ModelSet, Path, type Variables } from '../engine/index.js';
 import { CoverageLog } from '../sdk/testing/coverage.js';
 import { runSteps } from '../sdk/testing/scenario.js';
 import { type Step, scenarioShape } from '../sdk/testing/scenario-shape.js';
@@ -11,7 +11,7 @@ import { Refusal } from '../store/refusal.js';
 import type { Limits } from '../store/store.js';
 import type { SimulationView } from '../store/views/model-shapes.js';
 import { walkViewsOf } from '../store/views/path.js';
-import { missingFunctions, missingHandlers, missingProcesses } from './check/unmet-needs.js';
+import { missingDecisions, missingFunctions, missingHandlers, missingProcesses } from './check/unmet-needs.js';
 import type { Project } from './project.js';
 
 /** A simulation runs in the process that serves the API, and never waits, so nobody else is answered meanwhile. */
@@ -25,21 +25,26 @@ export function workshopOf(project: Project, limits: Limits): Workshop {
       pools,
       functions: [...functions.keys()].sort(),
     },
-    unmetNeeds: (model, processIds) => [
-      ...missingHandlers(model, project),
-      ...missingFunctions(model, project),
-      ...missingProcesses(model, processIds),
-    ],
-    simulate: (models, steps) => simulate(project, limits, models, stepsIn(steps)),
+    unmetNeeds: (caller, { models, decisions }) =>
+      'needs' in caller
+        ? [
+            ...missingHandlers(caller, project),
+            ...missingFunctions(caller, project),
+            ...missingProcesses(caller, new Set(models.keys())),
+            ...missingDecisions(caller, decisions),
+          ]
+        : missingFunctions(caller, project).filter(({ elementId }) => elementId === caller.id),
+    simulate: (set, steps) => simulate(project, limits, set, stepsIn(steps)),
   };
 }
 
 async function simulate(
   { config, timeZone }: Project,
   limits: Limits,
-  models: ReadonlyMap<string, Model>,
+  set: ModelSet,
   steps: Step[],
 ): Promise<SimulationView> {
+  const { models } = set;
   const path = new Path();
   const deadline = performance.now() + longestSimulationMs;
   let own = models.values().next().value as Model;
@@ -51,7 +56,7 @@ async function simulate(
   }
 
   const project = projectOver<Variables>(
-    models,
+    set,
     { functions: config.functions, timeZone, limits },
     new CoverageLog(),
     follow,

@@ -1,3 +1,4 @@
+import type { Decision, Match } from './decisions/decision.js';
 import type { Functions, TaskFields } from './expressions/expression.js';
 import type { Json, Variables } from './json.js';
 import type { Model } from './model/model.js';
@@ -40,7 +41,7 @@ export interface StepLimits {
   readonly dossierDepth: number;
 }
 
-/** The process that a call activity asks for. */
+/** The process that a call activity asks for, or the decision of a business rule task. */
 export interface ProcessRef {
   readonly id: string;
   /** `deployment` is the version that was deployed with the caller. */
@@ -51,6 +52,14 @@ export interface ProcessRef {
 export interface Catalog {
   find(process: ProcessRef, caller: Model): string | undefined;
   get(key: string): Model;
+  /** A catalog without it has no decisions. */
+  findDecision?(decision: ProcessRef, caller: Model): FoundDecision | undefined;
+}
+
+export interface FoundDecision {
+  readonly decision: Decision;
+  /** Of the decision itself, or of one that it requires. */
+  versionOf(decisionId: string): number;
 }
 
 export interface Start {
@@ -199,6 +208,7 @@ export type EngineEvent =
   /** All since the last save point was undone, its events included. The token waits there for `Continue`. */
   | (Place & { type: 'Failed'; tokenId: TokenId; failure: Failure })
   | (Place & { type: 'MilestoneReached' })
+  | (Place & Match & { type: 'DecisionEvaluated'; visit: TokenId; decisionVersion: number })
   | Sent
   | (Place & LogEntry & { type: 'Logged'; visit: TokenId; at?: Instant })
   | { type: 'CaseCompleted' }

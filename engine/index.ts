@@ -1,4 +1,5 @@
 export type * from './contract.js';
+export type { Decision } from './decisions/decision.js';
 export * from './defaults.js';
 export { editBetween, edited } from './dossier/edit.js';
 export { readOnlyChanges } from './dossier/read-only.js';
@@ -20,6 +21,7 @@ export { decodeText, decodeXml, UnreadableFile } from './model/decode-xml.js';
 export type { Finding } from './model/findings.js';
 export { FORM_FILE, isFormCalled } from './model/form-names.js';
 export type { Model } from './model/model.js';
+export type { ModelSet } from './model/model-set.js';
 export { readModelFile } from './model/read-file.js';
 export { readModels } from './model/read-models.js';
 export { type FindResource, RESOURCE_FILE, resourcesNamedIn } from './model/resources.js';

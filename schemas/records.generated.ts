@@ -76,6 +76,14 @@ export interface StepRecord {
   workedMs: null | number;
   /** That person, or automatic-user. */
   workedBy: null | string;
+  /** The decision that was evaluated. */
+  decisionId: null | string;
+  /** Its version. */
+  decisionVersion: null | number;
+  /** If it is a table: the rules that gave the result, counted from 1. At most the first 200. */
+  matchedRules: null | number[];
+  /** How many there were. */
+  matchedRuleCount: null | number;
 }
 
 export interface OpenTaskRecord {

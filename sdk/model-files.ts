@@ -11,14 +11,14 @@ import {
 } from '../engine/index.js';
 import { findFiles } from './find-files.js';
 
-export const MODEL_FILE = /\.bpmn(20\.xml)?$/i;
+export const MODEL_FILE = /\.(bpmn(20\.xml)?|dmn(11\.xml)?)$/i;
 
 interface NamedFile {
   name: string;
   bytes: Uint8Array;
 }
 
-/** The given files, and the BPMN files in and below the given folders. */
+/** The given files, and the BPMN and DMN files in and below the given folders. */
 export async function readModelFiles(base: string, paths: string[]): Promise<NamedFile[]> {
   const models = [];
   for (const file of await findFiles(

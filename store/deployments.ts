@@ -13,6 +13,7 @@ import {
 import { outboundPool } from '../schemas/topics.js';
 import { stepContextOf } from './cases/case-file.js';
 import type { Transaction } from './database/database.js';
+import { addDecisions, type DecisionCandidate } from './decisions/versions.js';
 import { newId } from './ids.js';
 import { Refusal } from './refusal.js';
 import type { Request } from './requests.js';
@@ -32,25 +33,32 @@ interface Candidate {
   resources: Record<string, string>;
 }
 
+/** What a deployment's files hold. */
+export interface Examined {
+  candidates: Candidate[];
+  decisions: DecisionCandidate[];
+  errors: FileFinding[];
+  warnings: FileFinding[];
+}
+
 type Contents = Pick<Candidate, 'digest' | 'resources'>;
 
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 /** Checks the files now, outside any transaction, and deploys all of them or none. */
 export async function deploy(store: Store, uploads: Upload[], actor: string): Promise<Request<DeploymentView>> {
-  const { candidates, errors, warnings } = await examine(store, uploads);
+  const examined = await examine(store, uploads);
+  const { errors, warnings } = examined;
   refuseErrors(errors);
   return {
     apart: 'deployments',
-    perform: async ({ tx }) => ({ ...(await addVersions(tx, candidates, actor, store.policy)), warnings }),
+    perform: async ({ tx }) => ({ ...(await addVersions(tx, examined, actor, store.policy)), warnings }),
   };
 }
 
-export async function examine(
-  { topology, policy }: Store,
-  uploads: Upload[],
-): Promise<{ candidates: Candidate[]; errors: FileFinding[]; warnings: FileFinding[] }> {
+export async function examine({ topology, policy }: Store, uploads: Upload[]): Promise<Examined> {
   const candidates = new Map<string, Candidate>();
+  const decisions = new Map<string, DecisionCandidate>();
   const errors: FileFinding[] = [];
   const warnings: FileFinding[] = [];
 
@@ -64,17 +72,22 @@ export async function examine(
     const faults = [...found.errors];
     for (const model of models) {
       const twin = candidates.get(model.id);
-      if (twin) faults.push(definedTwice(model, twin.file));
+      if (twin) faults.push(definedTwice('Process', model.id, twin.file));
       faults.push(...[...model.needs.pools].filter(([pool]) => !topology.pools.has(pool)).map(unknownPool));
       faults.push(...inlinePublishers(model, (type) => policy.poolByTaskType.get(type) === outboundPool));
       faults.push(...faultsOfStarts(model, policy));
       candidates.set(model.id, { model, file, ...contents });
     }
+    for (const decision of found.decisions) {
+      const twin = decisions.get(decision.id);
+      if (twin) faults.push(definedTwice('Decision', decision.id, twin.file));
+      decisions.set(decision.id, { decision, file, xml, digest: contents.digest });
+    }
     for (const finding of faults) errors.push({ file, ...finding });
     for (const finding of found.warnings) warnings.push({ file, ...finding });
   }
   if (errors.length === 0) warnings.push(...files.unused());
-  return { candidates: [...candidates.values()], errors, warnings };
+  return { candidates: [...candidates.values()], decisions: [...decisions.values()], errors, warnings };
 }
 
 function contentsOf(xml: string, models: Model[]): Omit<Candidate, 'model' | 'file'> {
@@ -88,7 +101,7 @@ function contentsOf(xml: string, models: Model[]): Omit<Candidate, 'model' | 'fi
 
 async function addVersions(
   tx: Transaction,
-  candidates: Candidate[],
+  { candidates, ...examined }: Examined,
   actor: string,
   policy: Policy,
 ): Promise<Omit<DeploymentView, 'warnings'>> {
@@ -100,8 +113,13 @@ async function addVersions(
     [candidates.map(({ model }) => model.id)],
   );
   const latest = new Map(rows.map((row) => [row.type, row]));
-  const changedTypes = typesThatChange(candidates, latest);
   const id = newId();
+  const added = await addDecisions(tx, examined.decisions, id, actor);
+  const changedTypes = typesThatChange(
+    candidates,
+    latest,
+    added.flatMap((each) => (each.changed ? each.id : [])),
+  );
   const context = contextBeforeCase(policy, tx.now);
   const caseTypes: DeploymentView['caseTypes'] = [];
 
@@ -138,25 +156,25 @@ async function addVersions(
     await replaceStartTimers(tx, model, context);
   }
 
-  const changed = caseTypes.some((caseType) => caseType.changed);
-  const newest = rows
+  const decisions = added.map(({ deploymentId: _, ...decision }) => decision);
+  const changed = [...caseTypes, ...decisions].some((each) => each.changed);
+  const newest = [...rows, ...added]
     .map((row) => row.deploymentId)
     .sort()
     .at(-1);
-  return { id: changed || !newest ? id : newest, changed, caseTypes };
+  return { id: changed || !newest ? id : newest, changed, caseTypes, decisions };
 }
 
-/** Those with a new file, and those that are bound to call the version of one of them that they were deployed with. */
-function typesThatChange(candidates: Candidate[], latest: Map<string, Contents>): Set<string> {
+/** Those with a new file, and those that are bound to the version of a changed process or decision that they were deployed with. */
+function typesThatChange(candidates: Candidate[], latest: Map<string, Contents>, decisionIds: string[]): Set<string> {
   const models = candidates.map(({ model }) => model);
   const isNew = ({ model, digest, resources }: Candidate, stored = latest.get(model.id)): boolean =>
     stored?.digest !== digest || !isDeepStrictEqual(stored.resources, resources);
   const changed = new Set(candidates.filter((candidate) => isNew(candidate)).map(({ model }) => model.id));
-  for (const type of changed) {
-    for (const { id, needs } of models) {
-      if (needs.processes.some((call) => call.version === 'deployment' && (call.id ?? type) === type)) changed.add(id);
-    }
-  }
+  const isBound = (calls: Model['needs']['processes'], to: string) =>
+    calls.some((call) => call.version === 'deployment' && (call.id ?? to) === to);
+  for (const { id, needs } of models) if (decisionIds.some((each) => isBound(needs.decisions, each))) changed.add(id);
+  for (const type of changed) for (const { id, needs } of models) if (isBound(needs.processes, type)) changed.add(id);
   return changed;
 }
 
@@ -181,10 +199,10 @@ function faultsOfStarts(model: Model, policy: Policy): Finding[] {
   }
 }
 
-const definedTwice = (model: Model, otherFile: string): Finding => ({
-  elementId: model.id,
-  code: 'PROCESS_DEFINED_TWICE',
-  message: `Process "${model.id}" is also defined in ${otherFile}.`,
+const definedTwice = (kind: 'Process' | 'Decision', id: string, otherFile: string): Finding => ({
+  elementId: id,
+  code: kind === 'Process' ? 'PROCESS_DEFINED_TWICE' : 'DECISION_DEFINED_TWICE',
+  message: `${kind} "${id}" is also defined in ${otherFile}.`,
   fix: 'Give one of them another id, or leave one file out.',
 });
 

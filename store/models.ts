@@ -1,12 +1,15 @@
 import {
   type Catalog,
+  type Decision,
   type Element,
   type Model,
+  type ModelSet,
   type NamedStart,
   type ProcessRef,
   readModels,
 } from '../engine/index.js';
 import type { Queries, Transaction } from './database/database.js';
+import { DecisionFiles, type DeployedDecision, decisionsMatching } from './decisions/decision-files.js';
 
 export interface ModelVersion {
   type: string;
@@ -16,6 +19,7 @@ export interface ModelVersion {
 interface Deployed extends ModelVersion {
   versionTag: string | null;
   deploymentId: string;
+  position: number;
   starts: NamedStart[];
 }
 
@@ -24,14 +28,23 @@ export type DeployedStart = NamedStart & { type: string };
 /** All that is deployed at one moment, newest first, and what each model can come to call then. */
 interface Deployments {
   rows: Deployed[];
-  reach: Map<Model, Set<Model>>;
+  decisions: DeployedDecision[];
+  reach: Map<Model, Reach>;
   starts?: DeployedStart[];
 }
+
+interface Reach {
+  models: Set<Model>;
+  decisions: Set<Decision>;
+}
+
+const countOf = ({ rows, decisions }: Deployments): number => rows.length + decisions.length;
 
 /** A case's model, with every other that it may call, ready for an engine that does no I/O. */
 export interface CaseModels {
   model: Model;
   all: ReadonlySet<Model>;
+  decisions: ReadonlySet<Decision>;
   catalog: Catalog;
 }
 
@@ -42,37 +55,44 @@ export function versionOf(key: string): ModelVersion {
   return { type, version: Number(version) };
 }
 
-const firstOfEach = (rows: Deployed[]): Deployed[] => [
-  ...new Map(rows.toReversed().map((row) => [row.type, row])).values(),
+const firstOfEach = <Row>(rows: Row[], key: keyof Row): Row[] => [
+  ...new Map(rows.toReversed().map((row) => [row[key], row])).values(),
 ];
 
 /** Deployed models, compiled once in each process. A version never changes, so none goes stale. */
 export class Models {
+  readonly decisionFiles = new DecisionFiles();
   readonly #compiled = new Map<string, Model>();
   readonly #keys = new WeakMap<Model, string>();
   readonly #seenBy = new WeakMap<Transaction, Deployments>();
-  #deployments: Deployments = { rows: [], reach: new Map() };
+  #deployments: Deployments = { rows: [], decisions: [], reach: new Map() };
 
   /** `called` are the keys of the called processes that are under way in the case. */
   async forCase(tx: Transaction, version: ModelVersion, called: Iterable<string> = []): Promise<CaseModels> {
     const model = await this.#load(tx, keyOf(version));
-    const deployments = model.needs.processes.length > 0 ? await this.#deploymentsIn(tx) : this.#deployments;
-    const all = new Set(await this.#reachOf(tx, model, deployments));
-    for (const key of called)
-      for (const each of await this.#reachOf(tx, await this.#load(tx, key), deployments)) all.add(each);
+    const callsAny = model.needs.processes.length + model.needs.decisions.length > 0;
+    const deployments = callsAny ? await this.#deploymentsIn(tx) : this.#deployments;
+    const reaches = [await this.#reachOf(tx, model, deployments)];
+    for (const key of called) reaches.push(await this.#reachOf(tx, await this.#load(tx, key), deployments));
+    const all = new Set(reaches.flatMap(({ models }) => [...models]));
+    const decisions = new Set(reaches.flatMap((reach) => [...reach.decisions]));
     const catalog: Catalog = {
       find: (process, caller) => this.#matching(deployments, process, caller).map(keyOf)[0],
       get: (key) => this.loaded(key),
+      findDecision: (wanted, caller) => {
+        const [best] = this.#decisionsMatching(deployments, wanted, caller);
+        return best && this.decisionFiles.found(best, deployments.decisions);
+      },
     };
-    return { model, all, catalog };
+    return { model, all, decisions, catalog };
   }
 
   of(db: Queries, version: ModelVersion): Promise<Model> {
     return this.#load(db, keyOf(version));
   }
 
-  /** Models that are not deployed, with the latest version of whatever else they call by a fixed id. By their ids. */
-  async withCalled(db: Queries, given: Model[]): Promise<Map<string, Model>> {
+  /** What is not deployed, with the latest version of each process that it calls by a fixed id, and of each decision. */
+  async withCalled(db: Queries, given: Model[], givenDecisions: Decision[]): Promise<ModelSet> {
     const models = new Map(given.map((model) => [model.id, model]));
     for (const { needs } of models.values()) {
       for (const { id } of needs.processes) {
@@ -84,7 +104,14 @@ export class Models {
         if (latest) models.set(id, await this.of(db, latest));
       }
     }
-    return models;
+    const decisions = new Map(givenDecisions.map((decision) => [decision.id, decision]));
+    const wanted = [...models.values()].flatMap(({ needs }) => needs.decisions.map(({ id }) => id ?? null));
+    const latest = await db.query<Pick<DeployedDecision, 'id' | 'digest'>>(
+      'select distinct on (id) id, digest from caseline.decisions where $2 or id = any($1::text[]) order by id, version desc',
+      [wanted.filter((id) => id !== null), wanted.includes(null)],
+    );
+    for (const row of latest) if (!decisions.has(row.id)) decisions.set(row.id, await this.decisionFiles.load(db, row));
+    return { models, decisions };
   }
 
   /** Makes sure that `elementOf` knows these models. */
@@ -108,7 +135,7 @@ export class Models {
   /** The start events of each type's latest version that wait for a message or a signal. */
   async startsIn(tx: Transaction): Promise<DeployedStart[]> {
     const deployments = await this.#deploymentsIn(tx);
-    deployments.starts ??= firstOfEach(deployments.rows).flatMap(({ type, starts }) =>
+    deployments.starts ??= firstOfEach(deployments.rows, 'type').flatMap(({ type, starts }) =>
       starts.map((start) => ({ ...start, type })),
     );
     return deployments.starts;
@@ -116,7 +143,7 @@ export class Models {
 
   /** Spares the transaction its question, if it has counted no more versions than are known here. */
   noteCount(tx: Transaction, deployedVersions: number): void {
-    if (deployedVersions <= this.#deployments.rows.length) this.#seenBy.set(tx, this.#deployments);
+    if (deployedVersions <= countOf(this.#deployments)) this.#seenBy.set(tx, this.#deployments);
   }
 
   /** Asked once in each transaction, so that it never misses a deployment that was acknowledged before it. */
@@ -125,29 +152,55 @@ export class Models {
     if (seen) return seen;
     // Deployments take turns and are never removed, so they can be read on from the last one known.
     const known = this.#deployments;
-    const added = await tx.query<Deployed>(
-      `select type, version, version_tag as "versionTag", deployment_id as "deploymentId", starts
-       from caseline.case_types where position > $1 order by position desc`,
-      [known.rows.length],
-    );
-    const deployments = added.length > 0 ? { rows: [...added, ...known.rows], reach: new Map() } : known;
-    if (deployments.rows.length > this.#deployments.rows.length) this.#deployments = deployments;
+    // In one statement, so that it sees all of a deployment or nothing.
+    const [added] = (await tx.query(
+      `select (select coalesce(jsonb_agg(added order by position desc), '[]')
+               from (select type, version, version_tag as "versionTag", deployment_id as "deploymentId", starts, position
+                     from caseline.case_types where position > $1) as added) as rows,
+              (select coalesce(jsonb_agg(added order by position desc), '[]')
+               from (select id, version, version_tag as "versionTag", digest, case_types_before as "caseTypesBefore", position
+                     from caseline.decisions where position > $2) as added) as decisions`,
+      [known.rows.length, known.decisions.length],
+    )) as [Deployments];
+    const deployments =
+      countOf(added) > 0
+        ? {
+            rows: [...added.rows, ...known.rows],
+            decisions: [...added.decisions, ...known.decisions],
+            reach: new Map(),
+          }
+        : known;
+    if (countOf(deployments) > countOf(this.#deployments)) this.#deployments = deployments;
     this.#seenBy.set(tx, deployments);
     return deployments;
   }
 
-  async #reachOf(db: Queries, model: Model, deployments: Deployments): Promise<Set<Model>> {
+  async #reachOf(db: Queries, model: Model, deployments: Deployments): Promise<Reach> {
     const known = deployments.reach.get(model);
     if (known) return known;
-    const reach = new Set([model]);
-    for (const caller of reach) {
+    const reach: Reach = { models: new Set([model]), decisions: new Set() };
+    for (const caller of reach.models) {
       for (const wanted of caller.needs.processes) {
         const rows = this.#matching(deployments, wanted, caller);
-        for (const row of wanted.version ? firstOfEach(rows) : rows) reach.add(await this.#load(db, keyOf(row)));
+        for (const row of wanted.version ? firstOfEach(rows, 'type') : rows)
+          reach.models.add(await this.#load(db, keyOf(row)));
+      }
+      for (const wanted of caller.needs.decisions) {
+        const rows = this.#decisionsMatching(deployments, wanted, caller);
+        for (const row of wanted.version ? firstOfEach(rows, 'id') : rows)
+          reach.decisions.add(await this.decisionFiles.load(db, row));
       }
     }
     deployments.reach.set(model, reach);
     return reach;
+  }
+
+  #decisionsMatching({ rows, decisions }: Deployments, wanted: Partial<ProcessRef>, caller: Model): DeployedDecision[] {
+    return decisionsMatching(
+      decisions,
+      wanted,
+      () => rows.find((row) => keyOf(row) === this.#keys.get(caller))?.position ?? 0,
+    );
   }
 
   /** The best first. What the reference leaves out matches anything. */

@@ -10,7 +10,8 @@ import { takeUploads, uploadsOf } from '../uploads.js';
 
 const schema = {
   operationId: 'deploy',
-  summary: 'Deploy one BPMN file as the body, or several with their resources as multipart/form-data: all or none',
+  summary:
+    'Deploy one BPMN or DMN file as the body, or several with their resources as multipart/form-data: all or none',
   headers: deskHeaders.perform,
   querystring: Exactly({ name: Type.Optional(Name) }),
   response: { 200: DeploymentView, 201: DeploymentView, ...problems },

@@ -1,7 +1,7 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import Type from 'typebox';
-import type { Finding, Model } from '../../engine/index.js';
-import { examine, refuseErrors } from '../../store/deployments.js';
+import type { Decision, Finding, Model, ModelSet } from '../../engine/index.js';
+import { type Examined, examine, refuseErrors } from '../../store/deployments.js';
 import type { Store } from '../../store/store.js';
 import { textsOf } from '../../store/uploads.js';
 import { CheckView, ProjectView, SimulationView } from '../../store/views/model-shapes.js';
@@ -13,9 +13,9 @@ import { takeUploads, uploadsOf } from '../uploads.js';
 /** What takes the project or the test kit, which the API does not know. */
 export interface Workshop {
   project: ProjectView;
-  unmetNeeds(model: Model, processIds: ReadonlySet<string>): Finding[];
+  unmetNeeds(caller: Model | Decision, known: ModelSet): Finding[];
   /** `steps` is JSON as it was sent. */
-  simulate(models: ReadonlyMap<string, Model>, steps: string): Promise<SimulationView>;
+  simulate(set: ModelSet, steps: string): Promise<SimulationView>;
 }
 
 const project = {
@@ -46,31 +46,32 @@ export const modellingRoutes: FastifyPluginAsyncTypebox<{ store: Store; workshop
   { store, workshop },
 ) => {
   const withFiles = takeUploads(app, store);
+  const withCalled = ({ candidates, decisions }: Examined) =>
+    store.models.withCalled(
+      store.db,
+      candidates.map(({ model }) => model),
+      decisions.map(({ decision }) => decision),
+    );
 
   app.get('/v1/project', { schema: project, config: needs('deploy') }, async () => workshop.project);
 
   app.post('/v1/checks', { schema: check, ...withFiles }, async (request) => {
     const { uploads } = await uploadsOf(request, request.query.name);
-    const { candidates, errors, warnings } = await examine(store, uploads);
-    const models = await store.models.withCalled(
-      store.db,
-      candidates.map(({ model }) => model),
-    );
-    const knownIds = new Set(models.keys());
-    const unmet = candidates.flatMap(({ model, file }) =>
-      workshop.unmetNeeds(model, knownIds).map((finding) => ({ file, ...finding })),
+    const examined = await examine(store, uploads);
+    const { errors, warnings } = examined;
+    const known = await withCalled(examined);
+    const unmet = [...examined.candidates, ...examined.decisions].flatMap((each) =>
+      workshop
+        .unmetNeeds('model' in each ? each.model : each.decision, known)
+        .map((finding) => ({ file: each.file, ...finding })),
     );
     return { errors, warnings: [...warnings, ...unmet], ...(request.query.withText && { files: textsOf(uploads) }) };
   });
 
   app.post('/v1/simulations', { schema: simulate, ...withFiles }, async (request) => {
     const { uploads, form } = await uploadsOf(request);
-    const { candidates, errors } = await examine(store, uploads);
-    refuseErrors(errors);
-    const models = await store.models.withCalled(
-      store.db,
-      candidates.map(({ model }) => model),
-    );
-    return workshop.simulate(models, `${form?.get('steps') ?? ''}`);
+    const examined = await examine(store, uploads);
+    refuseErrors(examined.errors);
+    return workshop.simulate(await withCalled(examined), `${form?.get('steps') ?? ''}`);
   });
 };

@@ -1,6 +1,13 @@
 import { existsSync } from 'node:fs';
 import { extname, isAbsolute, join, relative, resolve } from 'node:path';
-import { type Failure, type Finding, type Model, RESOURCE_FILE, readModelFile } from '../../engine/index.js';
+import {
+  type Decision,
+  type Failure,
+  type Finding,
+  type Model,
+  RESOURCE_FILE,
+  readModelFile,
+} from '../../engine/index.js';
 import { findFiles } from '../../sdk/find-files.js';
 import { MODEL_FILE, resourcePath } from '../../sdk/model-files.js';
 import { inlinePublishers } from '../../store/tasks/publishers.js';
@@ -9,7 +16,14 @@ import type { Project } from '../project.js';
 import { Calls } from './calls.js';
 import { readBytes } from './read-bytes.js';
 import { unheardBindings } from './unheard-bindings.js';
-import { missingFunctions, missingHandlers, missingProcesses, undeclaredPools } from './unmet-needs.js';
+import {
+  functionsNeededBy,
+  missingDecisions,
+  missingFunctions,
+  missingHandlers,
+  missingProcesses,
+  undeclaredPools,
+} from './unmet-needs.js';
 
 export interface Verdict {
   file: string;
@@ -22,6 +36,7 @@ export interface Verdict {
 interface ReadFile {
   file: string;
   models: Model[];
+  decisions: Decision[];
   errors: Finding[];
   warnings: Finding[];
 }
@@ -37,11 +52,12 @@ export async function checkModels(paths: string[], project: Project | undefined,
   }
 
   const calls = new Calls(files.flatMap(({ models }) => models));
+  const decisionIds = new Set(files.flatMap(({ decisions }) => decisions.map(({ id }) => id)));
   const checked = files.slice(0, asked.length);
   // A project's models are deployed together. Other files may be versions of one process, to be deployed in turn.
   for (const [twin, finding] of twinsAmong(checked)) (asked === own ? twin.errors : twin.warnings).push(finding);
   const config = project && asked === own ? configAgainst(project, files) : [];
-  return [...checked, ...config].map((file) => verdictOn(file, calls, project));
+  return [...checked, ...config].map((file) => verdictOn(file, calls, decisionIds, project));
 }
 
 /** A resource is checked with the model that names it. Given alone, it gets the error that it is no model. */
@@ -58,14 +74,20 @@ function configAgainst(project: Project, files: ReadFile[]): ReadFile[] {
     files.flatMap(({ models }) => models),
   );
   const file = relative('.', configFileIn(project.folder) ?? project.folder);
-  return warnings.length > 0 ? [{ file, models: [], errors: [], warnings }] : [];
+  return warnings.length > 0 ? [{ file, models: [], decisions: [], errors: [], warnings }] : [];
 }
 
 const modelPathsOf = ({ folder, models }: Project): string[] =>
   models.map((path) => (isAbsolute(path) ? path : relative('.', join(folder, path)) || '.'));
 
 async function read(file: string, maxBytes: number): Promise<ReadFile> {
-  const refused = (failure: Failure) => ({ file, models: [], errors: [{ elementId: null, ...failure }], warnings: [] });
+  const refused = (failure: Failure) => ({
+    file,
+    models: [],
+    decisions: [],
+    errors: [{ elementId: null, ...failure }],
+    warnings: [],
+  });
   const fixForSize = 'Split the model, or raise CASELINE_MAX_MODEL_BYTES.';
   const bytes = await readBytes(file, { extension: '.bpmn', maxBytes, fixForSize });
   if ('code' in bytes) return refused(bytes);
@@ -74,23 +96,32 @@ async function read(file: string, maxBytes: number): Promise<ReadFile> {
     return existsSync(path) ? readBytes(path, { extension: extname(name), maxBytes, fixForSize }) : undefined;
   }
   return readModelFile(bytes, findResource).then(
-    ({ models, errors, warnings }) => ({ file, models, errors, warnings }),
+    ({ xml: _, ...contents }) => ({ file, ...contents }),
     (error: Error) => refused(readerFailed(error)),
   );
 }
 
 function* twinsAmong(files: ReadFile[]): Generator<[ReadFile, Finding]> {
-  const homes = new Map<string, string>();
-  for (const each of files) {
-    for (const { id } of each.models) {
-      const home = homes.get(id);
-      if (home === undefined) homes.set(id, each.file);
-      else yield [each, definedTwice(id, home)];
+  for (const kind of ['Process', 'Decision'] as const) {
+    const homes = new Map<string, string>();
+    for (const each of files) {
+      for (const { id } of kind === 'Process' ? each.models : each.decisions) {
+        const home = homes.get(id);
+        if (home === undefined) homes.set(id, each.file);
+        else yield [each, definedTwice(kind, id, home)];
+      }
     }
   }
 }
 
-function verdictOn({ file, models, ...found }: ReadFile, calls: Calls, project: Project | undefined): Verdict {
+function verdictOn(
+  { file, models, decisions, ...found }: ReadFile,
+  calls: Calls,
+  decisionIds: ReadonlySet<string>,
+  project: Project | undefined,
+): Verdict {
+  // The decisions of one file share its functions.
+  const callers = [...models, ...decisions.slice(0, 1)];
   const against = (check: (model: Model, project: Project) => Finding[]) =>
     project ? models.flatMap((model) => check(model, project)) : [];
   const errors = [
@@ -101,24 +132,25 @@ function verdictOn({ file, models, ...found }: ReadFile, calls: Calls, project: 
   const warnings = [
     ...found.warnings.filter((warning) => !models.some((model) => calls.answer(warning, model))),
     ...against(missingHandlers),
-    ...against(missingFunctions),
+    ...(project ? callers.flatMap((caller) => missingFunctions(caller, project)) : []),
     ...models.flatMap((model) => missingProcesses(model, calls.processIds)),
+    ...models.flatMap((model) => missingDecisions(model, decisionIds)),
   ];
-  const names = (kind: 'tasks' | 'functions') =>
-    [...new Set(models.flatMap(({ needs }) => [...needs[kind].keys()]))].sort();
+  const names = (needed: ReadonlyMap<string, string>[]) =>
+    [...new Set(needed.flatMap((each) => [...each.keys()]))].sort();
   return {
     file,
     ok: errors.length === 0,
     errors: errors.map((finding) => ({ file, ...finding })),
     warnings: warnings.map((finding) => ({ file, ...finding })),
-    needs: { tasks: names('tasks'), functions: names('functions') },
+    needs: { tasks: names(models.map(({ needs }) => needs.tasks)), functions: names(callers.map(functionsNeededBy)) },
   };
 }
 
-const definedTwice = (id: string, otherFile: string): Finding => ({
+const definedTwice = (kind: 'Process' | 'Decision', id: string, otherFile: string): Finding => ({
   elementId: id,
-  code: 'PROCESS_DEFINED_TWICE',
-  message: `Process "${id}" is also defined in ${otherFile}, so the two cannot be deployed together.`,
+  code: kind === 'Process' ? 'PROCESS_DEFINED_TWICE' : 'DECISION_DEFINED_TWICE',
+  message: `${kind} "${id}" is also defined in ${otherFile}, so the two cannot be deployed together.`,
   fix: 'Give one of them another id, or leave one file out.',
 });
 

@@ -1,4 +1,4 @@
-import type { Finding, Model } from '../../engine/index.js';
+import type { Decision, Finding, Model } from '../../engine/index.js';
 import { didYouMean } from '../../sdk/testing/nearest-name.js';
 import type { Project } from '../project.js';
 
@@ -19,8 +19,11 @@ export function missingHandlers({ needs }: Model, { tasks, outbound, externalTas
   }));
 }
 
-export const missingFunctions = ({ needs }: Model, { functions }: Project): Finding[] =>
-  lacking(needs.functions, functions).map(([name, elementId]) => ({
+export const functionsNeededBy = (caller: Model | Decision): ReadonlyMap<string, string> =>
+  'needs' in caller ? caller.needs.functions : caller.functions;
+
+export const missingFunctions = (caller: Model | Decision, { functions }: Project): Finding[] =>
+  lacking(functionsNeededBy(caller), functions).map(([name, elementId]) => ({
     elementId,
     code: 'NO_FUNCTION',
     message: `The project has no function "${name}".${didYouMean(name, functions.keys())}`,
@@ -44,5 +47,17 @@ export const missingProcesses = ({ needs }: Model, known: ReadonlySet<string>): 
           code: 'PROCESS_NOT_FOUND',
           message: `"${elementId}" calls the process "${id}", which is in no valid model here.${didYouMean(id, known)}`,
           fix: 'Correct the id, or check that model along with this one. It must be deployed before a case calls it.',
+        },
+  );
+
+export const missingDecisions = ({ needs }: Model, known: Known): Finding[] =>
+  needs.decisions.flatMap(({ id, elementId }) =>
+    id === undefined || known.has(id)
+      ? []
+      : {
+          elementId,
+          code: 'DECISION_NOT_FOUND',
+          message: `"${elementId}" calls the decision "${id}", which is in no valid DMN file here.${didYouMean(id, known.keys())}`,
+          fix: 'Correct the id, or check that file along with this one. It must be deployed before a case calls it.',
         },
   );

@@ -18,7 +18,7 @@ export async function check(paths: string[], options: { project: string; json?: 
   const verdicts = await checkModels(paths, project, MAX_MODEL_BYTES);
   if (verdicts.length === 0) {
     throw new UsageError(
-      'There is nothing to check. Name BPMN files or folders, or list "models" in caseline.config.ts.',
+      'There is nothing to check. Name BPMN or DMN files or folders, or list "models" in caseline.config.ts.',
     );
   }
   for (const verdict of verdicts) print(verdict, describeVerdict(verdict));

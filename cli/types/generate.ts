@@ -8,7 +8,7 @@ import { serviceTypes } from './service-types.js';
 import { block, Identifiers } from './syntax.js';
 
 export async function typesOfProject(project: Project): Promise<string> {
-  const models = await new ModelShelf().load(project.folder, project.models);
+  const { models } = await new ModelShelf().load(project.folder, project.models);
   return typesOf([...models.values()], await contractsOf(project));
 }
 

@@ -25,6 +25,7 @@ const sections = [
   { path: 'timeline', label: 'Timeline', widgets: [part('timeline')] },
   { path: 'comments', label: 'Comments', widgets: [part('comments')] },
   { path: 'trace', label: 'Trace', widgets: [part('trace')], isForStaff: true },
+  { path: 'decisions', label: 'Decisions', widgets: [part('decisions')], isForStaff: true },
   { path: 'maintenance', label: 'Maintenance', widgets: [part('problems')], isForStaff: true },
 ];
 

@@ -3,6 +3,7 @@ import type { Case, Widget } from 'caseline/client';
 import type { ComponentType } from 'react';
 import { CaseDiagram } from '../cases/case-diagram.js';
 import { Comments } from '../cases/comments.js';
+import { Decisions } from '../cases/decisions.js';
 import { Dossier, EditDossier } from '../cases/dossier.js';
 import { Plan } from '../cases/plan.js';
 import { Timeline, Trace } from '../cases/record.js';
@@ -23,6 +24,7 @@ const parts: Record<Extract<Widget, { kind: 'part' }>['part'], { title: string; 
   diagram: { title: 'Diagram', Body: CaseDiagram },
   timeline: { title: 'Timeline', Body: Timeline },
   trace: { title: 'Changes to the dossier', Body: Trace },
+  decisions: { title: 'Decisions', Body: Decisions },
   comments: { title: 'Comments', Body: Comments },
   problems: { title: 'Maintenance', Body: CaseMaintenance },
 };

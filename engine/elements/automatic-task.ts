@@ -4,12 +4,12 @@ import type { FlowNode } from '../model/model.js';
 import {
   AUTOMATIC_PARTS,
   BINDING_PARTS,
-  DECISION_PARTS,
   type Implementation,
   readImplementation,
   readUnnamedWork,
   SCRIPT_PARTS,
 } from '../model/read-automatic-task.js';
+import { DECISION_PARTS } from '../model/read-decision-call.js';
 import { readCoded } from '../model/read-event.js';
 import { readSender, SENDING_PARTS } from '../model/read-sending.js';
 import { readThrown } from '../model/read-thrown.js';

@@ -1,38 +1,64 @@
 import { isBpmnError } from '../handler-errors.js';
-import { type Compilation, type Expression, ExpressionError } from './expression.js';
+import { type Compilation, type Environment, type Expression, ExpressionError } from './expression.js';
 import { Allowance } from './feel/allowance.js';
 import { bindFunction, type Evaluation, isProjectFunction } from './feel/bind.js';
+import { type Declared, NOTHING_DECLARED } from './feel/declared.js';
 import { feelFunction } from './feel/feelin-functions.js';
 import { surveyFeel } from './feel/survey.js';
 import { feelToJson } from './feel/values.js';
 
-/** Compiling takes a budget too, because some inputs make the parser run away. */
-export function compileFeel(source: string, { budget, functions }: Compilation): Expression {
-  let current: Evaluation | undefined;
-  const { names, calls, canRunAway, compiled } = withOwnErrors('it is too complex to compile', () =>
-    budget.spend(() => prepare(source, () => current as Evaluation)),
-  );
-  for (const name of calls) if (isProjectFunction(name)) functions.add(name);
-
-  return (environment) => {
-    const run = () => feelToJson(compiled(...names.map((name) => environment.variable(name) ?? null)));
-    current = { environment, allowance: new Allowance() };
-    try {
-      return withOwnErrors('it recursed too deeply, or met a value that it cannot handle', () =>
-        canRunAway ? environment.budget.spend(run) : environment.budget.meter(run),
-      );
-    } finally {
-      current = undefined;
-    }
-  };
+/** An expression over FEEL's own values, which include dates, ranges and functions. It runs only inside `runFeel`. */
+export interface FeelTerm {
+  /** The variables that it reads, in the order in which `evaluate` takes them. */
+  readonly names: readonly string[];
+  readonly canRunAway: boolean;
+  readonly evaluate: (...values: unknown[]) => unknown;
 }
 
-function prepare(source: string, current: () => Evaluation) {
-  const { body, variables, aliases, canRunAway } = surveyFeel(source);
-  const functions = Object.fromEntries([...aliases].map(([name, alias]) => [alias, bindFunction(name, current)]));
-  const compiled = feelFunction(asFunction(body, [...variables]), functions);
+/** One for all terms, since a function that one of them makes may be called by another. */
+let current: Evaluation | undefined;
+
+export function compileFeel(source: string, compilation: Compilation): Expression {
+  const { names, canRunAway, evaluate } = compileFeelTerm(source, compilation);
+  return (environment) =>
+    runFeel(environment, canRunAway, () =>
+      feelToJson(evaluate(...names.map((name) => environment.variable(name) ?? null))),
+    );
+}
+
+/** Compiling takes a budget too, because some inputs make the parser run away. */
+export function compileFeelTerm(source: string, compilation: Compilation, declared = NOTHING_DECLARED): FeelTerm {
+  const { calls, ...term } = whileCompiling(compilation, () => prepare(source, declared));
+  for (const name of calls) if (isProjectFunction(name)) compilation.functions.add(name);
+  return term;
+}
+
+export const whileCompiling = <Result>({ budget }: Pick<Compilation, 'budget'>, work: () => Result): Result =>
+  withOwnErrors('it is too complex to compile', () => budget.spend(work));
+
+/** Evaluates terms within the environment's time, and within one allowance of memory. */
+export function runFeel<Result>(environment: Environment, canRunAway: boolean, work: () => Result): Result {
+  const outer = current;
+  current = { environment, allowance: new Allowance() };
+  try {
+    return withOwnErrors('it recursed too deeply, or met a value that it cannot handle', () =>
+      canRunAway ? environment.budget.spend(work) : environment.budget.meter(work),
+    );
+  } finally {
+    current = outer;
+  }
+}
+
+export const currentEvaluation = (): Evaluation => current as Evaluation;
+
+function prepare(source: string, declared: Declared) {
+  const { body, variables, aliases, canRunAway } = surveyFeel(source, declared);
+  const functions = Object.fromEntries(
+    [...aliases].map(([name, alias]) => [alias, bindFunction(name, currentEvaluation)]),
+  );
+  const evaluate = feelFunction(asFunction(body, [...variables]), functions);
   const names = [...variables].map((name) => name.replaceAll('`', ''));
-  return { names, calls: [...aliases.keys()], canRunAway, compiled };
+  return { names, calls: [...aliases.keys()], canRunAway, evaluate };
 }
 
 /** A name in backticks cannot be a parameter's, but it can be the key of a context. */

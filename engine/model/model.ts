@@ -49,9 +49,12 @@ export interface Needs {
   readonly functions: Map<string, string>;
   /** The names, as written, of the messages for other cases, by the element that throws each. */
   readonly thrownMessages: Map<string, string>;
-  /** Whatever an expression decides is left out. */
-  readonly processes: (Partial<ProcessRef> & { elementId: string })[];
+  readonly processes: Needed[];
+  readonly decisions: Needed[];
 }
+
+/** What an element calls. Whatever an expression decides is left out. */
+export type Needed = Partial<ProcessRef> & { elementId: string };
 
 /** A mapping or a listener. It may fail the stretch, throw a BPMN error or call a handler. */
 export type Effect = (environment: TokenEnvironment) => void;

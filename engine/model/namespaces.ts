@@ -1,13 +1,29 @@
 export const BPMN = 'http://www.omg.org/spec/BPMN/20100524/MODEL';
 
-/** The prefix by which the readers know each namespace, whatever the file calls it. */
-export const PREFIXES: ReadonlyMap<string, string> = new Map([
+/** DMN 1.1 to 1.5. Tools differ on the scheme and on the last slash. */
+const DMN =
+  /^https?:\/\/www\.omg\.org\/spec\/DMN\/(20151101\/dmn(11)?\.xsd|20(180521|191111|211108|230324|240513)\/MODEL\/?)$/;
+
+export const CAMUNDA_DMN = ['http://camunda.org/schema/1.0/dmn', 'http://operaton.org/schema/1.0/dmn'];
+
+const ZEEBE = 'http://camunda.org/schema/zeebe/1.0';
+
+type Prefixes = ReadonlyMap<string, string>;
+
+/** The prefix by which the readers know each namespace, whatever the file calls it. Undefined if the root's is unknown. */
+export function prefixesUnder(root: string): Prefixes | undefined {
+  if (root === BPMN) return BPMN_PREFIXES;
+  if (!DMN.test(root)) return undefined;
+  return new Map([[root, ''], [ZEEBE, 'zeebe:'], ...CAMUNDA_DMN.map((uri) => [uri, 'camunda:'] as const)]);
+}
+
+const BPMN_PREFIXES: Prefixes = new Map([
   [BPMN, ''],
   ['https://caseline.dev/schema/bpmn', 'caseline:'],
   ['http://camunda.org/schema/1.0/bpmn', 'camunda:'],
   ['http://activiti.org/bpmn', 'camunda:'],
   ['http://operaton.org/schema/1.0/bpmn', 'camunda:'],
-  ['http://camunda.org/schema/zeebe/1.0', 'zeebe:'],
+  [ZEEBE, 'zeebe:'],
   // Nothing reads these. They change behaviour, and being known gets them refused instead of ignored.
   ['http://flowable.org/bpmn', 'flowable:'],
 ]);

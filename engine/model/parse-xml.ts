@@ -1,7 +1,7 @@
 import { SaxesParser, type SaxesTagNS } from 'saxes';
 import type { Failure } from '../contract.js';
 import type { Findings } from './findings.js';
-import { BPMN, INERT_NAMESPACES, PREFIXES } from './namespaces.js';
+import { BPMN, CAMUNDA_DMN, INERT_NAMESPACES, prefixesUnder } from './namespaces.js';
 import type { XmlElement } from './xml.js';
 
 /** Lets the readers recurse, and bounds the parser's search for a prefix. */
@@ -17,15 +17,20 @@ class Refusal extends Error {
   }
 }
 
+export interface ParsedFile {
+  readonly definitions: XmlElement;
+  readonly isDmn: boolean;
+  readonly isCamunda8: boolean;
+  /** It names the namespace that the modellers of both Camundas put on a DMN file. */
+  readonly isCamundaDmn: boolean;
+}
+
 /** Returns the `definitions` element, without the diagram and other tools' extensions, or reports why it cannot. */
-export function parseXml(
-  xml: string,
-  findings: Findings,
-): { definitions: XmlElement; isCamunda8: boolean } | undefined {
+export function parseXml(xml: string, findings: Findings): ParsedFile | undefined {
   try {
-    const { definitions, foreignNamespaces, isCamunda8 } = buildTree(xml);
+    const { definitions, foreignNamespaces, ...kind } = buildTree(xml);
     for (const uri of foreignNamespaces) findings.warn(null, extensionIgnored(uri));
-    return definitions && { definitions, isCamunda8 };
+    return definitions && { definitions, ...kind };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     findings.error(null, error.failure);
@@ -39,10 +44,11 @@ function buildTree(xml: string) {
   /** From the root down; null for an element that is left out. */
   const open: (XmlElement | null)[] = [];
   let definitions: XmlElement | undefined;
-  let isCamunda8 = false;
+  let prefixes: ReturnType<typeof prefixesUnder>;
+  const kind = { isDmn: false, isCamunda8: false, isCamundaDmn: false };
 
   function prefixOf(uri: string): string | undefined {
-    const prefix = PREFIXES.get(uri);
+    const prefix = prefixes?.get(uri);
     if (prefix === undefined && open[1]?.name === 'process' && !INERT_NAMESPACES.has(uri)) foreignNamespaces.add(uri);
     return prefix;
   }
@@ -68,16 +74,21 @@ function buildTree(xml: string) {
   parser.on('attribute', ({ name, prefix, value }) => {
     if (prefix === 'xmlns' || name === 'xmlns') checkLength(value);
     checkLength(name);
-    isCamunda8 ||= name.endsWith(':executionPlatform') && value === 'Camunda Cloud';
+    kind.isCamunda8 ||= name.endsWith(':executionPlatform') && value === 'Camunda Cloud';
+    kind.isCamundaDmn ||= CAMUNDA_DMN.includes(value);
   });
   parser.on('opentag', (tag) => {
     checkLength(tag.name);
     if (open.length === MAX_DEPTH) refuse(malformed(`elements are nested more than ${MAX_DEPTH} deep.`));
-    if (open.length === 0 && (tag.uri !== BPMN || tag.local !== 'definitions')) refuse(notBpmn);
+    if (open.length === 0) {
+      prefixes = prefixesUnder(tag.uri);
+      if (!prefixes || tag.local !== 'definitions') refuse(notBpmn);
+      kind.isDmn = tag.uri !== BPMN;
+    }
     const parent = open.at(-1);
     const element = parent === null ? null : toElement(tag);
     if (element) parent?.children.push(element);
-    isCamunda8 ||= element?.name.startsWith('zeebe:') ?? false;
+    kind.isCamunda8 ||= element?.name.startsWith('zeebe:') ?? false;
     definitions ??= element ?? undefined;
     open.push(element);
   });
@@ -86,7 +97,7 @@ function buildTree(xml: string) {
   parser.on('cdata', addText);
   // Models pasted into code or mail often gain a blank first line, which XML forbids before the declaration.
   parser.write(xml.replace(/^\s+(?=<\?xml)/, '')).close();
-  return { definitions, foreignNamespaces, isCamunda8 };
+  return { definitions, foreignNamespaces, ...kind };
 }
 
 function checkLength(name: string): void {
@@ -105,14 +116,14 @@ const malformed = (cause: string): Failure => ({
 
 const doctype: Failure = {
   code: 'DOCTYPE_REFUSED',
-  message: 'The file has a DOCTYPE. BPMN needs none, and its entities could expand without limit.',
+  message: 'The file has a DOCTYPE. BPMN and DMN need none, and its entities could expand without limit.',
   fix: 'Remove the <!DOCTYPE> declaration.',
 };
 
 const notBpmn: Failure = {
   code: 'NOT_BPMN',
-  message: `The root element is not <definitions> in the namespace ${BPMN}.`,
-  fix: 'Export the model as BPMN 2.0 XML.',
+  message: `The root element is not <definitions> in the namespace ${BPMN}, or in that of DMN 1.1 to 1.5.`,
+  fix: 'Export the model as BPMN 2.0 XML, or the decisions as DMN.',
 };
 
 const extensionIgnored = (uri: string): Failure => ({

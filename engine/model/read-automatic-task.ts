@@ -3,6 +3,7 @@ import { compileFeel } from '../expressions/feel.js';
 import { checkExtension, warnOfUnused } from './check-parts.js';
 import type { FlowNode } from './model.js';
 import { readConnector } from './read-connector.js';
+import { DECISION_PARTS, readDecisionCall } from './read-decision-call.js';
 import { HANDLER_PARTS, readHandler } from './read-handler.js';
 import { evaluating, type Job, placeOf, readCall, readJavaWork, readScriptWork, type Work } from './read-work.js';
 import type { Reading } from './reading.js';
@@ -26,17 +27,10 @@ export const AUTOMATIC_PARTS = [...HANDLER_PARTS, '@caseline:inline', 'zeebe:tas
 
 export const SCRIPT_PARTS = [...RESULT_PARTS, '@scriptFormat', 'script', '@camunda:resource', 'zeebe:script'];
 
-const DECISION_OPTIONS = [
-  ...['Binding', 'Version', 'VersionTag'].map((suffix) => `@camunda:decisionRef${suffix}`),
-  '@camunda:mapDecisionResult',
-];
-
-export const DECISION_PARTS = ['@camunda:decisionRef', ...DECISION_OPTIONS, 'zeebe:calledDecision'];
-
 const ZEEBE_PARTS = {
   'zeebe:taskDefinition': ['@type', '@retries'],
   'zeebe:script': ['@expression', '@resultVariable'],
-  'zeebe:calledDecision': ['@decisionId', '@resultVariable'],
+  'zeebe:calledDecision': ['@decisionId', '@resultVariable', '@bindingType', '@versionTag'],
 };
 
 /** Which handler or code does an element's work, in Camunda 7's spelling or Camunda 8's. Undefined if it names none. */
@@ -69,7 +63,10 @@ export function readImplementation(
   if (taskType && !isTrue(inline)) return { queued: readHandler(node, xml, { taskType }, reading) };
   const work = taskType
     ? readCall(job, { taskType }, reading)
-    : (readConnector(job, reading) ?? readJavaWork(job, 'camunda:', reading) ?? readCode(job, reading));
+    : (readConnector(job, reading) ??
+      readJavaWork(job, 'camunda:', reading) ??
+      readDecisionCall(job, reading) ??
+      readCode(job, reading));
   return work && { inline: work };
 }
 
@@ -89,7 +86,11 @@ function checkUnused({ node: { id }, xml, binding }: Job, isQueued: boolean, { f
   else warn(['camunda:errorEventDefinition'], 'only a queued task has such rules');
   if (childNamed(binding, 'camunda:connector')) warn(RESULT_PARTS, 'a connector gives its result by output parameters');
   if (attribute(binding, 'camunda:type') !== 'external') warn(['@camunda:topic'], 'camunda:type is not "external"');
-  warn(DECISION_OPTIONS, 'a handler stands in for the decision');
+  if (!attribute(binding, 'camunda:decisionRef'))
+    warn(
+      DECISION_PARTS.filter((part) => part.startsWith('@')),
+      'it has no camunda:decisionRef',
+    );
 
   for (const [name, parts] of Object.entries(ZEEBE_PARTS)) {
     const extension = childNamed(xml, name);
@@ -99,10 +100,6 @@ function checkUnused({ node: { id }, xml, binding }: Job, isQueued: boolean, { f
 
 function readCode(job: Job, reading: Reading): Work | undefined {
   const { xml } = job;
-  const decision =
-    attribute(xml, 'camunda:decisionRef') ?? attribute(childNamed(xml, 'zeebe:calledDecision'), 'decisionId');
-  if (decision) return readCall(job, { taskType: decision }, reading);
-
   const scriptJob = { ...job, setting: 'script' };
   const feel = attribute(childNamed(xml, 'zeebe:script'), 'expression')?.replace(/^=/, '');
   if (feel) return evaluating(scriptJob, compile(placeOf(scriptJob), feel, compileFeel, reading));

@@ -2,15 +2,18 @@ import type { Failure, ProcessRef } from '../contract.js';
 import { checkParts } from './check-parts.js';
 import type { FlowNode } from './model.js';
 import { dataItemsOf } from './read-data-associations.js';
+import { bindingParts, readReference } from './read-reference.js';
 import { readTransfers, type Transfer } from './read-transfers.js';
 import type { Reading } from './reading.js';
-import { invalidSetting, isExpression, readSetting, refusedSetting, type Setting } from './setting.js';
-import { KEY, NAME, optional, WHOLE_NUMBER } from './setting-types.js';
+import { isExpression, readSetting, refusedSetting, type Setting } from './setting.js';
+import { KEY, optional } from './setting-types.js';
 import { attribute, childNamed, childrenNamed, isFalse, type XmlElement } from './xml.js';
+
+const PREFIX = 'camunda:calledElement';
 
 export const CALL_PARTS = [
   '@calledElement',
-  ...['Binding', 'Version', 'VersionTag'].map((suffix) => `@camunda:calledElement${suffix}`),
+  ...bindingParts(PREFIX),
   ...['camunda:in', 'camunda:out', 'zeebe:calledElement'],
 ];
 
@@ -82,40 +85,7 @@ function readProcessRef(
   }
   // BPMN's own form may have a namespace prefix.
   const source = isExpression(written) ? written : (written.split(':').at(-1) as string);
-  const processId = readSetting({ id, setting: 'called process' }, source, NAME, reading);
-  const binding = attribute(zeebe, 'bindingType') ?? attribute(xml, 'camunda:calledElementBinding') ?? 'latest';
-  const { fixed, version } = readVersion(id, binding, xml, zeebe, reading);
-  reading.needs.processes.push({
-    elementId: id,
-    ...(!isExpression(source) && { id: source }),
-    ...(fixed && { version: fixed }),
-  });
-  return (environment) => ({ id: processId(environment), version: version(environment) });
-}
-
-function readVersion(
-  id: string,
-  binding: string,
-  xml: XmlElement,
-  zeebe: XmlElement | undefined,
-  reading: Reading,
-): { fixed: ProcessRef['version'] | undefined; version: Setting<ProcessRef['version']> } {
-  const place = { id, setting: 'called version' };
-  if (binding === 'latest' || binding === 'deployment') return { fixed: binding, version: () => binding };
-  if (binding === 'version') {
-    const source = attribute(xml, 'camunda:calledElementVersion') ?? '';
-    return { fixed: WHOLE_NUMBER.convert(source), version: readSetting(place, source, WHOLE_NUMBER, reading) };
-  }
-  if (binding !== 'versionTag') {
-    reading.findings.error(id, invalidSetting(place, 'its binding is not latest, deployment, version or versionTag'));
-    return { fixed: undefined, version: refusedSetting };
-  }
-  const source = attribute(zeebe, 'versionTag') ?? attribute(xml, 'camunda:calledElementVersionTag') ?? '';
-  const tag = readSetting(place, source, NAME, reading);
-  return {
-    fixed: isExpression(source) ? undefined : { tag: source },
-    version: (environment) => ({ tag: tag(environment) }),
-  };
+  return readReference(id, { kind: 'process', source, xml, prefix: PREFIX, zeebe }, reading);
 }
 
 const nothingCalled = (id: string): Failure => ({

@@ -7,7 +7,7 @@ const USABLE_ID = /^[^\s:]{1,255}$/u;
 /** Returns the element's id if it is usable and not taken, else reports that. */
 export function claimId(
   xml: XmlElement,
-  { ids, findings }: FileReading,
+  { ids, findings }: Pick<FileReading, 'ids' | 'findings'>,
   scopeId: string | null = null,
 ): string | undefined {
   const id = attribute(xml, 'id');

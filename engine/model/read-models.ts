@@ -1,40 +1,46 @@
 import type { Failure } from '../contract.js';
+import type { Decision } from '../decisions/decision.js';
+import { readDecisions } from '../decisions/read-decisions.js';
 import { loadSandbox } from '../expressions/javascript/compile.js';
 import { TimeBudget } from '../expressions/time-budget.js';
 import { checkMessageFlows } from './check-message-flows.js';
 import { refuseStraySettings } from './check-parts.js';
 import { type Finding, Findings } from './findings.js';
 import type { Model } from './model.js';
-import { parseXml } from './parse-xml.js';
+import { type ParsedFile, parseXml } from './parse-xml.js';
 import { hasJavaScript } from './read-code.js';
 import { readDossierSchema } from './read-dossier-schema.js';
 import { readGuidance } from './read-guidance.js';
 import { readProcess } from './read-process.js';
 import { executableIn, type FindResource, readResources } from './resources.js';
-import { attribute, type XmlElement } from './xml.js';
+import { attribute } from './xml.js';
 
 /** Generous, because a model that was deployed must load again on a busy machine. */
 const COMPILE_LIMIT_MS = 5000;
 
-/** Gives a model for each executable process, or none if the file has any error. Bad input never makes it throw. */
-export async function readModels(
-  xml: string,
-  findResource: FindResource = async () => undefined,
-): Promise<{ models: Model[]; errors: Finding[]; warnings: Finding[] }> {
+export interface Contents {
+  models: Model[];
+  decisions: Decision[];
+  errors: Finding[];
+  warnings: Finding[];
+}
+
+/** Gives a BPMN file's executable processes or a DMN file's decisions: none if it has any error. Bad input never makes it throw. */
+export async function readModels(xml: string, findResource: FindResource = async () => undefined): Promise<Contents> {
   const findings = new Findings();
   const file = parseXml(xml, findings);
-  if (file && hasJavaScript(file.definitions)) await loadSandbox();
-  const models = file ? await readDefinitions(file.definitions, file.isCamunda8, findResource, findings) : [];
+  const models = file?.isDmn === false ? await readDefinitions(file, findResource, findings) : [];
+  const decisions = file?.isDmn ? readDecisions(file, findings, new TimeBudget(COMPILE_LIMIT_MS)) : [];
   const { errors, warnings } = findings;
-  return { models: errors.length > 0 ? [] : models, errors, warnings };
+  return errors.length > 0 ? { models: [], decisions: [], errors, warnings } : { models, decisions, errors, warnings };
 }
 
 async function readDefinitions(
-  definitions: XmlElement,
-  isCamunda8: boolean,
+  { definitions, isCamunda8 }: ParsedFile,
   findResource: FindResource,
   findings: Findings,
 ): Promise<Model[]> {
+  if (hasJavaScript(definitions)) await loadSandbox();
   const processes = definitions.children.filter(({ name }) => name === 'process');
   const executable = executableIn(definitions);
   if (executable.length === 0) findings.error(attribute(processes[0], 'id') ?? null, noExecutableProcess);

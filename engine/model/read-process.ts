@@ -41,6 +41,7 @@ export function readProcess(
     functions: new Map(),
     thrownMessages: new Map(),
     processes: [],
+    decisions: [],
   };
   const reading: Reading = {
     ...file,

@@ -29,7 +29,7 @@ export interface Place {
   readonly setting: string;
 }
 
-const MAX_EXPRESSION_LENGTH = 100_000;
+export const MAX_EXPRESSION_LENGTH = 100_000;
 
 export const isExpression = (text: string): boolean => /^=|[$#]\{/.test(text);
 

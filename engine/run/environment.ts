@@ -13,6 +13,9 @@ export interface Occasion {
   readonly flowId?: string;
 }
 
+/** A number in [0, 1) that looks random, and depends only on the seed. */
+export const drawFrom = (seed: string): number => createHash('sha256').update(seed).digest().readUIntBE(0, 6) / 2 ** 48;
+
 /** The case as an expression, a mapping or a listener finds it at one token. */
 export class TokenEnvironment implements Environment {
   constructor(
@@ -96,8 +99,7 @@ export class TokenEnvironment implements Environment {
 
   random(): number {
     const { context, origin } = this.run;
-    const seed = `${context.caseId} ${origin?.id} ${origin?.phase} ${this.run.draws++}`;
-    return createHash('sha256').update(seed).digest().readUIntBE(0, 6) / 2 ** 48;
+    return drawFrom(`${context.caseId} ${origin?.id} ${origin?.phase} ${this.run.draws++}`);
   }
 
   /** As in Camunda 7, a plain task has no variables of its own. */

@@ -210,11 +210,86 @@ export type DeadLetterWithRecord = {
     | null;
 };
 
+export type Decision = {
+  id: string;
+  version: number;
+  name: string | null;
+  versionTag: string | null;
+  deployedAt: string;
+  table: {
+    /** Such as FIRST or COLLECT SUM. */
+    hitPolicy: string;
+    inputs: {
+      label: string | null;
+      expression: string;
+    }[];
+    outputs: {
+      label: string | null;
+      name: string | null;
+    }[];
+    rules: {
+      id: string | null;
+      inputs: string[];
+      outputs: string[];
+      annotation: string | null;
+    }[];
+  } | null;
+  expression: string | null;
+};
+
+export type DecisionEvaluation = {
+  at: string;
+  /** The business rule task. */
+  elementId: string;
+  elementName: string | null;
+  decisionId: string;
+  decisionName: string | null;
+  decisionVersion: number;
+  matchedRules: number[] | null;
+};
+
+export type DecisionWithFile = {
+  id: string;
+  version: number;
+  name: string | null;
+  versionTag: string | null;
+  deployedAt: string;
+  table: {
+    /** Such as FIRST or COLLECT SUM. */
+    hitPolicy: string;
+    inputs: {
+      label: string | null;
+      expression: string;
+    }[];
+    outputs: {
+      label: string | null;
+      name: string | null;
+    }[];
+    rules: {
+      id: string | null;
+      inputs: string[];
+      outputs: string[];
+      annotation: string | null;
+    }[];
+  } | null;
+  expression: string | null;
+  file: {
+    name: string;
+    text: string;
+  };
+};
+
 export type Deployment = {
   id: string;
   changed: boolean;
   caseTypes: {
     type: string;
+    version: number;
+    name: string | null;
+    changed: boolean;
+  }[];
+  decisions: {
+    id: string;
     version: number;
     name: string | null;
     changed: boolean;
@@ -263,6 +338,10 @@ export type HistoryEntry = {
     /** How long the attempt that this step ends was at work. */
     workedMs?: number;
     workedBy?: string;
+    decisionId?: string;
+    decisionVersion?: number;
+    /** Of a table, counted from 1. */
+    matchedRules?: number[];
   }[];
 };
 
@@ -991,11 +1070,21 @@ export type Widget =
       title?: string;
       /** In twelfths of a wide screen. */
       width?: number;
-      part: 'summary' | 'tasks' | 'plan' | 'dossier' | 'diagram' | 'timeline' | 'trace' | 'comments' | 'problems';
+      part:
+        | 'summary'
+        | 'tasks'
+        | 'plan'
+        | 'dossier'
+        | 'diagram'
+        | 'timeline'
+        | 'trace'
+        | 'decisions'
+        | 'comments'
+        | 'problems';
     };
 
 export interface Operations {
-  /** Deploy one BPMN file as the body, or several with their resources as multipart/form-data: all or none. */
+  /** Deploy one BPMN or DMN file as the body, or several with their resources as multipart/form-data: all or none. */
   deploy: {
     input: {
       name?: string;
@@ -2001,6 +2090,36 @@ export interface Operations {
       id: string;
     };
   };
+  /** Read a decision's table and its DMN file, by default in its latest version. */
+  getDecision: {
+    input: {
+      version?: number;
+      name: string;
+    };
+    reply: DecisionWithFile;
+  };
+  /** List the decisions that a case has evaluated, with the rules that matched, oldest first. */
+  listCaseDecisions: {
+    input: {
+      cursor?: string;
+      limit?: number;
+      id: string;
+    };
+    reply: {
+      items: DecisionEvaluation[];
+      /** The cursor of the next page, if there is one. */
+      next: string | null;
+    };
+  };
+  /** Read the table of a decision that a case has evaluated, by default in the version that it used last. */
+  getCaseDecision: {
+    input: {
+      version?: number;
+      id: string;
+      name: string;
+    };
+    reply: Decision;
+  };
   /** Read when a case is to be archived or was, and its legal holds. */
   getRetention: {
     input: {
@@ -2510,6 +2629,9 @@ export const routes: Record<keyof Operations, [method: string, path: string, kin
   listComments: ['GET', '/v1/cases/{id}/comments'],
   addComment: ['POST', '/v1/cases/{id}/comments'],
   removeComment: ['POST', '/v1/cases/{id}/comments/{commentId}/remove'],
+  getDecision: ['GET', '/v1/decisions/{name}'],
+  listCaseDecisions: ['GET', '/v1/cases/{id}/decisions'],
+  getCaseDecision: ['GET', '/v1/cases/{id}/decisions/{name}'],
   getRetention: ['GET', '/v1/cases/{id}/retention'],
   placeHold: ['POST', '/v1/cases/{id}/holds'],
   liftHold: ['POST', '/v1/cases/{id}/holds/{holdId}/lift'],

@@ -26,6 +26,8 @@ export interface Expectation<Dossier = Variables, Id extends string = string> {
   plan?: ById<Id, PlanStatus>;
   /** The id of every milestone that is reached, in any order. */
   milestones?: Id[];
+  /** For each decision that is given, the rules of its table that matched last time, counted from 1. */
+  matched?: Record<string, number[]>;
 }
 
 const show = (value: Json | undefined): string => clip(JSON.stringify(value) ?? 'not set');
@@ -53,6 +55,9 @@ export function differences(expected: Expectation, actual: Required<Expectation>
     ),
     ...Object.entries(expected.metadata ?? {}).flatMap(([part, value]) =>
       differ(`metadata.${part}`, value, ownValue({ labels: {}, people: {}, links: [], ...actual.metadata }, part)),
+    ),
+    ...Object.entries(expected.matched ?? {}).flatMap(([id, rules]) =>
+      differ(`matched.${id}`, rules, ownValue(actual.matched, id)),
     ),
     ...Object.entries(expected.passed ?? {}).flatMap(([id, times]) =>
       differ(`passed.${id}`, times, ownValue(actual.passed, id) ?? 0),

@@ -42,6 +42,10 @@ const expectation = {
       type: 'object',
       patternProperties: { '^.*$': { enum: ['waiting', 'available', 'open', 'done', 'skipped', 'reached'] } },
     },
+    matched: {
+      type: 'object',
+      patternProperties: { '^.*$': { type: 'array', items: { type: 'integer', minimum: 1 } } },
+    },
     passed: { type: 'object', patternProperties: { '^.*$': { type: 'integer', minimum: 0 } } },
   },
 } as const;

@@ -1,4 +1,5 @@
 import { AssertionError } from 'node:assert';
+import type { Match } from '../../engine/decisions/decision.js';
 import {
   type Accepted,
   awaits,
@@ -39,6 +40,7 @@ export class Simulation {
   readonly failed = new Map<TokenId, Incident>();
   /** The elements that have completed, in order. */
   readonly passed: string[] = [];
+  readonly matches: Match[] = [];
   readonly log: string[] = [];
   readonly thrown = new ThrownErrors();
   watchdog: Watchdog;
@@ -159,6 +161,7 @@ export class Simulation {
       else if (event.type === 'Withdrawn' || event.type === 'TaskExpired') this.#forget(event.tokenId);
       else if (event.type === 'Deferred') this.#queue.push({ type: 'Continue', tokenId: event.tokenId });
       else if (event.type === 'Logged') this.log.push(event.text);
+      else if (event.type === 'DecisionEvaluated') this.matches.push(event);
       else if (event.type === 'Sent') this.#send(event);
       else if (event.type === 'Failed')
         this.failed.set(event.tokenId, { elementId: event.elementId, ...event.failure });

@@ -14,6 +14,7 @@ import type { Plan } from '../../engine/plan/plan.types.js';
 import { addDuration, parseDuration } from '../../engine/time/duration.js';
 import type { Names } from '../register.js';
 import { handlerFailed } from './call-handler.js';
+import { matchedIn } from './decide.js';
 import { describe } from './describe.js';
 import { differences, type Expectation, summaryOf, unknownElements } from './expectation.js';
 import { givenData } from './given-data.js';
@@ -106,6 +107,12 @@ export class TestCase<Dossier = Variables, Types extends Names = AnyNames<Dossie
   get log(): string[] {
     const pending = this.#progress?.events.flatMap((event) => (event.type === 'Logged' ? event.text : [])) ?? [];
     return [...this.#simulation.log, ...pending];
+  }
+
+  /** For each table that it has evaluated, by the decision's id: the rules that matched last time, counted from 1. */
+  get matched(): Record<string, number[]> {
+    const pending = this.#progress?.events.filter((event) => event.type === 'DecisionEvaluated') ?? [];
+    return matchedIn([...this.#simulation.matches, ...pending]);
   }
 
   /** The messages and signals that it has thrown for other cases, in order. */
@@ -253,6 +260,7 @@ export class TestCase<Dossier = Variables, Types extends Names = AnyNames<Dossie
       metadata: this.metadata,
       incidents: this.incidents.map(({ elementId }) => elementId),
       passed: Object.fromEntries(counts),
+      matched: this.matched,
       // A plan evaluates conditions, and so calls the project's functions.
       ...(expected.plan || expected.milestones ? summaryOf(this.plan) : { plan: {}, milestones: [] }),
     };

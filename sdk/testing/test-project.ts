@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import {
   DEFAULT_LIMITS,
   type Model,
+  type ModelSet,
   namedStartsOf,
   type StepContext,
   type StepLimits,
@@ -16,6 +17,7 @@ import { ContractShelf } from '../services/contracts/shelf.js';
 import type { GivenCredentials } from '../services/service.types.js';
 import type { Tasks } from '../tasks.types.js';
 import { type Coverage, CoverageLog } from './coverage.js';
+import { type DecisionResult, decideAlone } from './decide.js';
 import { givenData } from './given-data.js';
 import { ModelShelf } from './model-shelf.js';
 import type { Messages, NamesIn, Signals } from './names.types.js';
@@ -75,6 +77,8 @@ export interface TestProject<Dossier = DossierOf> {
     payload?: Signals<Dossier>[Name],
     options?: StartOptions<Dossier>,
   ): Promise<CaseOf<keyof CaseTypes, Dossier>>;
+  /** Evaluates one decision by itself, with those that it requires. Throws where a case would get an incident. */
+  decide(decisionId: string, variables?: object, options?: Pick<StartOptions, 'now'>): DecisionResult;
   /** For each process, over all the cases so far. */
   coverage(): Coverage[];
 }
@@ -88,15 +92,16 @@ export async function testProject<Dossier = DossierOf>(options: TestOptions<Doss
 }
 
 export function projectOver<Dossier>(
-  models: ReadonlyMap<string, Model>,
+  set: ModelSet,
   options: TestOptions<Dossier>,
   coverage: CoverageLog,
   follow?: World['follow'],
 ): TestProject<Dossier> {
+  const { models, decisions } = set;
   const { timeZone = 'UTC', tenant = 'caseline' } = options;
   if (!isTimeZone(timeZone)) throw new Error(`"${timeZone}" is no time zone. Name one such as Europe/Berlin.`);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  const shared = { timeZone, limits, functions: functionsOf(options), catalog: catalogOf(models) };
+  const shared = { timeZone, limits, functions: functionsOf(options), catalog: catalogOf(set) };
   for (const model of models.values()) coverage.include(model);
   const keyring = keyringOf(options);
   const entries = new TaskEntries(new ContractShelf(pathOf(options.folder), options.services));
@@ -150,16 +155,22 @@ export function projectOver<Dossier>(
     start: (type, ...rest) => begin(() => named(type), ...rest),
     startByMessage: (name, ...rest) => begin(triggeredBy('message', name), ...rest),
     startBySignal: (name, ...rest) => begin(triggeredBy('signal', name), ...rest),
+    decide: (id, variables = {}, { now = options.now ?? DEFAULT_NOW } = {}) =>
+      decideAlone(decisions, id, givenData(variables, limits), { ...shared, now: instantOf(now, timeZone) }),
     coverage: () => coverage.report(),
   };
 }
 
 const pathOf = (folder: string | URL = '.'): string => (folder instanceof URL ? fileURLToPath(folder) : folder);
 
-/** A test has one version of each process, and it answers for any. */
-const catalogOf = (models: ReadonlyMap<string, Model>): StepContext['catalog'] => ({
+/** A test has one version of each process and decision, and it answers for any. */
+const catalogOf = ({ models, decisions }: ModelSet): StepContext['catalog'] => ({
   find: ({ id }) => models.get(id)?.id,
   get: (id) => models.get(id) as Model,
+  findDecision({ id }) {
+    const decision = decisions.get(id);
+    return decision && { decision, versionOf: () => 1 };
+  },
 });
 
 function instantOf(time: string | Date, timeZone: string): number {

@@ -4,6 +4,7 @@ import { prepared, type Queries } from '../database/database.js';
 /** What a transaction on cases must know besides their rows and tasks. Most of it says that there is nothing to read. */
 export interface Glance {
   epoch: number;
+  /** Of case types and decisions together. */
   deployedVersions: number;
   hasPauses: boolean;
   /** The cases that have an open incident or a parked command. */
@@ -19,7 +20,8 @@ const casesWith = (...rows: string[]): string =>
 
 const glance = prepared(
   `select (select value::float8 from caseline.epoch) as epoch,
-          (select coalesce(max(position), 0) from caseline.case_types) as "deployedVersions",
+          (select coalesce(max(position), 0) from caseline.case_types)
+            + (select coalesce(max(position), 0) from caseline.decisions) as "deployedVersions",
           exists (select from caseline.pauses where resumed_at is null) as "hasPauses",
           ${casesWith(
             'caseline.incidents where case_id = locked.id and resolved_at is null',

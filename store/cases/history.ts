@@ -30,6 +30,7 @@ export const stepTypes = [
   'ElementCancelled',
   'ElementDeferred',
   'MilestoneReached',
+  'DecisionEvaluated',
   'TaskCreated',
   'TaskStarted',
   'TaskReleased',
@@ -78,6 +79,10 @@ export interface HistoryStep extends Partial<Place> {
   startedAt?: Instant;
   workedMs?: number;
   workedBy?: string;
+  decisionId?: string;
+  decisionVersion?: number;
+  /** Counted from 1, in the order of the result. */
+  matchedRules?: number[];
   /** Of an entry in the process log. */
   text?: string;
   isPublic?: true;

@@ -65,6 +65,7 @@ function react(file: CaseFile, cause: Cause, event: EngineEvent): void {
     case 'ElementCancelled':
     case 'Logged':
     case 'MilestoneReached':
+    case 'DecisionEvaluated':
       file.record(cause, event);
       break;
     case 'TaskExpired':

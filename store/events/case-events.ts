@@ -8,6 +8,8 @@ import { needsWork, type TaskRow } from '../tasks/task-rows.js';
 /** A little under what the outbox takes. */
 const largestEventBytes = 890 * 1024;
 const longestName = 255;
+/** So that the steps of an entry fit, however large a table is. */
+const mostRules = 200;
 
 /** The record for one entry. Its steps always fit. If its open tasks do not, it keeps the oldest. */
 export function caseEventOf(
@@ -73,6 +75,10 @@ export function stepRecordsOf(models: Models, { row, at, steps }: Entry): StepRe
       startedAt: step.startedAt ?? null,
       workedMs: step.workedMs ?? null,
       workedBy: step.workedBy ?? null,
+      decisionId: step.decisionId ?? null,
+      decisionVersion: step.decisionVersion ?? null,
+      matchedRules: step.matchedRules?.slice(0, mostRules) ?? null,
+      matchedRuleCount: step.matchedRules?.length ?? null,
     };
   });
 }

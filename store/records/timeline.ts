@@ -2,6 +2,7 @@ import type { HistoryStep } from '../cases/history.js';
 import { automaticUser } from '../commands.js';
 import type { Queries } from '../database/database.js';
 import type { Store } from '../store.js';
+import { decisionNames } from '../views/decisions.js';
 import type { Page, Paging } from '../views/page.js';
 import { type CommentRow, commentsAfter } from './comments.js';
 import {
@@ -52,6 +53,10 @@ async function* stepsInWords(
   for await (const rows of walkHistory(store, head, 'steps', beyond[0])) {
     const taskIds = rows.flatMap(({ parts }) => parts.flatMap(({ taskId }) => taskId ?? []));
     const userTasks = await userTaskNames(store.db, taskIds);
+    const decisionNameOf = await decisionNames(
+      store.db,
+      rows.flatMap(({ parts }) => parts),
+    );
     for (const { sequence, at, parts } of rows) {
       for (const [index, step] of parts.entries()) {
         const mark: Mark = [sequence, index];
@@ -66,6 +71,7 @@ async function* stepsInWords(
           hasName: elementName !== null,
           by: actor === null || actor === automaticUser ? '' : ` by ${actor}`,
           isUserTask: userTasks.has(taskId),
+          decision: `"${decisionNameOf(step) ?? step.decisionId}"`,
         });
         if (text === undefined) continue;
         const visibility = isPublic(step) ? 'public' : 'internal';

@@ -9,6 +9,8 @@ export interface Telling {
   /** Such as " by anna". Empty for the system, and where the reader may not know. */
   by: string;
   isUserTask: boolean;
+  /** In quotes: the name of its decision, else the decision's id. */
+  decision: string;
 }
 
 /** Gives nothing for a step that people need not hear of. */
@@ -32,6 +34,14 @@ const isOtherWork = ({ elementType = '' }: HistoryStep): boolean =>
 
 const isMarker = ({ elementType }: HistoryStep): boolean =>
   elementType === 'endEvent' || elementType === 'intermediateThrowEvent';
+
+const rulesTold = 10;
+
+function rulesInWords(rules: number[]): string {
+  if (rules.length < 2) return rules.length === 0 ? 'no rule' : `rule ${rules[0]}`;
+  const told = rules.length > rulesTold ? [...rules.slice(0, rulesTold), `${rules.length - rulesTold} more`] : rules;
+  return `rules ${told.slice(0, -1).join(', ')} and ${told.at(-1)}`;
+}
 
 /** What the timeline says of each step. Null is for the machinery, which only the history shows. */
 export const tellers: Record<StepType, Teller | null> = {
@@ -59,6 +69,8 @@ export const tellers: Record<StepType, Teller | null> = {
   ElementCancelled: ({ step, name }) => (isOtherWork(step) ? `${name} was broken off.` : undefined),
   ElementDeferred: null,
   MilestoneReached: ({ name }) => `The milestone ${name} was reached.`,
+  DecisionEvaluated: ({ step: { decisionVersion, matchedRules }, decision }) =>
+    `The decision ${decision} (version ${decisionVersion}) was made${matchedRules ? `: ${rulesInWords(matchedRules)} matched` : ''}.`,
   TaskCreated({ step: { assignee, elementId }, name, by, isUserTask }) {
     const happened = elementId === ONE_OFF_ID ? `added${by}` : 'opened';
     return isUserTask ? `${name} was ${happened}${assignee ? ` for ${assignee}` : ''}.` : undefined;

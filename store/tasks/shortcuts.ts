@@ -25,18 +25,24 @@ export function wouldOvertake(file: CaseFile): boolean {
 }
 
 /** A worker of an earlier roll-out, or with a part of the project, would send a task to the wrong pool or lack a function. */
-function isEquippedFor({ needs }: Model, { policy }: CaseFile, { hasHandler }: Shortcuts): boolean {
+function isEquippedFor({ needs }: Model, file: CaseFile, { hasHandler }: Shortcuts): boolean {
+  const { policy } = file;
   return (
     [...needs.tasks.keys()].every(
       (type) => hasHandler(type) || policy.poolByTaskType.has(type) || policy.externalTasks.has(type),
     ) &&
-    [...needs.functions.keys()].every((name) => policy.functions.has(name)) &&
+    hasFunctions(file, needs.functions) &&
     [...needs.pools.keys()].every((pool) => policy.pools.has(pool))
   );
 }
 
+const hasFunctions = ({ policy }: CaseFile, needed: ReadonlyMap<string, string>): boolean =>
+  [...needed.keys()].every((name) => policy.functions.has(name));
+
 export const mayApplyResult = (file: CaseFile, shortcuts: Shortcuts): boolean =>
-  !wouldOvertake(file) && [...file.models.all].every((model) => isEquippedFor(model, file, shortcuts));
+  !wouldOvertake(file) &&
+  [...file.models.all].every((model) => isEquippedFor(model, file, shortcuts)) &&
+  [...file.models.decisions].every(({ functions }) => hasFunctions(file, functions));
 
 /** Claims a task that this transaction was about to send. */
 export function claimNext(file: CaseFile, { worker, wants }: Shortcuts): Claim | undefined {

@@ -179,6 +179,9 @@ export const HistoryEntry = titled('HistoryEntry', {
       startedAt: Type.Optional(Time),
       workedMs: Type.Optional(Type.Integer({ description: 'How long the attempt that this step ends was at work.' })),
       workedBy: Type.Optional(Type.String()),
+      decisionId: Type.Optional(Type.String()),
+      decisionVersion: Type.Optional(Type.Integer()),
+      matchedRules: Type.Optional(Type.Array(Type.Integer(), { description: 'Of a table, counted from 1.' })),
     }),
   ),
 });
@@ -249,6 +252,9 @@ export const DeploymentView = titled('Deployment', {
       name: Nullable(Type.String()),
       changed: Type.Boolean(),
     }),
+  ),
+  decisions: Type.Array(
+    Type.Object({ id: Type.String(), version: Type.Integer(), name: Nullable(Type.String()), changed: Type.Boolean() }),
   ),
   warnings: Type.Array(FindingView),
 });

@@ -10,8 +10,6 @@ test.each([
   ['scriptTask', { scriptFormat: 'groovy' }, text('script', 'x'), 'claim.a'],
   ['scriptTask', { scriptFormat: 'javascript', 'camunda:resource': 'fee.js' }, '', 'fee.js'],
   ['task', {}, extensions(listener('end', {}, groovy)), 'claim.a.end'],
-  ['businessRuleTask', { 'camunda:decisionRef': 'risk' }, '', 'risk'],
-  ['businessRuleTask', {}, extensions('<zeebe:calledDecision decisionId="risk" resultVariable="r"/>'), 'risk'],
   ['serviceTask', {}, '', 'claim.a'],
 ])('a %s with %j and %s needs the handler %s', async (type, attributes, content, taskType) => {
   const claim = await start(model('claim').element(type, 'a', attributes, content));

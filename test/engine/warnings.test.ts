@@ -106,11 +106,11 @@ test.each([
   ['mappings on a process', model('a').raw(extensions(inputOutput({ x: '1' })))],
   ['a second handler', model().serviceTask('a', { 'camunda:class': 'a.B' })],
   ['a script beside a job', withParts('scriptTask', JOB, '<zeebe:script expression="=1" resultVariable="r"/>')],
-  ["a decision's version", withParts('businessRuleTask', '<zeebe:calledDecision decisionId="d" versionTag="v"/>')],
+  ['a decision with no result variable', withParts('businessRuleTask', '<zeebe:calledDecision decisionId="d"/>')],
   [
-    "a decision's result mapper",
+    'a result mapper on a class',
     model().element('businessRuleTask', 'a', {
-      'camunda:decisionRef': 'd',
+      'camunda:class': 'A',
       'camunda:mapDecisionResult': 'singleEntry',
     }),
   ],

@@ -86,7 +86,21 @@ test.each<[string, Json]>([
     ['2030-01-01', 'P1DT1H', 20, 3],
   ],
   ['[min([]), max(1, "2"), min([1, null]), max(list: [1, 2])]', [null, null, null, 2]],
-  ['[@"PT2H" / 2, @"PT2H" / @"PT1H"]', [null, null]],
+  [
+    '[@"PT2H" / 2, @"PT2H" / @"PT1H", @"P1Y" / 4, @"P1Y" / @"P1D", @"P1D" / 0, 1 / 0]',
+    ['PT1H', 2, 'P3M', null, null, null],
+  ],
+  ['[-@"P1D", -count, -name, -count ** 2, 12 / count / 3, lines[count / 2].sku]', ['-P1D', -2, null, 4, 2, 'a-1']],
+  ['[@"2030-01-02" + @"PT36H", @"2030-01-02" - @"PT1M", @"10:00:00" + @"P1M"]', ['2030-01-03', '2030-01-01', null]],
+  [
+    '[@"2030-01-02T10:00:00+01:00" - @"2030-01-02", now() - @"2030-01-01T00:00:00", today() - @"10:00:00"]',
+    ['PT9H', null, null],
+  ],
+  [
+    '[during(5, [1..5)), starts([1..3], [1..5]), finished by([1..5], 5), overlaps before([1..3], [3..5])]',
+    [false, true, true, true],
+  ],
+  ['[@"P1Y" instance of years and months duration, if true then 1 else date("-2030-01-01")]', [true, 1]],
 ])('%s', (source, value) => {
   expect(feel(source, dossier)).toEqual(value);
 });

@@ -25,6 +25,7 @@ GET   /v1/case-types/:name                  signed-in  staffType  200    200    
 GET   /v1/case-types/:name/files            signed-in  staffType  200    200    200    200    403    200    404    404    404    401    404
 GET   /v1/case-types/:name/form             start      staffType  200    403    403    403    200    200    403    403    403    401    404
 GET   /v1/case-types/:name/statistics       inspect    staffType  200    403    200    200    403    200    403    403    403    401    404
+GET   /v1/decisions/:name                   deploy     decided    403    200    403    403    403    200    403    403    403    401    404
 GET   /v1/project                           deploy     nothing    403    200    403    403    403    200    403    403    403    401    200
 POST  /v1/checks                            deploy     model      403    200    403    403    403    200    403    403    403    401    200
 POST  /v1/simulations                       deploy     scenario   403    200    403    403    403    200    403    403    403    401    200
@@ -41,6 +42,8 @@ GET   /v1/cases/:id/revision                read       case       200    404    
 GET   /v1/cases/:id/history                 inspect    case       200    404    200    200    403    200    404    403    404    401    404
 GET   /v1/cases/:id/trace                   inspect    case       200    404    200    200    403    200    404    403    404    401    404
 GET   /v1/cases/:id/path                    inspect    case       200    404    200    200    403    200    404    403    404    401    404
+GET   /v1/cases/:id/decisions               inspect    decided    200    404    200    200    403    200    404    403    404    401    404
+GET   /v1/cases/:id/decisions/:name         inspect    decided    200    404    200    200    403    200    404    403    404    401    404
 GET   /v1/cases/:id/retention               inspect    case       200    404    200    200    403    200    404    403    404    401    404
 PATCH /v1/cases/:id/dossier                 edit       case       200    404    403    403    200    200    404    403    404    401    404
 POST  /v1/cases/:id/relabel                 edit       case       200    404    403    403    200    200    404    403    404    401    404

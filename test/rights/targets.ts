@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { keepDeadLetters, letterIdOf } from '../../store/dead-letters/letters.js';
+import { decision, dmn, literal } from '../decisions/dmn-builder.js';
 import { model, NON_INTERRUPTING } from '../engine/model-builder.js';
 import { type Api, waiting } from '../support/api.js';
 import { until } from '../support/until.js';
@@ -26,10 +27,12 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
   review.boundary('late', 'review', { duration: 'P1Y' });
   review.boundary('help', 'review', { escalation: 'HELP' }, NON_INTERRUPTING);
   review.eventSubprocess('notes', { message: 'note' }, () => {}, false);
-  const others = [model('broken').serviceTask('fail'), model('instant').end(), model('internal').serviceTask('idle')];
+  const instant = model('instant').element('businessRuleTask', 'decide', { 'camunda:decisionRef': 'levy' }).end();
+  const others = [model('broken').serviceTask('fail'), instant, model('internal').serviceTask('idle')];
   others.push(model('fetched').serviceTask('outside').end());
   for (const each of [review, model('yearly').startsOn({ date: '2090-01-01T00:00Z' }).end(), ...others])
     await api.deploy(each);
+  await api.post('/v1/deployments', dmn('camunda7', decision('levy', literal('1'))));
   await callers.another.start('permit');
 
   const ofApplicant = (more = {}) => ({ metadata: { people: { applicant: ['applicant'] }, ...more } });
@@ -94,6 +97,7 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
     newCase: async () => ({ body: { type: 'permit' } }),
     case: async () => one((await permit()).id),
     endedCase: async () => one((await api.run('instant', {}, ofApplicant())).id),
+    decided: async () => ({ id: (await api.run('instant', {}, ofApplicant())).id, name: 'levy', shows: '"levy"' }),
     listedCase: listed,
     counted: async () => ({ ...(await listed()), shows: '"total":1' }),
     async comment(actor: Api) {

@@ -27,7 +27,7 @@ const GUARDS = new Map([
 ]);
 
 /** They give what exists already, or a small value, so there is nothing to measure. */
-const SELECTORS = new Set(['get value', 'get or else', 'assert', 'in', '*', ...ORDERINGS.keys()]);
+const SELECTORS = new Set(['get value', 'get or else', 'assert', 'in', '*', '/', ...ORDERINGS.keys()]);
 
 /** One run of an expression. */
 export interface Evaluation {

@@ -7,6 +7,7 @@ import { randomUuid } from '../uuid.js';
 import { cycle, monthsBetween } from './durations.js';
 import { feelFunction } from './feelin-functions.js';
 import { greatest, least } from './ordering.js';
+import { RANGE_RELATIONS } from './ranges.js';
 import { feelToJson, fromZoned, isContext, zonedOf } from './values.js';
 
 export interface Definition {
@@ -122,5 +123,9 @@ export const CAMUNDA_FUNCTIONS = new Map(
     min: define(['...list'], least),
     max: define(['...list'], greatest),
     median: define(['...list'], median),
+
+    ...Object.fromEntries(
+      [...RANGE_RELATIONS].map(([name, holds]) => [name, define(['a', 'b'], ([a, b]) => holds(a, b))]),
+    ),
   }),
 );

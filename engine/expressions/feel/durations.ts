@@ -12,11 +12,24 @@ export function monthsBetween(from: unknown, to: unknown): FeelDuration | null {
   return ofMonths(isLastPartial ? months - Math.sign(months) : months);
 }
 
-export function scaleDuration(length: unknown, factor: unknown): FeelDuration | null {
-  if (!(length instanceof FeelDuration) || typeof factor !== 'number') return null;
-  if (length.yearsMonths) return ofMonths(Math.trunc((length.years * 12 + length.months) * factor));
-  const milliseconds = Math.round(length.unwrap().total('milliseconds') * factor);
-  return Number.isSafeInteger(milliseconds) ? duration(milliseconds) : null;
+/** In months or in milliseconds, by its kind. */
+const sizeOf = (length: FeelDuration): number =>
+  length.yearsMonths ? length.years * 12 + length.months : length.unwrap().total('milliseconds');
+
+function resized({ yearsMonths }: FeelDuration, size: number): FeelDuration | null {
+  if (yearsMonths) return ofMonths(Math.trunc(size));
+  return Number.isSafeInteger(Math.round(size)) ? duration(Math.round(size)) : null;
+}
+
+export const scaleDuration = (length: unknown, factor: unknown): FeelDuration | null =>
+  length instanceof FeelDuration && typeof factor === 'number' ? resized(length, sizeOf(length) * factor) : null;
+
+/** By a number, or by a duration of the same kind. */
+export function divideDuration(length: unknown, divisor: unknown): FeelDuration | number | null {
+  if (!(length instanceof FeelDuration)) return null;
+  if (typeof divisor === 'number') return divisor === 0 ? null : resized(length, sizeOf(length) / divisor);
+  const isAlike = divisor instanceof FeelDuration && divisor.yearsMonths === length.yearsMonths;
+  return isAlike && sizeOf(divisor) !== 0 ? sizeOf(length) / sizeOf(divisor) : null;
 }
 
 /** An ISO 8601 repeating interval, for a timer. With no count, it has no end. */

@@ -1,11 +1,13 @@
 import { parseExpression } from 'feelin';
 import { CAMUNDA_FUNCTIONS } from './camunda-functions.js';
+import { type Declared, phrasesIn } from './declared.js';
 import { DIALECT } from './feelin-functions.js';
 
 type Tree = ReturnType<typeof parseExpression>;
+export type Node = Tree['topNode'];
 
 /** The parser needs these in advance, since some have keywords in them. */
-const KNOWN_NAMES = Object.fromEntries(
+export const KNOWN_NAMES = Object.fromEntries(
   [...CAMUNDA_FUNCTIONS.keys()]
     .filter((name) => name.includes(' ') && name !== 'date and time')
     .map((name) => [name, 1]),
@@ -15,10 +17,17 @@ const TOKEN = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\]|\\[\s\S])*"|`[^`]*`|[\p{L}\p{N
 const BEFORE_OPERAND = /^(?:|[[,:=]|.*\(|and|or|if|then|else|in|return|satisfies)$/s;
 
 /** The tree may hold errors, and belongs to the source that comes with it. */
-export function parseFeel(written: string): { source: string; tree: Tree } {
-  const tree = parseExpression(written, KNOWN_NAMES, DIALECT);
+export function parseFeel(written: string, declared: Declared): { source: string; tree: Tree } {
+  const names = { ...KNOWN_NAMES, ...phrasesIn(written, declared) };
+  const tree = parseExpression(written, names, DIALECT);
   const source = hasError(tree) ? renameKeywordCalls(written) : written;
-  return { source, tree: source === written ? tree : parseExpression(source, KNOWN_NAMES, DIALECT) };
+  return { source, tree: source === written ? tree : parseExpression(source, names, DIALECT) };
+}
+
+export function childrenOf(node: Node): Node[] {
+  const children: Node[] = [];
+  for (let child = node.firstChild; child; child = child.nextSibling) if (!child.type.isSkipped) children.push(child);
+  return children;
 }
 
 function hasError(tree: Tree): boolean {

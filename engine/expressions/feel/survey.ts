@@ -1,11 +1,9 @@
-import type { parseExpression } from 'feelin';
 import { ExpressionError } from '../expression.js';
 import { isProjectFunction } from './bind.js';
+import { type Declared, typeTestOf } from './declared.js';
 import { OPERATORS } from './operators.js';
 import { ORDERINGS } from './ordering.js';
-import { parseFeel } from './parse.js';
-
-type Node = ReturnType<typeof parseExpression>['topNode'];
+import { childrenOf, type Node, parseFeel } from './parse.js';
 
 /** Syntax that repeats work, or names a result and so can double it. */
 const UNBOUNDED_SYNTAX = new Set([
@@ -16,7 +14,7 @@ const UNBOUNDED_SYNTAX = new Set([
 /** Common functions that take time in proportion to their arguments. Any other is presumed able to run away. */
 const BOUNDED_FUNCTIONS = new Set([
   ...ORDERINGS.keys(),
-  ...['+', '-', '*', 'not', 'now', 'today', 'number', 'string', 'abs', 'count', 'sum', 'list contains'],
+  ...['+', '-', '*', '/', 'not', 'now', 'today', 'number', 'string', 'abs', 'count', 'sum', 'list contains'],
   ...['contains', 'starts with', 'ends with', 'string length', 'upper case', 'lower case', 'substring', 'trim'],
   ...['is defined', 'get or else', 'is empty', 'is blank', 'get value', 'assert'],
 ]);
@@ -28,6 +26,8 @@ const PREDICATES = new Set([
 
 const MEANT_OPERATORS = new Map(Object.entries({ '==': '=', '!==': '!=', '<>': '!=', '=>': '>=', '=<': '<=' }));
 
+const BEFORE_YEAR_ZERO = /^(?:@|date(?: and time)? ?\() ?("-\d[^"\\]*") ?\)?$/;
+
 export interface Survey {
   /** The expression, with an alias in place of each function that it calls. */
   readonly body: string;
@@ -38,13 +38,14 @@ export interface Survey {
 }
 
 /** Checks an expression's syntax, and finds what it reads, what it calls, and whether it needs a time limit. */
-export function surveyFeel(written: string): Survey {
-  const { source, tree } = parseFeel(written);
-  const surveyor = new Surveyor(source);
+export function surveyFeel(written: string, declared: Declared): Survey {
+  const { source, tree } = parseFeel(written, declared);
+  const surveyor = new Surveyor(source, declared);
   tree.iterate({ enter: ({ node }) => surveyor.note(node) });
   const body = surveyor.print(tree.topNode);
   const { variables, aliases, syntax } = surveyor;
   const canRunAway =
+    surveyor.callsDeclared ||
     [...syntax].some((name) => UNBOUNDED_SYNTAX.has(name)) ||
     [...aliases.keys()].some((name) => !BOUNDED_FUNCTIONS.has(name));
   return { body, variables, aliases, canRunAway };
@@ -54,10 +55,14 @@ class Surveyor {
   readonly variables = new Set<string>();
   readonly aliases = new Map<string, string>();
   readonly syntax = new Set<string>();
+  callsDeclared = false;
   /** The names that the expression gives, and whether each is plainly that of a function. */
   readonly #localNames = new Map<string, boolean>();
 
-  constructor(readonly source: string) {}
+  constructor(
+    readonly source: string,
+    readonly declared: Declared,
+  ) {}
 
   note(node: Node): void {
     if (node.type.isError) throw new ExpressionError(`it is not valid FEEL near character ${node.from + 1}`);
@@ -74,7 +79,17 @@ class Surveyor {
   print(node: Node): string {
     const children = childrenOf(node);
     const [first, second, third] = children;
-    if (node.name === 'VariableName') this.variables.add(this.#text(node));
+    if (node.name === 'VariableName') return this.#variable(this.#quoted(node));
+    if (node.name === 'PathName') return this.#quoted(node);
+    if (node.name === 'Type') return this.#text(node);
+    // feelin has no years before 0, and would refuse the whole expression for one, even in a branch that is never taken.
+    const early = node.name === 'DateTimeLiteral' && BEFORE_YEAR_ZERO.exec(this.#text(node))?.[1];
+    if (early) return `date("" + ${early})`;
+    const type = node.name === 'InstanceOfExpression' && this.#text(children.at(-1) as Node);
+    if (type && first && this.declared.types.has(type)) {
+      this.callsDeclared = true;
+      return `(${this.#variable(`\`${typeTestOf(type)}\``)}(${this.print(first)}) and true)`;
+    }
 
     if (node.name === 'NumericLiteral') return this.#printNumber(node);
     const ordering = node.name === 'Comparison' ? this.#printOrdering(children) : undefined;
@@ -85,9 +100,14 @@ class Surveyor {
     }
     if (node.name === 'ArithmeticExpression' && first && second && third && OPERATORS.has(this.#text(second))) {
       // With a number, feelin's own sum or difference is right, and quicker.
-      if (this.#text(second) === '*' || (first.name !== 'NumericLiteral' && third.name !== 'NumericLiteral')) {
+      if ('*/'.includes(this.#text(second)) || (first.name !== 'NumericLiteral' && third.name !== 'NumericLiteral')) {
         return `${this.#alias(this.#text(second))}(${this.print(first)}, ${this.print(third)})`;
       }
+    }
+
+    // feelin negates only numbers.
+    if (node.name === 'ArithmeticExpression' && second && !third && first && this.#text(first) === '-') {
+      return `${this.#alias('*')}(-1, ${this.print(second)})`;
     }
 
     const callee = this.#calleeOf(node);
@@ -144,6 +164,10 @@ class Surveyor {
     if (root?.name !== 'VariableName') return undefined;
     const isLocalFunction = this.#localNames.get(this.#text(root));
     if (isLocalFunction) return undefined;
+    if (this.declared.functions.has(name) || (isProjectFunction(name) && this.declared.values.has(this.#text(root)))) {
+      this.callsDeclared = true;
+      return undefined;
+    }
     if (!isProjectFunction(name)) return name;
     if (isLocalFunction === false && this.syntax.has('FunctionDefinition')) return undefined;
     if (node.getChild('NamedParameters')) throw new ExpressionError(`the function "${name}" takes no named arguments`);
@@ -160,6 +184,17 @@ class Surveyor {
     return node.name !== 'FilterExpression' && childrenOf(node).some((child) => this.#mentionsItem(child));
   }
 
+  #variable(name: string): string {
+    this.variables.add(name);
+    return name;
+  }
+
+  /** In backticks, a phrase is one name to a parser that has not been told of it. */
+  #quoted(node: Node): string {
+    const name = this.#text(node);
+    return this.declared.phrases.has(name) ? `\`${name}\`` : name;
+  }
+
   #alias(name: string): string {
     const alias = this.aliases.get(name) ?? `call·${this.aliases.size}`;
     this.aliases.set(name, alias);
@@ -170,10 +205,4 @@ class Surveyor {
     const text = this.source.slice(from, to);
     return text.startsWith('`') ? text : text.replace(/\s+/g, ' ');
   }
-}
-
-function childrenOf(node: Node): Node[] {
-  const children: Node[] = [];
-  for (let child = node.firstChild; child; child = child.nextSibling) if (!child.type.isSkipped) children.push(child);
-  return children;
 }

@@ -3,6 +3,7 @@ import { ownValue } from '../../json-values.js';
 import { ExpressionError } from '../expression.js';
 import type { Call } from './call.js';
 import { DATE_METHODS, DateTime } from './date-time.js';
+import { RESULT_METHODS, ROW_METHODS } from './decision-result.js';
 import { LIST_METHODS } from './list-methods.js';
 import { MAP_METHODS } from './map-methods.js';
 import { BOOLEAN_METHODS, NUMBER_METHODS, OBJECT_METHODS } from './scalar-methods.js';
@@ -12,7 +13,7 @@ import { describe, JavaObject, plain, type Value, WholeDouble } from './values.j
 
 const VALUE_METHODS = [
   ...[OBJECT_METHODS, STRING_METHODS, NUMBER_METHODS, BOOLEAN_METHODS],
-  ...[LIST_METHODS, MAP_METHODS, DATE_METHODS, SPIN_METHODS],
+  ...[LIST_METHODS, MAP_METHODS, DATE_METHODS, SPIN_METHODS, RESULT_METHODS, ROW_METHODS],
 ];
 
 /** Whether a variable's value can have a method of this name. */
@@ -40,14 +41,16 @@ function invokeByType(receiver: NonNullable<Value>, call: Call): Value | undefin
   if (typeof receiver === 'boolean') return call.on(receiver, BOOLEAN_METHODS);
   if (receiver instanceof WholeDouble) return call.on(receiver.value, NUMBER_METHODS);
   if (receiver instanceof JavaObject) return receiver.invoke(call);
-  return Array.isArray(receiver) ? call.on(receiver, LIST_METHODS) : invokeOnObject(receiver, call);
+  if (!Array.isArray(receiver)) return invokeOnObject(receiver, call);
+  return call.on(receiver, RESULT_METHODS.has(call.name) ? RESULT_METHODS : LIST_METHODS);
 }
 
 /** What was a Java object in Camunda is JSON here, so its getters read its fields. */
 function invokeOnObject(object: Variables, call: Call): Value | undefined {
   const [, initial, rest] = /^(?:get|is)(\p{Lu})(.*)$/u.exec(call.name) ?? [];
   const field = initial && !call.has(0) ? ownValue(object, initial.toLowerCase() + rest) : undefined;
-  return field === undefined || MAP_METHODS.has(call.name) ? call.on(object, MAP_METHODS) : field;
+  if (MAP_METHODS.has(call.name)) return call.on(object, MAP_METHODS);
+  return field === undefined ? call.on(object, ROW_METHODS) : field;
 }
 
 /** A date that was stored is a string. It is a date again in a call that makes no sense for a string. */

@@ -3,6 +3,7 @@ import { isObject, ownValue } from '../../json-values.js';
 import { type Environment, ExpressionError } from '../expression.js';
 import { Call } from './call.js';
 import { cannotCoerce, toLong } from './coercion.js';
+import { RESULT_METHODS } from './decision-result.js';
 import { tryInvoke } from './invoke.js';
 import { SpinList } from './spin.js';
 import { describe, JavaObject, plain, type Value, WholeDouble } from './values.js';
@@ -14,7 +15,10 @@ export function property(base: NonNullable<Value>, key: Value, environment: Envi
   if (typeof base !== 'object' || base instanceof JavaObject || base instanceof WholeDouble) {
     return typeof key === 'string' ? callGetter(base, key, environment) : undefined;
   }
-  if (Array.isArray(base)) return base[toIndex(key)] ?? null;
+  if (Array.isArray(base)) {
+    const isOfResult = typeof key === 'string' && RESULT_METHODS.has(getterOf(key));
+    return isOfResult ? callGetter(base, key, environment) : (base[toIndex(key)] ?? null);
+  }
   return typeof key === 'string' ? (ownValue(base, key) ?? null) : null;
 }
 
@@ -31,8 +35,9 @@ function toIndex(key: Value): number {
   return typeof key === 'boolean' ? Number(key) : toLong(key);
 }
 
+const getterOf = (name: string, verb = 'get'): string => verb + name.charAt(0).toUpperCase() + name.slice(1);
+
 function callGetter(base: Value, name: string, environment: Environment): Value | undefined {
-  const suffix = name.charAt(0).toUpperCase() + name.slice(1);
-  const value = tryInvoke(base, new Call(`get${suffix}`, [], environment));
-  return value === undefined ? tryInvoke(base, new Call(`is${suffix}`, [], environment)) : value;
+  const value = tryInvoke(base, new Call(getterOf(name), [], environment));
+  return value === undefined ? tryInvoke(base, new Call(getterOf(name, 'is'), [], environment)) : value;
 }

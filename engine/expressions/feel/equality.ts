@@ -1,0 +1,11 @@
+import { feelFunction } from './feelin-functions.js';
+
+const feelinIsEqual = feelFunction('function(a, b) a = b');
+
+/** Null if the two are of different types. */
+export function isEqual(left: unknown, right: unknown): boolean | null {
+  if (left === null || right === null) return left === right;
+  if (typeof left !== 'object' || typeof right !== 'object')
+    return typeof left === typeof right ? left === right : null;
+  return feelinIsEqual(left, right) as boolean | null;
+}

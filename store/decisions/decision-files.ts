@@ -1,0 +1,56 @@
+import { type Decision, type FoundDecision, type ProcessRef, readModels } from '../../engine/index.js';
+import type { Queries } from '../database/database.js';
+
+export interface DeployedDecision {
+  id: string;
+  version: number;
+  versionTag: string | null;
+  digest: string;
+  caseTypesBefore: number;
+}
+
+/** Deployed DMN files, compiled once in each process. */
+export class DecisionFiles {
+  readonly #compiled = new Map<string, Map<string, Decision>>();
+
+  async load(db: Queries, { id, digest }: Pick<DeployedDecision, 'id' | 'digest'>): Promise<Decision> {
+    if (!this.#compiled.has(digest)) {
+      const [file] = await db.query<{ content: string }>('select content from caseline.model_files where digest = $1', [
+        digest,
+      ]);
+      const { decisions } = await readModels(file?.content ?? '');
+      if (decisions.length === 0)
+        throw new Error(`The file of decision "${id}" is missing, or this release cannot read it.`);
+      this.#compiled.set(digest, new Map(decisions.map((decision) => [decision.id, decision])));
+    }
+    return this.#loaded(id, digest);
+  }
+
+  /** After `load`. `all` is newest first. */
+  found({ id, digest, version }: DeployedDecision, all: DeployedDecision[]): FoundDecision {
+    return {
+      decision: this.#loaded(id, digest),
+      // What it requires is in its own file, whatever has been deployed under that id since.
+      versionOf: (other) =>
+        other === id ? version : (all.find((row) => row.id === other && row.digest === digest)?.version as number),
+    };
+  }
+
+  #loaded(id: string, digest: string): Decision {
+    return this.#compiled.get(digest)?.get(id) as Decision;
+  }
+}
+
+/** The best first. What the reference leaves out matches anything. `callerPosition` is that of its version in `case_types`. */
+export const decisionsMatching = (
+  all: DeployedDecision[],
+  { id, version = 'latest' }: Partial<ProcessRef>,
+  callerPosition: () => number,
+): DeployedDecision[] => {
+  const named = all.filter((row) => id === undefined || row.id === id);
+  if (version === 'latest') return named;
+  if (typeof version === 'number') return named.filter((row) => row.version === version);
+  if (version !== 'deployment') return named.filter((row) => row.versionTag === version.tag);
+  const position = callerPosition();
+  return named.filter((row) => row.caseTypesBefore < position);
+};
