@@ -3,7 +3,7 @@ import { Keyring } from '../sdk/services/keyring.js';
 import type { EquippedHook } from '../store/archiving/archive.types.js';
 import { keptOutOfLog } from './log.js';
 import { archiveHook } from './service-shape.js';
-import { readServices } from './settings/credentials.js';
+import { readServices } from './settings/services.js';
 import type { Site } from './site.js';
 
 /** Reads what these pools, or the hook, need, and refuses if any is missing. For no users it reads nothing. */

@@ -21,7 +21,7 @@ import { ExternalTaskShape } from './external-task-shape.js';
 import { faultOfBinding, OutboundShape } from './outbound-config.js';
 import { faultOfGrant, faultOfGrantedTypes, GranteesShape } from './rights-config.js';
 import { archiveHook, callFields, faultOfCall, faultOfService, ServiceName, ServiceShape } from './service-shape.js';
-import type { Services } from './settings/credentials.js';
+import type { Services } from './settings/services.js';
 import { UsageError } from './usage-error.js';
 
 export interface Project {

@@ -4,7 +4,7 @@ import { isHeaderName, isOwnHeader } from '../sdk/services/own-headers.js';
 import { shortestSecret } from '../sdk/services/secrets.js';
 import type { UntypedCall } from '../sdk/services/service-call.types.js';
 import { didYouMean } from '../sdk/testing/nearest-name.js';
-import { partsOf, type Services, variablesOf } from './settings/credentials.js';
+import { partsOf, type Services, variablesOf } from './settings/services.js';
 
 /** It becomes part of a variable's name, and no two may become the same. */
 export const ServiceName = Type.Refine(

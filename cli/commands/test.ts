@@ -8,7 +8,7 @@ import { loadProjectIfAny } from '../check/optional-project.js';
 import { counted, openOutput, printableLines } from '../check/output.js';
 import { readScenario } from '../check/read-scenario.js';
 import { printable } from '../reports.js';
-import { readThoseSet } from '../settings/credentials.js';
+import { readThoseSet } from '../settings/services.js';
 import { readSharedSettings } from '../settings/settings.js';
 import { UsageError } from '../usage-error.js';
 

@@ -5,7 +5,7 @@ import { maskOutput, terminalLog } from '../log.js';
 import { openStore } from '../open-store.js';
 import type { Project } from '../project.js';
 import { consoleLinkOf, welcome } from '../reports.js';
-import { standInsFor } from '../settings/credentials.js';
+import { standInsFor } from '../settings/services.js';
 import { readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
 import { readTenants } from '../settings/tenants.js';
 import { setUp } from '../setup/apply.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadProject, projectOf } from '../../cli/project.js';
-import { readServices, standInsFor } from '../../cli/settings/credentials.js';
+import { readServices, standInsFor } from '../../cli/settings/services.js';
 import { readSettings } from '../../cli/settings/settings.js';
 import { ContractShelf } from '../../sdk/services/contracts/shelf.js';
 import { runCli } from '../support/cli.js';
@@ -28,9 +28,24 @@ describe('a contract', () => {
     ],
     [{ allOf: [{ type: 'string' }], nullable: true }, { anyOf: [{ allOf: [{ type: 'string' }] }, { type: 'null' }] }],
     [{ oneOf: [{ type: ['string', 'null'] }, { const: 1 }] }, { anyOf: [{ type: ['string', 'null'] }, { const: 1 }] }],
+    [
+      { minimum: '1', exclusiveMinimum: true },
+      { minimum: 1, exclusiveMinimum: 1 },
+    ],
     [{ type: 'file', required: true, pattern: '\\p{Alpha}++', example: { $ref: 'nowhere' } }, {}],
   ])('with the schema %j means %j', async (schema, meant) => {
     expect((await read({ 'a.json': replying(schema) })).operations.get('GET /a').reply).toEqual(meant);
+  });
+
+  test.each([
+    [{ name: 'id', in: 'formData' }, 'its parameter "id" is in "formData"'],
+    [{ name: 'id', in: 'cookie', required: true }, 'it requires the cookie "id"'],
+  ])('cannot be called with the parameter %j', async (parameter, obstacle) => {
+    const paths = { '/a': { get: { parameters: [parameter] } } };
+
+    const { operations } = await read({ 'a.json': JSON.stringify({ openapi: '3.0.0', paths }) });
+
+    expect(operations.get('GET /a').obstacle).toContain(obstacle);
   });
 
   test('is the same as Windows saves it', async () => {
@@ -217,4 +232,23 @@ test('with generated types, a misspelt operation or field fails to compile, and 
     file === 'uses.ts' ? lines[Number(line) - 1] : file,
   );
   expect([...new Set(faulted)], output).toEqual(lines.filter((line) => line.endsWith('✗')));
+});
+
+test('a scenario with --handlers calls the address in the settings, in place of the stand-in', async () => {
+  const reply = '<Envelope><Body><quoteResponse><fee>15</fee></quoteResponse></Body></Envelope>';
+  const land = await startServer(() => [200, reply]);
+  const folder = temporaryFolder({
+    ...landFiles,
+    'job.bpmn': job().xml(),
+    'job.json': JSON.stringify({ models: ['job.bpmn'], steps: [{ start: 'job', expect: { dossier: { fee: 15 } } }] }),
+    'caseline.config.js': `export default {
+      services: { land: { contract: 'registry.wsdl', standIn: { url: '${land.url}/stand-in' } } },
+      tasks: { call: { service: 'land', operation: 'quote', request: () => ({ body: { pages: 3 } }), reply: (body) => body } } }`,
+  });
+
+  const ran = await runCli(['test', `${folder}/job.json`, '--handlers', '--project', folder], {
+    CASELINE_SERVICE_LAND_URL: `${land.url}/set`,
+  });
+
+  expect([ran, land.seen]).toMatchObject([{ code: 0 }, [{ url: '/set' }]]);
 });

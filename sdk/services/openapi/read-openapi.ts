@@ -56,7 +56,6 @@ function operationOf(reading: Reading, method: string, path: string, item: Locat
   const successes = successesOf(reading, own);
   const replies = [...new Map(successes.map(({ schema }) => [canonicalJson(schema), schema])).values()];
   const accepted = new Map(successes.map(({ status, mediaType }) => [status, mediaType]));
-  const cookie = parameters.find(({ place, isRequired }) => place === 'cookie' && isRequired);
 
   function section(name: string, place: string, more: JsonSchema = {}) {
     const fields = parameters.filter((each) => each.place === place);
@@ -73,10 +72,16 @@ function operationOf(reading: Reading, method: string, path: string, item: Locat
     summary: typeof own.value.summary === 'string' ? own.value.summary : undefined,
     request: objectOf(sections),
     reply: replies.length > 1 ? { anyOf: replies } : (replies[0] ?? {}),
-    obstacle: cookie && `it requires the cookie "${cookie.name}"`,
+    obstacle: parameters.map(obstacleIn).find(Boolean),
     write: (request) => writeRequest({ method, path, parameters, body, accepted: [...accepted.values()] }, request),
     read: (response) => readResponse(accepted, response),
   };
+}
+
+function obstacleIn({ name, place, isRequired }: Described<Parameter>): string | undefined {
+  if (place === 'cookie') return isRequired ? `it requires the cookie "${name}"` : undefined;
+  if (['path', 'query', 'header'].includes(place)) return undefined;
+  return `its parameter "${name}" is in "${place}", and not in the path, the query or a header`;
 }
 
 /** An operation's own take the place of its path's. */

@@ -72,6 +72,11 @@ function modernised({ oneOf, ...schema }: Variables): Variables {
   // The branches of most contracts' `oneOf` overlap, so a sound reply would match two.
   if (oneOf && schema.anyOf) schema.allOf = [...itemsOf(schema.allOf), { anyOf: oneOf }];
   else if (oneOf) schema.anyOf = oneOf;
+  for (const [keyword, value] of Object.entries(schema)) {
+    const isQuotedBound =
+      /^(min|max|multipleOf|exclusive)/.test(keyword) && typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value);
+    if (isQuotedBound) schema[keyword] = Number(value);
+  }
   if (schema.exclusiveMinimum === true) schema.exclusiveMinimum = schema.minimum ?? null;
   if (schema.exclusiveMaximum === true) schema.exclusiveMaximum = schema.maximum ?? null;
   if (Array.isArray(schema.required)) schema.required = [...new Set(schema.required)];
