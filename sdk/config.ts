@@ -1,5 +1,4 @@
 import type { Variables } from '../engine/json.js';
-import type { ExternalTaskConfig } from '../store/external/external.types.js';
 import type { CaseTypeRights } from '../store/rights/rights.types.js';
 import type { InboundBinding } from '../streams/inbound/binding.types.js';
 import type { ArchiveHook } from './archive-hook.types.js';
@@ -7,7 +6,7 @@ import type { DashboardConfig } from './dashboard.types.js';
 import type { Exact } from './exact.types.js';
 import type { CaseTypes, DossierOf, IfRegistered, Opening, Payloads } from './register.js';
 import type { ServiceConfig } from './services/service.types.js';
-import type { OutboundBindings, Tasks } from './tasks.types.js';
+import type { ExternalTasks, OutboundBindings, Tasks } from './tasks.types.js';
 
 type Values<Table> = Table[keyof Table];
 
@@ -30,7 +29,7 @@ export interface Config<Dossier = DossierOf> {
   /** For each task type its handler, or the operation of a service that it calls. */
   tasks?: Tasks<Dossier>;
   /** The task types whose workers fetch them over Camunda 7's external-task API, in place of a handler. */
-  externalTasks?: Record<string, ExternalTaskConfig>;
+  externalTasks?: ExternalTasks;
   /** The outside systems that tasks, handlers and `beforeArchive` call, each by a name such as `land-registry`. */
   services?: Record<string, ServiceConfig>;
   /** Other systems' topics to read, each by a name of your choice. A new name is a new reader, with no memory. */

@@ -1,4 +1,5 @@
 import type { Variables } from '../engine/json.js';
+import type { ExternalTaskConfig } from '../store/external/external.types.js';
 import type { OutboundBinding } from '../streams/outbound/binding.types.js';
 import type { Task, TaskHandler, TaskResult } from '../streams/worker/handler.types.js';
 import type { IfRegistered, Registered, RegisteredTasks } from './register.js';
@@ -37,6 +38,11 @@ export type Tasks<Dossier> = IfRegistered<
     [Type in TaskType]?: Entry<InputOf<Type>, OutputOf<Type>, ResultOf<Type>, RegisteredTasks[Type]['errors']>;
   } & Unnamed<Entry<Variables>>,
   Record<string, Entry<Dossier>>
+>;
+
+export type ExternalTasks = IfRegistered<
+  { [Type in TaskType]?: ExternalTaskConfig } & Unnamed<ExternalTaskConfig>,
+  Record<string, ExternalTaskConfig>
 >;
 
 export type OutboundBindings<Dossier> = IfRegistered<
