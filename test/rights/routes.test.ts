@@ -65,7 +65,14 @@ async function send(who: string, { method, url }, target) {
 async function answerOf(who: string, row, target): Promise<string> {
   const { status, text, requestId } = await send(who, row, target);
   const isChange = row.method !== 'GET' && !/checks|simulations/.test(row.url);
-  const outcome = status === 404 && !target.name ? 'hidden' : status >= 400 ? 'refused' : isChange ? 'changed' : 'read';
+  const outcome =
+    status === 404 && (target.id || !target.name)
+      ? 'hidden'
+      : status >= 400
+        ? 'refused'
+        : isChange
+          ? 'changed'
+          : 'read';
   const isRecorded = who !== 'stranger' && who !== 'tenant' && !/^\/(healthz|readyz)/.test(row.url);
   audited.set(requestId, isRecorded ? `${row.method} ${row.url} ${who} ${outcome}` : undefined);
 
