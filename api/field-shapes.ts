@@ -9,6 +9,7 @@ export const Exactly = <Fields extends TProperties>(fields: Fields) =>
 
 export const Id = Type.String({ pattern: idPattern.source });
 export const Name = Type.String({ minLength: 1, maxLength: 255 });
+export const Version = Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 });
 export const Prose = (maxLength: number) =>
   Type.Refine(
     Type.String({ maxLength }),

@@ -40,6 +40,7 @@ import { recordRoutes } from './routes/records.js';
 import { repairRoutes } from './routes/repairs.js';
 import { retentionRoutes } from './routes/retention.js';
 import { revisionRoutes } from './routes/revisions.js';
+import { runningCaseRoutes } from './routes/running-cases.js';
 import { startTimerRoutes } from './routes/start-timers.js';
 import { taskRoutes } from './routes/tasks.js';
 import { userTaskRoutes } from './routes/user-tasks.js';
@@ -75,6 +76,7 @@ const subjects = [
   incidentRoutes,
   holdupRoutes,
   repairRoutes,
+  runningCaseRoutes,
   recordRoutes,
   decisionRoutes,
   retentionRoutes,

@@ -1,4 +1,13 @@
-import { type Batch, type Case, CaselineError, type Deployment, type Finding } from '../sdk/client/index.js';
+import {
+  type Batch,
+  type BatchForecast,
+  type Case,
+  CaselineError,
+  type Deployment,
+  type Finding,
+  type Forecast,
+  type Obstacle,
+} from '../sdk/client/index.js';
 import { Refusal } from '../store/refusal.js';
 import { apiUrl } from './client.js';
 
@@ -20,12 +29,33 @@ export function describeDeployment({ caseTypes, decisions, warnings }: Deploymen
   ].join('\n');
 }
 
+const describeObstacle = ({ message, fix }: Obstacle): string => printable(`${message} ${fix}`);
+
+export function describeForecast({ obstacles, status, version, waits }: Forecast): string {
+  if (obstacles.length > 0) return ['It would be refused.', ...obstacles.map(describeObstacle)].join('\n');
+  const lines = waits.map(
+    ({ change, kind, elementId, dueAt }) =>
+      `${change.padEnd(6)} ${kind.padEnd(9)} ${elementId}${dueAt ? `, due ${dueAt}` : ''}`,
+  );
+  return [`The case would be ${status}, on version ${version}.`, ...lines.map(printable)].join('\n');
+}
+
+export function describeBatchForecast({ count, tried, migratable, obstacles = [] }: BatchForecast): string {
+  if (tried === undefined) return `The batch would have ${count} items.`;
+  return [
+    `${migratable} of ${tried} cases would be migrated.${count > tried ? ` ${count - tried} more were not tried.` : ''}`,
+    ...obstacles.map((obstacle) => `${obstacle.cases}, such as ${obstacle.caseId}: ${describeObstacle(obstacle)}`),
+  ].join('\n');
+}
+
 export function describeError(error: Error): string {
   if (!(error instanceof Refusal || error instanceof CaselineError)) return error.message;
   if (error.code === 'UNREACHABLE') return `${error.message} Start it, or set CASELINE_URL.`;
   if (error.code === 'UNEXPECTED_ANSWER') return `${error.message} Check CASELINE_URL.`;
   // The token may be right, and meant for another Caseline.
   if (error.code === 'NOT_SIGNED_IN') return `${apiUrl()}: ${error.message}\n${error.fix}`;
+  const obstacles = error.details.obstacles as Obstacle[] | undefined;
+  if (obstacles) return [...obstacles.map(describeObstacle), 'Nothing was changed.'].join('\n');
   const findings = error.details.errors as Finding[] | undefined;
   return [...(findings?.map(describeFinding) ?? [error.message]), error.fix].join('\n');
 }
@@ -50,6 +80,7 @@ export function welcome({ url, tokens, start }: { url: string; tokens: Map<strin
 export function describeCase({
   id,
   type,
+  version,
   status,
   archivedAt,
   erasedAt,
@@ -63,7 +94,7 @@ export function describeCase({
 }: Case): string {
   const by = (holder: string | null) => (holder ? ` by ${holder}` : '');
   return [
-    `Case ${id} (${type}) is ${status}${pausedBy ? `, and paused by ${pausedBy}` : ''}.`,
+    `Case ${id} (${type}, version ${version}) is ${status}${pausedBy ? `, and paused by ${pausedBy}` : ''}.`,
     ...(erasedAt ? [`Erased    at ${erasedAt}`] : archivedAt ? [`Archived  at ${archivedAt}`] : []),
     ...(typePausedBy
       ? [`Paused    with its whole type by ${typePausedBy}. "caseline case-type resume" ends that.`]

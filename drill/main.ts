@@ -3,6 +3,7 @@ const drills: Record<string, string> = {
   faults: './faults/main.js',
   fuzz: './fuzz/main.js',
   matrix: './matrix.js',
+  migration: './migration/main.js',
   schemathesis: './schemathesis/main.js',
   simulate: './simulator/main.js',
   soak: './soak/main.js',

@@ -4,6 +4,7 @@ import { changeCases } from './cases/change-cases.js';
 import type { Command } from './commands.js';
 import { admitToInbox, tooOldForInbox } from './inbox.js';
 import { submit } from './lock/parking.js';
+import { loadTarget } from './running-cases/targets.js';
 import type { Store } from './store.js';
 
 /**
@@ -23,6 +24,7 @@ export function applyCommands(
       if (!unseen.delete(command.id)) continue;
       const file = files.get(command.caseId);
       if (!file) throw new Error(`There is no case ${command.caseId}.`);
+      if (command.action.type === 'MigrateCase') await loadTarget(store.models, tx, file, command.action);
       file.noteArrival(command);
       spans.under(command, () => submit(file, command));
     }

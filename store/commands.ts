@@ -71,6 +71,21 @@ const Action = Type.Union([
   action('CancelCase', { item }),
   action('PauseCase', {}),
   action('ResumeCase', {}),
+  action('MigrateCase', {
+    process: Type.String(),
+    version: Type.Integer(),
+    mapping: Type.Optional(Type.Record(Type.String(), Type.String())),
+    reset: Type.Optional(Type.Array(Type.String())),
+    edit: Type.Optional(Type.Object(edit)),
+    item,
+  }),
+  action('MoveTokens', {
+    cancel: Type.Array(Type.String()),
+    start: Type.Array(Type.String()),
+    process: Type.Optional(Type.String()),
+    within: Type.Optional(Type.Integer()),
+    edit: Type.Optional(Type.Object(edit)),
+  }),
 ]);
 export type Action = Static<typeof Action>;
 export type ActionOf<Name extends Action['type']> = Extract<Action, { type: Name }>;

@@ -67,13 +67,15 @@ export class Models {
   readonly #seenBy = new WeakMap<Transaction, Deployments>();
   #deployments: Deployments = { rows: [], decisions: [], reach: new Map() };
 
-  /** `called` are the keys of the called processes that are under way in the case. */
+  /** `called` are the keys of the called processes that are under way in the case, and of any model that it is to go to. */
   async forCase(tx: Transaction, version: ModelVersion, called: Iterable<string> = []): Promise<CaseModels> {
     const model = await this.#load(tx, keyOf(version));
-    const callsAny = model.needs.processes.length + model.needs.decisions.length > 0;
+    const others: Model[] = [];
+    for (const key of called) others.push(await this.#load(tx, key));
+    const callsAny = [model, ...others].some(({ needs }) => needs.processes.length + needs.decisions.length > 0);
     const deployments = callsAny ? await this.#deploymentsIn(tx) : this.#deployments;
     const reaches = [await this.#reachOf(tx, model, deployments)];
-    for (const key of called) reaches.push(await this.#reachOf(tx, await this.#load(tx, key), deployments));
+    for (const other of others) reaches.push(await this.#reachOf(tx, other, deployments));
     const all = new Set(reaches.flatMap(({ models }) => [...models]));
     const decisions = new Set(reaches.flatMap((reach) => [...reach.decisions]));
     const catalog: Catalog = {

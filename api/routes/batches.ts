@@ -1,7 +1,9 @@
 import Type, { type Static } from 'typebox';
 import type { BatchActionName } from '../../store/batches/batch-actions.js';
-import { countTargets, createBatch, type NewBatch, steerBatch } from '../../store/batches/batches.js';
+import { createBatch, forecastBatch, type NewBatch, steerBatch } from '../../store/batches/batches.js';
 import { batchNotFound, Refusal } from '../../store/refusal.js';
+import { BatchForecast } from '../../store/running-cases/shapes.js';
+import type { Store } from '../../store/store.js';
 import { listBatches, listBatchItems, readBatch } from '../../store/views/batches.js';
 import { BatchItemView, BatchStatus, BatchView, Dossier, ItemStatus } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
@@ -11,12 +13,14 @@ import { problems } from '../problems.js';
 import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 import { caseFilter } from './cases.js';
 import { incidentFilter } from './incidents.js';
+import { Migration, migrationOf } from './running-cases.js';
 import { userTaskFilter } from './tasks.js';
 
 /** Each action takes its list's filters. `status` may only confirm what the action implies. */
 const filters = {
   'complete-tasks': { ...userTaskFilter, kind: Type.Optional(Type.Literal('user')), status: 'open' },
   'cancel-cases': { ...caseFilter, status: 'active' },
+  'migrate-cases': { ...caseFilter, status: 'active' },
   'retry-incidents': { ...incidentFilter, status: 'open' },
 } satisfies Record<BatchActionName, object>;
 
@@ -33,15 +37,16 @@ const Order = Exactly({
   ),
   ids: Type.Optional(Type.Array(Id, { description: 'Of tasks, cases or incidents, in place of a filter.' })),
   dossier: Type.Optional(Dossier),
-  dryRun: Type.Optional(Type.Boolean({ description: 'Only count the items.' })),
+  migration: Type.Optional(Migration),
+  dryRun: Type.Optional(Type.Boolean({ description: 'Only count the items, and try a migration on each.' })),
 });
 
 const create = {
   operationId: 'startBatch',
-  summary: 'Complete many tasks, cancel many cases or retry many incidents, in the bulk lane',
+  summary: 'Complete many tasks, cancel or migrate many cases, or retry many incidents, in the bulk lane',
   headers: deskHeaders.perform,
   body: Order,
-  response: { 200: Type.Object({ count: Type.Integer() }), 202: BatchView, ...problems },
+  response: { 200: BatchForecast, 202: BatchView, ...problems },
 };
 
 const list = {
@@ -68,11 +73,15 @@ const items = {
 
 const steering = { pause: 'paused', resume: 'running', cancel: 'cancelled' } as const;
 
-export const batchRoutes: Routes = async (app, { store: { db }, desk }) => {
+export const batchRoutes: Routes = async (app, { store, desk }) => {
+  const { db } = store;
+
   app.post('/v1/batches', { schema: create, config: needs('batch') }, async (request, reply) => {
     const { action, dossier = {}, dryRun } = request.body;
-    const batch = { action, dossier, access: request.access, targets: targetsOf(request.body) };
-    if (dryRun) return { count: await countTargets(db, batch) };
+    const targets = targetsOf(request.body);
+    const migration = action === 'migrate-cases' ? await migrationFor(store, request.body) : undefined;
+    const batch = { action, dossier, migration, access: request.access, targets };
+    if (dryRun) return forecastBatch(store, batch);
     const created = await desk.perform(request, createBatch(batch));
     return reply.code(202).header('location', `/v1/batches/${created.id}`).send(created);
   });
@@ -98,10 +107,23 @@ export const batchRoutes: Routes = async (app, { store: { db }, desk }) => {
   }
 };
 
+const invalid = (cause: string, fix: string) => new Refusal('REQUEST_INVALID', cause, fix);
+
+async function migrationFor(store: Store, { migration, filter, dossier }: Static<typeof Order>) {
+  const process = migration?.process ?? filter?.type;
+  if (!process)
+    throw invalid('The batch does not say which process to migrate.', 'Give "filter.type" or "migration.process".');
+  const action = await migrationOf(store, process, { ...migration, dossier });
+  return { ...action, edit: action.edit && { ...action.edit, variables: {} } };
+}
+
 /** A field that was ignored would widen the batch, so each one that does not apply is refused. */
-function targetsOf({ action, filter, ids, dossier }: Static<typeof Order>): NewBatch['targets'] {
-  const invalid = (cause: string, fix: string) => new Refusal('REQUEST_INVALID', cause, fix);
-  if (dossier && action !== 'complete-tasks') throw invalid(`A batch to ${action} takes no dossier.`, 'Leave it out.');
+function targetsOf({ action, filter, ids, dossier, migration }: Static<typeof Order>): NewBatch['targets'] {
+  if (action !== 'migrate-cases') {
+    if (migration) throw invalid(`A batch to ${action} takes no migration.`, 'Leave it out.');
+    if (dossier && action !== 'complete-tasks')
+      throw invalid(`A batch to ${action} takes no dossier.`, 'Leave it out.');
+  }
   if (ids && !filter) return { ids };
   if (ids || !filter)
     throw invalid('A batch needs either "filter" or "ids".', 'To select everything, send "filter": {}.');

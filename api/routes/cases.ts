@@ -7,7 +7,7 @@ import { asStartedBy } from '../../store/rights/applications.js';
 import { listCases, readCase, readHistory } from '../../store/views/cases.js';
 import { CaseStatus, CaseSummary, CaseView, Dossier, HistoryEntry } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
-import { Exactly, Id, Name, Position, paging } from '../field-shapes.js';
+import { Exactly, Id, Name, Position, paging, Version } from '../field-shapes.js';
 import { needs } from '../guard.js';
 import { problems } from '../problems.js';
 import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
@@ -37,6 +37,7 @@ const read = {
 
 export const caseFilter = {
   type: Type.Optional(Name),
+  version: Type.Optional(Version),
   businessKey: Type.Optional(Name),
   linkedTo: Type.Optional(
     Type.String({ maxLength: 2000, description: "Cases with a link to this case's id, or this URL." }),

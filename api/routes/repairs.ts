@@ -17,11 +17,11 @@ const onWholeCase = {
   resume: { type: 'ResumeCase', summary: 'Let a paused case go on' },
 } as const;
 
-const editing = {
+export const editing = {
   dossier: Type.Optional(Dossier),
   remove: Type.Optional(Type.Array(Type.String(), { maxItems: 1000, description: 'The fields to take out.' })),
 };
-const editOf = ({ dossier = {}, remove }: { dossier?: Variables; remove?: string[] }): Edit => ({
+export const editOf = ({ dossier = {}, remove }: { dossier?: Variables; remove?: string[] }): Edit => ({
   variables: dossier,
   removed: remove,
 });

@@ -3,7 +3,7 @@ import { Argument, type Command } from 'commander';
 import type { Operations } from '../../sdk/client/index.js';
 import { batchActions } from '../../store/batches/batch-actions.js';
 import { api, jsonArgument, printAll } from '../client.js';
-import { describeBatch } from '../reports.js';
+import { describeBatch, describeBatchForecast } from '../reports.js';
 
 const redrawMs = 500;
 
@@ -17,8 +17,9 @@ export function addBatchCommands(program: Command): void {
     .addArgument(new Argument('<action>').choices(Object.keys(batchActions)))
     .option('--filter <json>', 'such as {"type": "permit"}; {} selects everything', jsonArgument)
     .option('--ids <ids...>', 'in place of a filter')
-    .option('--dossier <json>', 'the result of each task', jsonArgument)
-    .option('--dry-run', 'only count the items')
+    .option('--dossier <json>', 'the result of each task, or fields to set in each migrated case', jsonArgument)
+    .option('--migration <json>', 'such as {"version": 2, "mapping": {"old": "new"}}', jsonArgument)
+    .option('--dry-run', 'only count the items, and try a migration on each')
     .option('--detach', 'print its id, and do not wait')
     .action((action: Order['action'], options: Omit<Order, 'action'>) => runBatch({ action, ...options }));
   batches.command('watch <batch>').description('show its progress until it ends or is paused').action(watch);
@@ -41,7 +42,10 @@ export function addBatchCommands(program: Command): void {
 
 export async function runBatch({ detach, ...order }: Order): Promise<void> {
   const batch = await api().startBatch(order);
-  if ('count' in batch) return console.log(`The batch would have ${batch.count} items.`);
+  if ('count' in batch) {
+    if (batch.obstacles?.length) process.exitCode = 1;
+    return console.log(describeBatchForecast(batch));
+  }
   const { id, total } = batch;
   if (total === 0 && !detach) return console.log('Nothing matches, so nothing was done.');
   console.log(detach ? id : `Batch ${id} goes on if you press Ctrl-C.`);

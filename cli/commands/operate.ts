@@ -5,6 +5,7 @@ import { describeCase } from '../reports.js';
 import { UsageError } from '../usage-error.js';
 import { runBatch } from './batch.js';
 import { addRecordCommands } from './records.js';
+import { addRunningCaseCommands } from './running-cases.js';
 
 /** A repair waits until it has had its effect, and says where the case then stands. */
 const waiting = { wait: 10 };
@@ -16,12 +17,14 @@ const dossierHelp = 'a JSON object with the fields to set';
 
 /** The operator's commands. Each calls one route of a running Caseline. */
 export function addOperatorCommands(program: Command): void {
-  addCaseCommands(program.command('case').description('look at or repair one case'));
+  const cases = program.command('case').description('look at or repair one case');
+  addCaseCommands(cases);
   addTaskCommands(program.command('task').description('list or repair tasks'));
   addIncidentCommands(program.command('incident').description('list or retry incidents'));
-  for (const scope of ['case-type', 'task-type'] as const) {
-    addPauseCommands(program.command(scope).description(`pause or resume a whole ${scope.replace('-', ' ')}`), scope);
-  }
+  const caseTypes = program.command('case-type').description('pause, resume or migrate a whole case type');
+  addPauseCommands(caseTypes, 'case-type');
+  addPauseCommands(program.command('task-type').description('pause or resume a whole task type'), 'task-type');
+  addRunningCaseCommands(cases, caseTypes);
   program
     .command('pauses')
     .description('list the paused case types and task types')

@@ -1,12 +1,9 @@
 // npm run drill -- soak [--minutes N] [--rate N]. docs/retention.md has the method.
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parseArgs, parseEnv } from 'node:util';
+import { parseArgs } from 'node:util';
 import { type Lifetime, withLifetime } from '../../cli/lifetime.js';
-import { startStack } from '../../cli/stack/index.js';
 import { Namespace } from '../../test/support/namespace.js';
+import { settingsOfStack } from '../stack-settings.js';
 import { type Options, shortRetention, soak } from './soak.js';
 
 const usage = 'Usage: npm run drill -- soak [--minutes N] [--rate CASES_A_SECOND]';
@@ -27,16 +24,6 @@ function optionsOrExit(): Options {
     console.error(`${(error as Error).message}\n${usage}`);
     process.exit(2);
   }
-}
-
-async function settingsOfStack({ signal, defer }: Lifetime): Promise<object> {
-  const borrowed = process.env.BORROWED_STACK;
-  if (borrowed) return parseEnv(await readFile(borrowed, 'utf8'));
-  const dataDir = await mkdtemp(join(tmpdir(), 'caseline-soak-'));
-  defer(() => rm(dataDir, { recursive: true, force: true }));
-  const stack = await startStack({ dataDir, onProgress: console.log, signal });
-  defer(stack.stop);
-  return stack.settings;
 }
 
 const options = optionsOrExit();

@@ -1,6 +1,7 @@
 import {
   type Check,
   type Deployment,
+  type Forecast,
   type Json,
   type JsonObject,
   type Operations,
@@ -34,6 +35,22 @@ export interface Upload {
   content: string | Uint8Array | Blob;
 }
 
+type Repair = ProjectOperations['cancelCase'];
+
+interface WithDryRun<Given> {
+  (input: Given & { dryRun: true }, options?: CallOptions): Promise<Forecast>;
+  (input: Given & { dryRun?: false }, options: CallOptions & { wait: number }): Promise<Repair['waited']>;
+  (input: Given & { dryRun?: false }, options?: CallOptions & { wait?: undefined }): Promise<Repair['reply']>;
+}
+
+/** The operations whose answer depends on what is sent. */
+interface Forecasting {
+  /** Takes a running case to another version of its model. */
+  migrateCase: WithDryRun<Operations['migrateCase']['input']>;
+  /** Cancels what waits at some elements, and starts before others. */
+  moveTokens: WithDryRun<Operations['moveTokens']['input']>;
+}
+
 /** The operations that send or get something other than plain JSON. */
 interface Special {
   /** Deploys models with their resources: all or none. */
@@ -56,7 +73,7 @@ interface Special {
 }
 
 /** A method for each operation of the API. It takes the fields of the path, the query and the body as one object. */
-export type Client = Omit<Generated, keyof Special> & Special;
+export type Client = Omit<Generated, keyof Special | keyof Forecasting> & Special & Forecasting;
 
 type Input = Record<string, unknown>;
 

@@ -34,6 +34,25 @@ export type Batch = {
   endedAt: string | null;
 };
 
+export type BatchForecast = {
+  /** How many items the batch would have. */
+  count: number;
+  /** For a migration: how many of the cases were tried. */
+  tried?: number;
+  /** How many of those met no obstacle. */
+  migratable?: number;
+  /** The most frequent first, each with one of its cases. */
+  obstacles?: {
+    code: string;
+    elementId: string | null;
+    message: string;
+    fix: string;
+    /** How many cases met one with this code at this element. */
+    cases: number;
+    caseId: string;
+  }[];
+};
+
 export type BatchItem = {
   position: number;
   id: string;
@@ -305,6 +324,20 @@ export type Finding = {
   fix: string;
 };
 
+export type Forecast = {
+  /** If there is any, the change would be refused. */
+  obstacles: Obstacle[];
+  status: 'active' | 'completed' | 'cancelled';
+  version: number;
+  /** What the case would wait for, and what it no longer would. Empty if there is an obstacle. */
+  waits: {
+    kind: 'task' | 'timer' | 'message' | 'signal' | 'join' | 'incident';
+    elementId: string;
+    change: 'kept' | 'begun' | 'ended';
+    dueAt?: string;
+  }[];
+};
+
 export type Form = {
   source: 'file' | 'model' | 'fields' | 'schema' | 'none';
   /** For form-js. */
@@ -338,6 +371,12 @@ export type HistoryEntry = {
     /** How long the attempt that this step ends was at work. */
     workedMs?: number;
     workedBy?: string;
+    /** Of a migration. */
+    fromVersion?: number;
+    /** Of a migration. */
+    toVersion?: number;
+    /** Of a migration. */
+    mapping?: Record<string, string>;
     decisionId?: string;
     decisionVersion?: number;
     /** Of a table, counted from 1. */
@@ -529,6 +568,13 @@ export type ModelFiles = {
   version: number;
   /** The BPMN file, and then its resources by their paths from it. */
   files: ModelFile[];
+};
+
+export type Obstacle = {
+  code: string;
+  elementId: string | null;
+  message: string;
+  fix: string;
 };
 
 export type Parked = {
@@ -1171,6 +1217,7 @@ export interface Operations {
   listCases: {
     input: {
       type?: string;
+      version?: number;
       businessKey?: string;
       /** Cases with a link to this case's id, or this URL. */
       linkedTo?: string;
@@ -2021,6 +2068,58 @@ export interface Operations {
     };
     waited: Case;
   };
+  /** Take a running case to another version of its model. */
+  migrateCase: {
+    input: {
+      id: string;
+      /** The id of a called process. By default the case's own. */
+      process?: string;
+      /** The one to go to. By default the latest. */
+      version?: number;
+      /** From the old id of an element or a flow to its new one. */
+      mapping?: Record<string, string>;
+      /** By their old ids, the elements whose task, timer or subscription is made afresh. */
+      reset?: string[];
+      /** The fields to take out. */
+      remove?: string[];
+      dossier?: JsonObject;
+      /** Only say what would happen. */
+      dryRun?: boolean;
+    };
+    reply:
+      | Forecast
+      | {
+          caseId: string;
+          commandId: string;
+        }
+      | Case;
+  };
+  /** Cancel what waits at some elements, and start before others. */
+  moveTokens: {
+    input: {
+      id: string;
+      /** The elements at which all that waits is cancelled. */
+      cancel?: string[];
+      /** The elements before which a token starts. For a join, the flow by which it comes. */
+      start?: string[];
+      /** The id of a called process. By default the case's own. */
+      process?: string;
+      /** A visit, such as one instance of a multi-instance. */
+      within?: number;
+      dossier?: JsonObject;
+      /** The fields to take out. */
+      remove?: string[];
+      /** Only say what would happen. */
+      dryRun?: boolean;
+    };
+    reply:
+      | Forecast
+      | {
+          caseId: string;
+          commandId: string;
+        }
+      | Case;
+  };
   /** Read in words who did what in a case, oldest first. */
   getTimeline: {
     input: {
@@ -2239,16 +2338,17 @@ export interface Operations {
       next: string | null;
     };
   };
-  /** Complete many tasks, cancel many cases or retry many incidents, in the bulk lane. */
+  /** Complete many tasks, cancel or migrate many cases, or retry many incidents, in the bulk lane. */
   startBatch: {
     input: {
-      action: 'complete-tasks' | 'cancel-cases' | 'retry-incidents';
+      action: 'complete-tasks' | 'cancel-cases' | 'migrate-cases' | 'retry-incidents';
       filter?: {
         caseId?: string;
         type?: string;
         elementId?: string;
         assignee?: string;
         candidateGroup?: string;
+        version?: number;
         businessKey?: string;
         /** Cases with a link to this case's id, or this URL. */
         linkedTo?: string;
@@ -2261,14 +2361,22 @@ export interface Operations {
       /** Of tasks, cases or incidents, in place of a filter. */
       ids?: string[];
       dossier?: JsonObject;
-      /** Only count the items. */
+      migration?: {
+        /** The id of a called process. By default the case's own. */
+        process?: string;
+        /** The one to go to. By default the latest. */
+        version?: number;
+        /** From the old id of an element or a flow to its new one. */
+        mapping?: Record<string, string>;
+        /** By their old ids, the elements whose task, timer or subscription is made afresh. */
+        reset?: string[];
+        /** The fields to take out. */
+        remove?: string[];
+      };
+      /** Only count the items, and try a migration on each. */
       dryRun?: boolean;
     };
-    reply:
-      | {
-          count: number;
-        }
-      | Batch;
+    reply: BatchForecast | Batch;
   };
   /** List batches, newest first. */
   listBatches: {
@@ -2623,6 +2731,8 @@ export const routes: Record<keyof Operations, [method: string, path: string, kin
   reopenTask: ['POST', '/v1/tasks/{id}/reopen'],
   supplyResult: ['POST', '/v1/tasks/{id}/supply'],
   retryIncident: ['POST', '/v1/incidents/{id}/retry'],
+  migrateCase: ['POST', '/v1/cases/{id}/migrate'],
+  moveTokens: ['POST', '/v1/cases/{id}/move'],
   getTimeline: ['GET', '/v1/cases/{id}/timeline'],
   getTrace: ['GET', '/v1/cases/{id}/trace'],
   getPath: ['GET', '/v1/cases/{id}/path'],

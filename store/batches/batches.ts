@@ -5,20 +5,29 @@ import type { Request } from '../requests.js';
 import type { Access } from '../rights/access.js';
 import { hasNoType } from '../rights/sight.js';
 import { targetKinds } from '../rights/targets.js';
+import { forecastCases, mostTried } from '../running-cases/forecasts.js';
+import type { BatchForecast } from '../running-cases/shapes.js';
 import { checkSize } from '../storable.js';
+import type { Store } from '../store.js';
 import { readBatch } from '../views/batches.js';
 import type { Selection } from '../views/page.js';
 import type { BatchView } from '../views/shapes.js';
-import { type BatchActionName, type BatchFilter, type BatchOrder, batchActionOf } from './batch-actions.js';
+import {
+  type BatchActionName,
+  type BatchFilter,
+  type BatchOrder,
+  batchActionOf,
+  migrationIn,
+} from './batch-actions.js';
 
-export interface NewBatch extends Pick<BatchOrder, 'dossier'> {
+export interface NewBatch extends Omit<BatchOrder, 'caller'> {
   access: Access;
   action: BatchActionName;
   targets: { filter: BatchFilter } | { ids: string[] };
 }
 
 /** Selects `target_id` and `case_id`. An id that names nothing on which the caller has the right has no case. */
-function targetsOf({ action, targets, access }: NewBatch): Selection {
+function targetsOf({ action, targets, access, migration }: NewBatch): Selection {
   const { kind, right, select } = batchActionOf(action);
   const { table, caseColumn, within } = targetKinds[kind];
   if (hasNoType(access.sight(right))) throw access.refusal(right, `for a batch to ${action}`);
@@ -31,12 +40,24 @@ function targetsOf({ action, targets, access }: NewBatch): Selection {
       parameters,
     };
   }
-  const { sql, parameters } = select(targets.filter, access);
+  const { sql, parameters } = select(targets.filter, access, { migration });
   return { sql: `select id as target_id, ${caseColumn} as case_id from ${sql}`, parameters };
 }
 
-/** How many items the batch would have now. */
-export async function countTargets(db: Queries, batch: NewBatch): Promise<number> {
+/** What the batch would come to now. A migration is tried on each case. */
+export async function forecastBatch(store: Store, batch: NewBatch): Promise<BatchForecast> {
+  const count = await countTargets(store.db, batch);
+  if (!batch.migration) return { count };
+  const { sql, parameters } = targetsOf(batch);
+  const rows = await store.db.query<{ id: string }>(
+    `select case_id as id from (${sql}) as targets where case_id is not null order by 1 limit ${mostTried}`,
+    parameters,
+  );
+  const ids = rows.map(({ id }) => id);
+  return { count, ...(await forecastCases(store, ids, migrationIn(batch))) };
+}
+
+async function countTargets(db: Queries, batch: NewBatch): Promise<number> {
   const { sql, parameters } = targetsOf(batch);
   const [row] = await db.query<{ count: number }>(`select count(*)::int from (${sql}) as targets`, parameters);
   return row?.count ?? 0;
@@ -57,8 +78,11 @@ export function createBatch(batch: NewBatch): Request<BatchView> {
         batch.action,
         JSON.stringify(batch.dossier),
         JSON.stringify(batch.access.caller),
+        batch.migration ? JSON.stringify(batch.migration) : null,
       ];
-      const [batchId, notFound, action, dossier, caller] = own.map((_, index) => `$${parameters.length + index + 1}`);
+      const [batchId, notFound, action, dossier, caller, migration] = own.map(
+        (_, index) => `$${parameters.length + index + 1}`,
+      );
       await tx.query(
         `with items as (
            insert into caseline.batch_items (batch_id, position, target_id, case_id, status, code)
@@ -67,8 +91,9 @@ export function createBatch(batch: NewBatch): Request<BatchView> {
                   case when case_id is null then ${notFound} end
            from (${sql}) as targets returning 1
          )
-         insert into caseline.batches (id, action, dossier, caller, status, total, page_sent_at, created_at)
-         select ${batchId}, ${action}, ${dossier}::jsonb, ${caller}::jsonb, 'running', count(*), now(), now() from items`,
+         insert into caseline.batches (id, action, dossier, caller, migration, status, total, page_sent_at, created_at)
+         select ${batchId}, ${action}, ${dossier}::jsonb, ${caller}::jsonb, ${migration}::jsonb, 'running', count(*), now(), now()
+         from items`,
         [...parameters, ...own],
       );
       return readBatch(tx, batch.access, id);

@@ -30,7 +30,7 @@ export function findRunningBatches({ db }: Store): Promise<{ id: string; isLivel
 export async function advanceBatch(store: Store, id: string): Promise<void> {
   const sent = await store.db.transaction(async (tx) => {
     const [batch] = await tx.query<BatchRow>(
-      `select id, action, dossier, caller, total, page_end as "pageEnd" from caseline.batches
+      `select id, action, dossier, caller, migration, total, page_end as "pageEnd" from caseline.batches
        where id = $1 and status = 'running' for update skip locked`,
       [id],
     );
@@ -60,7 +60,7 @@ async function hasDrained(tx: Transaction, id: string): Promise<boolean> {
 }
 
 async function sendPage(store: Store, tx: Transaction, batch: BatchRow): Promise<void> {
-  const size = pageSizeFor(store.policy, batch.dossier);
+  const size = pageSizeFor(store.policy, { ...batch.migration?.mapping, ...batch.dossier });
   const { id: batchId, pageEnd: after } = batch;
   const items = await tx.query<{ position: number; targetId: string; caseId: string; commandId: string }>(
     `update caseline.batch_items set status = 'sent', command_id = ($4::uuid[])[position - $2]

@@ -47,7 +47,7 @@ export class CaseFile {
   readonly tasks: Map<string, TaskRow>;
   readonly incidents: Map<string, IncidentRow>;
   readonly parked: Set<ParkedRow>;
-  readonly models: CaseModels;
+  models: CaseModels;
   readonly policy: Policy;
   readonly pauses: readonly Pause[];
   readonly blame: Blame | undefined;

@@ -31,20 +31,30 @@ export interface CaseRow extends CaseState {
   erasedAt: Date | null;
 }
 
-const lock = prepared(
-  `select id, type, version, status, lane, business_key as "businessKey", metadata, process, data_id as "dataId",
+const selected = `select id, type, version, status, lane, business_key as "businessKey", metadata, process, data_id as "dataId",
           case when data_id <> all($2::uuid[]) then dossier end as dossier,
           case when data_id <> all($2::uuid[]) then collections end as collections,
           paused_by as "pausedBy", continuations, awaited, sequence, variable_types as "variableTypes",
           created_at as "createdAt", updated_at as "updatedAt", archived_at as "archivedAt", erased_at as "erasedAt"
-   from caseline.cases where id = any(${arrayAt(1, 'uuid')})
+   from caseline.cases where id = any(${arrayAt(1, 'uuid')})`;
+
+const lock = prepared(
+  `${selected}
    order by id -- One lock order, so overlapping batches wait here instead of deadlocking.
    for update`,
 );
 
 /** Data that is `known` by its id is not fetched. */
 export async function lockCaseRows(db: Queries, ids: Buffer, known: Map<string, CaseData>): Promise<CaseRow[]> {
-  const rows = await db.query<CaseRow & CaseData>(lock, [ids, [...known.keys()]]);
+  return withData(await db.query(lock, [ids, [...known.keys()]]), known);
+}
+
+/** For what only looks. */
+export async function readCaseRows(db: Queries, ids: string[]): Promise<CaseRow[]> {
+  return withData(await db.query(prepared(selected), [ids, []]), new Map());
+}
+
+function withData(rows: (CaseRow & CaseData)[], known: Map<string, CaseData>): CaseRow[] {
   return rows.map(({ collections: fetched, ...row }) => {
     const { dossier, collections } = known.get(row.dataId) ?? { dossier: row.dossier, collections: fetched };
     return { ...row, dossier, process: { ...row.process, collections } };
@@ -53,6 +63,7 @@ export async function lockCaseRows(db: Queries, ids: Buffer, known: Map<string, 
 
 const changing = {
   id: 'uuid',
+  version: 'int',
   status: 'text',
   metadata: 'jsonb',
   dossier: 'jsonb',
@@ -70,7 +81,6 @@ const changed = new Columns(changing);
 const added = new Columns({
   ...changing,
   type: 'text',
-  version: 'int',
   lane: 'text',
   businessKey: 'text',
   createdAt: 'timestamptz',

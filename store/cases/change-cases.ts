@@ -1,4 +1,3 @@
-import { modelKeysIn } from '../../engine/index.js';
 import { saveArchivals } from '../archiving/schedule.js';
 import { saveItemResults } from '../batches/results.js';
 import { arrayOf } from '../database/columns.js';
@@ -13,6 +12,7 @@ import type { Letter } from '../messages/post.js';
 import { refreshMetadata } from '../metadata/refresh.js';
 import { type Outgoing, saveOutgoing } from '../outbox.js';
 import { type Pause, pausesInForce } from '../pauses.js';
+import { otherModelsOf } from '../running-cases/targets.js';
 import type { Store } from '../store.js';
 import { liveTasksOf, saveTasks } from '../tasks/task-rows.js';
 import { TransactionSpans } from '../telemetry/transaction-spans.js';
@@ -126,7 +126,7 @@ async function openFiles(
   const spans = new TransactionSpans(store.db.namespace);
   const files = new Map<string, CaseFile>();
   for (const [id, content] of contents) {
-    const caseModels = await models.forCase(tx, content.row, modelKeysIn(content.row));
+    const caseModels = await models.forCase(tx, content.row, otherModelsOf(content));
     files.set(id, new CaseFile(content, caseModels, { policy, pauses, blame, spans, now: tx.now }));
   }
   return {

@@ -1,6 +1,7 @@
 import type { Instant, Place } from '../../engine/index.js';
 import { Columns } from '../database/columns.js';
 import { prepared, type Statement, writing } from '../database/database.js';
+import { type ModelVersion, versionOf } from '../models.js';
 import type { Tracing } from '../records/tracing.js';
 import type { TaskRow } from '../tasks/task-rows.js';
 import type { Evidence } from '../verify/evidence.js';
@@ -15,6 +16,8 @@ export const stepTypes = [
   'CasePaused',
   'CaseResumed',
   'CaseUnlocked',
+  'CaseMigrated',
+  'TokensMoved',
   'CaseArchived',
   'CaseErased',
   'HoldPlaced',
@@ -83,12 +86,26 @@ export interface HistoryStep extends Partial<Place> {
   decisionVersion?: number;
   /** Counted from 1, in the order of the result. */
   matchedRules?: number[];
+  /** Of a migration: of the case's own process, or of the one that `modelKey` names. The mapping is never published. */
+  fromVersion?: number;
+  toVersion?: number;
+  mapping?: Record<string, string>;
+  /** Only where that is not its entry's, because the case was migrated later in the same transaction. */
+  caseVersion?: number;
   /** Of an entry in the process log. */
   text?: string;
   isPublic?: true;
   /** Never published. */
   evidence?: Evidence;
 }
+
+export type Versioned = Pick<HistoryStep, 'modelKey' | 'caseVersion'>;
+
+/** The version in which a step's element is found, given the case as it was at the end of the step's entry. */
+export const processOf = (
+  { type, version }: ModelVersion,
+  { modelKey, caseVersion = version }: Versioned,
+): ModelVersion => (modelKey === undefined ? { type, version: caseVersion } : versionOf(modelKey));
 
 /** One row of a case's history, and one record on the topic. */
 export interface Entry {
@@ -137,6 +154,7 @@ const columns = new Columns({
   sequence: 'int',
   at: 'timestamptz',
   status: 'text',
+  version: 'int',
   steps: 'jsonb',
   trace: 'jsonb',
   // An array cannot hold arrays of different lengths, so these two are spelt out.
@@ -145,7 +163,7 @@ const columns = new Columns({
 });
 const insert = prepared(
   `insert into caseline.history (${columns.names})
-   select case_id, sequence, at, status, steps, trace, commands::uuid[], messages::uuid[] from ${columns.given}`,
+   select case_id, sequence, at, status, version, steps, trace, commands::uuid[], messages::uuid[] from ${columns.given}`,
 );
 
 export function appendHistory(entries: Entry[]): Statement[] {
@@ -154,6 +172,7 @@ export function appendHistory(entries: Entry[]): Statement[] {
     sequence,
     at,
     status,
+    version: row.version,
     steps,
     trace,
     commands: commands && `{${commands}}`,

@@ -91,7 +91,8 @@ export function saveIncidents(files: CaseFile[]): Statement[] {
      select * from jsonb_to_recordset($1::jsonb) as changed (
        id uuid, "caseId" uuid, "elementId" text, "modelKey" text, "taskId" uuid, failure jsonb, command jsonb,
        "createdAt" timestamptz, "resolvedAt" timestamptz, "resolvedBy" text)
-     on conflict (id) do update set resolved_at = excluded.resolved_at, resolved_by = excluded.resolved_by`,
+     on conflict (id) do update set element_id = excluded.element_id, model_key = excluded.model_key,
+                                    resolved_at = excluded.resolved_at, resolved_by = excluded.resolved_by`,
     incidents,
     asJson,
   );

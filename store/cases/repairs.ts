@@ -6,7 +6,10 @@ import { checkFit } from '../dossier/schema-check.js';
 import { holdersOf } from '../lock/holders.js';
 import { noteFate } from '../messages/message-rows.js';
 import { Refusal } from '../refusal.js';
-import { onCase, type Receipt, type Request, receiptOf } from '../requests.js';
+import { onLockedCase, type Receipt, type Request, receiptOf } from '../requests.js';
+import { planMigration } from '../running-cases/migrate-case.js';
+import { planMove } from '../running-cases/move-tokens.js';
+import { loadTarget } from '../running-cases/targets.js';
 import { firstCallOf } from '../tasks/claims.js';
 import { applyCompletion, checkResult } from '../tasks/completion.js';
 import { offerTask, reopenTask, unfinishedTask } from '../tasks/lifecycle.js';
@@ -142,6 +145,8 @@ const plans = {
   CancelCase: cancelCase,
   PauseCase: pauseCase,
   ResumeCase: resumeCase,
+  MigrateCase: planMigration,
+  MoveTokens: planMove,
 };
 
 /** An operator's command. It passes the lock, incidents and pauses. */
@@ -159,7 +164,8 @@ export function planRepair(file: CaseFile, cause: Cause, repair: Repair): () => 
 /** Refuses at once a repair that does not fit the case now. It is checked again when it is applied. */
 export function requestRepair(actor: string, caseId: string, repair: Repair): Request<Receipt> {
   const cause = { actor, lane: 'normal' } as const;
-  return onCase(caseId, (file) => {
+  return onLockedCase(caseId, async (file, { store, tx }) => {
+    await loadTarget(store.models, tx, file, repair);
     planRepair(file, cause, repair);
     return receiptOf(file.enqueue(cause, repair));
   });

@@ -40,7 +40,9 @@ export function decide(file: CaseFile, command: EngineCommand): Accepted {
     throw CommandFailed.by(error as Error);
   }
   if (outcome.kind === 'accepted') return outcome;
-  if (isMisfit(outcome.rejection)) throw new CommandFailed(outcome.rejection);
+  // A result that was accepted is kept, even if a migration has since taken away what catches its error.
+  if (isMisfit(outcome.rejection) || outcome.rejection.code === 'ERROR_NOT_CAUGHT')
+    throw new CommandFailed(outcome.rejection);
   throw new Refusal('COMMAND_OUTDATED', outcome.rejection.message, outcome.rejection.fix);
 }
 

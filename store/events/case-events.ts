@@ -1,6 +1,6 @@
 import type { CaseEventRecord, OpenTaskRecord, StepRecord } from '../../schemas/records.generated.js';
-import type { Entry } from '../cases/history.js';
-import { keyOf, type Models, versionOf } from '../models.js';
+import { type Entry, processOf } from '../cases/history.js';
+import { keyOf, type Models } from '../models.js';
 import type { Outgoing } from '../outbox.js';
 import type { Store } from '../store.js';
 import { needsWork, type TaskRow } from '../tasks/task-rows.js';
@@ -53,10 +53,9 @@ export function standingOf({ row, sequence, at, status, tasks }: Omit<Entry, 'st
 
 /** Each step with all that the history leaves out, so that it can stand alone as a row in a table. */
 export function stepRecordsOf(models: Models, { row, at, steps }: Entry): StepRecord[] {
-  const ownKey = keyOf(row);
   return steps.map((step) => {
-    const process = step.modelKey === undefined ? row : versionOf(step.modelKey);
-    const element = step.elementId ? models.elementOf(step.modelKey ?? ownKey, step.elementId) : undefined;
+    const process = processOf(row, step);
+    const element = step.elementId ? models.elementOf(keyOf(process), step.elementId) : undefined;
     return {
       type: step.type,
       at: step.at ?? at.getTime(),

@@ -1,4 +1,4 @@
-import type { Entry } from '../cases/history.js';
+import { type Entry, processOf } from '../cases/history.js';
 import type { Queries } from '../database/database.js';
 import { keyOf, type Models } from '../models.js';
 import { caseNotFound, caseTypeNotFound } from '../refusal.js';
@@ -62,8 +62,8 @@ export async function readEntries(
   models: Models,
   { caseIds, sequence }: Unread,
 ): Promise<{ entries: Entry[]; rest?: Unread }> {
-  const rows = await db.query<Omit<Entry, 'row'> & { index: number }>(
-    `select position::int - 1 as index, sequence, at, status, steps
+  const rows = await db.query<Omit<Entry, 'row'> & { index: number; version: number }>(
+    `select position::int - 1 as index, sequence, at, status, version, steps
      from unnest($1::uuid[]) with ordinality as wanted (id, position), lateral (
        select * from caseline.history
        where case_id = wanted.id and sequence > case when position = 1 then $2 else 0 end
@@ -76,9 +76,12 @@ export async function readEntries(
     [caseIds.slice(0, (rows.at(-1)?.index ?? -1) + 1)],
   );
   const byId = new Map<string | undefined, Entry['row']>(cases.map((row) => [row.id, row]));
-  const entries = rows.map(({ index, ...entry }) => ({ ...entry, row: byId.get(caseIds[index]) as Entry['row'] }));
-  const called = entries.flatMap(({ steps }) => steps.flatMap(({ modelKey }) => modelKey ?? []));
-  await models.loadAll(db, new Set([...cases.map(keyOf), ...called]));
+  const entries = rows.map(({ index, version, ...entry }) => ({
+    ...entry,
+    row: { ...(byId.get(caseIds[index]) as Entry['row']), version },
+  }));
+  const keys = entries.flatMap(({ row, steps }) => steps.map((step) => keyOf(processOf(row, step))));
+  await models.loadAll(db, new Set(keys));
   const last = rows[entriesPerPage - 1];
   return { entries, rest: last && { caseIds: caseIds.slice(last.index), sequence: last.sequence } };
 }

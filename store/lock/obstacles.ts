@@ -4,7 +4,7 @@ import { type Delivery, subscriptionsFor } from '../cases/triggers.js';
 import type { Action } from '../commands.js';
 import type { Pause } from '../pauses.js';
 import { isHeld } from '../tasks/held-tasks.js';
-import { isAutomatic, type TaskRow } from '../tasks/task-rows.js';
+import { isAutomatic, isInline, type TaskRow } from '../tasks/task-rows.js';
 import { blockerOf, errandOf, rivalOf } from './holders.js';
 import type { ParkedRow } from './parked-rows.js';
 
@@ -41,6 +41,9 @@ export function obstacleTo(file: CaseFile, action: Action): Obstacle | undefined
     case 'DeliverMessage':
     case 'DeliverSignal':
       return notAwaited(file, action) ?? standstill(file) ?? lockAgainstEvent(file, action);
+    case 'MigrateCase':
+      // Its worker is running the old model, and would have to call the handlers again in the new one.
+      return lockedIf([...file.tasks.values()].find((each) => isInline(each) && each.status === 'started'));
     default:
       return undefined;
   }

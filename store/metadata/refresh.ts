@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { deriveMetadata, METADATA_FAILED } from '../../engine/index.js';
+import { deriveMetadata, METADATA_FAILED, tidied, withoutDerived } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { type IncidentRow, raiseIncident, resolveIncidents, storableFailure } from '../cases/incidents.js';
 import { automaticUser } from '../commands.js';
@@ -15,6 +15,14 @@ export function refreshMetadata(file: CaseFile): void {
   if (row.dossier !== derivedFrom || changes.steps.some(({ type }) => type === 'MilestoneReached')) derive(file);
   // Nobody can mend the dossier of a case that has ended, and an open incident would keep it from being archived.
   if (row.status !== 'active') resolveIncidents(file, bySystem, isOurs);
+}
+
+/** Before the case leaves its model: takes out what that has derived, and has the next one derive its own. */
+export function forgetDerived(file: CaseFile): void {
+  const rules = file.models.model.metadata;
+  if (rules) file.row.metadata = tidied(withoutDerived(rules, file.row.metadata));
+  resolveIncidents(file, bySystem, isOurs);
+  file.derivedFrom = undefined;
 }
 
 /** The incident keeps no command, so nothing waits behind it. */

@@ -1,6 +1,6 @@
 import type { Element, Place } from '../../engine/index.js';
 import type { CaseRow } from '../cases/case-rows.js';
-import type { Entry } from '../cases/history.js';
+import { type Entry, processOf, type Versioned } from '../cases/history.js';
 import type { Queries } from '../database/database.js';
 import { keyOf } from '../models.js';
 import { caseNotFound } from '../refusal.js';
@@ -46,7 +46,7 @@ type Row<Column extends 'steps' | 'trace'> = Pick<Entry, 'sequence' | 'at'> & { 
 
 const rowsAtOnce = 50;
 
-/** Gives the rows that have something in this column, from this sequence on, and loads the models that they name. */
+/** Gives the rows that have something in this column, from this sequence on. Each part gets its version, which is loaded. */
 export async function* walkHistory<Column extends 'steps' | 'trace'>(
   { db, models }: Store,
   head: CaseHead,
@@ -54,21 +54,21 @@ export async function* walkHistory<Column extends 'steps' | 'trace'>(
   from: number,
 ): AsyncGenerator<Row<Column>[]> {
   for (let next: number | undefined = from; next !== undefined; ) {
-    const rows: Row<Column>[] = await db.query(
-      `select sequence, at, ${column} as parts from caseline.history
+    const rows: (Row<Column> & { version: number })[] = await db.query(
+      `select sequence, at, version, ${column} as parts from caseline.history
        where case_id = $1 and sequence >= $2 and ${column} is not null order by sequence limit ${rowsAtOnce}`,
       [head.id, next],
     );
-    const called = rows.flatMap(({ parts }) => parts.flatMap(({ modelKey }) => modelKey ?? []));
-    await models.loadAll(db, new Set([keyOf(head), ...called]));
+    for (const { version, parts } of rows) for (const part of parts) part.caseVersion ??= version;
+    await models.loadAll(db, new Set(rows.flatMap(({ parts }) => parts.map((part) => keyOf(processOf(head, part))))));
     yield rows;
     const last = rows[rowsAtOnce - 1];
     next = last && last.sequence + 1;
   }
 }
 
-export const elementAt = ({ models }: Store, head: CaseHead, place: Partial<Place>): Element | undefined =>
-  place.elementId === undefined ? undefined : models.elementOf(place.modelKey ?? keyOf(head), place.elementId);
+export const elementAt = ({ models }: Store, head: CaseHead, place: Partial<Place> & Versioned): Element | undefined =>
+  place.elementId === undefined ? undefined : models.elementOf(keyOf(processOf(head, place)), place.elementId);
 
 /** Modellers break names into lines to fit their boxes. */
 export const nameOnOneLine = (name: string | null | undefined): string | null =>

@@ -9,6 +9,8 @@ export interface Tracing extends Partial<Place> {
   actor: string;
   at?: Instant;
   taskId?: string;
+  /** As in a step of the history. */
+  caseVersion?: number;
   changes: FieldChange[];
 }
 

@@ -1,5 +1,6 @@
 import { ONE_OFF_ID } from '../../engine/index.js';
 import type { HistoryStep, StepType } from '../cases/history.js';
+import { versionOf } from '../models.js';
 
 export interface Telling {
   step: HistoryStep;
@@ -51,6 +52,11 @@ export const tellers: Record<StepType, Teller | null> = {
   CasePaused: ofCase('paused'),
   CaseResumed: ofCase('resumed'),
   CaseUnlocked: ofCase('unlocked'),
+  CaseMigrated({ step: { modelKey, fromVersion, toVersion }, by }) {
+    const subject = modelKey ? `The called process "${versionOf(modelKey).type}"` : 'The case';
+    return `${subject} was migrated from version ${fromVersion} to version ${toVersion}${by}.`;
+  },
+  TokensMoved: ofCase('moved to another step'),
   CaseArchived: ofCase('archived'),
   CaseErased: ofCase('erased'),
   HoldPlaced: ({ by }) => `A legal hold was placed${by}.`,

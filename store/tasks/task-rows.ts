@@ -95,6 +95,9 @@ export const isForPeople = (task: TaskRow): task is UserTask => task.spec.kind =
 
 export const isAutomatic = (task: TaskRow): task is AutomaticTask => task.spec.kind === 'automatic';
 
+/** It stands for a whole stretch. */
+export const isInline = (task: TaskRow): task is AutomaticTask => isAutomatic(task) && task.spec.inline === true;
+
 export const needsWork = (task: TaskRow): boolean => task.endedAt === null && task.status !== 'completing';
 
 export const waitOf = ({ id, elementId, traceparent, createdAt }: TaskRow): Waited => ({
@@ -128,6 +131,8 @@ export async function liveTasksOf(db: Queries, caseIds: string[] | Buffer): Prom
 
 const changing = {
   id: 'uuid',
+  elementId: 'text',
+  modelKey: 'text',
   name: 'text',
   spec: 'jsonb',
   lane: 'text',
@@ -161,8 +166,6 @@ const created = new Columns({
   ...changing,
   caseId: 'uuid',
   tokenId: 'int',
-  elementId: 'text',
-  modelKey: 'text',
   createdAt: 'timestamptz',
 });
 

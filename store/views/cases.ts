@@ -84,6 +84,7 @@ export function parkedViewOf({
 
 export interface CaseFilter {
   type?: string;
+  version?: number;
   status?: CaseSummary['status'];
   businessKey?: string;
   linkedTo?: string;
@@ -91,12 +92,12 @@ export interface CaseFilter {
 }
 
 export function casesMatching(access: Access, right: CaseRight, filter: CaseFilter): Selection {
-  const { type, status, businessKey, ...link } = filter;
-  const parameters = [type, status, businessKey];
+  const { type, status, businessKey, version, ...link } = filter;
+  const parameters = [type, status, businessKey, version];
   return {
     sql: `caseline.cases
       where ($1::text is null or type = $1) and ($2::text is null or status = $2) and ($3::text is null or business_key = $3)
-        and ${hasLink(link, access.sight(), parameters)} and ${inSight(access.sight(right), caseColumns, parameters)}`,
+        and ($4::int is null or version = $4) and ${hasLink(link, access.sight(), parameters)} and ${inSight(access.sight(right), caseColumns, parameters)}`,
     parameters,
   };
 }
@@ -122,6 +123,7 @@ function stepViewOf({
   text: _,
   isPublic: __,
   evidence: ___,
+  caseVersion: ____,
   ...step
 }: HistoryStep): HistoryEntry['steps'][number] {
   const called = modelKey === undefined ? undefined : versionOf(modelKey);

@@ -1,4 +1,4 @@
-import { type Model, Path } from '../../engine/index.js';
+import { type Model, Path, renamed } from '../../engine/index.js';
 import { keyOf, versionOf } from '../models.js';
 import { readHead, walkHistory } from '../records/history-walk.js';
 import type { Store } from '../store.js';
@@ -10,7 +10,13 @@ export async function readPath(store: Store, caseId: string): Promise<PathView> 
   const open = new Map<string | undefined, { elementId?: string; modelKey?: string }>();
   for await (const rows of walkHistory(store, head, 'steps', 0)) {
     for (const step of rows.flatMap(({ parts }) => parts)) {
-      path.add(step);
+      const left = step.modelKey && step.fromVersion && { ...versionOf(step.modelKey), version: step.fromVersion };
+      const fromKey = left ? keyOf(left) : undefined;
+      path.add({ ...step, fromKey });
+      for (const [id, { elementId, modelKey }] of step.mapping ? open : []) {
+        if (elementId && modelKey === fromKey)
+          open.set(id, { elementId: renamed(step.mapping ?? {}, elementId), modelKey: step.modelKey });
+      }
       if (step.type === 'IncidentRaised') open.set(step.incidentId, step);
       else if (step.type === 'IncidentResolved') open.delete(step.incidentId);
     }

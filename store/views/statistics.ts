@@ -28,12 +28,12 @@ export async function readStatistics(
 
   const [active, timed] = [await newest(mostCounted, 'active'), await newest(mostTimed)];
   const figures = new Map<string, Figures>();
-  for (const [sql, ids] of [
+  for (const [sql, ...parameters] of [
     [tokens, active],
     [incidents, active],
-    [visits, timed],
+    [visits, timed, version],
   ] as const) {
-    for (const row of await db.query<Figures>(sql, [ids]))
+    for (const row of await db.query<Figures>(sql, parameters))
       figures.set(row.elementId, { ...figures.get(row.elementId), ...row });
   }
   const model = await models.of(db, { type, version });
@@ -61,11 +61,13 @@ const visits = `
     select case_id, step, coalesce((step -> 'at')::float8, extract(epoch from at) * 1000) as at
     from caseline.history, jsonb_array_elements(steps) as step
     where case_id = any($1::uuid[]) and step ->> 'type' in ('ElementEntered', 'ElementCompleted', 'ElementCancelled')
+      and coalesce((step -> 'caseVersion')::int, version) = $2
       and not step ? 'modelKey' and step ->> 'elementType' <> 'multiInstanceBody'
   ), visits as (
     select case_id, step -> 'visit' as visit, step ->> 'elementId' as element_id, min(at) as began,
            case when count(*) > 1 then max(at) end as ended
     from steps group by 1, 2, 3
+    having bool_or(step ->> 'type' = 'ElementEntered') -- One that was migrated here did not begin in this version.
   ), timed as (
     select element_id, coalesce(ended, extract(epoch from now()) * 1000) - began as ms from visits
     -- A token that a join has taken in has no end, and is gone.

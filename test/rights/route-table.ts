@@ -56,6 +56,8 @@ POST  /v1/cases/:id/cancel                  repair     case       403    404    
 POST  /v1/cases/:id/unlock                  repair     case       403    404    202    403    403    202    404    403    404    401    404
 POST  /v1/cases/:id/pause                   repair     case       403    404    202    403    403    202    404    403    404    401    404
 POST  /v1/cases/:id/resume                  repair     case       403    404    202    403    403    202    404    403    404    401    404
+POST  /v1/cases/:id/migrate                 repair     outdated   403    404    202    403    403    202    404    403    404    401    404
+POST  /v1/cases/:id/move                    repair     case       403    404    202    403    403    202    404    403    404    401    404
 POST  /v1/cases/:id/edit                    repair     case       403    404    202    403    403    202    404    403    404    401    404
 POST  /v1/cases/:id/discard                 repair     parked     403    404    202    403    403    202    404    403    404    401    404
 POST  /v1/cases/:id/holds                   retain     case       403    404    201    403    403    201    404    403    404    401    404
@@ -164,6 +166,7 @@ export const bodies = {
   links: { add: [{ relation: 'plan', url: 'https://example.org/plan' }] },
   tasks: { name: 'Call back' },
   comments: { text: 'Noted.' },
+  move: { cancel: ['review'], start: ['review'] },
   edit: { dossier: { note: 'edited' } },
   holds: { reason: 'Appeal' },
   draft: { dossier: { note: 'half' } },

@@ -96,6 +96,11 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
 
     newCase: async () => ({ body: { type: 'permit' } }),
     case: async () => one((await permit()).id),
+    async outdated() {
+      const { id } = await permit();
+      await api.post('/v1/deployments', `${review.xml()}<!-- ${id} -->`);
+      return one(id);
+    },
     endedCase: async () => one((await api.run('instant', {}, ofApplicant())).id),
     decided: async () => ({ id: (await api.run('instant', {}, ofApplicant())).id, name: 'levy', shows: '"levy"' }),
     listedCase: listed,

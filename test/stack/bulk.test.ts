@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { migrateInUse } from '../../drill/migration/migrate-in-use.js';
 import { model } from '../engine/model-builder.js';
 import { inParallel, taskAt, taskPath } from '../support/api.js';
 import { counting, freshNamespace } from '../support/on-stack.js';
@@ -30,6 +31,17 @@ describeOnStack('bulk work', () => {
     expect(batch.counts).toEqual({ pending: 0, sent: 0, applied: 300, refused: 0, failed: 0 });
     for (const topic of hasKafka ? ['commands', 'tasks.backend'] : [])
       expect(await readWholeTopic(ns.kafka, `${ns.name}.${topic}`)).toEqual([]);
+  });
+
+  test('cases that are migrated while in use end on the right path, with each step done once', async () => {
+    const ns = await freshNamespace({ CASELINE_BATCH_PAGE_SIZE: '10' });
+
+    expect(await migrateInUse(ns, (await ns.serve()).api, 60)).toMatchObject({
+      forecast: { count: 60, migratable: 60 },
+      counts: { applied: 60 },
+      faults: [],
+      checker: { code: 0 },
+    });
   });
 
   test('past the limit of the backlog new starts get 429, and completions never do', async () => {

@@ -62,7 +62,7 @@ function* taskFaults(exhibit: Exhibit): Generator<string> {
 
 function* parkingFaults(exhibit: Exhibit): Generator<string> {
   const tasks = liveTasksIn(exhibit);
-  const isLocked = tasks.some((task) => task.lockedAt || isHeld(task));
+  const isLocked = tasks.some((task) => task.lockedAt || isHeld(task) || task.status === 'started');
   const stands: Record<ParkedRow['reason'], (entry: ParkedRow) => unknown> = {
     CASE_LOCKED: () => isLocked,
     BEHIND_INCIDENT: () => exhibit.incidents.length > 0,

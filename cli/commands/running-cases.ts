@@ -1,0 +1,100 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Case, Forecast, JsonObject, Operations } from '../../sdk/client/index.js';
+import { api, jsonArgument } from '../client.js';
+import { describeCase, describeForecast } from '../reports.js';
+import { UsageError } from '../usage-error.js';
+import { runBatch } from './batch.js';
+
+interface Shared {
+  process?: string;
+  dossier?: JsonObject;
+  remove?: string[];
+  dryRun?: true;
+}
+
+type Migration = Shared & { to?: number; map?: Record<string, string>; reset?: string[] };
+type Move = Shared & Pick<Operations['moveTokens']['input'], 'cancel' | 'start' | 'within'>;
+
+const waiting = { wait: 10 };
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It is no whole number.');
+  return Number(text);
+}
+
+function addPair(text: string, mapping: Record<string, string> = {}): Record<string, string> {
+  const [, from, to] = /^([^=]+)=([^=]+)$/.exec(text) ?? [];
+  if (!from || !to) throw new InvalidArgumentError('Write it as OLD=NEW, such as review=assess.');
+  if (Object.hasOwn(mapping, from)) throw new InvalidArgumentError(`"${from}" is mapped already.`);
+  return { ...mapping, [from]: to };
+}
+
+const withShared = (command: Command): Command =>
+  command
+    .option('--process <id>', "a called process, in place of the case's own")
+    .option('--dossier <json>', 'fields to set in the same step', jsonArgument)
+    .option('--remove <field...>', 'fields to take out in the same step')
+    .option('--dry-run', 'only say what would happen');
+
+const withMigration = (command: Command): Command =>
+  withShared(
+    command
+      .option('--to <version>', 'the version to go to (default: the latest)', wholeNumber)
+      .option('--map <old=new...>', 'the new ids of renamed elements and flows', addPair)
+      .option('--reset <id...>', 'elements whose task, timer or subscription is made afresh'),
+  );
+
+export function addRunningCaseCommands(cases: Command, caseTypes: Command): void {
+  withMigration(cases.command('migrate <case>').description('take it to another version of its model')).action(
+    async (id: string, { to: version, map: mapping, dryRun, ...rest }: Migration) => {
+      const input = { id, version, mapping, ...rest };
+      if (dryRun) showForecast(await api().migrateCase({ ...input, dryRun }));
+      else await showApplied(id, 'CaseMigrated', () => api().migrateCase(input, waiting));
+    },
+  );
+
+  withShared(
+    cases
+      .command('move <case>')
+      .description('cancel what waits at some elements, and start before others')
+      .option('--cancel <id...>', 'the elements at which to cancel')
+      .option('--start <id...>', 'the elements before which to start; for a join, a flow into it')
+      .option('--within <visit>', 'only in this visit, such as one instance of a multi-instance', wholeNumber),
+  ).action(async (id: string, { dryRun, ...move }: Move) => {
+    if (!move.cancel && !move.start) throw new UsageError('Give --cancel, --start or both.');
+    if (dryRun) showForecast(await api().moveTokens({ id, ...move, dryRun }));
+    else await showApplied(id, 'TokensMoved', () => api().moveTokens({ id, ...move }, waiting));
+  });
+
+  withMigration(
+    caseTypes
+      .command('migrate <name>')
+      .description('take its active cases to another version, as a batch')
+      .option('--from <version>', 'only those on this version', wholeNumber)
+      .option('--detach', "print the batch's id, and do not wait"),
+  ).action((type: string, options: Migration & { from?: number; detach?: true }) => {
+    const { from, to: version, map: mapping, dossier, dryRun, detach, ...rest } = options;
+    const migration = { version, mapping, ...rest };
+    return runBatch({ action: 'migrate-cases', filter: { type, version: from }, migration, dossier, dryRun, detach });
+  });
+}
+
+function showForecast(forecast: Forecast): void {
+  console.log(describeForecast(forecast));
+  if (forecast.obstacles.length > 0) process.exitCode = 1;
+}
+
+/** The case may go on between the request and the command's turn, and then refuse it. Only its history tells. */
+async function showApplied(id: string, stepType: string, send: () => Promise<Case>): Promise<void> {
+  async function times(): Promise<number> {
+    let count = 0;
+    for await (const { steps } of api().getCaseHistory({ id, limit: 1000 }))
+      count += steps.filter(({ type }) => type === stepType).length;
+    return count;
+  }
+  const before = await times();
+  console.log(describeCase(await send()));
+  if ((await times()) > before) return;
+  console.log('It has not been applied: it still waits, or the case has changed and refused it. "case history" tells.');
+  process.exitCode = 1;
+}

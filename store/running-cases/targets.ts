@@ -1,0 +1,38 @@
+import { modelKeysIn } from '../../engine/index.js';
+import type { CaseContents, CaseFile } from '../cases/case-file.js';
+import type { Action } from '../commands.js';
+import type { Queries, Transaction } from '../database/database.js';
+import type { ParkedRow } from '../lock/parked-rows.js';
+import { keyOf, type Models } from '../models.js';
+import { caseTypeNotFound, Refusal } from '../refusal.js';
+
+// The rules do no I/O, so the model that a case is to go to is loaded before its command runs.
+
+const targetOf = (action: Action): string[] =>
+  action.type === 'MigrateCase' ? [keyOf({ type: action.process, version: action.version })] : [];
+
+/** The keys of the models that the case needs besides its own. */
+export const otherModelsOf = ({
+  row,
+  parked,
+}: Pick<CaseContents, 'row'> & { parked: Iterable<ParkedRow> }): string[] => [
+  ...modelKeysIn(row),
+  ...[...parked].flatMap(({ command }) => targetOf(command.action)),
+];
+
+export async function loadTarget(models: Models, tx: Transaction, file: CaseFile, action: Action): Promise<void> {
+  const target = targetOf(action);
+  if (target.length > 0) file.models = await models.forCase(tx, file.row, [...otherModelsOf(file), ...target]);
+}
+
+/** By default the latest. It is fixed when the migration is asked for, so a later deployment does not change it. */
+export async function versionToGoTo(db: Queries, process: string, wanted?: number): Promise<number> {
+  const [found] = await db.query<{ latest: number | null }>(
+    'select max(version) as latest from caseline.case_types where type = $1',
+    [process],
+  );
+  if (!found?.latest) throw caseTypeNotFound(process);
+  if (wanted === undefined || wanted <= found.latest) return wanted ?? found.latest;
+  const message = `Case type "${process}" has no version ${wanted}.`;
+  throw new Refusal('CASE_TYPE_NOT_FOUND', message, `Its latest is ${found.latest}.`);
+}
