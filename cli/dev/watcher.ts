@@ -7,7 +7,7 @@ import type { Sources } from './dev.types.js';
 
 const CODE = /\.[cm]?[jt]sx?$/i;
 const TEST = /\.(test|spec)\.\w+$/i;
-const MODEL = /\.(bpmn|bpmn20\.xml|dmn|form|json)$/i;
+const MODEL = /\.(bpmn|bpmn20\.xml|dmn|dmn11\.xml|form|json)$/i;
 
 /** An editor may write a file in several steps, and "save all" writes several files. */
 const QUIET_MS = 100;

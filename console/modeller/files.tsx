@@ -4,7 +4,7 @@ import { pretty } from '../data/json.js';
 import { codeStyles, DialogAction } from '../parts/actions.js';
 import { Empty } from '../parts/answer.js';
 import { Boundary } from '../parts/boundary.js';
-import { download, isForm, type Work } from './work.js';
+import { download, isForm, isSchema, type Work } from './work.js';
 
 const FormEditor = lazy(() => import('./form-editor.js'));
 
@@ -96,8 +96,8 @@ export function Files({
         )}
         {edited && !isForm(edited) && (
           <Textarea
-            label="JSON Schema of the dossier"
-            description="The findings say what is wrong with it, once the process names it."
+            label={isSchema(edited) ? 'JSON Schema of the dossier' : 'Decisions, as DMN'}
+            description={`The findings say what is wrong with it${isSchema(edited) ? ', once the process names it' : ''}.`}
             autosize
             minRows={20}
             spellCheck={false}

@@ -3,7 +3,7 @@ import { Button, FileButton, Tabs } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ModelFile } from 'caseline/client';
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { useSearchParams } from 'react-router';
 import { api, briefly, queries } from '../data/api.js';
 import { once, useRead } from '../data/reads.js';
@@ -19,7 +19,7 @@ import { Files } from './files.js';
 import { Findings, findingMarks } from './findings.js';
 import { keepWork, keptWork, mayDrop } from './kept-work.js';
 import { StepThrough, useSimulation } from './step-through.js';
-import { blankWork, download, isForm, uploadsOf, type Work, workWith } from './work.js';
+import { blankWork, download, isForm, isSchema, uploadsOf, type Work, workWith } from './work.js';
 
 const checkAfterMs = 400;
 
@@ -37,7 +37,12 @@ export default function ModellerPage() {
   const resetChooser = useRef<() => void>(null);
 
   useEffect(() => setKept(keepWork(me, work)), [me, work]);
-  const [settled] = useDebouncedValue(work, checkAfterMs);
+  const [late] = useDebouncedValue(
+    useMemo(() => ({ work, opening }), [work, opening]),
+    checkAfterMs,
+  );
+  // Edits settle first. A model that was just opened counts at once, or the one before it would be tried.
+  const settled = late.opening === opening ? late.work : work;
   const check = useQuery({
     queryKey: ['check', uploadsOf(settled)],
     queryFn: ({ signal }) => api.checkModels({ files: uploadsOf(settled) }, { ...briefly, signal }),
@@ -82,13 +87,14 @@ export default function ModellerPage() {
 
   async function deploy(): Promise<void> {
     const current = await latest();
-    const { caseTypes } = await api.deploy({ files: uploadsOf(current) }).catch((error) => {
+    const { caseTypes, decisions } = await api.deploy({ files: uploadsOf(current) }).catch((error) => {
       if (error.code === 'MODEL_INVALID') setTab('findings');
       throw error;
     });
     setWork((now) => ({ ...now, isChanged: now.xml !== current.xml || now.resources !== current.resources }));
     setDeployed(caseTypes[0]?.type);
-    for (const { type, version, changed } of caseTypes)
+    const named = decisions.map(({ id, ...each }) => ({ type: `The decision ${id}`, ...each }));
+    for (const { type, version, changed } of [...caseTypes, ...named])
       announce(`${type} ${changed ? 'is deployed as' : 'is unchanged in'} version ${version}.`);
     await queries.invalidateQueries({ queryKey: ['caseTypes'] });
   }
@@ -98,7 +104,7 @@ export default function ModellerPage() {
     taskTypes: project?.taskTypes ?? [],
     pools: project?.pools ?? [],
     forms: names.filter(isForm),
-    schemas: names.filter((name) => !isForm(name)),
+    schemas: names.filter(isSchema),
   };
   const walk = tab === 'steps' && simulation.standing?.walk;
   const { errors = [], warnings = [] } = check.data ?? {};
@@ -127,7 +133,7 @@ export default function ModellerPage() {
           </Button>
           <FileButton
             multiple
-            accept=".bpmn,.xml,.form,.json"
+            accept=".bpmn,.xml,.dmn,.form,.json"
             resetRef={resetChooser}
             onChange={(files) => openFiles(files).catch(complain)}
             inputProps={{ 'aria-label': 'Files to open' }}

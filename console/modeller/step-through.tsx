@@ -11,7 +11,7 @@ import { Data } from '../parts/facts.js';
 import { nameOf } from '../parts/links.js';
 import { Status } from '../parts/tag.js';
 import { dateOf } from '../parts/time.js';
-import { download, uploadsOf, type Work } from './work.js';
+import { download, isDecision, uploadsOf, type Work } from './work.js';
 
 /** The server keeps nothing: each step runs all the steps again. So a change to the model shows at once. */
 export function useSimulation(work: Work, isWanted: boolean) {
@@ -70,7 +70,7 @@ export function StepThrough({
     const expect = tasks.length > 0 ? { status } : { status, open: [] };
     download(
       work.name.replace(/\.[^.]*$/, '.scenario.json'),
-      pretty({ models: [work.name], steps: [...steps, { expect }] }),
+      pretty({ models: [work.name, ...Object.keys(work.resources).filter(isDecision)], steps: [...steps, { expect }] }),
     );
   };
   return (

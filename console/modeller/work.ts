@@ -4,14 +4,16 @@ import type { ModelFile, Upload } from 'caseline/client';
 export interface Work {
   name: string;
   xml: string;
-  /** Forms and schemas, by their paths from the model. */
+  /** Forms, schemas and decisions, by their paths from the model. */
   resources: Record<string, string>;
   /** Since it was opened or deployed. */
   isChanged: boolean;
 }
 
 export const isForm = (name: string): boolean => /\.form$/i.test(name);
-export const isResource = (name: string): boolean => /\.(form|json)$/i.test(name);
+export const isSchema = (name: string): boolean => /\.json$/i.test(name);
+export const isDecision = (name: string): boolean => /\.dmn$/i.test(name);
+const isResource = (name: string): boolean => isForm(name) || isSchema(name) || isDecision(name);
 
 export const uploadsOf = ({ name, xml, resources }: Work): Upload[] =>
   Object.entries({ [name]: xml, ...resources }).map(([name, content]) => ({ name, content }));
@@ -20,7 +22,9 @@ export const uploadsOf = ({ name, xml, resources }: Work): Upload[] =>
 export function workWith(files: ModelFile[], open: Work): Work {
   const models = files.filter(({ name }) => !isResource(name));
   if (models.length > 1)
-    throw new Error('The modeller has one model open at a time. Choose one, with its forms and its schema.');
+    throw new Error(
+      'The modeller has one model open at a time. Choose one, with its forms, its schema and its decisions.',
+    );
   const resources = Object.fromEntries(
     files.filter(({ name }) => isResource(name)).map(({ name, text }) => [name, text]),
   );

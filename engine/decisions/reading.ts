@@ -71,6 +71,8 @@ export function compileAt<Compiled>(
     return compiled;
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
+    // When the time is up, that is one error of the file, and not one for each cell that is left.
+    reading.budget.check();
     return refuse(place, error.message, 'Correct it. It is FEEL, unless its expressionLanguage is "juel".', reading);
   }
 }

@@ -26,11 +26,16 @@ export interface Contents {
 }
 
 /** Gives a BPMN file's executable processes or a DMN file's decisions: none if it has any error. Bad input never makes it throw. */
-export async function readModels(xml: string, findResource: FindResource = async () => undefined): Promise<Contents> {
+export async function readModels(
+  xml: string,
+  findResource: FindResource = async () => undefined,
+  limitMs = COMPILE_LIMIT_MS,
+): Promise<Contents> {
   const findings = new Findings();
   const file = parseXml(xml, findings);
-  const models = file?.isDmn === false ? await readDefinitions(file, findResource, findings) : [];
-  const decisions = file?.isDmn ? readDecisions(file, findings, new TimeBudget(COMPILE_LIMIT_MS)) : [];
+  const budget = new TimeBudget(limitMs);
+  const models = file?.isDmn === false ? await readDefinitions(file, findResource, findings, budget) : [];
+  const decisions = file?.isDmn ? readDecisions(file, findings, budget) : [];
   const { errors, warnings } = findings;
   return errors.length > 0 ? { models: [], decisions: [], errors, warnings } : { models, decisions, errors, warnings };
 }
@@ -39,6 +44,7 @@ async function readDefinitions(
   { definitions, isCamunda8 }: ParsedFile,
   findResource: FindResource,
   findings: Findings,
+  compileBudget: TimeBudget,
 ): Promise<Model[]> {
   if (hasJavaScript(definitions)) await loadSandbox();
   const processes = definitions.children.filter(({ name }) => name === 'process');
@@ -54,7 +60,7 @@ async function readDefinitions(
     ids: new Set<string>(),
     expressionLanguage: attribute(definitions, 'expressionLanguage'),
     declarations: new Map(outsideProcesses.map((xml) => [attribute(xml, 'id'), xml])),
-    compileBudget: new TimeBudget(COMPILE_LIMIT_MS),
+    compileBudget,
   };
   const models: Model[] = [];
   for (const process of executable) {

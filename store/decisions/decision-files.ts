@@ -9,6 +9,9 @@ export interface DeployedDecision {
   caseTypesBefore: number;
 }
 
+/** A large table may have taken most of a deployment's time, and must load again on a busier machine. */
+const compileLimitMs = 60_000;
+
 /** Deployed DMN files, compiled once in each process. */
 export class DecisionFiles {
   readonly #compiled = new Map<string, Map<string, Decision>>();
@@ -18,7 +21,7 @@ export class DecisionFiles {
       const [file] = await db.query<{ content: string }>('select content from caseline.model_files where digest = $1', [
         digest,
       ]);
-      const { decisions } = await readModels(file?.content ?? '');
+      const { decisions } = await readModels(file?.content ?? '', undefined, compileLimitMs);
       if (decisions.length === 0)
         throw new Error(`The file of decision "${id}" is missing, or this release cannot read it.`);
       this.#compiled.set(digest, new Map(decisions.map((decision) => [decision.id, decision])));

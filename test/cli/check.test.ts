@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Verdict } from '../../cli/check/check-models.js';
+import { decision, dmn, literal } from '../decisions/dmn-builder.js';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folders.js';
 import { runForJson } from '../testing/json-lines.js';
@@ -110,6 +111,24 @@ test('a called process that is in none of the files draws a warning', async () =
 
   expect([code, lines.map(({ warnings }) => codesOf(warnings))]).toEqual([0, [['call PROCESS_NOT_FOUND'], []]]);
   expect(lines[0].warnings[0].message).toContain('Did you mean "payment"?');
+});
+
+test('decisions are checked too, and one that is in none of the files draws a warning', async () => {
+  const deciding = (id: string) => `<businessRuleTask id="${id}" camunda:decisionRef="${id}"/>`;
+  const folder = temporaryFolder({
+    'a.bpmn': bpmn('order', path(START, deciding('fee'), deciding('fees'))),
+    'b.dmn': dmn('camunda8', decision('fee', literal('vat(total)'))),
+    'c.dmn': dmn('camunda8', decision('risk', literal('1 +'))),
+  });
+
+  const { code, lines } = await check([folder]);
+
+  expect([code, ...lines.map(({ errors, warnings, needs }) => [codesOf([...errors, ...warnings]), needs])]).toEqual([
+    1,
+    [['fees DECISION_NOT_FOUND'], { tasks: [], functions: [] }],
+    [[], { tasks: [], functions: ['vat'] }],
+    [['risk INVALID_SETTING'], { tasks: [], functions: [] }],
+  ]);
 });
 
 test("two processes of one id are an error in a project's models, and otherwise a warning", async () => {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, expect } from 'vitest';
+import { decision, dmn, table } from '../decisions/dmn-builder.js';
 import { model } from '../engine/model-builder.js';
 import { browserTest, useBrowser } from '../support/console.js';
 import { startPermit } from '../support/permit.js';
@@ -115,4 +116,33 @@ browserTest('a Camunda 7 file opens in its own encoding, and one that would lose
   page.on('dialog', (dialog) => dialog.accept());
   await choose(model('old').userTask('Prüfung').end().xml());
   await page.shows(/would lose a part of it/);
+});
+
+browserTest('a model is tried and deployed with its decision, whose matched rules are marked in the case', async () => {
+  const rules = Array.from({ length: 25 }, (_, index) => [`${index + 1}`, `"band ${index + 1}"`]);
+  const task = { 'camunda:decisionRef': 'band', 'camunda:resultVariable': 'banded' };
+  const files = {
+    'banding.bpmn': model('banding').element('businessRuleTask', 'decide', task).end().xml(),
+    'band.dmn': dmn('camunda7', decision('band', table('UNIQUE', ['3 + 4'], ['name'], ...rules))),
+  };
+  const page = await open(api, '/modeller');
+  await page
+    .getByLabel('Files to open')
+    .setInputFiles(
+      Object.entries(files).map(([name, text]) => ({ name, mimeType: 'text/xml', buffer: Buffer.from(text) })),
+    );
+  await page.locator('[data-element-id=decide]').waitFor();
+  await page.press('Try it', 'tab');
+  await page.press('Start');
+  await page.shows(/band 7/);
+  expect(JSON.parse(await downloaded(page, 'Save as a test')).models).toEqual(Object.keys(files));
+  await page.press('Deploy');
+  await page.shows('The decision band is deployed as version 1.');
+
+  await page.visit(`/cases/${(await api.run('banding')).id}/decisions`);
+  await page.press('Show all 25 rules');
+
+  const rows = page.getByRole('group', { name: 'band' }).locator('tbody tr');
+  await rows.nth(24).waitFor();
+  expect(await rows.filter({ hasText: 'matched' }).allTextContents()).toEqual(['7 matched7"band 7"']);
 });

@@ -1,6 +1,7 @@
 import { afterAll, expect } from 'vitest';
 import { PermanentFailure } from '../../sdk/index.js';
 import { keepDeadLetters } from '../../store/dead-letters/letters.js';
+import { decision, dmn, table } from '../decisions/dmn-builder.js';
 import { model } from '../engine/model-builder.js';
 import { barriersOn, screens, settled } from '../support/browser.js';
 import { browserTest, useBrowser } from '../support/console.js';
@@ -36,12 +37,16 @@ const form = {
     { type: 'textfield', key: 'said', label: markup, description: '{{said}}' },
   ],
 };
-const marked = model('marked', { name: markup }).parallel('both');
+const marked = model('marked', { name: markup })
+  .element('businessRuleTask', 'decide', { name: markup, 'camunda:decisionRef': 'marks' })
+  .parallel('both');
+const marks = table('FIRST', [['said', { label: markup }]], [markup], [`"${markup}"`, `"${markup}"`]);
 marked.userTask('read', { name: markup, 'camunda:formRef': 'read', 'camunda:assignee': 'admin' }).from('both');
 marked.serviceTask('fail', { name: markup, 'caseline:lock': 'none' });
 await clientOf(api).deploy({
   files: [
     { name: 'marked.bpmn', content: marked.xml() },
+    { name: 'marks.dmn', content: dmn('camunda7', decision('marks', marks, { name: markup })) },
     { name: 'read.form', content: JSON.stringify(form) },
   ],
 });
@@ -65,7 +70,9 @@ const pagesWithMarkup = [
   `/work/${found.tasks.find(({ kind }) => kind === 'user').id}`,
   '/cases',
   '/cases/new',
-  ...['', 'timeline', 'comments', 'trace', 'maintenance'].map((section) => `/cases/${found.id}/${section}`),
+  ...['', 'timeline', 'comments', 'trace', 'decisions', 'maintenance'].map(
+    (section) => `/cases/${found.id}/${section}`,
+  ),
   ...['incidents', 'messages', 'dead-letters'].map((section) => `/maintenance/${section}`),
   `/maintenance/incidents/${found.incidents[0].id}`,
   `/maintenance/dead-letters/${(await api.get('/v1/dead-letters')).items[0].id}`,

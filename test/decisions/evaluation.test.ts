@@ -104,6 +104,7 @@ describe('types', () => {
     ['camunda8', 'date', '2030-07-01', '> date("2030-06-30")'],
     ['camunda8', 'dateTime', '2030-07-01T10:00:00Z', '@"2030-07-01T12:00:00+02:00"'],
     ['standard', 'days and time duration', 'PT36H', '> @"P1D"'],
+    ['standard', 'duration', 'P201D', 'not(@"P200D")'],
     ['standard', 'feel:number', [5], '5'],
   ])('in %s, a column of type %s takes %j for %s', async (dialect, typeRef, x, entry) => {
     expect((await only(dialect, passing(typeRef, entry), { x }, { timeZone: 'Europe/Berlin' })).value).toBe(true);

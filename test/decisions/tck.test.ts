@@ -19,5 +19,5 @@ test.runIf(hasCorpus)('level 3 does not fall below the figure in docs/decisions.
     console.log([...faults, figures].join('\n'));
   }
 
-  expect(passed.length).toBeGreaterThanOrEqual(2112);
+  expect(passed.length).toBeGreaterThanOrEqual(2117);
 });

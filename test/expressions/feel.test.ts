@@ -90,6 +90,18 @@ test.each<[string, Json]>([
     '[@"PT2H" / 2, @"PT2H" / @"PT1H", @"P1Y" / 4, @"P1Y" / @"P1D", @"P1D" / 0, 1 / 0]',
     ['PT1H', 2, 'P3M', null, null, null],
   ],
+  [
+    '[floor(1.15, 2), ceiling(1.1, 2), round up(1.1, 2), round half up(1.005, 2), round down(-1.159, 2)]',
+    [1.15, 1.1, 1.1, 1.01, -1.15],
+  ],
+  [
+    '[decimal(2.665, 2), decimal(-3.5, 0), round half down(2.5, 0), floor(-1.5), decimal(1250, -2), decimal(1)]',
+    [2.66, -4, 2, -2, 1200, null],
+  ],
+  [
+    '[list contains([@"2030-01-01"], @"2030-01-01"), list contains([1], "1"), index of([{a: 1}, 2], {a: 1})]',
+    [true, false, [1]],
+  ],
   ['[-@"P1D", -count, -name, -count ** 2, 12 / count / 3, lines[count / 2].sku]', ['-P1D', -2, null, 4, 2, 'a-1']],
   ['[@"2030-01-02" + @"PT36H", @"2030-01-02" - @"PT1M", @"10:00:00" + @"P1M"]', ['2030-01-03', '2030-01-01', null]],
   [

@@ -5,9 +5,11 @@ import { currentDate } from '../java/date-time.js';
 import { javaRegex, replaceMatches, splitAtMatches } from '../java/regex.js';
 import { randomUuid } from '../uuid.js';
 import { cycle, monthsBetween } from './durations.js';
+import { isEqual } from './equality.js';
 import { feelFunction } from './feelin-functions.js';
 import { greatest, least } from './ordering.js';
 import { RANGE_RELATIONS } from './ranges.js';
+import { ROUNDINGS } from './rounding.js';
 import { feelToJson, fromZoned, isContext, zonedOf } from './values.js';
 
 export interface Definition {
@@ -26,6 +28,18 @@ const onStrings = (parameters: string[], run: (...texts: string[]) => unknown) =
 
 const onList = (parameters: string[], run: (list: unknown[], other: unknown) => unknown) =>
   define(parameters, ([list, other]) => (Array.isArray(list) ? run(list, other) : null));
+
+/** In FEEL, a value can stand for a list of just that value. */
+const onItems = (parameters: string[], run: (list: unknown[], other: unknown) => unknown) =>
+  define(parameters, ([list = null, other = null]) =>
+    list === null ? null : run(Array.isArray(list) ? list : [list], other),
+  );
+
+/** Only `floor` and `ceiling` can do without a scale. */
+const rounded = (name: string, round: (number: unknown, scale: unknown) => unknown) =>
+  define(['n', 'scale'], ([number, scale = /^(floor|ceiling)$/.test(name) ? 0 : null]) =>
+    round(Array.isArray(number) && number.length === 1 ? number[0] : number, scale),
+  );
 
 const distinctValues = feelFunction('function(items) distinct values(items)');
 const combineDateAndTime = feelFunction('function(a, b) date and time(a, b)');
@@ -119,11 +133,17 @@ export const CAMUNDA_FUNCTIONS = new Map(
 
     'is empty': onList(['list'], (list) => list.length === 0),
     'duplicate values': onList(['list'], duplicates),
+    // feelin finds a date or a context only if it is the very same object.
+    'list contains': onItems(['list', 'element'], (list, element) => list.some((item) => isEqual(item, element))),
+    'index of': onItems(['list', 'match'], (list, match) =>
+      list.flatMap((item, index) => (isEqual(item, match) ? index + 1 : [])),
+    ),
     partition: onList(['list', 'size'], partition),
     min: define(['...list'], least),
     max: define(['...list'], greatest),
     median: define(['...list'], median),
 
+    ...Object.fromEntries([...ROUNDINGS].map(([name, round]) => [name, rounded(name, round)])),
     ...Object.fromEntries(
       [...RANGE_RELATIONS].map(([name, holds]) => [name, define(['a', 'b'], ([a, b]) => holds(a, b))]),
     ),
