@@ -160,7 +160,8 @@ export class Models {
                from (select type, version, version_tag as "versionTag", deployment_id as "deploymentId", starts, position
                      from caseline.case_types where position > $1) as added) as rows,
               (select coalesce(jsonb_agg(added order by position desc), '[]')
-               from (select id, version, version_tag as "versionTag", digest, case_types_before as "caseTypesBefore", position
+               from (select id, version, version_tag as "versionTag", digest, deployment_id as "deploymentId",
+                            case_types_before as "caseTypesBefore", position
                      from caseline.decisions where position > $2) as added) as decisions`,
       [known.rows.length, known.decisions.length],
     )) as [Deployments];

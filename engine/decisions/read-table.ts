@@ -29,12 +29,12 @@ interface Rule {
 
 /** `id` is that of the decision or knowledge model that has the table. */
 export function readTable(id: string, xml: XmlElement, reading: DmnReading): (scope: Scope) => Outcome {
+  const policy = HIT_POLICIES.get(policyOf(xml));
   const inputs = childrenNamed(xml, 'input').map((each, index) => readInput(id, index + 1, each, reading));
-  const outputs = childrenNamed(xml, 'output').map((each, index) => readOutput(id, index + 1, each, reading));
+  const outputs = childrenNamed(xml, 'output').map((each, index) => readOutput(id, index + 1, each, policy, reading));
   const rules = childrenNamed(xml, 'rule').map((each, index) =>
     readRule(id, index + 1, each, inputs, outputs, reading),
   );
-  const policy = HIT_POLICIES.get(policyOf(xml));
   const fault = faultOf(xml, policy, outputs);
   if (fault || !policy)
     return refuse({ id, setting: 'the table' }, fault ?? '', 'Correct it in the modeller.', reading);
@@ -150,8 +150,15 @@ function readInput(id: string, number: number, xml: XmlElement, reading: DmnRead
   };
 }
 
-function readOutput(id: string, number: number, xml: XmlElement, reading: DmnReading): Output {
-  const values = readTests({ id, setting: `the values of output ${number}` }, childNamed(xml, 'outputValues'), reading);
+function readOutput(
+  id: string,
+  number: number,
+  xml: XmlElement,
+  policy: HitPolicy | undefined,
+  reading: DmnReading,
+): Output {
+  const list = policy?.ranks ? childNamed(xml, 'outputValues') : enforced(xml, 'outputValues', reading);
+  const values = readTests({ id, setting: `the values of output ${number}` }, list, reading);
   const type = readType({ id, setting: `output ${number}` }, attribute(xml, 'typeRef'), reading, 'column');
   return {
     name: nameOf(xml) ?? '',

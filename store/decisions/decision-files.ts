@@ -6,6 +6,7 @@ export interface DeployedDecision {
   version: number;
   versionTag: string | null;
   digest: string;
+  deploymentId: string;
   caseTypesBefore: number;
 }
 
@@ -30,13 +31,14 @@ export class DecisionFiles {
   }
 
   /** After `load`. `all` is newest first. */
-  found({ id, digest, version }: DeployedDecision, all: DeployedDecision[]): FoundDecision {
-    return {
-      decision: this.#loaded(id, digest),
-      // What it requires is in its own file, whatever has been deployed under that id since.
-      versionOf: (other) =>
-        other === id ? version : (all.find((row) => row.id === other && row.digest === digest)?.version as number),
-    };
+  found({ id, digest, version, deploymentId }: DeployedDecision, all: DeployedDecision[]): FoundDecision {
+    /** What it requires is in its own file, whatever has been deployed under that id since. */
+    function versionOf(other: string): number {
+      if (other === id) return version;
+      const alike = all.filter((row) => row.id === other && row.digest === digest);
+      return (alike.find((row) => row.deploymentId === deploymentId) ?? alike[0])?.version as number;
+    }
+    return { decision: this.#loaded(id, digest), versionOf };
   }
 
   #loaded(id: string, digest: string): Decision {

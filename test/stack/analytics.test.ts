@@ -4,6 +4,7 @@ import { SchemaRegistry } from '@kafkajs/confluent-schema-registry';
 import { expect, onTestFinished, test } from 'vitest';
 import { raiseEpoch } from '../../store/events/epoch.js';
 import { TopicReader } from '../../streams/kafka/topic-reader.js';
+import { decision, dmn, table } from '../decisions/dmn-builder.js';
 import { ASYNC_BEFORE, model, multiInstance, text } from '../engine/model-builder.js';
 import { inParallel, taskPath, waiting } from '../support/api.js';
 import { Cli } from '../support/cli.js';
@@ -177,6 +178,33 @@ describeOnStack('analytics', () => {
     expect(stdout).toBe('Republished 50 events of 50 cases.\n');
     const again = (await published('paged')).filter(({ republished }) => republished);
     expect(again.map(({ caseId }) => caseId).sort()).toEqual(ids);
+  });
+
+  test('decisions that are deployed at once get a version each, and an event names the rule but no value', async () => {
+    // Given
+    const { api } = shared;
+    const task = {
+      'camunda:decisionRef': 'band',
+      'camunda:mapDecisionResult': 'singleEntry',
+      'camunda:resultVariable': 'band',
+    };
+    await api.deploy(model('banded').serviceTask('count', counting).element('businessRuleTask', 'decide', task).end());
+    const tableOf = (index: number) =>
+      dmn(
+        'camunda7',
+        decision('band', table('FIRST', ['income'], ['band'], ['"none"', '"low"'], ['-', `"secret ${index}"`])),
+      );
+    // When
+    const deployments = await inParallel(6, 6, (index) => api.post('/v1/deployments', tableOf(index)));
+    const { dossier } = await api.run('banded', { income: 'secret' });
+    // Then
+    const versions = deployments.map(({ decisions }) => decisions[0].version);
+    expect([versions.toSorted(), dossier.band]).toEqual([[1, 2, 3, 4, 5, 6], `secret ${versions.indexOf(6)}`]);
+    const events = await published('banded');
+    expect(events.flatMap(({ steps }) => steps).filter(({ type }) => type === 'DecisionEvaluated')).toMatchObject([
+      { elementId: 'decide', decisionId: 'band', decisionVersion: 6, matchedRules: [2], matchedRuleCount: 1 },
+    ]);
+    expect(JSON.stringify(events)).not.toContain('secret');
   });
 
   test('after a restore the epoch rises above those that the backup never knew, and consumers go back', async () => {
