@@ -14,7 +14,7 @@ export function CaseDiagram({ found }: { found: Case }) {
   return (
     <Answer to={path}>
       {({ processes }) => {
-        const walk = processes[index] as Walk;
+        const walk = (processes[index] ?? processes[0]) as Walk;
         const open = (elementId: string) =>
           setIndex(walk.elements.find((each) => each.elementId === elementId)?.called ?? index);
         return (

@@ -3,8 +3,11 @@ import type { Case } from 'caseline/client';
 import { api } from '../data/api.js';
 import { useCaseTypes } from '../data/reads.js';
 import { Action, applied, DialogAction } from '../parts/actions.js';
+import { MigrateCase } from '../running-cases/migrate.js';
+import { MoveToken } from '../running-cases/move.js';
 
-export function CaseRepairs({ found: { id, type, status, pausedBy } }: { found: Case }) {
+export function CaseRepairs({ found }: { found: Case }) {
+  const { id, type, status, pausedBy } = found;
   if (!useCaseTypes().may('repair', type) || status !== 'active') return null;
   return (
     <>
@@ -13,6 +16,8 @@ export function CaseRepairs({ found: { id, type, status, pausedBy } }: { found: 
       ) : (
         <Action label="Pause" run={() => api.pauseCase({ id }, applied)} done="The case is paused." />
       )}
+      <MigrateCase found={found} />
+      <MoveToken found={found} />
       <CancelCase id={id} />
     </>
   );

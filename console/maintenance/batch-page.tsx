@@ -18,6 +18,7 @@ import { caseColumn } from './scope.js';
 const actions: Record<string, [verb: string, noun: string]> = {
   'complete-tasks': ['Hand in', 'task'],
   'cancel-cases': ['Cancel', 'case'],
+  'migrate-cases': ['Migrate', 'case'],
   'retry-incidents': ['Retry', 'incident'],
 };
 

@@ -11,6 +11,7 @@ import { modelPath, To } from '../parts/links.js';
 import { Panel } from '../parts/panel.js';
 import { Lines, Rows } from '../parts/rows.js';
 import { counted, When } from '../parts/time.js';
+import { MigrateCases } from '../running-cases/migrate.js';
 import { useMe } from '../session/session.js';
 import { Page } from '../shell/page.js';
 import { HeatMap } from './heat-map.js';
@@ -96,6 +97,7 @@ export function ModelPage() {
           Edit
         </Button>
       )}
+      {latest.rights.includes('repair') && latest.version > 1 && <MigrateCases type={type} version={version} />}
       {latest.rights.includes('repair') && <PauseType of={latest} />}
     </>
   );

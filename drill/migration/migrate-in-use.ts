@@ -21,10 +21,15 @@ export async function migrateInUse(ns: Namespace, api: Api, count: number, say: 
   say(`The dry run took ${((performance.now() - began) / 1000).toFixed(1)} s: ${JSON.stringify(forecast)}`);
 
   const { id } = await api.post('/v1/batches', order);
+  let sent = 0;
   const [batch] = await Promise.all([
-    endOf(api, id),
-    // The batch takes the cases in the same order, so the two meet in the same cases.
+    endOf(api, id, ({ pending }) => {
+      sent = count - pending;
+    }),
     inParallel(count, atOnce, async (index) => {
+      // The batch takes the cases in the same order. Each is used while its command is on the way, or a little before.
+      const lead = index % 3 === 0 ? atOnce / 2 : 0;
+      await until(() => sent + lead > index, Boolean, patienceMs);
       for (const turn of turns.slice(index % 4)) await turn(api, ids[index] as string, index);
     }),
   ]);
@@ -36,7 +41,9 @@ export async function migrateInUse(ns: Namespace, api: Api, count: number, say: 
   const ended = () => ns.count(`caseline.cases where type = 'lease' and status = 'completed'`);
   await until(ended, (completed) => completed === count, patienceMs);
 
-  const checker = await ns.cli(['verify']);
+  // The lists may still be catching up.
+  const verify = () => ns.cli(['verify', '--at-rest']);
+  const checker = await until(verify, ({ code }) => code === 0).catch(verify);
   return { forecast, counts: batch.counts, checker, ...(await judge(ns)) };
 }
 
@@ -47,8 +54,8 @@ async function startCases(api: Api, count: number): Promise<string[]> {
   await inParallel(count, atOnce, async (index) => {
     for (const turn of turns.slice(0, Math.min(index % 4, 2))) await turn(api, ids[index] as string, index);
   });
-  // The timers come due over twice the time that this took, which on any machine reaches into the batch.
-  const spanMs = 2 * (Date.now() - began);
+  // The timers come due over three times the time that this took, which on any machine reaches into the batch.
+  const spanMs = 3 * (Date.now() - began);
   await inParallel(count, atOnce, async (index) => {
     const dueAt = new Date(Date.now() + Math.random() * spanMs);
     if (index % 4 === 3) await api.message({ id: ids[index] }, 'deposit', { dueAt });
@@ -67,9 +74,11 @@ async function pay(api: Api, caseId: string): Promise<void> {
   await api.post('/v1/messages', { name: 'deposit', correlationKey: caseId });
 }
 
-const endOf = (api: Api, batchId: string) =>
-  until(
-    () => api.get(`/v1/batches/${batchId}`),
-    ({ status }) => status !== 'running',
-    patienceMs,
-  );
+function endOf(api: Api, batchId: string, noteProgress = (_: { pending: number }) => {}) {
+  async function read() {
+    const batch = await api.get(`/v1/batches/${batchId}`);
+    noteProgress(batch.counts);
+    return batch;
+  }
+  return until(read, ({ status }) => status !== 'running', patienceMs);
+}

@@ -13,6 +13,7 @@ import {
   type InlineResult,
   isMisfit,
   isUndoneLater,
+  type Place,
   rehearse,
   type TaskAt,
   type TaskFields,
@@ -46,7 +47,7 @@ export class OpenTask {
 
   constructor(
     readonly simulation: Simulation,
-    readonly created: Created,
+    public created: Created,
   ) {
     this.spec = created.spec;
     this.#restart();
@@ -82,6 +83,19 @@ export class OpenTask {
 
   change(changes: Partial<TaskFields>): void {
     Object.assign(this, { spec: { ...this.spec, ...changes } });
+  }
+
+  /** After a migration. As in production, a stretch that now begins with another handler is run anew. */
+  carry(carried: <Placed extends Place>(at: Placed) => Placed): void {
+    this.created = carried(this.created);
+    const { tokenId, elementId, modelKey } = this.created;
+    if (this.incident)
+      this.incident = { ...this.incident, elementId: carried({ ...this.incident, modelKey }).elementId };
+    if (this.spec.kind !== 'automatic' || !this.spec.inline) return;
+    this.#restart();
+    if (this.#inlineCall?.elementId === elementId && this.taskType === this.spec.taskType) return;
+    this.simulation.tasks.delete(tokenId);
+    this.simulation.enqueue({ type: 'Continue', tokenId });
   }
 
   /** Calls its handler once. */

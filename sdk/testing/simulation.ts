@@ -10,7 +10,6 @@ import {
   type EngineCommand,
   type EngineEvent,
   type Failure,
-  type Model,
   misfitAtStart,
   NEVER,
   type Place,
@@ -37,7 +36,7 @@ export class Simulation {
   derived: Derived = { metadata: {} };
   readonly tasks = new Map<TokenId, OpenTask>();
   /** Stretches that have failed. As in production, timers and messages wait behind them. */
-  readonly failed = new Map<TokenId, Incident>();
+  readonly failed = new Map<TokenId, Incident & Place>();
   /** The elements that have completed, in order. */
   readonly passed: string[] = [];
   readonly matches: Match[] = [];
@@ -49,7 +48,7 @@ export class Simulation {
   readonly sent: Sent[] = [];
   readonly #queue: EngineCommand[] = [];
 
-  constructor(readonly world: World) {
+  constructor(public world: World) {
     this.context = { ...world.context, functions: this.thrown.watching(world.context.functions) };
     this.watchdog = new Watchdog(world.context.limits);
   }
@@ -57,7 +56,7 @@ export class Simulation {
   start(start: Start): void {
     const misfit = start.startId ? undefined : misfitAtStart(this.world.model, start, this.context);
     if (misfit) throw new AssertionError({ message: `The case was not started. ${misfit.message}` });
-    this.#adopt(startCase(this.world.model, start, this.context));
+    this.adopt(startCase(this.world.model, start, this.context));
   }
 
   /** Applies a command at once. Returns why not, if it does not fit the case. */
@@ -65,7 +64,7 @@ export class Simulation {
     const outcome = step(this.world.model, this.state, command, this.context);
     if (outcome.kind === 'rejected') return outcome.rejection;
     if (command.type === 'CompleteTask' || command.type === 'Continue') this.#forget(command.tokenId);
-    this.#adopt(outcome);
+    this.adopt(outcome);
     return undefined;
   }
 
@@ -148,10 +147,14 @@ export class Simulation {
     this.failed.delete(tokenId);
   }
 
-  #adopt({ state, events }: Accepted): void {
-    if (state.dossier !== this.state?.dossier || events.some(({ type }) => type === 'MilestoneReached'))
-      this.derived = deriveMetadata(this.world.model, { ...state, metadata: {} }, this.context);
+  derive(): void {
+    this.derived = deriveMetadata(this.world.model, { ...this.state, metadata: {} }, this.context);
+  }
+
+  adopt({ state, events }: Accepted): void {
+    const hasNewDossier = state.dossier !== this.state?.dossier;
     this.state = state;
+    if (hasNewDossier || events.some(({ type }) => type === 'MilestoneReached')) this.derive();
     this.world.follow?.(this.world.model, events);
     for (const event of events) {
       if (isPassage(event)) this.passed.push(event.elementId);
@@ -164,7 +167,7 @@ export class Simulation {
       else if (event.type === 'DecisionEvaluated') this.matches.push(event);
       else if (event.type === 'Sent') this.#send(event);
       else if (event.type === 'Failed')
-        this.failed.set(event.tokenId, { elementId: event.elementId, ...event.failure });
+        this.failed.set(event.tokenId, { elementId: event.elementId, modelKey: event.modelKey, ...event.failure });
     }
   }
 
@@ -178,8 +181,8 @@ export class Simulation {
   }
 
   #enter({ modelKey, elementId }: Place): void {
-    const { model, models, coverage } = this.world;
-    coverage.enter(models.get(modelKey ?? model.id) as Model, elementId);
+    const { model, coverage } = this.world;
+    coverage.enter(modelKey === undefined ? model : this.context.catalog.get(modelKey), elementId);
     this.watchdog.count(elementId, 'was entered');
   }
 }

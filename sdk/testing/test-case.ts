@@ -2,6 +2,7 @@ import { AssertionError } from 'node:assert';
 import {
   type Awaited,
   awaitedBy,
+  type Edit,
   type Failure,
   type Metadata,
   planOf,
@@ -21,9 +22,11 @@ import { givenData } from './given-data.js';
 import type { AnyNames, Fields, Messages, Signals, TaskId } from './names.types.js';
 import { didYouMean } from './nearest-name.js';
 import type { OpenTask } from './open-task.js';
+import { type MigrationOptions, type MoveOptions, migrateIn, moveIn } from './running-case.js';
 import { isPassage, Simulation } from './simulation.js';
+import type { TestProject } from './test-project.js';
 import { NeverRests } from './watchdog.js';
-import type { Incident, World } from './world.js';
+import { type Incident, releases, type World } from './world.js';
 
 export interface TestTask {
   elementId: string;
@@ -84,7 +87,8 @@ export class TestCase<Dossier = Variables, Types extends Names = AnyNames<Dossie
   get incidents(): Incident[] {
     const { failed, derived, world } = this.#simulation;
     const ofMetadata = derived.failure ? [{ elementId: world.model.id, ...derived.failure }] : [];
-    return [...failed.values(), ...this.#tasks.flatMap(({ incident }) => incident ?? []), ...ofMetadata];
+    const ofSteps = [...failed.values()].map(({ modelKey: _, ...incident }) => incident);
+    return [...ofSteps, ...this.#tasks.flatMap(({ incident }) => incident ?? []), ...ofMetadata];
   }
 
   /** The timers, messages and signals that it waits for, oldest first. */
@@ -235,6 +239,19 @@ export class TestCase<Dossier = Variables, Types extends Names = AnyNames<Dossie
     });
   }
 
+  /** Takes the case to the version of its process that the other project has, whose handlers then serve it too. */
+  async migrate<Next>(to: TestProject<Next>, options: MigrationOptions = {}): Promise<TestCase<Next>> {
+    const release = await releases.get(to)?.();
+    if (!release) throw new Error('Give "migrate" the project with the new version, as "testProject" has made it.');
+    await this.#act(() => migrateIn(this.#simulation, release, options, this.#editIn(options)));
+    return this as unknown as TestCase<Next>;
+  }
+
+  /** Cancels what waits at some elements and starts before others, as an operator does. */
+  move(move: MoveOptions): Promise<this> {
+    return this.#act(() => moveIn(this.#simulation, move, this.#editIn(move)));
+  }
+
   cancel(): Promise<this> {
     return this.#act(() => this.#simulation.apply({ type: 'Cancel' }));
   }
@@ -296,6 +313,10 @@ export class TestCase<Dossier = Variables, Types extends Names = AnyNames<Dossie
 
   #data(given: unknown = {}): Variables {
     return givenData(given as object, this.#simulation.context.limits);
+  }
+
+  #editIn({ dossier, remove }: MoveOptions): Edit | undefined {
+    return (dossier || remove) && { variables: this.#data(dossier), removed: remove };
   }
 
   get #tasks(): OpenTask[] {

@@ -23,7 +23,7 @@ import { ModelShelf } from './model-shelf.js';
 import type { Messages, NamesIn, Signals } from './names.types.js';
 import { TestCase } from './test-case.js';
 import { keyringOf, TaskEntries } from './test-handlers.js';
-import { idFrom, type World } from './world.js';
+import { idFrom, releases, type World } from './world.js';
 
 /** By task type. `undefined` leaves that task to the test. */
 type Handlers<Dossier> = { [Type in keyof Tasks<Dossier>]: Tasks<Dossier>[Type] | undefined };
@@ -151,7 +151,7 @@ export function projectOver<Dossier>(
     return { model };
   }
 
-  return {
+  const project: TestProject<Dossier> = {
     start: (type, ...rest) => begin(() => named(type), ...rest),
     startByMessage: (name, ...rest) => begin(triggeredBy('message', name), ...rest),
     startBySignal: (name, ...rest) => begin(triggeredBy('signal', name), ...rest),
@@ -159,6 +159,14 @@ export function projectOver<Dossier>(
       decideAlone(decisions, id, givenData(variables, limits), { ...shared, now: instantOf(now, timeZone) }),
     coverage: () => coverage.report(),
   };
+  releases.set(project, async () => ({
+    models,
+    keyring,
+    coverage,
+    context: shared,
+    tasks: await entries.of({ ...options.tasks }),
+  }));
+  return project;
 }
 
 const pathOf = (folder: string | URL = '.'): string => (folder instanceof URL ? fileURLToPath(folder) : folder);

@@ -17,6 +17,14 @@ export interface World {
   readonly follow?: (model: Model, events: EngineEvent[]) => void;
 }
 
+/** What a project gives to a case that is migrated to it. */
+export type Release = Pick<World, 'models' | 'tasks' | 'keyring' | 'coverage'> & {
+  readonly context: Pick<StepContext, 'catalog' | 'functions'>;
+};
+
+/** By the project that tests hold, which shows none of it. */
+export const releases = new WeakMap<object, () => Promise<Release>>();
+
 export interface Incident extends Failure {
   readonly elementId: string;
   /** What the handler threw. */

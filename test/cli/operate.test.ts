@@ -44,6 +44,17 @@ test("an operator's day at the command line", { timeout: 240_000 }, async ({ onT
   expect(await caseline('task-type', 'resume', 'pay')).toBe('"pay" is resumed.\n');
   await api.completed(edited.id);
 
+  // A new version
+  await api.deploy(model('lease').userTask('a').userTask('b'));
+  const [lease] = [await api.run('lease'), await api.run('lease')];
+  await api.deploy(model('lease').userTask('c').userTask('b'));
+  expect(await run('case', 'migrate', lease.id)).toMatchObject({
+    code: 1,
+    output: expect.stringMatching(/"a".*map it/),
+  });
+  expect(await caseline('case', 'migrate', lease.id, '--map', 'a=c', '--dry-run')).toMatch(/kept +task +c/);
+  expect(await caseline('case-type', 'migrate', 'lease', '--map', 'a=c')).toContain('2/2 completed');
+
   // What goes wrong is said, with a failing exit code
   const refused = (output: RegExp) => ({ code: 1, output: expect.stringMatching(output) });
   expect(await run('case', 'edit', edited.id, '{iban:1}')).toMatchObject(refused(/not JSON/));

@@ -105,3 +105,44 @@ browserTest('a parked command, a lock, a message and a dead letter each have the
   await page.shows('A copy is sent.');
   expect((await api.get('/v1/messages?name=paid')).items).toHaveLength(2);
 });
+
+browserTest('cases are migrated after a dry run, and a token is moved', async () => {
+  const lease = (id: string, name: string) =>
+    model('lease').userTask(id, { name }).userTask('sign', { name: 'Sign' }).boundary('late', id, { duration: 'P3D' });
+  await api.deploy(lease('review', 'Review'));
+  const [first, second] = [await api.run('lease'), await api.run('lease')];
+  await api.deploy(lease('assess', 'Assess'));
+  const page = await open(operator, `/cases/${first.id}`);
+  const dialog = page.getByRole('dialog');
+  const confirm = (name: string) => dialog.getByRole('button', { name, exact: true }).click();
+  const mapReview = () => dialog.getByLabel('Review (review) becomes').selectOption('assess');
+
+  await page.press('Migrate…');
+  await page.shows('The case waits at "review", which the new version does not have.');
+  await mapReview();
+  await dialog.getByRole('row', { name: /kept timer late/ }).waitFor();
+  await confirm('Migrate');
+  await page.shows('lease, version 2');
+
+  await page.press('Move a token…');
+  for (const [field, option] of [
+    ['Cancel what waits at', 'Assess (assess)'],
+    ['Start before', 'Sign (sign)'],
+  ]) {
+    await dialog.getByRole('combobox', { name: field }).focus();
+    await page.keyboard.press('ArrowDown');
+    await page.press(option, 'option');
+  }
+  await dialog.getByRole('row', { name: /begun task sign/ }).waitFor();
+  await confirm('Move a token');
+  await page.locator('.is-active[data-element-id=sign]').waitFor();
+
+  await page.visit('/models/lease?version=1');
+  await page.press('Migrate its cases…');
+  await page.shows('0 of 1 active case would be migrated.');
+  await mapReview();
+  await page.shows('1 of 1 active case would be migrated.');
+  await confirm('Migrate its cases');
+  await page.getByRole('heading', { name: 'Migrate 1 case' }).waitFor();
+  await api.caseWhen(second.id, ({ version }) => version === 2);
+});
