@@ -16,9 +16,10 @@ export interface Turn {
 /** The paths that a project names. */
 export interface Sources {
   models: string[];
-  contracts: string[];
+  /** The files that were read as it loaded, such as contracts and imported JSON. Only a new process reads them again. */
+  loaded: string[];
 }
 
 /** Between `caseline dev` and the process that runs the project's code. */
 export type Order = { type: 'serve'; turn: Turn } | { type: 'deploy' };
-export type Report = { type: 'loaded'; sources: Sources } | { type: 'serving'; url: string };
+export type Report = { type: 'loaded'; sources: Sources } | { type: 'serving'; url: string } | { type: 'stopping' };

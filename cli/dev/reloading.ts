@@ -11,7 +11,7 @@ export async function runReloading(options: DevOptions, lifetime: Lifetime): Pro
   try {
     const first = await reloader.load();
     const stack = first && (await startOwnStack(options, lifetime));
-    const url = stack && (await reloader.switchTo(first, { stack: stack.settings, open: options.open }));
+    const url = stack && (await reloader.serve(first, { stack: stack.settings, open: options.open }));
     if (url) await Promise.race([stack.untilEnd(), reloader.follow({ stack: stack.settings, url })]);
     else if (!lifetime.signal.aborted) process.exitCode = 1;
   } finally {
@@ -38,14 +38,12 @@ class Reloader {
     this.#runners.add(runner);
     void runner.ended.then(() => this.#runners.delete(runner));
     const sources = await runner.loaded;
-    if (sources) await this.#watcher.include(sources);
+    await this.#watcher.include(sources);
     return sources && runner;
   }
 
-  async switchTo(runner: RunnerProcess, turn: Turn): Promise<string | undefined> {
-    const before = this.#current;
+  async serve(runner: RunnerProcess, turn: Turn): Promise<string | undefined> {
     this.#current = runner;
-    await before?.stop();
     const url = await runner.serve(turn);
     void runner.ended.then(() => {
       if (url && this.#current === runner) this.#sayHowItStands();
@@ -55,19 +53,28 @@ class Reloader {
 
   /** The old code serves until the new one has loaded, so a slip in the config takes nothing down. */
   async follow(turn: Turn): Promise<void> {
-    // Rights are checked against the models, so a model may be what a config lacked.
-    let hasLoaded = true;
-    for await (const { paths, isOnlyModels } of this.#watcher.changes(this.#stopping.signal)) {
+    for await (const { paths, needsLoad } of this.#watcher.changes(this.#stopping.signal)) {
       console.log(`\nChanged: ${paths.map((path) => relative(this.#folder, path)).join(', ')}`);
-      if (isOnlyModels && hasLoaded && this.#current?.isServing) {
+      if (!needsLoad && this.#current?.isServing) {
         this.#current.deploy();
         continue;
       }
       const next = await this.load();
-      hasLoaded = next !== undefined;
-      if (next && (await this.switchTo(next, turn))) console.log(`Reloaded at ${turn.url}`);
+      if (next) await this.#switchTo(next, turn);
       else this.#sayHowItStands();
     }
+  }
+
+  /** It does not wait for the start, in which a handler may get stuck that only the next change mends. */
+  async #switchTo(runner: RunnerProcess, turn: Turn): Promise<void> {
+    const before = this.#current;
+    this.#current = runner;
+    await before?.stop();
+    void this.serve(runner, turn).then((url) => {
+      if (this.#current !== runner) return;
+      if (url) console.log(`Reloaded at ${url}`);
+      else this.#sayHowItStands();
+    });
   }
 
   async stop(): Promise<void> {

@@ -1,7 +1,8 @@
 // The process in which a reloading `caseline dev` runs the project's code. Only a new process is sure to read every
 // changed module again, and to leave none of the old code's timers or connections behind.
 import { on } from 'node:events';
-import { resolve } from 'node:path';
+import { createRequire } from 'node:module';
+import { resolve, sep } from 'node:path';
 import { contractsOf } from '../contracts/index.js';
 import { runCommand } from '../exit.js';
 import { withLifetime } from '../lifetime.js';
@@ -9,11 +10,14 @@ import { loadProject, type Project } from '../project.js';
 import type { Order, Report, Sources } from './dev.types.js';
 import { serveProject } from './serve-project.js';
 
-const report = (what: Report): void => void process.send?.(what);
+const report = (what: Report): void => void process.send?.(what, () => {});
+
+const importedFiles = (): string[] =>
+  Object.keys(createRequire(import.meta.url).cache).filter((path) => !path.split(sep).includes('node_modules'));
 
 const sourcesOf = async (project: Project): Promise<Sources> => ({
   models: project.models.map((path) => resolve(project.folder, path)),
-  contracts: [...(await contractsOf(project)).values()].flatMap(({ files }) => files),
+  loaded: [...(await contractsOf(project)).values()].flatMap(({ files }) => files).concat(importedFiles()),
 });
 
 // Whoever started it was killed outright. The port and the data folder must not stay taken.
@@ -21,6 +25,7 @@ process.on('disconnect', () => process.exit(1));
 
 await runCommand(() =>
   withLifetime(async (lifetime) => {
+    lifetime.signal.addEventListener('abort', () => report({ type: 'stopping' }));
     const project = await loadProject(process.argv[2] as string);
     const sources = await sourcesOf(project);
     async function obey(): Promise<void> {

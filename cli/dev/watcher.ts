@@ -8,6 +8,7 @@ import type { Sources } from './dev.types.js';
 const CODE = /\.[cm]?[jt]sx?$/i;
 const TEST = /\.(test|spec)\.\w+$/i;
 const MODEL = /\.(bpmn|bpmn20\.xml|dmn|dmn11\.xml|form|json)$/i;
+const DATA = /\.(json|ya?ml|wsdl|xsd|xml)$/i;
 
 /** An editor may write a file in several steps, and "save all" writes several files. */
 const QUIET_MS = 100;
@@ -21,7 +22,8 @@ export class ProjectWatcher {
   readonly #ready: Promise<unknown>;
   readonly #changed = new Set<string>();
   readonly #wakeup = new Wakeup();
-  #sources: Sources = { models: [], contracts: [] };
+  #sources: Sources = { models: [], loaded: [] };
+  #hasLoaded = true;
   #changedAt = 0;
 
   constructor(folder: string) {
@@ -38,22 +40,25 @@ export class ProjectWatcher {
     });
   }
 
-  /** They may lie outside the project's folder. */
-  async include(sources: Sources): Promise<void> {
+  /** They may lie outside the project's folder. A project that failed to load has named none. */
+  async include(sources: Sources | undefined): Promise<void> {
+    this.#hasLoaded = sources !== undefined;
+    if (!sources) return;
     this.#sources = sources;
     await this.#ready;
-    this.#watcher.add([...sources.models, ...sources.contracts].filter((path) => !isWithin(path, this.#folder)));
+    this.#watcher.add([...sources.models, ...sources.loaded].filter((path) => !isWithin(path, this.#folder)));
   }
 
   /** What changes while one batch is being dealt with comes in the next. */
-  async *changes(signal: AbortSignal): AsyncIterable<{ paths: string[]; isOnlyModels: boolean }> {
+  async *changes(signal: AbortSignal): AsyncIterable<{ paths: string[]; needsLoad: boolean }> {
     while (!signal.aborted) {
       const restMs = this.#changed.size > 0 ? this.#changedAt + QUIET_MS - Date.now() : undefined;
       if (restMs === undefined || restMs > 0) await this.#wakeup.wait(signal, restMs);
       else {
         const paths = [...this.#changed].sort();
         this.#changed.clear();
-        yield { paths, isOnlyModels: !paths.some((path) => this.#isCode(path)) };
+        // Rights are checked against the models, so a model may be what a config lacked.
+        yield { paths, needsLoad: !this.#hasLoaded || paths.some((path) => this.#isCode(path)) };
       }
     }
   }
@@ -63,8 +68,10 @@ export class ProjectWatcher {
   }
 
   #isCode(path: string): boolean {
-    if (this.#sources.contracts.includes(path)) return true;
-    return CODE.test(path) && !TEST.test(path) && path !== typesFileIn(this.#folder);
+    if (path === typesFileIn(this.#folder)) return false;
+    // After a failure, any file that the config might name may be the one that is mended.
+    if (this.#sources.loaded.includes(path) || (!this.#hasLoaded && DATA.test(path))) return true;
+    return CODE.test(path) && !TEST.test(path);
   }
 
   #isModel(path: string): boolean {

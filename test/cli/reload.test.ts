@@ -49,6 +49,26 @@ test('it follows changes to code and models, outlives slips in both, and dies wh
   await save('src/charge.js', handlerOf(3), /Reloaded at/);
   expect(await api.run('order')).toMatchObject({ version: 2, dossier: { fee: 3 } });
 
+  // When a file is missing that the code has come to import, then saving it is enough, and so is changing it
+  const fromTable = `import fees from './fees.json' with { type: 'json' };
+    import { writeSync } from 'node:fs';
+    export function charge() {
+      if (fees.fee > 0) return fees;
+      writeSync(1, 'Looping');
+      for (;;);
+    }`;
+  await save('src/charge.js', fromTable, /goes on running/);
+  await save('src/fees.json', '{"fee":0}', /Reloaded at/);
+
+  // When a handler never gives the process back, then the mended code takes its place all the same
+  void api.post('/v1/cases', { type: 'order' }).catch(() => {});
+  await until(
+    () => dev.output,
+    (output) => output.includes('Looping'),
+  );
+  expect(await save('src/fees.json', '{"fee":4}', /Reloaded at/)).toMatch(/does not answer/);
+  expect(await api.run('order')).toMatchObject({ dossier: { fee: 4 } });
+
   // When it is killed outright, then nothing is left that serves
   await dev.stop('SIGKILL');
   await expect(fetch(`${api.url}/healthz`)).rejects.toThrow();
