@@ -1,4 +1,5 @@
 import type { Variables } from '../engine/json.js';
+import type { Outgoing } from './outgoing.types.js';
 
 /**
  * `caseline types` adds what it finds in a project's models and contracts to this interface. While it is empty, every
@@ -42,6 +43,8 @@ export type DossierOf<Type extends keyof CaseTypes = keyof CaseTypes> = CaseType
 export type ErrorCode = Registered<'errors', string>;
 
 /** What starts a case of one of the types. */
-export type Opening = { [Type in keyof CaseTypes]: { type: Type } & Holding<DossierOf<Type>> }[keyof CaseTypes];
+export type Opening = {
+  [Type in keyof CaseTypes]: { type: Type } & Holding<Outgoing<DossierOf<Type>>>;
+}[keyof CaseTypes];
 
 type Holding<Dossier> = object extends Dossier ? { dossier?: Dossier } : { dossier: Dossier };

@@ -2,6 +2,7 @@ import type { Variables } from '../engine/json.js';
 import type { ExternalTaskConfig } from '../store/external/external.types.js';
 import type { OutboundBinding } from '../streams/outbound/binding.types.js';
 import type { Task, TaskHandler, TaskResult } from '../streams/worker/handler.types.js';
+import type { Outgoing } from './outgoing.types.js';
 import type { IfRegistered, Registered, RegisteredTasks } from './register.js';
 import type { ServiceCall } from './services/service-call.types.js';
 
@@ -17,7 +18,7 @@ export interface TaskConfig<Dossier = Variables, Result = TaskResult<Dossier>> {
 
 type TaskType = keyof RegisteredTasks;
 type InputOf<Type extends TaskType> = RegisteredTasks[Type]['input'];
-type OutputOf<Type extends TaskType> = RegisteredTasks[Type]['output'];
+type OutputOf<Type extends TaskType> = Outgoing<RegisteredTasks[Type]['output']>;
 
 /** What the handler of a task type is given. With `ResultOf`, it types a handler that is written outside the config. */
 export type TaskOf<Type extends TaskType> = Task<InputOf<Type>>;

@@ -9,6 +9,8 @@ interface Variable {
   schema: Schema;
   /** It may be null, since what it was copied from may not be set. */
   mayLack?: boolean;
+  /** In place of a schema, for an object that mappings put together field by field. */
+  fields?: Locals;
 }
 
 type Locals = ReadonlyMap<string, Variable>;
@@ -27,6 +29,17 @@ function pathIn(source = ''): string[] | undefined {
 }
 
 const isPlainText = (source: string | undefined): boolean => source !== undefined && !isExpression(source.trim());
+
+/** Text around a JUEL expression makes a string of it. */
+const givesText = (source = '='): boolean => !source.trim().startsWith('=') && !/^[$#]\{.*\}$/s.test(source.trim());
+
+const withField = (holder: Variable | undefined, [name, ...rest]: string[], value: Variable): Variable =>
+  name === undefined
+    ? value
+    : {
+        schema: undefined,
+        fields: new Map(holder?.fields).set(name, withField(holder?.fields?.get(name), rest, value)),
+      };
 
 /** The types of what each element of one process sees and may set. */
 export class Scopes {
@@ -81,37 +94,46 @@ export class Scopes {
     for (const { kind, target, source } of this.#wires.get(node.id) ?? []) {
       const isHere = kind === 'item' ? node.parent?.id !== node.id : kind === 'input' && !isBody;
       if (!isHere) continue;
-      const value = target.length > 1 ? UNKNOWN : this.#valueOf(source, locals);
-      locals.set(target[0] as string, kind === 'item' ? { schema: this.#types.itemOf(value.schema) } : value);
+      const [name, ...fields] = target as [string, ...string[]];
+      const value = this.#valueOf(source, locals);
+      if (kind === 'item') locals.set(name, { schema: this.#types.itemOf(value.schema) });
+      else locals.set(name, withField(locals.get(name), fields, value));
     }
     return locals;
   }
 
   #valueOf(source: string | undefined, locals: Locals): Variable {
     const path = pathIn(source);
-    return path ? this.#find(path, locals) : isPlainText(source) ? { schema: { type: 'string' } } : UNKNOWN;
+    return path ? this.#find(path, locals) : givesText(source) ? { schema: { type: 'string' } } : UNKNOWN;
   }
 
   #find(path: readonly string[], locals: Locals): Variable {
     const local = locals.get(path[0] as string);
-    let found = local ?? { schema: this.#root };
+    let found: Variable = local ?? { schema: this.#root };
     for (const name of path.slice(local ? 1 : 0)) {
-      const field = this.#types.fieldOf(found.schema, name);
-      if (!field) return UNKNOWN;
-      found = { schema: field.schema, mayLack: found.mayLack || !field.isRequired };
+      found = found.fields?.get(name) ?? this.#fieldOf(found, name);
     }
     return found;
+  }
+
+  #fieldOf({ schema, mayLack }: Variable, name: string): Variable {
+    const field = this.#types.fieldOf(schema, name);
+    return field ? { schema: field.schema, mayLack: mayLack || !field.isRequired } : UNKNOWN;
+  }
+
+  #blockOf(locals: Locals): string {
+    const members = [...locals].map(([name, { schema, mayLack, fields }]) =>
+      member(name, fields ? this.#blockOf(fields) : `${this.#types.typeOf(schema)}${mayLack ? ' | null' : ''}`),
+    );
+    return block(members);
   }
 
   #over(locals: Locals): string {
     if (locals.size === 0) return this.dossier;
     const hidden = [...locals.keys()].filter((name) => this.#types.fieldOf(this.#root, name));
-    const members = [...locals].map(([name, { schema, mayLack }]) =>
-      member(name, `${this.#types.typeOf(schema)}${mayLack ? ' | null' : ''}`),
-    );
     return intersection([
       hidden.length > 0 ? `Omit<${this.dossier}, ${unionOfNames(hidden)}>` : this.dossier,
-      block(members),
+      this.#blockOf(locals),
     ]);
   }
 }

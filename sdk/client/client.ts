@@ -8,7 +8,7 @@ import {
   routes,
   type Simulation,
 } from './operations.generated.js';
-import type { ProjectOperations } from './registered.types.js';
+import type { ProjectOperations, Started } from './registered.types.js';
 import { type CallOptions, type ClientOptions, type Exchange, send } from './transport.js';
 
 /** Await it for one page, or go through the items of all pages with `for await`. */
@@ -35,6 +35,7 @@ export interface Upload {
   content: string | Uint8Array | Blob;
 }
 
+type Start = ProjectOperations['startCase'];
 type Repair = ProjectOperations['cancelCase'];
 
 interface WithDryRun<Given> {
@@ -44,7 +45,12 @@ interface WithDryRun<Given> {
 }
 
 /** The operations whose answer depends on what is sent. */
-interface Forecasting {
+interface Dependent {
+  startCase<Type extends Start['input']['type']>(
+    input: Start['input'] & { type: Type },
+    options: CallOptions & { wait: number },
+  ): Promise<Started<Type>>;
+  startCase(input: Start['input'], options?: CallOptions & { wait?: undefined }): Promise<Start['reply']>;
   /** Takes a running case to another version of its model. */
   migrateCase: WithDryRun<Operations['migrateCase']['input']>;
   /** Cancels what waits at some elements, and starts before others. */
@@ -73,7 +79,7 @@ interface Special {
 }
 
 /** A method for each operation of the API. It takes the fields of the path, the query and the body as one object. */
-export type Client = Omit<Generated, keyof Special | keyof Forecasting> & Special & Forecasting;
+export type Client = Omit<Generated, keyof Special | keyof Dependent> & Special & Dependent;
 
 type Input = Record<string, unknown>;
 

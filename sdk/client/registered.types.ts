@@ -1,3 +1,4 @@
+import type { Outgoing } from '../outgoing.types.js';
 import type { CaseTypes, DossierOf, ErrorCode, IfRegistered, Opening, Payloads } from '../register.js';
 import type { Case, Operations } from './operations.generated.js';
 
@@ -13,12 +14,15 @@ type CaseOf<Type extends keyof CaseTypes> = Replace<
 /** A case's `type` tells which dossier it has. */
 type Answer<Reply> = Reply extends Case ? CaseOf<keyof CaseTypes> : Reply;
 
-type Named<Table> = { [Name in keyof Table]: { name: Name; payload?: Table[Name] } }[keyof Table];
+/** The case that was started, which is of the type that was asked for. */
+export type Started<Type> = IfRegistered<CaseOf<Type & keyof CaseTypes>, Case>;
+
+type Named<Table> = { [Name in keyof Table]: { name: Name; payload?: Outgoing<Table[Name]> } }[keyof Table];
 
 /** A task's id does not tell which element it is at, so its data may be that of any. */
 type TaskData = {
   [Type in keyof CaseTypes]: CaseTypes[Type]['tasks'][keyof CaseTypes[Type]['tasks']] extends { output: infer Output }
-    ? Output
+    ? Outgoing<Output>
     : never;
 }[keyof CaseTypes];
 

@@ -1,5 +1,6 @@
 import type { Variables } from '../../engine/json.js';
 import type { Task, TaskResult } from '../../streams/worker/handler.types.js';
+import type { Outgoing } from '../outgoing.types.js';
 import type { Registered } from '../register.js';
 
 /** What an assembler is given. It has no credentials: the call signs in by itself. */
@@ -51,7 +52,7 @@ interface CallOf<Service, Operation, Reply, Input, Output, ErrorCode extends str
 
 interface Assembling<Input, Request> {
   /** Makes the request from the task. Only an operation that requires nothing can do without it. */
-  request: (task: ServiceTask<Input>) => Request;
+  request: (task: ServiceTask<Input>) => Outgoing<Request> | Promise<Outgoing<Request>>;
 }
 
 type AssemblerOf<Input, Request> =

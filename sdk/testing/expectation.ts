@@ -15,7 +15,7 @@ export interface Expectation<Dossier = Variables, Id extends string = string> {
   /** The element id of every open task, in any order. */
   open?: Id[];
   /** The fields that are given. A field that is not set counts as null. */
-  dossier?: Partial<Dossier>;
+  dossier?: { [Name in keyof Dossier]?: Dossier[Name] | null };
   /** Of the title, labels, people and links, each that is given, as a whole. */
   metadata?: Metadata;
   /** The element id of every incident, in any order. */

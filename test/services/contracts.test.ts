@@ -205,6 +205,8 @@ defineConfig({ tasks: { call: { service: 'bank', operation: 'createCharge', requ
 defineConfig({ tasks: { call: { service: 'bank', operation: 'createCharge', request: () => ({ body }), reply: ({ id }) => ({ receipt: id, fea: 1 }) } } }); // ✗
 defineConfig({ tasks: { call: { service: 'bank', operation: 'createCharge', request: () => ({ body }), reply: ({ id }) => ({ fee: id }) } } }); // ✗
 defineConfig({ tasks: { call: { service: 'bank', operation: 'addProof', errors: { 402: 'DECLIND' } } } }); // ✗
+defineConfig({ tasks: { call: { service: 'land', operation: 'quote', request: async () => ({ body: { pages: 1 } }) } } });
+defineConfig({ tasks: { call: { service: 'land', operation: 'quote', request: async () => ({ body: { pages: 1, paegs: 1 } }) } } }); // ✗
 defineConfig({ tasks: { call: { service: 'land', operation: 'findOwners', request: () => ({ body: { parcel: 'a', aera: 1 } }) } } }); // ✗
 defineConfig({ tasks: { call: { service: 'land', operation: 'quote', request: () => ({ body: { pages: 1 } }), reply: ({ fea }) => ({ fee: fea }) } } }); // ✗
 `;

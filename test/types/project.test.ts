@@ -18,7 +18,10 @@ const schema = {
   $defs: { person: { properties: { name: { type: 'string' }, mail: { type: 'string' } } } },
 };
 
-const booking = extensions(tag('zeebe:taskDefinition', { type: 'book' }), ioMapping({}, { receipt: '=bookingId' }));
+const booking = extensions(
+  tag('zeebe:taskDefinition', { type: 'book' }),
+  ioMapping({ 'line.sum': '=amount', 'line.to.name': '=holder.name' }, { receipt: '=bookingId' }),
+);
 
 const files = {
   'tsconfig.json': readFileSync('template/tsconfig.json', 'utf8'),
@@ -27,7 +30,11 @@ const files = {
   'models/claim.bpmn': model('claim', { 'caseline:dossierSchema': 'claim.schema.json' })
     .userTask('review')
     .serviceTask('price', {}, multiInstance({ 'camunda:collection': 'parts', 'camunda:elementVariable': 'part' }))
-    .serviceTask('write', {}, inputOutput({ to: '${holder.mail}', subject: 'Your claim', amount: '${amount * 2}' }))
+    .serviceTask(
+      'write',
+      {},
+      inputOutput({ to: '${holder.mail}', subject: 'Your claim', text: 'It is ${verdict}', amount: '${amount * 2}' }),
+    )
     .expression('rate', '${rating.of(amount)}', 'score')
     .element('serviceTask', 'book', {}, booking)
     .serviceTask('notify', { 'camunda:topic': 'notify-${verdict}' })
@@ -65,6 +72,16 @@ const config = defineConfig({
   rights: { claim: {} },
   example: { type: 'claim', dossier: { amount: 1, parts: [] } },
 });
+interface Quote { total: number; note?: string }
+declare const quote: Quote;
+declare const parts: readonly { price: number }[];
+defineConfig({ tasks: { pay: async () => quote, price: () => ({ parts }) } });
+defineConfig({ tasks: { pay: () => ({ quote, more: { note: quote.note } }) } });
+defineConfig({ tasks: { write: ({ dossier }) => ({ receipt: dossier.text }) } });
+defineConfig({ tasks: { book: ({ dossier }) => ({ amount: dossier.line.sum, bookingId: dossier.line.to.name ?? '' }) } });
+defineConfig({ tasks: { book: ({ dossier }) => ({ amount: dossier.line.summ }) } }); // ✗
+defineConfig({ tasks: { book: ({ dossier }) => ({ bookingId: dossier.line.to.name }) } }); // ✗
+defineConfig({ tasks: { price: () => ({ parts: [{ price: 1, prise: 1 }] }) } }); // ✗
 defineConfig({ tasks: { prise: () => {} } }); // ✗
 defineConfig({ tasks: { 'notfy-paid': () => {} } }); // ✗
 defineConfig({ modles: [] }); // ✗
@@ -87,21 +104,27 @@ const claim: DossierOf<'claim'> = { amount: 1 }; // ✗
 
 const client = createClient({ url: '', token: '' });
 const started = await client.startCase({ type: 'claim', dossier: claim }, { wait: 5 });
-if (started.type === 'claim') started.dossier.amount.toFixed();
+started.dossier.amount.toFixed();
+const found = await client.getCase({ id: started.id });
+if (found.type === 'claim') found.dossier.amount.toFixed();
+await client.startCase({ type: 'payment', dossier: { quote } });
+await client.sendMessage({ name: 'funded', payload: { parts } });
+client.startCase({ type: 'claim', dossier: { ...claim, scroe: 1 } }, { wait: 5 }); // ✗
 await client.sendMessage({ name: 'funded', correlationKey: 'K', payload: { score: 1 } });
 for await (const each of client.listCases({ type: 'claim' })) each.id;
 client.startCase({ type: 'cliam' }); // ✗
 client.startCase({ type: 'claim', dossier: { ...claim, scroe: 1 } }); // ✗
 client.sendMessage({ name: 'fundet' }); // ✗
 client.sendMessage({ name: 'funded', payload: { score: 1, scroe: 1 } }); // ✗
-if (started.type === 'claim') started.dossier.amuont; // ✗
+started.dossier.amuont; // ✗
 
 const project = await testProject({ ...config, tasks: { ...config.tasks, write: undefined } });
 const subject = await project.start('claim', claim, { tasks: { price: ({ dossier }) => ({ amount: dossier.part.price }) } });
 await subject.complete('review', { verdict: 'paid' });
 await subject.throwError('pay', 'NO_FUNDS');
 await subject.message('funded', { score: subject.dossier.amount });
-subject.expect({ open: ['pay'], passed: { review: 1 }, dossier: { score: 1 } });
+subject.expect({ open: ['pay'], passed: { review: 1 }, dossier: { score: 1, receipt: null } });
+subject.expect({ dossier: { scroe: 1 } }); // ✗
 project.start('cliam'); // ✗
 project.start('claim', { amuont: 1 }); // ✗
 project.start('claim', claim, { tasks: { prise: () => {} } }); // ✗
