@@ -12,6 +12,8 @@ const maxBytes = 64 * 1024;
 interface Token {
   value: string;
   renewAt: number;
+  /** From then on it is too near its end to be lent while a new one may be on its way. */
+  waitAt: number;
   expiresAt: number;
 }
 
@@ -29,11 +31,15 @@ export class OAuthTokens {
   ) {}
 
   async current(): Promise<string> {
-    if (this.#token && Date.now() < this.#token.renewAt) return this.#token.value;
+    const [token, now] = [this.#token, Date.now()];
+    if (token && now < token.renewAt) return token.value;
     this.#renewal ??= this.#renew().finally(() => {
       this.#renewal = undefined;
     });
-    return (await this.#renewal).value;
+    if (!token || now >= token.waitAt) return (await this.#renewal).value;
+    // A token server that hangs would use up the call's time limit. Its failure is for those who must wait.
+    this.#renewal.catch(() => {});
+    return token.value;
   }
 
   /** The service has refused this token. Of several calls that say so, only the first causes a renewal. */
@@ -47,7 +53,8 @@ export class OAuthTokens {
       const { value, lifeMs } = this.#tokenIn(await this.#ask());
       this.onToken(value);
       const expiresAt = askedAt + lifeMs;
-      this.#token = { value, expiresAt, renewAt: expiresAt - Math.min(renewalMarginMs, lifeMs / 2) };
+      const marginMs = Math.min(renewalMarginMs, lifeMs / 2);
+      this.#token = { value, expiresAt, renewAt: expiresAt - marginMs, waitAt: expiresAt - marginMs / 4 };
     } catch (error) {
       // The margin is there so that a short outage of the token server fails no call.
       if (!this.#token || Date.now() >= this.#token.expiresAt) throw error;

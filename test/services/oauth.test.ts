@@ -2,6 +2,7 @@ import { createServer } from 'node:http';
 import Provider from 'oidc-provider';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Secrets } from '../../sdk/services/secrets.js';
+import { until } from '../support/until.js';
 import { charge, charged, listen, projectCalling, startServer } from './support.js';
 
 const client = { clientId: 'case line', clientSecret: 'a+secret/of:the client' };
@@ -15,12 +16,22 @@ async function setUp(oauth = {}) {
   const bank = await startServer(() => [201, charged]);
   const project = await projectCalling(
     bank.url,
-    charge,
+    { ...charge, reply: ({ id }, { attempt }) => ({ receipt: id, attempt }) },
     { credentials: 'oauth', oauth },
     { ...client, tokenUrl: issuer.url },
   );
   const tokensUsed = () => bank.seen.map(({ headers }) => Number(headers.authorization.split('-').at(-1)));
   return { issuer, bank, project, tokensUsed };
+}
+
+/** Its result lets time pass, and then runs a case. */
+function clockFor(project) {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  return (seconds: number) => {
+    vi.setSystemTime(Date.now() + 1000 * seconds);
+    return project.start('job');
+  };
 }
 
 test.each([
@@ -84,22 +95,29 @@ test('a new token that is refused too is an incident', async () => {
 
 test('a token is renewed before it expires, and serves to its end while the token server is down', async () => {
   const { issuer, project, tokensUsed } = await setUp();
-  vi.useFakeTimers({ toFake: ['Date'] });
-  onTestFinished(() => void vi.useRealTimers());
-  const runAfter = (seconds: number) => {
-    vi.setSystemTime(Date.now() + 1000 * seconds);
-    return project.start('job');
-  };
+  const runAfter = clockFor(project);
 
   for (const seconds of [0, 539, 2]) await runAfter(seconds);
+  await until(() => issuer.seen.length === 2);
   issuer.answer = () => [503];
   await runAfter(599);
   const { incidents } = await runAfter(2);
 
-  expect(tokensUsed()).toEqual([1, 1, 2, 2]);
+  expect(tokensUsed()).toEqual([1, 1, 1, 2]);
   expect(incidents).toMatchObject([
     { code: 'SERVICE_SIGN_IN_FAILED', fix: expect.stringContaining('when it is back') },
   ]);
+});
+
+test('a token server that hangs holds up no call while the old token has time left', async () => {
+  const { issuer, project, tokensUsed } = await setUp();
+  const runAfter = clockFor(project);
+  await runAfter(0);
+  issuer.answer = () => undefined;
+
+  const { dossier } = await runAfter(541);
+
+  expect([dossier, tokensUsed()]).toEqual([{ receipt: 'ch_1', attempt: 1 }, [1, 1]]);
 });
 
 test("the token server's redirect is not followed with the client's secret", async () => {
