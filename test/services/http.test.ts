@@ -198,6 +198,27 @@ describe('a reply', () => {
     expect((await runCall(bank.url, charge, { checkReplies: false })).dossier).toEqual({ receipt: 7 });
   });
 
+  test('is checked though its schema leads to hundreds of others, which all lead back to it', async () => {
+    const ref = (index: number) => ({ $ref: `#/components/schemas/S${index % 500}` });
+    const schemas = Object.fromEntries(
+      Array.from({ length: 500 }, (_, index) => [
+        `S${index}`,
+        { properties: { id: { type: 'string' }, next: { anyOf: [{ type: 'null' }, { items: ref(index + 1) }] } } },
+      ]),
+    );
+    const get = { responses: { 200: { content: { 'application/json': { schema: ref(0) } } } } };
+    const folder = temporaryFolder({
+      'web.json': JSON.stringify({ openapi: '3.1.0', paths: { '/a': { get } }, components: { schemas } }),
+    });
+    async function incidentsAfter(id: unknown) {
+      const { url } = await startServer(() => [200, { next: [{ id }] }]);
+      return (await runCall(url, { operation: 'GET /a' }, { contract: `${folder}/web.json` })).incidents;
+    }
+
+    expect(await incidentsAfter('a')).toEqual([]);
+    expect(await incidentsAfter(1)).toMatchObject([{ message: expect.stringContaining('/next/0/id must be string') }]);
+  });
+
   test('keeps every digit of a 64-bit number', async () => {
     const bank = await startServer(() => [200, '[{"id":9007199254740993},{"id":3}]']);
 

@@ -3,9 +3,15 @@ import { describeViolations } from '../../../engine/dossier/schema.js';
 import { EXPRESSION_LIMIT_MS, TimeBudget } from '../../../engine/expressions/time-budget.js';
 import type { Variables } from '../../../engine/json.js';
 import { type Contract, type JsonSchema, Unfit, UnusableContract } from './contract.js';
-import { mapChildren, reachedFrom } from './definitions.js';
+import { mapChildren, namesIn, reachedFrom } from './definitions.js';
 
 const compileLimitMs = 60_000;
+
+/**
+ * In a large contract most schemas lead to most others. The compiler follows refs on the stack, which a chain of 100 can
+ * overflow, so only this many of those that refer on are checked, the nearest first.
+ */
+const mostLinks = 40;
 
 /** Throws `Unfit`. */
 export type Check = (value: Variables) => void;
@@ -30,7 +36,12 @@ function withLongNumbers(schema: JsonSchema): JsonSchema {
 
 function checkOf({ definitions }: Contract, root: JsonSchema, adapt: (schema: JsonSchema) => JsonSchema): Check {
   const adapted = (schema: JsonSchema): JsonSchema => adapt(mapChildren(schema, adapted));
-  const whole = { ...adapted(root), definitions: reachedFrom([root], (name) => adapted(definitions[name] ?? {})) };
+  let links = 0;
+  function define(name: string): JsonSchema {
+    const schema = definitions[name] ?? {};
+    return namesIn(schema).length > 0 && ++links > mostLinks ? {} : adapted(schema);
+  }
+  const whole = { ...adapted(root), definitions: reachedFrom([root], define) };
   const compiled = compileSchema('the contract', JSON.stringify(whole), new TimeBudget(compileLimitMs));
   if ('cause' in compiled) throw new UnusableContract(`Its schemas cannot be used: ${compiled.cause}.`);
   return (value) => {

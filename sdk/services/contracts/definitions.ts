@@ -52,7 +52,7 @@ export function partsOf(schema: JsonSchema): JsonSchema[] {
 
 export const namesIn = (schema: JsonSchema): string[] => partsOf(schema).flatMap((part) => nameReferredBy(part) ?? []);
 
-/** The definitions that these schemas need, at any remove. */
+/** The definitions that these schemas need, at any remove. The nearest are defined first. */
 export function reachedFrom(schemas: JsonSchema[], define: (name: string) => JsonSchema): Record<string, JsonSchema> {
   const names = new Set(schemas.flatMap(namesIn));
   const reached: Record<string, JsonSchema> = {};
