@@ -21,8 +21,6 @@ const objectIn = (value: Schema): Variables => (isObject(value) ? value : {});
  * it may: JSON Schema's own default would let every misspelling pass.
  */
 export class SchemaTypes {
-  /** One for each schema that has a name, or that a `$ref` has led to. */
-  readonly declarations: string[] = [];
   readonly #names = new Map<Schema, string>();
 
   constructor(
@@ -31,13 +29,19 @@ export class SchemaTypes {
     private readonly identifiers: Identifiers,
   ) {}
 
+  /** One for each schema that has a name so far, or that a `$ref` leads to from those. */
+  get declarations(): string[] {
+    const declarations: string[] = [];
+    // The names grow as this goes. To follow each ref at once would overflow the stack in a large contract.
+    for (const [schema, name] of this.#names) {
+      declarations.push(`${comment(objectIn(schema).description)}export type ${name} = ${this.typeOf(schema)};`);
+    }
+    return declarations;
+  }
+
   named(schema: Schema, suffix: string): string {
-    const known = this.#names.get(schema);
-    if (known) return known;
-    const name = this.identifiers.from(this.prefix, suffix);
+    const name = this.#names.get(schema) ?? this.identifiers.from(this.prefix, suffix);
     this.#names.set(schema, name);
-    const type = this.typeOf(schema);
-    this.declarations.push(`${comment(objectIn(schema).description)}export type ${name} = ${type};`);
     return name;
   }
 
@@ -49,7 +53,7 @@ export class SchemaTypes {
     const target = this.#targetOf(schema);
     const choices = [listIn(schema.anyOf), listIn(schema.oneOf)].map((all) => all.map((each) => this.typeOf(each)));
     const parts = [
-      isObject(target) ? this.named(target, `${schema.$ref}`.split(/[/#]/).at(-1) ?? '') : ANY,
+      isObject(target) ? this.named(target, stepsTo(schema)?.at(-1) ?? '') : ANY,
       this.#ownTypeOf(schema),
       ...listIn(schema.allOf).map((each) => this.typeOf(each)),
       ...choices.map((types) => (types.length === 0 || types.includes(ANY) ? ANY : union(types))),
@@ -80,19 +84,15 @@ export class SchemaTypes {
     return [...parts];
   }
 
-  /** Only a JSON Pointer into the document is followed. */
-  #targetOf({ $ref }: Variables): Schema {
-    if (typeof $ref !== 'string' || !/^#(\/|$)/.test($ref)) return undefined;
-    const names = decodeURIComponent($ref).split('/').slice(1);
-    return names.reduce<Schema>(
-      (holder, name) => Object(holder)[name.replaceAll('~1', '/').replaceAll('~0', '~')],
-      this.document,
-    );
+  #targetOf(schema: Variables): Schema {
+    return stepsTo(schema)?.reduce<Schema>((holder, name) => Object(holder)[name], this.document);
   }
 
   #ownTypeOf(schema: Variables): string {
     const implied = Object.keys(fieldsIn(schema)).length > 0 ? 'object' : schema.items ? 'array' : [];
-    const types = [schema.type ?? implied].flat().map((type) => {
+    // The dossier's check honours OpenAPI's `nullable`.
+    const orNull = schema.type && schema.nullable === true ? 'null' : [];
+    const types = [schema.type ?? implied, orNull].flat().map((type) => {
       if (type === 'object') return this.#objectOf(schema);
       if (type !== 'array') return scalars[`${type}`] ?? ANY;
       // The places of a tuple are not told apart.
@@ -114,6 +114,13 @@ export class SchemaTypes {
     if (others.length > 0) return `{ [name: string]: ${union(others.map((each) => this.typeOf(each)))} }`;
     return more === false ? '{ [name: string]: never }' : 'Variables';
   }
+}
+
+/** Only a JSON Pointer into the document is followed. */
+function stepsTo({ $ref }: Variables): string[] | undefined {
+  if (typeof $ref !== 'string' || !/^#(\/|$)/.test($ref)) return undefined;
+  const [, ...names] = decodeURIComponent($ref).split('/');
+  return names.map((name) => name.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
 /** Those that only a condition brings in are listed too. */

@@ -12,6 +12,7 @@ function typesOf(schema): string {
 
 test.each([
   [{ type: ['string', 'null'] }, 'string | null;'],
+  [{ type: 'string', nullable: true }, 'string | null;'],
   [{ type: 'array', items: { enum: ['a', 1] } }, '("a" | 1)[];'],
   [{ type: 'object' }, 'Variables;'],
   [{ type: 'object', additionalProperties: text }, '{ [name: string]: string };'],
@@ -29,8 +30,16 @@ test.each([
   [{ properties: { next: { $ref: '#' } } }, '{ next?: OrderDossier };'],
   [
     { properties: { a: { $ref: '#/$defs/a~1b%20c' } }, $defs: { 'a/b c': { const: '*/' } } },
-    'export type OrderA1b20c = "*/"; { a?: OrderA1b20c };',
+    '{ a?: OrderABC }; export type OrderABC = "*/";',
   ],
 ])('%j', (schema, expected) => {
   expect(typesOf(schema)).toBe(expected);
+});
+
+test('a chain of thousands of refs is followed to its end', () => {
+  const links = Array.from({ length: 5000 }, (_, index) => [index, { items: { $ref: `#/$defs/${index + 1}` } }]);
+
+  const types = typesOf({ $ref: '#/$defs/0', $defs: { ...Object.fromEntries(links), 5000: text } });
+
+  expect(types).toMatch(/Order4999 = Order5000\[]; export type Order5000 = string;$/);
 });
