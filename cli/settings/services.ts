@@ -94,6 +94,7 @@ function checked(part: string, value: string): string {
   if (/\p{Cc}/u.test(value)) throw new Error('hold one line, with no control characters');
   const fault = isAddress(part) && faultOfAddress(value);
   if (fault) throw new Error(fault);
+  if (part === 'token' && /[^ -\xff]/.test(value)) throw new Error('hold only Latin-1 text, as a header can carry');
   if (part === 'username' && value.includes(':')) throw new Error('hold no colon, which Basic sign-in cannot carry');
   if (['token', 'password', 'clientSecret'].includes(part) && value.length < shortestSecret) {
     throw new Error(`hold at least ${shortestSecret} characters, or it cannot be told from a case's data`);

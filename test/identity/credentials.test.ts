@@ -222,6 +222,7 @@ describe('at the start', () => {
     ],
     [{ CASELINE_SERVICE_BANK_PASSWORD: 'two lines\nof text' }, /must hold one line/],
     [{ CASELINE_SERVICE_BANK_PASSWORD: '', CASELINE_SERVICE_BANK_PASSWORD_FILE: devNull }, /file that is not empty/],
+    [{ CASELINE_SERVICE_LAND_REGISTRY_TOKEN: 'copied-in-part…' }, /must hold only Latin-1/],
     [{ CASELINE_SERVICE_BANK_USERNAME: 'a:b' }, /must hold no colon/],
     [{ CASELINE_SERVICE_BANK_PASSWORD_FILE: 'x' }, /_FILE must not be set along with/],
     [
