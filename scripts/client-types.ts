@@ -1,4 +1,5 @@
 // Makes sdk/client/operations.generated.ts from the OpenAPI document. A test keeps it fresh.
+import { comment, literal, member, union } from '../cli/types/syntax.js';
 
 const namedFilters =
   "[named: `${'label' | 'people' | 'atLeast' | 'atMost' | 'above' | 'below'}.${string}`]: string | number | string[] | undefined;";
@@ -15,7 +16,7 @@ export function clientTypes(document): string {
 
   function shapeOf(schema): string {
     if (schema.anyOf) return schema.anyOf.map(typeOf).join(' | ');
-    if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(' | ');
+    if (schema.enum) return schema.enum.map(literal).join(' | ');
     if (schema.type === 'array') return `(${typeOf(schema.items)})[]`;
     if (schema.type !== 'object') return schema.type?.replace('integer', 'number') ?? 'Json';
     const values = [schema.additionalProperties, ...Object.values(schema.patternProperties ?? {})].find(Boolean);
@@ -46,9 +47,9 @@ export function clientTypes(document): string {
     const schemas = Object.entries(responses).flatMap(
       ([status, { content }]) => (status < '300' && content['application/json']?.schema) || [],
     );
-    const union = (all) => [...new Set(all.map(typeOf))].join(' | ') || 'never';
     const [first, ...waited] = schemas[0]?.anyOf ?? [];
-    return first ? `reply: ${typeOf(first)};\nwaited: ${union(waited)};` : `reply: ${union(schemas)};`;
+    if (first) return `reply: ${typeOf(first)};\nwaited: ${union(waited.map(typeOf))};`;
+    return `reply: ${union(schemas.map(typeOf))};`;
   }
 
   const operations = Object.entries(document.paths)
@@ -77,4 +78,4 @@ export function clientTypes(document): string {
 }
 
 const field = (name: string, description: string | undefined, isRequired: boolean, type: string): string =>
-  `${description ? `/** ${description} */\n` : ''}${JSON.stringify(name)}${isRequired ? '' : '?'}: ${type};`;
+  comment(description) + member(name, type, !isRequired);
