@@ -620,6 +620,26 @@ describe('a worker', () => {
   });
 });
 
+test('archiving a case drops what its workers said of their failures and their variables', async () => {
+  const { found, task } = await locked();
+  await one.send(task, 'failure', { errorMessage: 'Card of Ada', errorDetails: 'Ada again', retries: 1 });
+  await one.send(await one.next('job', found.own), 'complete', { variables: { Ada: { type: 'Long', value: 1 } } });
+  await api.caseWhen(found.id, ({ status }) => status === 'completed');
+  const rows = () =>
+    store.db.query(
+      'select tasks::text, variable_types::text from caseline.tasks join caseline.cases on cases.id = case_id where case_id = $1',
+      [found.id],
+    );
+  const before = await rows();
+
+  await api.post(`/v1/cases/${found.id}/archive`);
+
+  expect(before).toEqual([{ tasks: expect.stringContaining('Ada'), variable_types: expect.stringContaining('Ada') }]);
+  expect(await until(rows, ([row]) => row.variable_types === null)).toEqual([
+    { tasks: expect.not.stringContaining('Ada'), variable_types: null },
+  ]);
+});
+
 describe('a task type that the config names as external', () => {
   test('is no fault while it waits, but counts as backlog', async () => {
     await until(
