@@ -20,7 +20,7 @@ import { type Coverage, CoverageLog } from './coverage.js';
 import { type DecisionResult, decideAlone } from './decide.js';
 import { givenData } from './given-data.js';
 import { ModelShelf } from './model-shelf.js';
-import type { Messages, NamesIn, Signals } from './names.types.js';
+import type { Fields, Messages, NamesIn, Signals } from './names.types.js';
 import { TestCase } from './test-case.js';
 import { keyringOf, TaskEntries } from './test-handlers.js';
 import { idFrom, releases, type World } from './world.js';
@@ -63,7 +63,7 @@ export interface TestProject<Dossier = DossierOf> {
   /** Starts a case, and runs it until it waits. Each case has a clock of its own. */
   start<Type extends keyof CaseTypes & string>(
     type: Type,
-    dossier?: Partial<IfRegistered<DossierOf<Type>, Dossier>>,
+    dossier?: IfRegistered<Fields<DossierOf<Type>>, Partial<Dossier>>,
     options?: StartOptions<Dossier>,
   ): Promise<CaseOf<Type, Dossier>>;
   /** Starts the case whose start event waits for this message. */

@@ -125,6 +125,10 @@ await subject.throwError('pay', 'NO_FUNDS');
 await subject.message('funded', { score: subject.dossier.amount });
 subject.expect({ open: ['pay'], passed: { review: 1 }, dossier: { score: 1, receipt: null } });
 subject.expect({ dossier: { scroe: 1 } }); // ✗
+await project.start('payment', { quote });
+await subject.complete('pay', quote);
+await subject.message('funded', { parts });
+await subject.set({ parts });
 project.start('cliam'); // ✗
 project.start('claim', { amuont: 1 }); // ✗
 project.start('claim', claim, { tasks: { prise: () => {} } }); // ✗
