@@ -28,7 +28,8 @@ const TypedValue = Optionally({
 });
 export type TypedValue = Static<typeof TypedValue>;
 
-const Typed = Type.Record(Type.String(), Type.Union([TypedValue, Type.Null()]));
+/** A record's usual pattern would let a name with a line break, and its value, pass unchecked. */
+const Typed = Type.Record(Type.String({ pattern: '^[^]*$' }), Type.Union([TypedValue, Type.Null()]));
 const variables = { variables: Typed, localVariables: Typed };
 
 const Topic = Type.Object({

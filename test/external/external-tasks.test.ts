@@ -539,6 +539,12 @@ describe('a variable', async () => {
     expect(await read(found)).toMatchObject({ dossier: {}, tasks: [{ status: 'started', attempt: 1 }] });
   });
 
+  test('is checked even if its name has a line break', async () => {
+    const { task } = await locked();
+
+    expect(await one.verdict(task, 'complete', { variables: { 'a\nb': 7 } })).toBe('400 REQUEST_INVALID');
+  });
+
   test('can be set only while the worker has a task of the case', async () => {
     const { found, task } = await locked();
     const set = async (body) =>
