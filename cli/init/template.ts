@@ -13,6 +13,9 @@ const optional = ['README.md', 'tsconfig.json'];
 
 /** Overwrites nothing. If a file is in the way, it writes none. */
 export function copyTemplate(folder: string): void {
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile()) {
+    throw new UsageError(`${folder} is a file. Name a folder: "caseline init expenses".`);
+  }
   if (configFileIn(folder)) throw new UsageError(`${folder} is a project already. "caseline dev" runs it.`);
   const names = readdirSync(template, { recursive: true, encoding: 'utf8' }).filter(
     (name) => name !== IGNORES && statSync(join(template, name)).isFile(),

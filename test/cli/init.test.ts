@@ -37,3 +37,9 @@ test.each([
   expect(await runCli(['init', folder])).toMatchObject({ code: 1, output: expect.stringMatching(message) });
   expect(readdirSync(folder)).toEqual([name]);
 });
+
+test('a file is not taken for the folder', async () => {
+  const file = join(temporaryFolder({ expenses: 'mine' }), 'expenses');
+
+  expect(await runCli(['init', file])).toMatchObject({ code: 1, output: expect.stringMatching(/is a file/) });
+});
