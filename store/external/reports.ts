@@ -24,7 +24,7 @@ export interface Written {
   types: Record<string, VariableType | null>;
 }
 
-export interface ReportedFailure {
+interface ReportedFailure {
   errorMessage?: string;
   errorDetails?: string;
   retries: number;

@@ -1,4 +1,4 @@
-export type MediaKind = 'json' | 'form' | 'multipart' | 'text' | 'bytes';
+type MediaKind = 'json' | 'form' | 'multipart' | 'text' | 'bytes';
 
 /** In the order in which they are chosen, where a contract offers several. */
 const kinds: [MediaKind, RegExp][] = [

@@ -8,7 +8,7 @@ import { childOf, childrenOf, MalformedXml, parseTree, type XmlNode } from './xm
 /** It holds only addresses. And in an imported file it has `soap` link types in circles, which it then fails to merge. */
 const service = /<((?:[\w.-]+:)?service)\s[^>]*(?<!\/)>.*?<\/\1\s*>/gs;
 
-export interface LoadedWsdl {
+interface LoadedWsdl {
   /** With all that it imports. */
   definitions: WSDL['definitions'];
   /** The root of each file, by its path. They hold what `soap` reads past, such as attribute groups. */
