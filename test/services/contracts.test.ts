@@ -7,7 +7,7 @@ import { readSettings } from '../../cli/settings/settings.js';
 import { ContractShelf } from '../../sdk/services/contracts/shelf.js';
 import { runCli } from '../support/cli.js';
 import { temporaryFolder } from '../support/folders.js';
-import { compile, linkedProject } from '../support/linked-project.js';
+import { expectOnlyCrossedToFail, linkedProject } from '../support/linked-project.js';
 import { bankContract, job, landContract, landFiles, startServer } from './support.js';
 
 /** The first file is the contract. */
@@ -226,14 +226,7 @@ test('with generated types, a misspelt operation or field fails to compile, and 
     'uses.ts': uses,
   });
 
-  expect(await runCli(['types', '--project', folder])).toMatchObject({ code: 0 });
-
-  const { output } = compile(folder);
-  const lines = uses.split('\n');
-  const faulted = [...output.matchAll(/^(\S+)\((\d+),\d+\): error/gm)].map(([, file, line]) =>
-    file === 'uses.ts' ? lines[Number(line) - 1] : file,
-  );
-  expect([...new Set(faulted)], output).toEqual(lines.filter((line) => line.endsWith('✗')));
+  await expectOnlyCrossedToFail(folder);
 });
 
 test('a scenario with --handlers calls the address in the settings, in place of the stand-in', async () => {

@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { expect } from 'vitest';
+import { runCli } from './cli.js';
 import { temporaryFolder } from './folders.js';
 
 /** A folder with these files, and Caseline linked into it as `npm link` does. */
@@ -21,3 +23,15 @@ export function runIn(cwd: string, command: string, ...args: string[]) {
 }
 
 export const compile = (folder: string) => runIn(folder, resolve('node_modules/.bin/tsc'));
+
+/** With the project's generated types, just the lines of `uses.ts` that end with a cross fail. Gives the compiler's output. */
+export async function expectOnlyCrossedToFail(folder: string): Promise<string> {
+  expect(await runCli(['types', '--project', folder])).toMatchObject({ code: 0 });
+  const { output } = compile(folder);
+  const lines = readFileSync(join(folder, 'uses.ts'), 'utf8').split('\n');
+  const faulted = [...output.matchAll(/^(\S+)\((\d+),\d+\): error/gm)].map(([, file, line]) =>
+    file === 'uses.ts' ? lines[Number(line) - 1] : file,
+  );
+  expect([...new Set(faulted)], output).toEqual(lines.filter((line) => line.endsWith('✗')));
+  return output;
+}

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { extensions, inputOutput, ioMapping, model, multiInstance, tag } from '../engine/model-builder.js';
 import { runCli } from '../support/cli.js';
-import { compile, linkedProject } from '../support/linked-project.js';
+import { expectOnlyCrossedToFail, linkedProject } from '../support/linked-project.js';
 
 const schema = {
   required: ['amount', 'parts'],
@@ -145,14 +145,8 @@ subject.expect({ passed: { review: 1, reviwe: 1 } }); // ✗
 test('with generated types, each misspelt name or field fails to compile, and nothing else does', async () => {
   const folder = linkedProject({ ...files, 'uses.ts': uses });
 
-  expect(await runCli(['types', '--project', folder])).toMatchObject({ code: 0 });
+  const output = await expectOnlyCrossedToFail(folder);
 
-  const { output } = compile(folder);
-  const lines = uses.split('\n');
-  const faulted = [...output.matchAll(/^(\S+)\((\d+),\d+\): error/gm)].map(([, file, line]) =>
-    file === 'uses.ts' ? lines[Number(line) - 1] : file,
-  );
-  expect([...new Set(faulted)], output).toEqual(lines.filter((line) => line.endsWith('✗')));
   expect(output).toContain('NoSuchName<"reciept">');
 });
 
