@@ -1,5 +1,6 @@
 import Value from 'typebox/value';
 import { afterAll, describe, expect, test } from 'vitest';
+import { decision, dmn, table } from '../decisions/dmn-builder.js';
 import { model } from '../engine/model-builder.js';
 import { Api, inParallel, taskAt, waiting } from '../support/api.js';
 import { startVerified } from '../support/verified.js';
@@ -107,7 +108,11 @@ describe('the OpenAPI document', async () => {
   const { paths } = await api.get('/openapi.json');
 
   test('describes what the routes answer', async () => {
-    const { id, tasks } = await api.run('claim');
+    await api.post('/v1/deployments', dmn('camunda7', decision('fee', table('FIRST', ['n'], ['fee'], ['-', '1']))));
+    await api.deploy(
+      model('decided').element('businessRuleTask', 'decide', { 'camunda:decisionRef': 'fee' }).userTask('review'),
+    );
+    const { id, tasks } = await api.run('decided');
     const batch = await api.post('/v1/batches', { action: 'cancel-cases', ids: [crypto.randomUUID()] });
     await api.post('/v1/case-types/listed/pause');
     await api.as('reader');
@@ -116,6 +121,7 @@ describe('the OpenAPI document', async () => {
     const ids = {
       batches: batch.id,
       cases: id,
+      decisions: 'fee',
       tasks: tasks[0].id,
       incidents: (await api.get('/v1/incidents')).items[0].id,
     };
@@ -126,7 +132,7 @@ describe('the OpenAPI document', async () => {
     expect(readable.length).toBeGreaterThan(9);
 
     for (const [path, { get }] of readable) {
-      const body = await api.get(path.replace('{id}', ids[path.split('/')[2]]));
+      const body = await api.get(path.replace('{id}', ids[path.split('/')[2]]).replace('{name}', ids.decisions));
       expect(Value.Errors(get.responses[200].content['application/json'].schema, body), path).toEqual([]);
     }
   });
