@@ -1,4 +1,4 @@
-import { MultiSelect, NativeSelect, SimpleGrid, Text } from '@mantine/core';
+import { NativeSelect, SimpleGrid, Text } from '@mantine/core';
 import type { BatchForecast, Case, Operations } from 'caseline/client';
 import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
@@ -9,7 +9,7 @@ import { Answer, Loading, Notice } from '../parts/answer.js';
 import { CaseLink } from '../parts/links.js';
 import { counted } from '../parts/time.js';
 import { useChoices } from './elements.js';
-import { CaseForecast, DryRun, ObstacleNotice, orderIn, useRunningProcess } from './parts.js';
+import { CaseForecast, DryRun, ElementSelect, ObstacleNotice, orderIn, useRunningProcess } from './parts.js';
 
 type CaseOrder = Omit<Operations['migrateCase']['input'], 'dryRun'>;
 type BatchOrder = Operations['startBatch']['input'];
@@ -135,13 +135,12 @@ function Choices({ type, from, latest, children }: FieldsProps & { latest: numbe
           />
         ))}
       </SimpleGrid>
-      <MultiSelect
+      <ElementSelect
         label="Make afresh"
         description="Open tasks, timers and subscriptions keep their settings, unless they are named here."
         data={old?.filter(({ kind }) => /Task$|Event$/.test(kind))}
         value={migration.reset}
         onChange={(reset) => setMigration({ ...migration, reset })}
-        searchable
       />
       {children(migration)}
     </>

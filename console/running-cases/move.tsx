@@ -1,11 +1,11 @@
-import { MultiSelect, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import type { Case, Operations, Walk } from 'caseline/client';
 import { useState } from 'react';
 import { api } from '../data/api.js';
 import { applied, DialogAction } from '../parts/actions.js';
 import { Loading } from '../parts/answer.js';
 import { useChoices } from './elements.js';
-import { CaseForecast, DryRun, orderIn, useRunningProcess } from './parts.js';
+import { CaseForecast, DryRun, ElementSelect, orderIn, useRunningProcess } from './parts.js';
 
 type Order = Omit<Operations['moveTokens']['input'], 'dryRun'>;
 
@@ -39,13 +39,13 @@ function MoveFields({ found, walk, process }: { found: Case; walk: Walk; process
   ]);
   return (
     <>
-      <MultiSelect
+      <ElementSelect
         label="Cancel what waits at"
         data={choices?.filter(({ value }) => waiting.has(value) || cancel.includes(value))}
         value={cancel}
         onChange={setCancel}
       />
-      <MultiSelect label="Start before" data={choices} value={start} onChange={setStart} searchable />
+      <ElementSelect label="Start before" data={choices} value={start} onChange={setStart} />
       <DryRun
         order={{ id: found.id, process, cancel, start }}
         isReady={cancel.length + start.length > 0}

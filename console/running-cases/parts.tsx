@@ -1,5 +1,5 @@
-import { NativeSelect, Stack, Textarea } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
+import { MultiSelect, type MultiSelectProps, NativeSelect, Stack, Textarea } from '@mantine/core';
+import { useDebouncedValue, useDisclosure } from '@mantine/hooks';
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import type { Case, Forecast, JsonObject, Obstacle } from 'caseline/client';
 import { type ReactNode, useState } from 'react';
@@ -59,6 +59,21 @@ export function DryRun<Order, Result>({ order, isReady, run, children }: DryRunP
         </Stack>
       )}
     </>
+  );
+}
+
+/** Its list closes after each choice, since it would cover the dry run. */
+export function ElementSelect(props: MultiSelectProps) {
+  const [isOpen, { open, close }] = useDisclosure();
+  return (
+    <MultiSelect
+      {...props}
+      searchable
+      dropdownOpened={isOpen}
+      onDropdownOpen={open}
+      onDropdownClose={close}
+      onOptionSubmit={close}
+    />
   );
 }
 

@@ -23,7 +23,7 @@ const obstacle = (code: string, elementId: string, message: string, fix: string)
 
 const listed = (flows: readonly Flow[]): string => flows.map(({ id }) => `"${id}"`).join(', ');
 
-const MOVE_FIRST = 'Move the case to another element first, or migrate it once it has gone on.';
+const OR_WAIT = 'the case to another element first, or migrate it once it has gone on.';
 
 // Of both
 
@@ -77,18 +77,18 @@ export const unmapped = (id: string) =>
     'ELEMENT_UNMAPPED',
     id,
     `The case waits at "${id}", which the new version does not have.`,
-    `If it was renamed, map it to its new id. ${MOVE_FIRST.replace('Move', 'Else move')}`,
+    `If it was renamed, map it to its new id. Else move ${OR_WAIT}`,
   );
 
 export const kindChanged = (id: string, before: string, after: string) =>
-  obstacle('KIND_CHANGED', id, `"${id}" is of the kind "${before}", and would become "${after}".`, MOVE_FIRST);
+  obstacle('KIND_CHANGED', id, `"${id}" is of the kind "${before}", and would become "${after}".`, `Move ${OR_WAIT}`);
 
 export const scopeChanged = (id: string, before: FlowNode, after: FlowNode | undefined) =>
   obstacle(
     'SCOPE_CHANGED',
     id,
     `"${id}" is under way in "${before.id}", and cannot be carried to its new place in "${after?.id}".`,
-    `If a subprocess was renamed, map it. ${MOVE_FIRST.replace('Move', 'Else move')}`,
+    `If a subprocess was renamed, map it. Else move ${OR_WAIT}`,
   );
 
 export const scopeHasData = (id: string) =>

@@ -62,7 +62,7 @@ export async function readEntries(
   models: Models,
   { caseIds, sequence }: Unread,
 ): Promise<{ entries: Entry[]; rest?: Unread }> {
-  const rows = await db.query<Omit<Entry, 'row'> & { index: number; version: number }>(
+  const rows = await db.query<Omit<Entry, 'row'> & { index: number; version: number | null }>(
     `select position::int - 1 as index, sequence, at, status, version, steps
      from unnest($1::uuid[]) with ordinality as wanted (id, position), lateral (
        select * from caseline.history
@@ -76,10 +76,10 @@ export async function readEntries(
     [caseIds.slice(0, (rows.at(-1)?.index ?? -1) + 1)],
   );
   const byId = new Map<string | undefined, Entry['row']>(cases.map((row) => [row.id, row]));
-  const entries = rows.map(({ index, version, ...entry }) => ({
-    ...entry,
-    row: { ...(byId.get(caseIds[index]) as Entry['row']), version },
-  }));
+  const entries = rows.map(({ index, version, ...entry }) => {
+    const row = byId.get(caseIds[index]) as Entry['row'];
+    return { ...entry, row: { ...row, version: version ?? row.version } };
+  });
   const keys = entries.flatMap(({ row, steps }) => steps.map((step) => keyOf(processOf(row, step))));
   await models.loadAll(db, new Set(keys));
   const last = rows[entriesPerPage - 1];

@@ -17,14 +17,19 @@ type Carry = (place: Place) => Place;
 export function carryTasks(file: CaseFile, carried: Carry): TaskRow[] {
   const tasks = [...file.tasks.values()];
   for (const task of tasks) {
-    const { elementId, modelKey = null } = carried(placeOf(task));
+    const { lastFailure: failure, supplied } = task;
+    const before = placeOf(task);
+    const { elementId, modelKey = null } = carried(before);
     file.putTask(task, { elementId, modelKey });
-    const failure = task.lastFailure;
+    // A call is named after its element.
+    const callOf = (id: string) => id.replace(/^[^. ]+/, (of) => carried({ ...before, elementId: of }).elementId);
+    if (supplied) {
+      const results = Object.entries(supplied).map(([callId, result]) => [callOf(callId), result]);
+      file.putTask(task, { supplied: Object.fromEntries(results) });
+    }
     if (!failure?.elementId) continue;
     const place = carried({ elementId: failure.elementId, modelKey: failure.modelKey });
-    // A call is named after its element.
-    const callId = failure.callId?.replace(failure.elementId, () => place.elementId);
-    file.putTask(task, { lastFailure: { ...failure, ...place, callId } });
+    file.putTask(task, { lastFailure: { ...failure, ...place, callId: failure.callId && callOf(failure.callId) } });
   }
   return tasks;
 }

@@ -76,6 +76,8 @@ describe('a migration', () => {
 
   test('leaves the past in the words of its own version', async () => {
     const found = await inReview();
+    // As an earlier release has written it.
+    await store.db.query('update caseline.history set version = null where case_id = $1 and sequence > 1', [found.id]);
     await api.complete(await onCase(found, 'migrate', { mapping }), 'check');
     const read = (part: string) => api.get(`/v1/cases/${found.id}/${part}`);
 
@@ -164,6 +166,17 @@ describe('a migration', () => {
     expect(found.incidents).toHaveLength(1);
     expect(await onCase(found, 'migrate', body)).toMatchObject({ status: 'completed', incidents: [] });
     expect(script.calls.at(-1).elementId).toBe('pay');
+  });
+
+  test('keeps a result that was supplied for an inline task that is renamed', async () => {
+    script.does.work = failing;
+    const version = (id: string) => (start) => start.inlineTask(id, work).end();
+    const found = await caseOn(version('old'), version('new'));
+    await onCase(found, 'pause');
+    await operator.post(taskPath(found, 'old', 'supply'), { dossier: { given: true } }, waiting);
+    await onCase(found, 'migrate', { mapping: { old: 'new' } });
+    await onCase(found, 'resume');
+    expect((await api.completed(found.id)).dossier).toEqual({ given: true });
   });
 
   test('keeps, as an incident, a result whose error the new version does not catch', async () => {

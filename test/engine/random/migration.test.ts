@@ -67,6 +67,35 @@ test.for(seeds)(
   },
 );
 
+/** A token too many on one branch shows only once the others are used up. */
+function cancelIfStarved(subject: TestCase): boolean {
+  const isStarved = starvedJoins(new Run(subject.model, subject.state, subject.context)).length > 0;
+  if (isStarved) subject.send({ type: 'Cancel' });
+  return isStarved;
+}
+
+test.each(seeds)('seed %i: after any migrations that are accepted, nothing waits for nothing', async (seed) => {
+  // Given versions that are drawn alike at first, and differ from some throw of the dice on
+  const dice = new Dice(seed + 1);
+  const versions = await Promise.all(
+    [Number.POSITIVE_INFINITY, ...Array.from({ length: 4 }, () => dice.below(150))].map((alike) => {
+      const [same, other] = [new Dice(seed), new Dice(seed + alike)];
+      let throws = 0;
+      const below = (limit: number) => (throws++ < alike ? same : other).below(limit);
+      return Promise.all(randomModels(Object.assign(new Dice(0), { below })).map((builder) => builder.build()));
+    }),
+  );
+  let tries = 0;
+
+  // When: the walk checks every token after each of them.
+  const migrated = wander(versions[0], seed, true, (subject) => {
+    if (!cancelIfStarved(subject) && tries++ < 30) subject.migrate(dice.pick(versions.flat()));
+  });
+
+  // Then
+  expect([migrated.state.process.tokens, migrated.waits]).toEqual([[], []]);
+});
+
 test.each(seeds)('seed %i: after any moves that are accepted, nothing waits for nothing', async (seed) => {
   // Given
   const models = await Promise.all(randomModels(new Dice(seed)).map((builder) => builder.build()));
@@ -75,10 +104,7 @@ test.each(seeds)('seed %i: after any moves that are accepted, nothing waits for 
 
   // When: the walk checks every token after each of them.
   const moved = wander(models, seed, true, (subject) => {
-    // A token too many on one branch shows only once the others are used up.
-    if (starvedJoins(new Run(subject.model, subject.state, subject.context)).length > 0)
-      subject.send({ type: 'Cancel' });
-    if (subject.state.status !== 'active' || tries++ > 30 || dice.oneIn(2)) return;
+    if (cancelIfStarved(subject) || tries++ > 30 || dice.oneIn(2)) return;
     const token = dice.pick(subject.state.process.tokens);
     const model = models[token.modelKey ? 1 : 0];
     const before = subject.state;
