@@ -114,6 +114,7 @@ test.each(seeds)('seed %i: after any moves that are accepted, nothing waits for 
       start: dice.oneIn(5) ? [] : [dice.pick([...idsIn(model)])],
     });
     if (obstacles.length > 0) assert.equal(subject.state, before);
+    else cancelIfStarved(subject);
   });
 
   // Then
