@@ -8,7 +8,15 @@ import { effectOf } from '../run/subscriptions.js';
 import { isMove, isOnPath, scopesFirst, type Token } from '../state.js';
 import { awaitedAt, isInterrupted, isSameEvent, stillHeard } from './events.js';
 import { isJoin, isPlainStep, kindOf } from './kinds.js';
-import { eventUnderWay, flowUnmapped, kindChanged, scopeChanged, scopeHasData, unmapped } from './obstacles.js';
+import {
+  eventUnderWay,
+  flowUnmapped,
+  joinUnmapped,
+  kindChanged,
+  scopeChanged,
+  scopeHasData,
+  unmapped,
+} from './obstacles.js';
 import { carriedCompletions, renamedRecords } from './records.js';
 import type { Renaming } from './renaming.js';
 import { canBeOpened, scopesAround } from './scopes.js';
@@ -22,7 +30,7 @@ export class Crossing {
   readonly obstacles: Finding[] = [];
   /** Those that go on, as they will be. */
   readonly tokens = new Map<TokenId, Token>();
-  /** The tokens of subprocesses that only the old model has, and of subscriptions that end. */
+  /** The tokens of subprocesses that only the old model has, of subscriptions that end, and those given up at a join. */
   readonly ended: Token[] = [];
   /** Those of subprocesses that only the new model has, by the scope around each and its key. */
   readonly opened = new Map<string, Token>();
@@ -54,6 +62,10 @@ export class Crossing {
   }
 
   #carryPath(token: Token): void {
+    if (this.#isGivenUp(token)) {
+      this.ended.push(token);
+      return;
+    }
     const before = this.run.elementOf(token);
     const after = this.#counterpartOf(token, before);
     if (!after) {
@@ -78,6 +90,14 @@ export class Crossing {
     this.#noteNewEvents(token, before, after);
   }
 
+  /** A token at a join whose flow is reset. Some path must stay, since nothing would end an empty scope. */
+  #isGivenUp(token: Token): boolean {
+    const isReset = (path: Token) =>
+      isArriving(path) && isJoin(this.run.elementOf(path)) && this.reset.has(path.flowId ?? '');
+    if (!isReset(token)) return false;
+    return !this.run.tokens.childrenOf(this.run.tokens.get(token.scopeId)).filter(isOnPath).every(isReset);
+  }
+
   #counterpartOf(token: Token, before: Element): Element | undefined {
     const namesake = this.renaming.element(before.id);
     // Nothing has happened in it yet, so it may have become anything.
@@ -89,6 +109,7 @@ export class Crossing {
     const isOtherEvent = token.phase === 'event' && after?.type === before.type && this.reset.has(before.id);
     if (after && (kindOf(after) === kindOf(before) || (isOtherEvent && isPlainStep(after)))) return after;
     if (after) this.obstacles.push(kindChanged(before.id, kindOf(before), kindOf(after)));
+    else if (isJoin(before) && isArriving(token)) this.obstacles.push(joinUnmapped(before.id, token.flowId));
     else if (!isPlainScope(token, before)) this.obstacles.push(unmapped(before.id));
     return undefined;
   }
@@ -146,14 +167,16 @@ export class Crossing {
 
   /** A modeller gives a flow a new id when it is drawn again, so its source may stand for it. */
   #flowInto(token: Token, before: Element, after: Element): string | undefined {
-    if (after.incoming.length <= 1) return undefined;
+    // A join that is left with one flow would let a removed branch's token through, ahead of the branch that remains.
+    const needsFlow = isArriving(token) && (isJoin(before) || isJoin(after));
+    if (after.incoming.length <= 1 && !needsFlow) return undefined;
     const flow = before.incoming.find(({ id }) => id === (token.flowId ?? id));
     const bySource = after.incoming.filter(({ source }) => flow && source.id === this.renaming.id(flow.source.id));
     const byId = after.incoming.find(({ id }) => flow && id === this.renaming.id(flow.id));
     const isMapped = flow && this.renaming.id(flow.id) !== flow.id;
     const found = !isMapped && bySource.length === 1 ? bySource[0] : byId;
-    if (!found && isJoin(after) && isArriving(token)) this.obstacles.push(flowUnmapped(after, flow?.id));
-    return found?.id;
+    if (!found && needsFlow) this.obstacles.push(flowUnmapped(after, flow?.id));
+    return after.incoming.length > 1 ? found?.id : undefined;
   }
 
   /** A subscription, or an errand. */

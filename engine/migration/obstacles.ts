@@ -112,7 +112,15 @@ export const flowUnmapped = (join: FlowNode, flowId: string | undefined) =>
     'FLOW_UNMAPPED',
     join.id,
     `A token has come to the join "${join.id}" by the flow "${flowId}", which does not lead there in the new version.`,
-    `Map that flow to one of ${listed(join.incoming)}.`,
+    `If its branch was removed, name the flow in "reset". If it was renamed, map it to one of ${listed(join.incoming)}.`,
+  );
+
+export const joinUnmapped = (id: string, flowId: string | undefined) =>
+  obstacle(
+    'ELEMENT_UNMAPPED',
+    id,
+    `A token has come by the flow "${flowId}" to the join "${id}", which the new version does not have.`,
+    `If the join was renamed, map it. If that branch was removed, name the flow in "reset". Else move ${OR_WAIT}`,
   );
 
 export const compensationUnmapped = (id: string) =>

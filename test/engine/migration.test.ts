@@ -115,6 +115,32 @@ describe('a migration', () => {
     expect(await to(subject, forked('c', 'b'), { mapping: { 'a-done': 'c-done' } })).toEqual([]);
   });
 
+  test.each([
+    ['one branch', ['a', 'b'], () => forked('b'), 'FLOW_UNMAPPED'],
+    ['two branches', ['a', 'b', 'c'], () => forked('b', 'c'), 'FLOW_UNMAPPED'],
+    ['no gateways', ['a', 'b'], () => model().userTask('b').userTask('after'), 'ELEMENT_UNMAPPED'],
+  ])('gives up the token of a removed branch only when told to, with %s left', async (_, tasks, next, code) => {
+    const subject = await start(forked(...tasks));
+    subject.complete('a');
+    expect(await to(subject, next())).toEqual([`join: ${code}`]);
+
+    expect(await to(subject, next(), { reset: ['a-done'] })).toEqual([]);
+    expect(subject.open.toSorted()).toEqual(tasks.slice(1));
+    for (const id of tasks.slice(1)) subject.complete(id);
+    expect(subject.open).toEqual(['after']);
+  });
+
+  test('does not give up a token that the join still needs, nor the last one', async () => {
+    const subject = await start(forked('a', 'b'));
+    subject.complete('a');
+    expect(await to(subject, forked('a', 'b'), { reset: ['a-done'] })).toEqual(['join: JOIN_STARVED']);
+
+    const stuck = model().userTask('a').via('a-done').parallel('join').userTask('after').userTask('b').to('join');
+    const alone = await start(stuck);
+    alone.complete('a');
+    expect(await to(alone, model().userTask('after'), { reset: ['a-done'] })).toEqual(['join: ELEMENT_UNMAPPED']);
+  });
+
   test('names every obstacle', async () => {
     const subject = await start(forked('gone', 'other', 'looped', 'moved'));
     const next = model().receiveTask('other').userTask('looped', {}, twice);
