@@ -14,6 +14,8 @@ export interface ProcessState {
   readonly collections: Readonly<Record<TokenId, readonly Json[]>>;
   /** While the case is in its queue: the steps taken since it last waited, by the token that they count for. */
   readonly steps?: Readonly<Record<TokenId, number>>;
+  /** From a migration until no token stands at a save point: by process and element, the name that its calls keep. */
+  readonly callNames?: Readonly<Record<string, Readonly<Record<string, string>>>>;
   /** Once the case has ended: what its own process had recorded. */
   readonly record?: PlanRecord;
 }

@@ -6,6 +6,7 @@ import { discard } from '../run/cancel.js';
 import { Run } from '../run/run.js';
 import { listen, waitFor } from '../run/subscriptions.js';
 import type { Token } from '../state.js';
+import { carriedCallNames } from './call-names.js';
 import { conclude } from './conclude.js';
 import { Crossing } from './crossing.js';
 import { alreadyThere, type Obstructed, obstructed, processNotRunning, unknownElement } from './obstacles.js';
@@ -55,10 +56,12 @@ export function migrate(
   const sources = new Set([...crosses].map((token) => before.modelOf(token)));
   const renaming = new Renaming(target, mapping);
   const crossing = new Crossing(before, renaming, new Set(reset), modelKey, (token) => crosses.has(token));
-  const obstacles = [...unknownIds([...sources], target, migration), ...crossing.obstacles];
+  const oldIds = new Set([...sources].flatMap((source) => [...idsIn(source)]));
+  const obstacles = [...unknownIds(oldIds, target, migration), ...crossing.obstacles];
   const own = model.id === target.id ? target : model;
   const tokens = obstacles.length > 0 ? [] : [...crossing.tokens.values()].sort((one, other) => one.id - other.id);
-  const process = { ...state.process, tokens, nextTokenId: crossing.nextTokenId };
+  const callNames = carriedCallNames(state.process, target.id, migration, oldIds);
+  const process = { ...state.process, tokens, nextTokenId: crossing.nextTokenId, callNames };
   const after = new Run(own, { ...state, process }, context);
 
   if (edit) after.data.edit(edit);
@@ -75,10 +78,10 @@ export function migrate(
 }
 
 /** A misspelt id would pass for an element that was removed, and its timer would silently start again. */
-function unknownIds(sources: Model[], target: Model, { mapping = {}, reset = [] }: Migration): Finding[] {
+function unknownIds(old: Set<string>, target: Model, { mapping = {}, reset = [] }: Migration): Finding[] {
   const named = [...Object.keys(mapping), ...reset];
   if (named.length === 0) return [];
-  const [old, added] = [new Set(sources.flatMap((source) => [...idsIn(source)])), idsIn(target)];
+  const added = idsIn(target);
   // The process keeps its id, and one-off tasks have none in the file.
   const isAmong = (ids: Set<string>, id: string) => ids.has(id) && id !== target.id && !id.includes(':');
   return [

@@ -34,9 +34,10 @@ export function readCall(job: Job, handler: Handler, reading: Reading, parameter
   const { node, xml, path, resultVariable } = job;
   const spec = readHandler(node, xml, { ...handler, inline: true, resultVariable }, reading);
   const fields = readFields(job, reading);
+  const [id = '', ...rest] = path;
   return guarded(placeOf(job), (environment: TokenEnvironment) =>
     callHandler(environment, {
-      callId: path.join('.'),
+      callId: [environment.run.callNameOf(environment.token, id), ...rest].join('.'),
       spec: spec(environment),
       arguments: parameters.map((parameter) => parameter(environment)),
       fields: Object.fromEntries(fields.map(({ name, value }) => [name, value(environment)])),

@@ -10,6 +10,8 @@ import type {
 } from '../contract.js';
 import { behaviourOf, type Element } from '../elements/index.js';
 import { EXPRESSION_LIMIT_MS, TimeBudget } from '../expressions/time-budget.js';
+import { callNamesOf } from '../migration/call-names.js';
+import { renamed } from '../migration/renaming.js';
 import type { FlowNode, Model, SavePoint } from '../model/model.js';
 import type { LogEntry } from '../process-log.js';
 import { isMove, type Move, type PlanRecord, type ProcessState, ROOT_ID, type Token, type Wait } from '../state.js';
@@ -50,6 +52,7 @@ export class Run {
   readonly #agenda: TokenId[] = [];
   readonly #events: EngineEvent[] = [];
   readonly #changes: DossierChange[] = [];
+  readonly #callNames: ProcessState['callNames'];
   #status: CaseState['status'];
   /** How far the dossier's journal has been reported. */
   #reportedCount = 0;
@@ -66,6 +69,7 @@ export class Run {
     this.data = new Data(this.tokens, state.dossier);
     this.steps = new StepCount(this.tokens, context.limits.stepsPerTransaction, state.process.steps);
     this.collections = state.process.collections;
+    this.#callNames = state.process.callNames;
     this.now = context.now;
     this.moveBeganAt = context.now;
     this.#status = state.status;
@@ -85,6 +89,11 @@ export class Run {
   placeOf(token: Token): Place {
     const elementId = this.elementOf(token).id;
     return token.modelKey === undefined ? { elementId } : { elementId, modelKey: token.modelKey };
+  }
+
+  /** What the calls of an element or a flow are named after: its id, or the one that it had before a migration. */
+  callNameOf(token: Token, id: string): string {
+    return this.#callNames ? renamed(callNamesOf(this.#callNames, this.modelOf(token).id), id) : id;
   }
 
   environmentOf(token: Token): TokenEnvironment {
@@ -220,6 +229,8 @@ export class Run {
     const needed = all.filter(([id]) => this.tokens.find(Number(id)));
     const collections = needed.length === all.length ? this.collections : Object.fromEntries(needed);
     const process = Object.assign(this.tokens.toState(), { collections }, this.steps.toState());
+    if (this.#callNames && this.tokens.all.some(({ phase }) => isMove(phase)))
+      Object.assign(process, { callNames: this.#callNames });
     if (this.#status !== 'active' && this.#lastRecord) Object.assign(process, { record: this.#lastRecord });
     const state = { status: this.#status, dossier: this.data.dossier.snapshot(), process };
     return { kind: 'accepted', state, events: this.#events, changes: this.#changes };

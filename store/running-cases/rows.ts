@@ -1,12 +1,12 @@
-import type { Place } from '../../engine/index.js';
+import type { InlineCall, Place } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { resolveIncidents } from '../cases/incidents.js';
 import { subscriptionsFor } from '../cases/triggers.js';
 import type { Cause } from '../commands.js';
 import { park } from '../lock/parking.js';
 import { firstCallOf } from '../tasks/claims.js';
-import { endTask } from '../tasks/lifecycle.js';
-import { isInline, type TaskRow } from '../tasks/task-rows.js';
+import { createTask, endTask } from '../tasks/lifecycle.js';
+import { type AutomaticTask, isInline, type TaskRow } from '../tasks/task-rows.js';
 import { placeOf } from '../tasks/task-steps.js';
 
 // The rows of a case follow its tokens.
@@ -17,19 +17,12 @@ type Carry = (place: Place) => Place;
 export function carryTasks(file: CaseFile, carried: Carry): TaskRow[] {
   const tasks = [...file.tasks.values()];
   for (const task of tasks) {
-    const { lastFailure: failure, supplied } = task;
-    const before = placeOf(task);
-    const { elementId, modelKey = null } = carried(before);
+    const { elementId, modelKey = null } = carried(placeOf(task));
     file.putTask(task, { elementId, modelKey });
-    // A call is named after its element.
-    const callOf = (id: string) => id.replace(/^[^. ]+/, (of) => carried({ ...before, elementId: of }).elementId);
-    if (supplied) {
-      const results = Object.entries(supplied).map(([callId, result]) => [callOf(callId), result]);
-      file.putTask(task, { supplied: Object.fromEntries(results) });
-    }
+    const failure = task.lastFailure;
     if (!failure?.elementId) continue;
     const place = carried({ elementId: failure.elementId, modelKey: failure.modelKey });
-    file.putTask(task, { lastFailure: { ...failure, ...place, callId: failure.callId && callOf(failure.callId) } });
+    file.putTask(task, { lastFailure: { ...failure, ...place } });
   }
   return tasks;
 }
@@ -60,6 +53,16 @@ export function redoChangedStretches(file: CaseFile, cause: Cause, tasks: TaskRo
     const call = firstCallOf(file, task);
     if (call?.elementId === task.elementId && call.spec.taskType === task.spec.taskType) continue;
     endTask(file, cause, task, 'cancelled');
-    park(file, file.command(cause, { type: 'Continue', tokenId: task.tokenId }), { reason: 'CASE_LOCKED' });
+    if (call) succeed(file, cause, task, call);
+    else park(file, file.command(cause, { type: 'Continue', tokenId: task.tokenId }), { reason: 'CASE_LOCKED' });
   }
+}
+
+/** The later handlers of the stretch may have run already, so they keep their keys, and the results that were supplied. */
+function succeed(file: CaseFile, cause: Cause, old: AutomaticTask, { elementId, modelKey, ...call }: InlineCall): void {
+  const { models } = file;
+  const name = (modelKey ? models.catalog.get(modelKey) : models.model).elements.get(elementId)?.name ?? null;
+  const spec: AutomaticTask['spec'] = { ...call.spec, keyedBy: old.spec.keyedBy ?? old.id };
+  createTask(file, cause, { type: 'TaskCreated', tokenId: old.tokenId, elementId, modelKey, name, spec });
+  file.putTask(file.taskAt(old.tokenId) as TaskRow, { supplied: old.supplied });
 }

@@ -20,10 +20,12 @@ export const otherModelsOf = ({
   ...[...parked].flatMap(({ command }) => targetOf(command.action)),
 ];
 
-export async function loadTarget(models: Models, tx: Transaction, file: CaseFile, action: Action): Promise<void> {
-  const target = targetOf(action);
-  if (target.length > 0) file.models = await models.forCase(tx, file.row, [...otherModelsOf(file), ...target]);
+export async function loadBeside(models: Models, tx: Transaction, file: CaseFile, keys: string[]): Promise<void> {
+  if (keys.length > 0) file.models = await models.forCase(tx, file.row, [...otherModelsOf(file), ...keys]);
 }
+
+export const loadTarget = (models: Models, tx: Transaction, file: CaseFile, action: Action): Promise<void> =>
+  loadBeside(models, tx, file, targetOf(action));
 
 /** By default the latest. It is fixed when the migration is asked for, so a later deployment does not change it. */
 export async function versionToGoTo(db: Queries, process: string, wanted?: number): Promise<number> {

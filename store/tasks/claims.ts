@@ -9,6 +9,7 @@ import { park } from '../lock/parking.js';
 import type { Store } from '../store.js';
 import type { Spanned } from '../telemetry/traceparent.js';
 import { offerTask } from './lifecycle.js';
+import { Pins } from './pins.js';
 import { attemptsLeft, causeOf } from './retries.js';
 import { type AutomaticTask, isAutomatic, type TaskRow, type TaskStatus } from './task-rows.js';
 import { beginAttempt } from './task-steps.js';
@@ -41,6 +42,8 @@ export interface Claim extends Attempt, TaskRef, Spanned {
 export interface InlineWork {
   /** Runs the engine over the task's stretch, and asks for each handler's result in turn. */
   rehearsal: ReturnType<typeof rehearse>;
+  pins: Pins;
+  keyedBy?: string;
   supplied: Record<string, TaskResult>;
   isLastAttempt: boolean;
 }
@@ -111,8 +114,11 @@ export function claim(
 
 function workOf(file: CaseFile, task: AutomaticTask): Claim['work'] {
   if (!task.spec.inline) return { call: callOf(file.at(task), task.spec) };
+  const pins = new Pins();
   return {
-    rehearsal: rehearsalOf(file, task),
+    rehearsal: rehearsalOf(file, task, pins.over(file.models.catalog)),
+    pins,
+    keyedBy: task.spec.keyedBy,
     supplied: task.supplied ?? {},
     isLastAttempt: attemptsLeft(file, task) <= 1,
   };
@@ -125,8 +131,8 @@ const needsNoHandler = (file: CaseFile, task: TaskRow): boolean =>
 export const firstCallOf = (file: CaseFile, task: TaskRow): InlineCall | undefined =>
   rehearsalOf(file, task).next().value ?? undefined;
 
-export const rehearsalOf = (file: CaseFile, { tokenId }: TaskRow) =>
-  rehearse(file.models.model, file.state, tokenId, file.stepContext);
+export const rehearsalOf = (file: CaseFile, { tokenId }: TaskRow, catalog = file.models.catalog) =>
+  rehearse(file.models.model, file.state, tokenId, Object.assign(file.stepContext, { catalog }));
 
 /**
  * The turn of a task that had to wait. It takes the lock before it is sent again, so that what arrived after it stays

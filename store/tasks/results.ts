@@ -14,6 +14,7 @@ import { type Attempt, type Claim, rehearsalOf } from './claims.js';
 import { checkCompletion, handIn } from './completion.js';
 import { reportIfCancelled } from './late-work.js';
 import { endTask, offerTask } from './lifecycle.js';
+import type { Pins } from './pins.js';
 import { causeOf, failTask, redoOutdated, type WorkersTerms } from './retries.js';
 import { claimNext, mayApplyResult, type Shortcuts } from './shortcuts.js';
 import { type AutomaticTask, isAutomatic, type TaskFailure } from './task-rows.js';
@@ -24,6 +25,7 @@ export interface Completed<Value = TaskResult | InlineResult[]> {
   /** An inline task has one result for each handler that was called. */
   result: Value;
   callbacks: Callback[];
+  pins?: Pins;
 }
 
 export type Failed = { kind: 'failed'; failure: TaskFailure; permanent: boolean; terms?: WorkersTerms };
@@ -63,7 +65,9 @@ export function recordResults(store: Store, results: Result[]): Promise<Recorded
       if (!file) continue;
       const { shortcuts } = result;
       const isApplied = hasTime && shortcuts !== undefined && mayApplyResult(file, shortcuts);
-      await spans.under(result, () => recordResult(tx, file, result, isApplied ? 'apply' : 'queue'));
+      const record = () => spans.under(result, () => recordResult(tx, file, result, isApplied ? 'apply' : 'queue'));
+      const pins = result.outcome.kind === 'completed' && result.outcome.pins;
+      await (pins ? pins.whileReplaying(store.models, tx, file, record) : record());
       if (!shortcuts) continue;
       lastSteps.push(() => {
         recorded[index] = { next: claimNext(file, shortcuts) };

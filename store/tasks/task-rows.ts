@@ -87,7 +87,8 @@ export interface TaskRow<Spec extends TaskSpec = TaskSpec> {
   endedAt: Date | null;
 }
 
-export type AutomaticTask = TaskRow<Extract<TaskSpec, { kind: 'automatic' }>>;
+/** `keyedBy` is the inline task that this one has replaced in a migration. Its handlers' keys are made from that id. */
+export type AutomaticTask = TaskRow<Extract<TaskSpec, { kind: 'automatic' }> & { keyedBy?: string }>;
 
 export type UserTask = TaskRow<Extract<TaskSpec, { kind: 'user' }>>;
 

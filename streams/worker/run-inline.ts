@@ -11,7 +11,7 @@ import type { Outcome } from '../../store/tasks/results.js';
  */
 export async function runInline(
   taskId: string,
-  { rehearsal, supplied, isLastAttempt }: InlineWork,
+  { rehearsal, pins, keyedBy = taskId, supplied, isLastAttempt }: InlineWork,
   perform: (call: Call, key: string) => Promise<Outcome<TaskResult>>,
 ): Promise<Outcome> {
   const results: InlineResult[] = [];
@@ -22,7 +22,7 @@ export async function runInline(
     const call = next.value;
     const { elementId, modelKey, callId, calledAt } = call;
     const given = Object.hasOwn(supplied, callId) && supplied[callId];
-    let outcome = given ? endedWith(given) : await perform(call, idFrom(taskId, callId));
+    let outcome = given ? endedWith(given) : await perform(call, idFrom(keyedBy, callId));
     if (outcome.kind === 'failed' && !outcome.permanent && isLastAttempt && call.catches(UNAVAILABLE)) {
       const message = storableText(outcome.failure.message, 2000);
       outcome = endedWith({ variables: {}, error: { code: UNAVAILABLE, message } });
@@ -37,7 +37,7 @@ export async function runInline(
     callbacks.push(...outcome.callbacks);
     next = rehearsal.next(result);
   }
-  return { kind: 'completed', result: results, callbacks };
+  return { kind: 'completed', result: results, callbacks, pins };
 }
 
 const endedWith = (result: TaskResult): Outcome<TaskResult> => ({ kind: 'completed', result, callbacks: [] });

@@ -168,13 +168,37 @@ describe('a migration', () => {
     expect(script.calls.at(-1).elementId).toBe('pay');
   });
 
-  test('keeps a result that was supplied for an inline task that is renamed', async () => {
+  test('leaves inline handlers their keys, through renames and when another is put before them', async () => {
+    script.does.work = ({ elementId }) => (elementId === 'ship' ? failing() : {});
+    const found = await caseOn(
+      (start) => start.inlineTask('pay', work).inlineTask('ship', work),
+      (start) => start.inlineTask('charge', work).inlineTask('ship', work),
+      (start) =>
+        start.inlineTask('pay', { 'camunda:topic': 'mended' }).inlineTask('bill', work).inlineTask('send', work).end(),
+    );
+    const keysOf = (...ids: string[]) =>
+      ids.map((id) => script.calls.findLast(({ elementId }) => elementId === id).key);
+    const first = keysOf('pay', 'ship');
+
+    await onCase(found, 'migrate', { version: 2, mapping: { pay: 'charge' } });
+    await operator.post(`/v1/incidents/${found.incidents[0].id}/retry`, {}, waiting);
+    expect(keysOf('charge', 'ship')).toEqual(first);
+
+    await onCase(found, 'migrate', { mapping: { charge: 'bill', ship: 'send' } });
+    expect(keysOf('bill', 'send')).toEqual(first);
+    // It has the id that another had, and must not pass for that one.
+    expect(first).not.toContain(keysOf('pay')[0]);
+  });
+
+  test('keeps a result that was supplied for an inline task that is renamed, and no longer the first', async () => {
     script.does.work = failing;
-    const version = (id: string) => (start) => start.inlineTask(id, work).end();
-    const found = await caseOn(version('old'), version('new'));
+    const found = await caseOn(
+      (start) => start.inlineTask('pay.old', work).end(),
+      (start) => start.inlineTask('added', { 'camunda:topic': 'mended' }).inlineTask('pay.new', work).end(),
+    );
     await onCase(found, 'pause');
-    await operator.post(taskPath(found, 'old', 'supply'), { dossier: { given: true } }, waiting);
-    await onCase(found, 'migrate', { mapping: { old: 'new' } });
+    await operator.post(taskPath(found, 'pay.old', 'supply'), { dossier: { given: true } }, waiting);
+    await onCase(found, 'migrate', { mapping: { 'pay.old': 'pay.new' } });
     await onCase(found, 'resume');
     expect((await api.completed(found.id)).dossier).toEqual({ given: true });
   });
