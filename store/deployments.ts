@@ -43,6 +43,9 @@ export interface Examined {
 
 type Contents = Pick<Candidate, 'digest' | 'resources'>;
 
+/** The newest version of a case type. */
+type Latest = Contents & { type: string; version: number; deploymentId: string; position: number };
+
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 /** Checks the files now, outside any transaction, and deploys all of them or none. */
@@ -107,19 +110,15 @@ async function addVersions(
 ): Promise<Omit<DeploymentView, 'warnings'>> {
   // Deployments take turns, so that version numbers have no gaps or twins. Readers are not held up.
   await tx.query('lock table caseline.case_types in exclusive mode');
-  const rows = await tx.query<Contents & { type: string; version: number; deploymentId: string }>(
-    `select distinct on (type) type, version, digest, resources, deployment_id as "deploymentId"
+  const rows = await tx.query<Latest>(
+    `select distinct on (type) type, version, digest, resources, deployment_id as "deploymentId", position
      from caseline.case_types where type = any($1::text[]) order by type, version desc`,
     [candidates.map(({ model }) => model.id)],
   );
   const latest = new Map(rows.map((row) => [row.type, row]));
   const id = newId();
   const added = await addDecisions(tx, examined.decisions, id, actor);
-  const changedTypes = typesThatChange(
-    candidates,
-    latest,
-    added.flatMap((each) => (each.changed ? each.id : [])),
-  );
+  const changedTypes = typesThatChange(candidates, latest, added);
   const context = contextBeforeCase(policy, tx.now);
   const caseTypes: DeploymentView['caseTypes'] = [];
 
@@ -156,7 +155,7 @@ async function addVersions(
     await replaceStartTimers(tx, model, context);
   }
 
-  const decisions = added.map(({ deploymentId: _, ...decision }) => decision);
+  const decisions = added.map(({ deploymentId: _, caseTypesBefore: __, ...decision }) => decision);
   const changed = [...caseTypes, ...decisions].some((each) => each.changed);
   const newest = [...rows, ...added]
     .map((row) => row.deploymentId)
@@ -165,15 +164,33 @@ async function addVersions(
   return { id: changed || !newest ? id : newest, changed, caseTypes, decisions };
 }
 
-/** Those with a new file, and those that are bound to the version of a changed process or decision that they were deployed with. */
-function typesThatChange(candidates: Candidate[], latest: Map<string, Contents>, decisionIds: string[]): Set<string> {
+/**
+ * Those with a new file, and those that are bound by their deployment to a process or decision of this one which is
+ * newer than they are. It may have changed just now, or have been deployed by itself before.
+ */
+function typesThatChange(
+  candidates: Candidate[],
+  latest: Map<string, Latest>,
+  decisions: { id: string; caseTypesBefore?: number }[],
+): Set<string> {
   const models = candidates.map(({ model }) => model);
   const isNew = ({ model, digest, resources }: Candidate, stored = latest.get(model.id)): boolean =>
     stored?.digest !== digest || !isDeepStrictEqual(stored.resources, resources);
   const changed = new Set(candidates.filter((candidate) => isNew(candidate)).map(({ model }) => model.id));
   const isBound = (calls: Model['needs']['processes'], to: string) =>
     calls.some((call) => call.version === 'deployment' && (call.id ?? to) === to);
-  for (const { id, needs } of models) if (decisionIds.some((each) => isBound(needs.decisions, each))) changed.add(id);
+  for (const { id, needs } of models) {
+    const own = latest.get(id);
+    if (!own) continue;
+    const laterTypes = [...latest.values()].filter(
+      (it) => it.position > own.position && it.deploymentId !== own.deploymentId,
+    );
+    const laterDecisions = decisions.filter(({ caseTypesBefore = own.position }) => caseTypesBefore >= own.position);
+    const isBehind =
+      laterTypes.some(({ type }) => isBound(needs.processes, type)) ||
+      laterDecisions.some((decision) => isBound(needs.decisions, decision.id));
+    if (isBehind) changed.add(id);
+  }
   for (const type of changed) for (const { id, needs } of models) if (isBound(needs.processes, type)) changed.add(id);
   return changed;
 }

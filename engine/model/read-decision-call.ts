@@ -77,7 +77,10 @@ export function readDecisionCall({ node: { id }, xml, resultVariable }: Job, rea
 const notDeployed = (id: string, decision: ProcessRef): Failure => ({
   code: 'DECISION_NOT_FOUND',
   message: `"${id}" calls the decision "${decision.id}", ${decision.version === 'latest' ? 'which' : 'and the version that it asks for'} is not deployed.`,
-  fix: 'Deploy its .dmn file, then retry.',
+  fix:
+    decision.version === 'deployment'
+      ? 'Deploy its .dmn file together with the process, migrate the case to that version, then retry.'
+      : 'Deploy its .dmn file, then retry.',
 });
 
 const resultUnused = (id: string): Failure => ({

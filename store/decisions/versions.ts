@@ -1,6 +1,7 @@
 import type { Decision } from '../../engine/index.js';
 import type { Transaction } from '../database/database.js';
 import type { DeploymentView } from '../views/shapes.js';
+import type { DeployedDecision } from './decision-files.js';
 
 export interface DecisionCandidate {
   decision: Decision;
@@ -9,7 +10,8 @@ export interface DecisionCandidate {
   digest: string;
 }
 
-type Added = DeploymentView['decisions'][number] & { deploymentId: string };
+/** One that this deployment has changed has no `caseTypesBefore` yet. */
+type Added = DeploymentView['decisions'][number] & { deploymentId: string; caseTypesBefore?: number };
 
 /**
  * Gives a new version to each decision whose file has changed. Call it before the deployment's case types are added, and
@@ -22,8 +24,8 @@ export async function addDecisions(
   actor: string,
 ): Promise<Added[]> {
   if (candidates.length === 0) return [];
-  const rows = await tx.query<{ id: string; version: number; digest: string; deploymentId: string }>(
-    `select distinct on (id) id, version, digest, deployment_id as "deploymentId"
+  const rows = await tx.query<Omit<DeployedDecision, 'versionTag'>>(
+    `select distinct on (id) id, version, digest, deployment_id as "deploymentId", case_types_before as "caseTypesBefore"
      from caseline.decisions where id = any($1::text[]) order by id, version desc`,
     [candidates.map(({ decision }) => decision.id)],
   );
@@ -38,6 +40,7 @@ export async function addDecisions(
       name,
       changed: !kept,
       deploymentId: kept?.deploymentId ?? deploymentId,
+      caseTypesBefore: kept?.caseTypesBefore,
       versionTag,
       file,
       digest,
@@ -58,5 +61,5 @@ export async function addDecisions(
       actor,
     ],
   );
-  return versions.map(({ id, version, name, changed, deploymentId }) => ({ id, version, name, changed, deploymentId }));
+  return versions.map(({ versionTag: _, file: __, digest: ___, ...added }) => added);
 }

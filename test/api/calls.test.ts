@@ -79,6 +79,8 @@ test('a caller that is bound to its deployment gets a new version when it is dep
     [1, 'a'],
     [2, 'b'],
   ]);
+  await api.deploy(model('part').userTask('c'));
+  expect(await deployWith('c')).toEqual([3, 'c']);
 });
 
 test('a process that is missing is an incident, which its deployment and a retry mend', async () => {

@@ -2,10 +2,12 @@ import { afterAll, expect, test } from 'vitest';
 import { type Attributes, extensions, model, tag } from '../engine/model-builder.js';
 import { waiting } from '../support/api.js';
 import { clientOf } from '../support/permit.js';
+import { scriptedHandlers } from '../support/scripted-handlers.js';
 import { startVerified } from '../support/verified.js';
 import { decision, dmn, literal, requires, table } from './dmn-builder.js';
 
-const { api, stop } = await startVerified({ tasks: { note: () => ({ noted: true }) } });
+const script = scriptedHandlers({ note: {} });
+const { api, stop } = await startVerified({ tasks: script.tasks });
 const client = clientOf(api);
 afterAll(stop);
 
@@ -46,6 +48,24 @@ test('a decision has versions of its own, and a running case takes the latest', 
   expect(await client.getDecision({ name: 'toll' })).toMatchObject({ version: 2, file: { text: feeOf('toll', 2) } });
 });
 
+test('what is deployed while an inline handler is at work does not change what that handler was told', async () => {
+  const pricing = (id: string) => model('pricing').element('businessRuleTask', 'price', calling(id));
+  const note = { 'camunda:topic': 'note' };
+  await api.post('/v1/deployments', feeOf('fare', 1));
+  await api.deploy(pricing('fare').inlineTask('charge', note).userTask('old'));
+  await api.deploy(model('ride').call('ask', 'pricing'));
+  script.does.note = async () => {
+    await api.post('/v1/deployments', feeOf('fare', 2));
+    await api.deploy(pricing('none').inlineTask('charge', note).userTask('new'));
+  };
+
+  const { id, tasks } = await api.run('ride');
+
+  expect(script.calls.map(({ dossier }) => dossier.fee)).toEqual([1]);
+  expect(tasks).toMatchObject([{ elementId: 'old' }]);
+  expect((await api.get(`/v1/cases/${id}/decisions`)).items).toMatchObject([{ decisionVersion: 1 }]);
+});
+
 test('a task can be bound to a version, a tag or its own deployment, in both spellings', async () => {
   const bound = (binding: string, more = {}) => calling('${which}', { 'camunda:decisionRefBinding': binding, ...more });
   const zeebe = (attributes: Attributes) =>
@@ -77,9 +97,16 @@ test('a task can be bound to a version, a tag or its own deployment, in both spe
   });
   expect(caseTypes.map(({ changed }) => changed)).toEqual([true, false]);
   expect(await fees()).toEqual([1, 2, 2, 3, 5, 5]);
+
+  // The table goes ahead by itself, and then the whole folder follows.
+  await api.post('/v1/deployments', feeOf('rate', 6));
+  const folder = { 'a.bpmn': models[4].xml(), 'rate.dmn': feeOf('rate', 6) };
+  expect([(await deploy(folder)).changed, (await deploy(folder)).changed]).toEqual([true, false]);
+  expect(await fees()).toEqual([1, 2, 2, 3, 6, 6]);
 });
 
 test('a missing decision is named by a check, and is an incident that a retry heals', async () => {
+  script.does.note = () => ({ noted: true });
   const inner = model('late')
     .element('businessRuleTask', 'a', calling('levy'))
     .element('serviceTask', 'b', { 'camunda:class': 'note' });
