@@ -24,7 +24,7 @@ export const within =
     values.has(name) ? values.get(name) : outer(name);
 
 /** Its message says where in the file it happened. */
-export class PlacedError extends ExpressionError {}
+class PlacedError extends ExpressionError {}
 
 /** Names the place in an error that has none yet. */
 export function at<Result>(place: () => string, work: () => Result): Result {

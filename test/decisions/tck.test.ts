@@ -20,4 +20,6 @@ test.runIf(hasCorpus)('level 3 does not fall below the figure in docs/decisions.
   }
 
   expect(passed.length).toBeGreaterThanOrEqual(2117);
+  // Half of the cases expect an error, and would pass on an engine that fails at everything.
+  expect(withValue(passed)).toBeGreaterThanOrEqual(994);
 });

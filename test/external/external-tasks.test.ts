@@ -334,6 +334,21 @@ describe('a fetch', () => {
 });
 
 describe('a lock', () => {
+  test('lasts through a migration, and ends with a move', async () => {
+    await api.deploy(model('changing').serviceTask('old', job).userTask('next'));
+    const [migrated, moved] = [await locked('changing'), await locked('changing')];
+    await api.deploy(model('changing').serviceTask('new', job).userTask('added'));
+
+    await api.post(`/v1/cases/${migrated.found.id}/migrate`, { mapping: { old: 'new' } });
+    await api.post(`/v1/cases/${moved.found.id}/move`, { cancel: ['old'], start: ['next'] }, waiting);
+    await api.caseWhen(migrated.found.id, ({ version }) => version === 2);
+
+    expect(await one.verdict(migrated.task, 'complete')).toBe('204');
+    expect(await one.verdict(moved.task, 'complete')).toBe('404 TASK_NOT_FOUND');
+    expect((await read(migrated.found)).tasks).toMatchObject([{ elementId: 'added' }]);
+    expect(await read(moved.found)).toMatchObject({ tasks: [{ elementId: 'next' }], lock: null });
+  });
+
   test('is only for its worker, signed in as the same user', async () => {
     const { found, task } = await locked();
     const namesake = new Fetcher(await asWorker('shipping'), 'one');
