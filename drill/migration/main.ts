@@ -5,6 +5,7 @@ import { type Lifetime, withLifetime } from '../../cli/lifetime.js';
 import { Namespace } from '../../test/support/namespace.js';
 import { settingsOfStack } from '../stack-settings.js';
 import { migrateInUse } from './migrate-in-use.js';
+import { mapping } from './models.js';
 
 const project = fileURLToPath(new URL('../../test/support/project', import.meta.url));
 
@@ -26,14 +27,18 @@ async function run(lifetime: Lifetime, cases: number): Promise<string[]> {
   await ns.setUp();
   const { api } = await ns.serve();
   console.log(`Bringing ${cases} cases to their waits.`);
-  const { faults, seconds, migratedAt, meanwhile, counts, checker } = await migrateInUse(ns, api, cases, console.log);
+  const report = await migrateInUse(ns, api, cases, console.log);
+  const { faults, seconds, migratedAt, meanwhile, forecast, counts, checker } = report;
   console.log(`From the first migration to the last: ${seconds.toFixed(1)} s`);
   console.log(`Waiting when they migrated: ${JSON.stringify(migratedAt)}`);
   console.log(`Meanwhile: ${JSON.stringify(meanwhile)}\n${checker.output}`);
   return [
     ...faults,
+    ...(forecast.migratable === cases ? [] : [`The dry run let only ${forecast.migratable} cases go.`]),
     ...(counts.applied === cases ? [] : [`Only ${counts.applied} cases were migrated.`]),
     ...Object.entries(meanwhile).flatMap(([type, times]) => (times > 0 ? [] : `No ${type} fell into the batch.`)),
+    // Else the rule that judges such a wait has judged nothing.
+    ...[...Object.keys(mapping), 'deposit'].flatMap((id) => (migratedAt[id] ? [] : `No case was migrated at "${id}".`)),
     ...(checker.code === 0 ? [] : ['The checker disagrees.']),
   ];
 }
