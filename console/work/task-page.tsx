@@ -5,7 +5,7 @@ import { Comments } from '../cases/comments.js';
 import { Dossier } from '../cases/dossier.js';
 import { Timeline } from '../cases/record.js';
 import { api } from '../data/api.js';
-import { once, useCaseTypes, useRead } from '../data/reads.js';
+import { useCaseTypes, useRead } from '../data/reads.js';
 import { DialogAction } from '../parts/actions.js';
 import { Answer } from '../parts/answer.js';
 import { Facts } from '../parts/facts.js';
@@ -21,7 +21,8 @@ export function TaskPage() {
   const { id = '' } = useParams();
   // The form takes its draft only once, so it must not open with one from an earlier visit.
   const task = useRead('getTask', { id }, { isForgotten: true });
-  const form = useRead('getTaskForm', { id }, once);
+  // A migration can give an open task another form, by which its hand-in is then judged.
+  const form = useRead('getTaskForm', { id });
   const caseId = task.data?.caseId;
   const found = useRead('getCase', { id: caseId ?? '' }, { enabled: caseId !== undefined });
 

@@ -2,7 +2,7 @@ import { afterAll, expect } from 'vitest';
 import { keepDeadLetters } from '../../store/dead-letters/letters.js';
 import { model } from '../engine/model-builder.js';
 import { browserTest, useBrowser } from '../support/console.js';
-import { startPermit } from '../support/permit.js';
+import { clientOf, startPermit } from '../support/permit.js';
 
 const open = useBrowser();
 let isRegistryDown = true;
@@ -145,4 +145,28 @@ browserTest('cases are migrated after a dry run, and a token is moved', async ()
   await confirm('Migrate its cases');
   await page.getByRole('heading', { name: 'Migrate 1 case' }).waitFor();
   await api.caseWhen(second.id, ({ version }) => version === 2);
+});
+
+browserTest('a form that is open during a migration becomes the new one, and keeps its answers', async () => {
+  const note = { type: 'textfield', key: 'note', label: 'Note' };
+  const reason = { type: 'textfield', key: 'reason', label: 'Reason', validate: { required: true } };
+  const deploy = (...components: object[]) =>
+    clientOf(api).deploy({
+      files: [
+        { name: 'loss.bpmn', content: model('loss').userTask('assess', { 'camunda:formRef': 'assess' }).end().xml() },
+        { name: 'assess.form', content: JSON.stringify({ type: 'default', components }) },
+      ],
+    });
+  await deploy(note);
+  const found = await api.run('loss');
+  await deploy(note, reason);
+  const page = await open(api, `/work/${found.tasks[0].id}`);
+  await page.getByRole('textbox', { name: 'Note' }).fill('Hail');
+  await page.shows('Draft saved');
+
+  await operator.post(`/v1/cases/${found.id}/migrate`, {});
+  await page.getByRole('textbox', { name: 'Reason' }).fill('Covered');
+  await page.press('Hand in');
+
+  expect((await api.completed(found.id)).dossier).toEqual({ note: 'Hail', reason: 'Covered' });
 });
