@@ -37,7 +37,9 @@ export const Migration = Exactly({
       ),
     ),
   ),
-  reset: Ids('By their old ids, the elements whose task, timer or subscription is made afresh.'),
+  reset: Ids(
+    'By their old ids, the elements whose task, timer or subscription is made afresh, and the flows whose token at a join is given up.',
+  ),
   remove: editing.remove,
 });
 

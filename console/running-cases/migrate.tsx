@@ -137,8 +137,8 @@ function Choices({ type, from, latest, children }: FieldsProps & { latest: numbe
       </SimpleGrid>
       <ElementSelect
         label="Make afresh"
-        description="Open tasks, timers and subscriptions keep their settings, unless they are named here."
-        data={old?.filter(({ kind }) => /Task$|Event$/.test(kind))}
+        description="Open tasks, timers and subscriptions keep their settings, unless they are named here. A token that has come to a join by a flow named here is given up."
+        data={old?.filter(({ kind }) => /Task$|Event$|^sequenceFlow$/.test(kind))}
         value={migration.reset}
         onChange={(reset) => setMigration({ ...migration, reset })}
       />

@@ -2078,7 +2078,7 @@ export interface Operations {
       version?: number;
       /** From the old id of an element or a flow to its new one. */
       mapping?: Record<string, string>;
-      /** By their old ids, the elements whose task, timer or subscription is made afresh. */
+      /** By their old ids, the elements whose task, timer or subscription is made afresh, and the flows whose token at a join is given up. */
       reset?: string[];
       /** The fields to take out. */
       remove?: string[];
@@ -2368,7 +2368,7 @@ export interface Operations {
         version?: number;
         /** From the old id of an element or a flow to its new one. */
         mapping?: Record<string, string>;
-        /** By their old ids, the elements whose task, timer or subscription is made afresh. */
+        /** By their old ids, the elements whose task, timer or subscription is made afresh, and the flows whose token at a join is given up. */
         reset?: string[];
         /** The fields to take out. */
         remove?: string[];
