@@ -10,6 +10,7 @@ import type { Store } from '../store/store.js';
 import { areAtRest, type Expectation, seemsAtRest } from '../store/views/at-rest.js';
 import { readCase } from '../store/views/cases.js';
 import { readMessage } from '../store/views/messages.js';
+import { checkNotRefused } from '../store/views/refused-commands.js';
 import type { CaseView, MessageView } from '../store/views/shapes.js';
 import { checkStillAdmitted } from './guard.js';
 import { Waiting } from './waiting.js';
@@ -66,11 +67,13 @@ export class Desk {
     return answer.reply as Reply;
   }
 
-  /** For a request that queues a command: answers 202 with its receipt, or with the case if the caller waits. */
+  /** For a request that queues a command: answers 202 with its receipt, or, if the caller waits, with the case or its refusal. */
   async accept(reply: FastifyReply, request: Request<Receipt>): Promise<Receipt | CaseView> {
     const receipt = await this.perform(reply.request, request);
     reply.request.written = receipt;
-    return (await this.caseAtRest(reply.code(202), receipt)) ?? receipt;
+    const atRest = await this.caseAtRest(reply.code(202), receipt);
+    if (atRest) await checkNotRefused(this.#store.db, receipt);
+    return atRest ?? receipt;
   }
 
   /** The case once it is at rest, if the caller sent `Prefer: wait` and may see it. */

@@ -41,7 +41,10 @@ const withMigration = (command: Command): Command =>
     command
       .option('--to <version>', 'the version to go to (default: the latest)', wholeNumber)
       .option('--map <old=new...>', 'the new ids of renamed elements and flows', addPair)
-      .option('--reset <id...>', 'elements whose task, timer or subscription is made afresh'),
+      .option(
+        '--reset <id...>',
+        'tasks, timers and subscriptions to make afresh, and flows whose token at a join to give up',
+      ),
   );
 
 export function addRunningCaseCommands(cases: Command, caseTypes: Command): void {
@@ -84,7 +87,7 @@ function showForecast(forecast: Forecast): void {
   if (forecast.obstacles.length > 0) process.exitCode = 1;
 }
 
-/** The case may go on between the request and the command's turn, and then refuse it. Only its history tells. */
+/** The wait may end before the command's turn has come. Only the history tells. */
 async function showApplied(id: string, stepType: string, send: () => Promise<Case>): Promise<void> {
   async function times(): Promise<number> {
     let count = 0;
@@ -95,6 +98,6 @@ async function showApplied(id: string, stepType: string, send: () => Promise<Cas
   const before = await times();
   console.log(describeCase(await send()));
   if ((await times()) > before) return;
-  console.log('It has not been applied: it still waits, or the case has changed and refused it. "case history" tells.');
+  console.log('It has not been applied yet, and still waits for its turn. "case history" will tell how it ends.');
   process.exitCode = 1;
 }

@@ -198,3 +198,25 @@ describe('a pause', () => {
     expect(await operator.verdict('/v1/case-types/clam/pause')).toBe('404 CASE_TYPE_NOT_FOUND');
   });
 });
+
+test('a caller who waits is told when a repair is refused only once its turn comes', async () => {
+  await api.deploy(model('late').userTask('go').inlineTask('first').userTask('dropped'));
+  const held = gate();
+  script.does.first = () => held.opened;
+  const found = await api.run('late');
+  const { id } = found;
+  await api.post(taskPath(found, 'go', 'complete'));
+  await api.caseWhen(id, ({ tasks }) => tasks[0]?.status === 'started');
+  await api.deploy(model('late').userTask('go').inlineTask('first').userTask('added'));
+
+  const answer = operator.call('POST', `/v1/cases/${id}/migrate`, {}, waiting);
+  await api.caseWhen(id, ({ parked }) => parked.length > 0);
+  held.open();
+
+  expect((await answer).body).toMatchObject({
+    status: 409,
+    code: 'COMMAND_REFUSED',
+    detail: expect.stringContaining('MIGRATION_REFUSED'),
+  });
+  expect(await onCase(found, 'pause')).toMatchObject({ version: 1, pausedBy: 'operator' });
+});
