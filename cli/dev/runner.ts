@@ -8,7 +8,6 @@ import { runCommand } from '../exit.js';
 import { withLifetime } from '../lifetime.js';
 import { loadProject, type Project } from '../project.js';
 import type { Order, Report, Sources } from './dev.types.js';
-import { serveProject } from './serve-project.js';
 
 const report = (what: Report): void => void process.send?.(what, () => {});
 
@@ -28,6 +27,8 @@ await runCommand(() =>
     lifetime.signal.addEventListener('abort', () => report({ type: 'stopping' }));
     const project = await loadProject(process.argv[2] as string);
     const sources = await sourcesOf(project);
+    // After the config, so that a slip in it is told sooner.
+    const { serveProject } = await import('./serve-project.js');
     async function obey(): Promise<void> {
       let served: Awaited<ReturnType<typeof serveProject>> | undefined;
       const orders = on(process, 'message', { signal: lifetime.signal }) as AsyncIterable<[Order]>;
