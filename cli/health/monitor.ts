@@ -20,12 +20,14 @@ export class Monitor implements Monitoring {
   readonly meters: Meters;
   readonly #namespace: string;
   readonly #roles: readonly Role[];
+  readonly #externalTypes: string[];
   readonly #observe: Observer;
   readonly #standing: () => Omit<OwnState, 'isProcessor'>;
 
   constructor(site: Site, roles: readonly Role[], standing: () => Omit<OwnState, 'isProcessor'>) {
     this.#namespace = site.db.namespace;
     this.#roles = roles;
+    this.#externalTypes = Object.keys(site.project.config.externalTasks ?? {});
     this.#observe = observerOf(site);
     this.#standing = standing;
     this.meters = new Meters(this.#namespace);
@@ -52,7 +54,7 @@ export class Monitor implements Monitoring {
     if (!this.#roles.includes('api') && !this.#roles.includes('processor')) return [this.meters.registry];
     const sights = await this.#observe('status');
     const findings = findingsOf(this.#namespace, sights, this.#own());
-    return [this.meters.registry, gaugesOf(this.#namespace, sights, findings)];
+    return [this.meters.registry, gaugesOf(this.#namespace, sights, findings, this.#externalTypes)];
   }
 
   #own(): OwnState {

@@ -11,7 +11,7 @@ const servers = ['database', 'kafka', 'connect', 'registry', 'lists'] as const;
 const slotStates = ['streaming', 'idle', 'lost', 'missing'];
 
 /** How a namespace stands. It is built for each scrape, so what could not be seen is absent, and never stale. */
-export function gaugesOf(namespace: string, sights: Sights, findings: Finding[]): Registry {
+export function gaugesOf(namespace: string, sights: Sights, findings: Finding[], externalTypes: string[]): Registry {
   const registry = new Registry();
   registry.setDefaultLabels({ namespace });
   const add: AddGauge = (name, help, samples) => {
@@ -35,7 +35,7 @@ export function gaugesOf(namespace: string, sights: Sights, findings: Finding[])
   );
   if (sights.database?.facts) addRelay(add, sights.database.facts);
   if (sights.queues?.facts) addQueues(add, sights.queues.facts);
-  if (sights.work?.facts) addWork(add, sights.work.facts);
+  if (sights.work?.facts) addWork(add, sights.work.facts, externalTypes);
   return registry;
 }
 
@@ -67,7 +67,7 @@ function addQueues(add: AddGauge, { groups }: Facts['queues']): void {
   );
 }
 
-function addWork(add: AddGauge, work: Facts['work']): void {
+function addWork(add: AddGauge, work: Facts['work'], externalTypes: string[]): void {
   const { tables, unsentRows, incidents, deadLetters, unservedTasks, overdueTimers, oldestLocks } = work;
   const ofTables = (figure: 'bytes' | 'estimatedRows') =>
     tables.map((each): Sample => [each[figure], { table: each.table }]);
@@ -83,7 +83,10 @@ function addWork(add: AddGauge, work: Facts['work']): void {
   add(
     'tasks_external',
     'Tasks of the types in "externalTasks" that wait to be fetched.',
-    work.externalTasks.map(({ taskType, count }) => [count, { task_type: taskType }]),
+    externalTypes.map((type) => [
+      work.externalTasks.find(({ taskType }) => taskType === type)?.count ?? 0,
+      { task_type: type },
+    ]),
   );
   add('timers_overdue', 'Timers that are more than 5 seconds late.', [[overdueTimers.count]]);
   add('timer_delay_seconds', 'How late the oldest of those is.', [[overdueTimers.oldestSeconds]]);
