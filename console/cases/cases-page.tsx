@@ -1,8 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
 import type { ListedCase } from 'caseline/client';
 import { useState } from 'react';
-import { useNavigate } from 'react-router';
-import { api } from '../data/api.js';
+import { useStartBatch } from '../data/batches.js';
 import { useCaseTypes, usePages, useRead } from '../data/reads.js';
 import { asQuery, useUrlFilter } from '../data/url-filter.js';
 import { DialogAction } from '../parts/actions.js';
@@ -62,16 +61,13 @@ export const caseColumns: Column<ListedCase>[] = [
 export function CasesPage() {
   const me = useMe();
   const types = useCaseTypes();
-  const navigate = useNavigate();
+  const startBatch = useStartBatch();
   const url = useUrlFilter();
   const pages = usePages('getCaseList', asQuery(url.filter));
   const total = useRead('countCaseList', asQuery({ ...url.filter, sort: undefined, limit: undefined })).data?.total;
   const [chosen, setChosen] = useState(new Map<string, ListedCase>());
 
-  async function cancel(): Promise<void> {
-    const batch = await api.startBatch({ action: 'cancel-cases', ids: [...chosen.keys()] });
-    if ('id' in batch) await navigate(`/maintenance/batches/${batch.id}`);
-  }
+  const cancel = () => startBatch({ action: 'cancel-cases', ids: [...chosen.keys()] });
   const actions = (
     <Group gap="xs">
       <DialogAction label={`Cancel ${counted(chosen.size, 'case')}`} isDrastic run={cancel}>

@@ -10,6 +10,10 @@ export const briefly = { retryForMs: 2500 };
 export const hasCode = (error: unknown, ...codes: string[]): error is CaselineError =>
   error instanceof CaselineError && codes.includes(error.code);
 
+/** Caseline has answered, and asking again will not help. */
+export const isRefusal = (error: unknown): boolean =>
+  error instanceof CaselineError && error.status >= 400 && error.status < 500;
+
 export const isSignedOut = (error: unknown): boolean => hasCode(error, 'NOT_SIGNED_IN');
 
 /** Asking who is signed in then fails too, which brings up the sign-in page. */

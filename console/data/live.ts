@@ -1,6 +1,6 @@
 import { useDocumentVisibility } from '@mantine/hooks';
 import { useEffect, useState } from 'react';
-import { api, briefly, refresh } from './api.js';
+import { api, briefly, isRefusal, refresh } from './api.js';
 
 /** Under the minute after which proxies give up. When it passes, the page is read again all the same. */
 const waitSeconds = 25;
@@ -25,7 +25,7 @@ export function useLive(caseId: string | undefined, isWanted: boolean): boolean 
           : api.getListsRevision({ since }, options)
         ).catch((error) => error);
         if (ending.signal.aborted) return;
-        const isRefused = answer.status >= 400 && answer.status < 500;
+        const isRefused = isRefusal(answer);
         setConnected(!(answer instanceof Error) || isRefused);
         if (since === undefined && !isRefused) await rest(restMs.case);
         if (!(answer instanceof Error) || isRefused) await refresh();

@@ -61,7 +61,7 @@ export interface Pages<Each> {
   forward?: () => void;
 }
 
-export const pageSize = 25;
+const pageSize = 25;
 
 /** One page at a time, so that keeping it live costs the same however far someone has gone. */
 export function usePages<Of extends Paged>(name: Of, filter: Input<Of>, pace: Pace = {}): Pages<Item<Of>> {

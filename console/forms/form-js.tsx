@@ -60,8 +60,9 @@ export default function FormJs({ form, seen, draft, isReadOnly, onChange, onOpen
     const element = container.current;
     for (const type of ['pointerdown', 'keydown', 'beforeinput']) element?.addEventListener(type, touch, true);
     viewer.on('changed', () => {
-      if (!last || isSame(last, entered())) return;
-      last = entered();
+      const now = last && entered();
+      if (!now || isSame(last, now)) return;
+      last = now;
       changed(last);
     });
     open.current = { viewer, entered };

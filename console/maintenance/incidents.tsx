@@ -1,7 +1,7 @@
 import { Group, Stack, Text } from '@mantine/core';
 import type { Incident, IncidentCount } from 'caseline/client';
-import { useNavigate } from 'react-router';
 import { api } from '../data/api.js';
+import { useStartBatch } from '../data/batches.js';
 import { useCaseTypes, usePages, useRead } from '../data/reads.js';
 import { searchOf, useUrlFilter } from '../data/url-filter.js';
 import { Action, applied, DialogAction } from '../parts/actions.js';
@@ -31,13 +31,10 @@ const causeOf = ({ type, elementId, code }: IncidentCount) => ({ type, elementId
 
 export function IncidentCauses({ caseId, isBrief }: Scope & { isBrief?: boolean }) {
   const types = useCaseTypes();
-  const navigate = useNavigate();
+  const startBatch = useStartBatch();
   const causes = useRead('countIncidents', { caseId });
 
-  async function retryAll(cause: IncidentCount): Promise<void> {
-    const batch = await api.startBatch({ action: 'retry-incidents', filter: causeOf(cause) });
-    if ('id' in batch) await navigate(`/maintenance/batches/${batch.id}`);
-  }
+  const retryAll = (cause: IncidentCount) => startBatch({ action: 'retry-incidents', filter: causeOf(cause) });
   const repairs = useRepairs((cause: IncidentCount) => (
     <DialogAction label="Retry all" run={() => retryAll(cause)}>
       <Text size="sm">

@@ -2,12 +2,13 @@ import { Button, Group, Skeleton, Stack, Text } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CaselineError } from 'caseline/client';
 import type { ReactNode } from 'react';
+import { isRefusal } from '../data/api.js';
 import type { Tone } from './tag.js';
 
 /** Shows a read in whatever state it is. What was read stays while Caseline cannot be reached. */
 export function Answer<Data>({ to, children }: { to: UseQueryResult<Data>; children: (data: Data) => ReactNode }) {
-  const isRefused = to.error instanceof CaselineError && to.error.status >= 400 && to.error.status < 500;
-  if (to.error && (isRefused || to.data === undefined)) return <Failure error={to.error} retry={to.refetch} />;
+  if (to.error && (isRefusal(to.error) || to.data === undefined))
+    return <Failure error={to.error} retry={to.refetch} />;
   return to.data === undefined ? <Loading /> : children(to.data);
 }
 

@@ -10,7 +10,7 @@ export const To = ({ path, children }: { path: string; children: ReactNode }) =>
 );
 
 /** An id begins with the time, so it is its end that tells it from others. */
-export const shortId = (id: string): string => id.slice(-8);
+const shortId = (id: string): string => id.slice(-8);
 
 export const titleOf = ({ id, businessKey, metadata }: Pick<CaseSummary, 'id' | 'businessKey' | 'metadata'>): string =>
   metadata.title ?? businessKey ?? `Case ${shortId(id)}`;

@@ -15,8 +15,8 @@ const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeS
 
 export const dateOf = (time: string): string => absolute.format(new Date(time));
 
-export const counted = (count: number, noun = '', plural = `${noun}s`): string =>
-  `${count.toLocaleString('en')} ${noun && (count === 1 ? noun : plural)}`.trim();
+export const counted = (count: number, noun = ''): string =>
+  `${count.toLocaleString('en')} ${noun && (count === 1 ? noun : `${noun}s`)}`.trim();
 
 export function spanOf(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;

@@ -1,8 +1,8 @@
-import { NativeSelect, SimpleGrid, Text } from '@mantine/core';
+import { NativeSelect, SimpleGrid, TagsInput, Text } from '@mantine/core';
 import type { BatchForecast, Case, Operations } from 'caseline/client';
 import { type ReactNode, useState } from 'react';
-import { useNavigate } from 'react-router';
 import { api } from '../data/api.js';
+import { type BatchOrder, useStartBatch } from '../data/batches.js';
 import { useRead } from '../data/reads.js';
 import { applied, DialogAction } from '../parts/actions.js';
 import { Answer, Loading, Notice } from '../parts/answer.js';
@@ -12,8 +12,7 @@ import { useChoices } from './elements.js';
 import { CaseForecast, DryRun, ElementSelect, ObstacleNotice, orderIn, useRunningProcess } from './parts.js';
 
 type CaseOrder = Omit<Operations['migrateCase']['input'], 'dryRun'>;
-type BatchOrder = Operations['startBatch']['input'];
-type Migration = Required<Pick<CaseOrder, 'version' | 'mapping' | 'reset'>>;
+type Migration = Required<Pick<CaseOrder, 'version' | 'mapping' | 'reset' | 'remove'>>;
 
 export function MigrateCase({ found }: { found: Case }) {
   return (
@@ -42,11 +41,8 @@ function CaseFields({ found }: { found: Case }) {
 
 /** The active cases that are on this version. */
 export function MigrateCases({ type, version }: { type: string; version: number }) {
-  const navigate = useNavigate();
-  async function run(fields: Record<string, string>): Promise<void> {
-    const batch = await api.startBatch(orderIn<BatchOrder>(fields));
-    if ('id' in batch) await navigate(`/maintenance/batches/${batch.id}`);
-  }
+  const startBatch = useStartBatch();
+  const run = (fields: Record<string, string>) => startBatch(orderIn<BatchOrder>(fields));
   return (
     <DialogAction label="Migrate its cases" run={run}>
       <MigrationFields key={version} type={type} from={version}>
@@ -105,7 +101,12 @@ function MigrationFields(props: FieldsProps) {
 
 function Choices({ type, from, latest, children }: FieldsProps & { latest: number }) {
   const versions = Array.from({ length: latest }, (_, index) => latest - index).filter((each) => each !== from);
-  const [migration, setMigration] = useState<Migration>({ version: versions[0] as number, mapping: {}, reset: [] });
+  const [migration, setMigration] = useState<Migration>({
+    version: versions[0] as number,
+    mapping: {},
+    reset: [],
+    remove: [],
+  });
   const [old, next] = [useChoices(type, from), useChoices(type, migration.version)];
   const lacking = (one = old, other = next) =>
     (other && one?.filter(({ value }) => !other.some((each) => each.value === value))) ?? [];
@@ -141,6 +142,11 @@ function Choices({ type, from, latest, children }: FieldsProps & { latest: numbe
         data={old?.filter(({ kind }) => /Task$|Event$|^sequenceFlow$/.test(kind))}
         value={migration.reset}
         onChange={(reset) => setMigration({ ...migration, reset })}
+      />
+      <TagsInput
+        label="Fields to remove from the dossier"
+        value={migration.remove}
+        onChange={(remove) => setMigration({ ...migration, remove })}
       />
       {children(migration)}
     </>

@@ -1,30 +1,20 @@
-import { Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { Form, JsonObject, ListedTask } from 'caseline/client';
 import { useMemo } from 'react';
-import { useNavigate } from 'react-router';
-import { api } from '../data/api.js';
+import { useStartBatch } from '../data/batches.js';
 import { once, useRead } from '../data/reads.js';
 import { Entry } from '../forms/entry.js';
 import { fieldsOf, questionsOf } from '../forms/fields.js';
-import { DialogAction } from '../parts/actions.js';
 import { Answer, Notice } from '../parts/answer.js';
 import { nameOf } from '../parts/links.js';
 import { counted } from '../parts/time.js';
 import { useMe } from '../session/session.js';
+import { Assign } from './assign.js';
 
 export function BulkBar({ tasks, clear }: { tasks: ListedTask[]; clear(): void }) {
   const me = useMe();
   const [isHandingIn, { open, close }] = useDisclosure();
-
-  async function assign({ assignee }: Record<string, string>): Promise<void> {
-    const refusals: Error[] = [];
-    for (const { id } of tasks)
-      await api.assignTask({ id, assignee: assignee?.trim() || null }).catch((error) => refusals.push(error));
-    if (refusals[0])
-      throw new Error(`${refusals.length} of ${tasks.length} could not be assigned. ${refusals[0].message}`);
-    clear();
-  }
 
   const actions = (
     <Group gap="xs">
@@ -33,17 +23,7 @@ export function BulkBar({ tasks, clear }: { tasks: ListedTask[]; clear(): void }
           Hand in…
         </Button>
       )}
-      {me.rights.includes('assign') && (
-        <DialogAction label="Assign" run={assign} done="The tasks are assigned.">
-          <TextInput
-            name="assignee"
-            label="To"
-            description="Leave it empty to offer them to their candidates again."
-            defaultValue={me.user}
-            data-autofocus
-          />
-        </DialogAction>
-      )}
+      {me.rights.includes('assign') && <Assign tasks={tasks} onAssigned={clear} />}
       <Button size="xs" variant="default" onClick={clear}>
         Clear
       </Button>
@@ -70,7 +50,7 @@ export function BulkBar({ tasks, clear }: { tasks: ListedTask[]; clear(): void }
 const nothing = {};
 
 function HandInMany({ tasks }: { tasks: [ListedTask, ...ListedTask[]] }) {
-  const navigate = useNavigate();
+  const startBatch = useStartBatch();
   const [first] = tasks;
   const form = useRead('getTaskForm', { id: first.id }, once);
   const other = tasks.find((task) => task.elementId !== first.elementId || task.case.type !== first.case.type);
@@ -81,10 +61,8 @@ function HandInMany({ tasks }: { tasks: [ListedTask, ...ListedTask[]] }) {
       </Text>
     );
 
-  async function handIn(dossier: JsonObject): Promise<void> {
-    const batch = await api.startBatch({ action: 'complete-tasks', ids: tasks.map(({ id }) => id), dossier });
-    if ('id' in batch) await navigate(`/maintenance/batches/${batch.id}`);
-  }
+  const handIn = (dossier: JsonObject) =>
+    startBatch({ action: 'complete-tasks', ids: tasks.map(({ id }) => id), dossier });
   return (
     <Stack>
       <Text size="sm">

@@ -12,8 +12,8 @@ import { Facts } from '../parts/facts.js';
 import { nameOf, To, titleOf } from '../parts/links.js';
 import { Panel } from '../parts/panel.js';
 import { Status } from '../parts/tag.js';
-import { useMe } from '../session/session.js';
 import { Page } from '../shell/page.js';
+import { Assign } from './assign.js';
 import { Due, offeredTo } from './task-columns.js';
 import { TaskForm } from './task-form.js';
 
@@ -51,24 +51,11 @@ export function TaskPage() {
 }
 
 function Beside({ task, found }: { task: TaskWithData; found: Case }) {
-  const me = useMe();
   const mayAssign = useCaseTypes().may('assign', found.type) && task.kind === 'user' && !task.endedAt;
   const { id } = task;
   const actions = mayAssign && (
     <>
-      <DialogAction
-        label="Assign"
-        run={({ assignee }) => api.assignTask({ id, assignee: assignee?.trim() || null })}
-        done="The task is assigned."
-      >
-        <TextInput
-          name="assignee"
-          label="To"
-          description="Leave it empty to offer it to its candidates again."
-          defaultValue={task.assignee ?? me.user}
-          data-autofocus
-        />
-      </DialogAction>
+      <Assign tasks={[task]} proposed={task.assignee} />
       <DialogAction
         label="Reschedule"
         run={({ due }) => api.rescheduleTask({ id, dueAt: due ? new Date(due).toISOString() : null })}

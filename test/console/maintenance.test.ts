@@ -110,7 +110,7 @@ browserTest('cases are migrated after a dry run, and a token is moved', async ()
   const lease = (id: string, name: string) =>
     model('lease').userTask(id, { name }).userTask('sign', { name: 'Sign' }).boundary('late', id, { duration: 'P3D' });
   await api.deploy(lease('review', 'Review'));
-  const [first, second] = [await api.run('lease'), await api.run('lease')];
+  const [first, second] = [await api.run('lease'), await api.run('lease', { fax: 1, rent: 900 })];
   await api.deploy(lease('assess', 'Assess'));
   const page = await open(operator, `/cases/${first.id}`);
   const dialog = page.getByRole('dialog');
@@ -141,10 +141,12 @@ browserTest('cases are migrated after a dry run, and a token is moved', async ()
   await page.press('Migrate its cases…');
   await page.shows('0 of 1 active case would be migrated.');
   await mapReview();
+  await dialog.getByLabel('Fields to remove from the dossier').fill('fax');
+  await page.keyboard.press('Enter');
   await page.shows('1 of 1 active case would be migrated.');
   await confirm('Migrate its cases');
   await page.getByRole('heading', { name: 'Migrate 1 case' }).waitFor();
-  await api.caseWhen(second.id, ({ version }) => version === 2);
+  expect((await api.caseWhen(second.id, ({ version }) => version === 2)).dossier).toEqual({ rent: 900 });
 });
 
 browserTest('a form that is open during a migration becomes the new one, and keeps its answers', async () => {
