@@ -1,6 +1,6 @@
 import type { Instant, Place } from '../../engine/index.js';
 import { Columns } from '../database/columns.js';
-import { asJson, prepared, type Statement, writing } from '../database/database.js';
+import { prepared, type Statement, writing } from '../database/database.js';
 import { type ModelVersion, versionOf } from '../models.js';
 import type { Tracing } from '../records/tracing.js';
 import type { TaskRow } from '../tasks/task-rows.js';
@@ -166,11 +166,6 @@ const insert = prepared(
    select case_id, sequence, at, status, version, steps, trace, commands::uuid[], messages::uuid[] from ${columns.given}`,
 );
 
-const fillInVersions = `
-  update caseline.history set version = left_behind.version
-  from jsonb_to_recordset($1::jsonb) as left_behind ("caseId" uuid, version int)
-  where case_id = "caseId" and history.version is null`;
-
 export function appendHistory(entries: Entry[]): Statement[] {
   const rows = entries.map(({ row, sequence, at, status, steps, trace, commands, messages }) => ({
     caseId: row.id,
@@ -183,9 +178,5 @@ export function appendHistory(entries: Entry[]): Statement[] {
     commands: commands && `{${commands}}`,
     messages: messages && `{${messages}}`,
   }));
-  const left = entries.flatMap(({ row, steps }) => {
-    const migration = steps.find(({ type, modelKey }) => type === 'CaseMigrated' && !modelKey);
-    return migration ? { caseId: row.id, version: migration.fromVersion } : [];
-  });
-  return [...writing(fillInVersions, left, asJson), ...writing(insert, rows, columns.of)];
+  return writing(insert, rows, columns.of);
 }

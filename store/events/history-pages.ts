@@ -62,7 +62,7 @@ export async function readEntries(
   models: Models,
   { caseIds, sequence }: Unread,
 ): Promise<{ entries: Entry[]; rest?: Unread }> {
-  const rows = await db.query<Omit<Entry, 'row'> & { index: number; version: number | null }>(
+  const rows = await db.query<Omit<Entry, 'row'> & { index: number; version: number }>(
     `select position::int - 1 as index, sequence, at, status, version, steps
      from unnest($1::uuid[]) with ordinality as wanted (id, position), lateral (
        select * from caseline.history
@@ -78,7 +78,7 @@ export async function readEntries(
   const byId = new Map<string | undefined, Entry['row']>(cases.map((row) => [row.id, row]));
   const entries = rows.map(({ index, version, ...entry }) => {
     const row = byId.get(caseIds[index]) as Entry['row'];
-    return { ...entry, row: { ...row, version: version ?? row.version } };
+    return { ...entry, row: { ...row, version } };
   });
   const keys = entries.flatMap(({ row, steps }) => steps.map((step) => keyOf(processOf(row, step))));
   await models.loadAll(db, new Set(keys));

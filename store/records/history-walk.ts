@@ -54,12 +54,12 @@ export async function* walkHistory<Column extends 'steps' | 'trace'>(
   from: number,
 ): AsyncGenerator<Row<Column>[]> {
   for (let next: number | undefined = from; next !== undefined; ) {
-    const rows: (Row<Column> & { version: number | null })[] = await db.query(
+    const rows: (Row<Column> & { version: number })[] = await db.query(
       `select sequence, at, version, ${column} as parts from caseline.history
        where case_id = $1 and sequence >= $2 and ${column} is not null order by sequence limit ${rowsAtOnce}`,
       [head.id, next],
     );
-    for (const { version, parts } of rows) for (const part of parts) part.caseVersion ??= version ?? head.version;
+    for (const { version, parts } of rows) for (const part of parts) part.caseVersion ??= version;
     await models.loadAll(db, new Set(rows.flatMap(({ parts }) => parts.map((part) => keyOf(processOf(head, part))))));
     yield rows;
     const last = rows[rowsAtOnce - 1];

@@ -30,7 +30,7 @@ export const embeddedStatements = [
 /** Puts the poller in force. If it takes over from Debezium, Kafka must have every row up to `afterSeq`. */
 export const handToPoller = (afterSeq = '0'): string =>
   `insert into caseline.relay as relay (name, owed) values ('poller', '{(${afterSeq},)}')
-on conflict (sole) do update
+on conflict (is_the_one) do update
 set name = 'poller', owed = relay.owed + excluded.owed, generation = relay.generation + 1, sent_at = now()
 where relay.name = 'debezium'`;
 

@@ -1,19 +1,25 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Topology } from '../../schemas/topics.js';
 import type { Relay } from '../relay/state.js';
-import { unless } from './blocks.js';
+import { refuseIf, unless } from './blocks.js';
 import { refuseOtherKind } from './relay-statements.js';
 
+/** A folder of SQL files, which apply in the order of their names: all of them or none. */
 export interface Migration {
   name: string;
-  file: URL;
+  folder: URL;
 }
 
+const namesIn = (folder: URL): string[] => readdirSync(folder).sort();
+
 /** In the order in which they apply. */
-export const migrationsIn = (folder: URL): Migration[] =>
-  readdirSync(folder)
-    .sort()
-    .map((name) => ({ name, file: new URL(name, folder) }));
+export const migrationsIn = (parent: URL): Migration[] =>
+  namesIn(parent).map((name) => ({ name, folder: new URL(`${name}/`, parent) }));
+
+const sqlIn = (folder: URL): string =>
+  namesIn(folder)
+    .map((name) => readFileSync(new URL(name, folder), 'utf8'))
+    .join('\n');
 
 export const migrations: readonly Migration[] = migrationsIn(new URL('../migrations/', import.meta.url));
 
@@ -35,10 +41,14 @@ export function schemaStatements(schema: string, wanted: readonly Migration[]): 
     // "if not exists" would demand the right to create schemas even where an administrator has made this one.
     unless(`select from pg_namespace where nspname = '${schema}'`, `create schema "${schema}";`),
     'create table if not exists caseline.migrations (name text primary key, applied_at timestamptz not null default now())',
-    ...wanted.map(({ name, file }) =>
+    refuseIf(
+      `(select min(name) from caseline.migrations) <> '${wanted[0]?.name}'`,
+      `Schema ${schema} was made by a development build of Caseline, whose tables cannot be upgraded. Choose another CASELINE_NAMESPACE. With "caseline dev", you can delete the data folder instead (.caseline in the project), and its cases with it.`,
+    ),
+    ...wanted.map(({ name, folder }) =>
       unless(
         `select from caseline.migrations where name = '${name}'`,
-        `${readFileSync(file, 'utf8')}\ninsert into caseline.migrations (name) values ('${name}');`,
+        `${sqlIn(folder)}\ninsert into caseline.migrations (name) values ('${name}');`,
       ),
     ),
   ];

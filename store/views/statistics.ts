@@ -61,7 +61,7 @@ const visits = `
     select case_id, step, coalesce((step -> 'at')::float8, extract(epoch from at) * 1000) as at
     from caseline.history, jsonb_array_elements(steps) as step
     where case_id = any($1::uuid[]) and step ->> 'type' in ('ElementEntered', 'ElementCompleted', 'ElementCancelled')
-      and coalesce((step -> 'caseVersion')::int, version, $2) = $2
+      and coalesce((step -> 'caseVersion')::int, version) = $2
       and not step ? 'modelKey' and step ->> 'elementType' <> 'multiInstanceBody'
   ), visits as (
     select case_id, step -> 'visit' as visit, step ->> 'elementId' as element_id, min(at) as began,

@@ -76,8 +76,6 @@ describe('a migration', () => {
 
   test('leaves the past in the words of its own version', async () => {
     const found = await inReview();
-    // As an earlier release has written it.
-    await store.db.query('update caseline.history set version = null where case_id = $1 and sequence > 1', [found.id]);
     await api.complete(await onCase(found, 'migrate', { mapping }), 'check');
     const read = (part: string) => api.get(`/v1/cases/${found.id}/${part}`);
 

@@ -1,6 +1,3 @@
--- The start events that wait for a message or a signal.
-alter table caseline.case_types add column starts jsonb not null default '[]';
-
 -- The messages and signals that cases wait for.
 create table caseline.subscriptions (
   case_id uuid not null,
@@ -10,7 +7,7 @@ create table caseline.subscriptions (
   repeats boolean not null,
   since timestamptz not null,
   primary key (case_id, token_id)
-);
+) with (autovacuum_vacuum_scale_factor = 0.001, autovacuum_vacuum_threshold = 1000);
 
 create index on caseline.subscriptions (address, since, case_id, token_id) where address is not null;
 create index on caseline.subscriptions (signal, case_id) where signal is not null;
@@ -24,7 +21,7 @@ create table caseline.messages (
   given_id text,
   correlation_key text,
   address uuid, -- Only on one that has to find its case.
-  payload jsonb not null,
+  payload jsonb, -- Null once the data of its case has been swept.
   sent_by text not null,
   from_case_id uuid,
   lane text not null,
@@ -36,7 +33,7 @@ create table caseline.messages (
   traceparent text,
   received_at timestamptz not null,
   expires_at timestamptz not null
-);
+) with (autovacuum_vacuum_scale_factor = 0.001, autovacuum_vacuum_threshold = 1000);
 
 create index messages_pending on caseline.messages (address, status, position)
   where status in ('buffered', 'routed') and address is not null;
@@ -47,6 +44,8 @@ create index on caseline.messages ((-position));
 create index on caseline.messages (status, (-position)) where status in ('buffered', 'expired', 'unmatched', 'discarded');
 create index on caseline.messages (case_id) where case_id is not null;
 create index on caseline.messages (correlation_key) where correlation_key is not null;
+-- For sweeps.
+create index on caseline.messages (from_case_id) where from_case_id is not null;
 
 -- The signals that are on their way to many cases.
 create table caseline.broadcasts (
@@ -59,21 +58,3 @@ create table caseline.broadcasts (
 );
 
 create index on caseline.broadcasts (name, position);
-
--- Whom a message or a signal can reach, so that its sender's rights can be checked before it has found its case.
--- A null name, in `hears` or `calls`, is one that an expression decides: it may be any.
-alter table caseline.case_types add column hears jsonb not null default '[]', add column calls jsonb not null default '[]';
-
-create view caseline.listeners as
-  with recursive
-    latest as (select distinct on (type) type, starts from caseline.case_types order by type, version desc),
-    calls as (select distinct type as caller, jsonb_array_elements_text(calls) as callee from caseline.case_types),
-    runs (type, process) as (
-      select type, type from latest
-      union
-      select runs.type, latest.type from runs join calls on caller = process join latest on callee is null or callee = latest.type
-    )
-  select runs.type, kind, heard.name, false as starts
-  from runs join caseline.case_types on case_types.type = process, jsonb_to_recordset(hears) as heard (kind text, name text)
-  union
-  select type, kind, name, true from latest, jsonb_to_recordset(starts) as start (kind text, name text);

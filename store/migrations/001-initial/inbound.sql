@@ -14,7 +14,8 @@ create table caseline.inbound_seen (
   binding text not null,
   newest_copy_at timestamptz not null, -- By the records' own timestamps
   expires_at timestamptz not null
-);
+) with (autovacuum_vacuum_scale_factor = 0.001, autovacuum_vacuum_threshold = 1000);
+
 create index inbound_seen_by_expiry on caseline.inbound_seen (expires_at);
 
 -- The newest record that each binding has forgotten. Up to there a repeat cannot be told, even if the window is widened.

@@ -1,6 +1,6 @@
 -- One row: what `caseline recover` needs to know after a loss, and what it is repairing.
 create table caseline.recovery (
-  sole boolean primary key default true check (sole),
+  is_the_one boolean primary key default true check (is_the_one),
   -- The server and the table in which this row was written. A dump that is restored lands in another.
   home text,
   -- A physical backup keeps its home. So after each start of the server, the database is compared with Kafka.
@@ -22,3 +22,11 @@ create table caseline.recovery (
 
 insert into caseline.recovery default values;
 update caseline.recovery set home = (select system_identifier from pg_control_system()) || '/' || tableoid;
+
+-- One row. It is a time, so that a new epoch is higher than those that a restored database has forgotten.
+create table caseline.epoch (
+  value bigint not null,
+  is_the_one boolean primary key default true check (is_the_one)
+);
+
+insert into caseline.epoch (value) values (extract(epoch from now()) * 1000);

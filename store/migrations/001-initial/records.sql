@@ -1,10 +1,3 @@
-alter table caseline.cases
-  add column archived_at timestamptz,
-  add column erased_at timestamptz;
-
--- What the transaction changed in the dossier.
-alter table caseline.history add column trace jsonb;
-
 create table caseline.comments (
   case_id uuid not null,
   after_sequence integer not null, -- Its place in the timeline.
@@ -37,7 +30,7 @@ create table caseline.archivals (
   try_at timestamptz, -- Later while an archiver has it or after a failure, and null while something prevents it.
   failures integer not null default 0,
   requested_by text
-);
+) with (autovacuum_vacuum_scale_factor = 0.001, autovacuum_vacuum_threshold = 1000);
 
 create index on caseline.archivals (try_at) where try_at is not null;
 
@@ -52,18 +45,7 @@ create table caseline.sweeps (
   id bigint generated always as identity primary key,
   case_id uuid not null,
   try_at timestamptz not null default now()
-);
+) with (autovacuum_vacuum_scale_factor = 0.001, autovacuum_vacuum_threshold = 1000);
 
 create index on caseline.sweeps (case_id);
-
--- For sweeps. Only a message that a case has thrown, a failed item and a dead letter pay for these.
-create index on caseline.messages (from_case_id) where from_case_id is not null;
-create index on caseline.batch_items (case_id) where detail is not null;
-create index on caseline.dead_letters (sha256(key));
-
--- These are null once the data of their case has been swept.
-alter table caseline.messages alter column payload drop not null;
-alter table caseline.idempotency_keys
-  alter column reply drop not null,
-  alter column request_digest drop not null,
-  add column subject_id uuid; -- The case or the message whose data the reply may hold.
+create index on caseline.sweeps (try_at);
