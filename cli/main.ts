@@ -1,52 +1,8 @@
-import { Command, Option } from 'commander';
 import { runCommand } from './exit.js';
+import { programFor } from './program.js';
 import { unknownSettings } from './settings/settings.js';
-
-const project = new Option('--project <folder>', 'the folder with caseline.config.ts').default('.');
-
-const program = new Command('caseline')
-  .description(
-    'Runs long-lived cases from BPMN models on Kafka and PostgreSQL. Settings come from CASELINE_* variables.',
-  )
-  .showHelpAfterError('Add --help for usage.');
-
-program
-  .command('init')
-  .description('make a small project with a model, a form, handlers and a test; overwrites nothing')
-  .argument('[folder]', 'where to make it', '.')
-  .action(async (folder) => (await import('./commands/init.js')).init(folder));
-
-program
-  .command('types')
-  .description('write caseline.generated.ts: the types of what the models, schemas and service contracts name')
-  .addOption(project)
-  .option('--check', 'write nothing, and end with 1 if the file is stale')
-  .action(async (options) => (await import('./commands/types.js')).types(options));
-
-program
-  .command('check')
-  .description('find what is wrong with models, and list the handlers and functions that they need')
-  .argument('[files...]', "BPMN files, or folders of them (default: the project's models)")
-  .addOption(project)
-  .option('--json', 'print one JSON line for each file')
-  .action(async (paths, options) => (await import('./commands/check.js')).check(paths, options));
-
-program
-  .command('test')
-  .description('run scenarios on the engine in memory, with a fake clock')
-  .argument('<scenarios...>', 'JSON files, or folders of them')
-  .addOption(project)
-  .option('--handlers', "call the project's real handlers")
-  .option('--coverage', 'list the elements that no scenario entered')
-  .option('--json', 'print one JSON line for each file')
-  .action(async (paths, options) => (await import('./commands/test.js')).test(paths, options));
-
-// The other commands load much that a check does not need.
-if (!program.commands.some((command) => command.name() === process.argv[2])) {
-  (await import('./server-commands.js')).addServerCommands(program, project);
-}
 
 for (const name of unknownSettings(process.env))
   console.error(`Warning: ${name} is no setting of Caseline's, and is ignored.`);
 
-await runCommand(() => program.parseAsync());
+await runCommand(async () => (await programFor(process.argv[2])).parseAsync());

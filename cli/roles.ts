@@ -46,13 +46,13 @@ export async function startRoles(
   const { log } = site;
   if (taken.includes('api') || taken.includes('lists')) await checkListsSetUp(site, store.lists);
 
-  const api = {
+  const api = () => ({
     boundTopics: boundTopicsOf(site.project),
     dashboards: site.project.config.dashboards ?? {},
     workshop: workshopOf(site.project, store.policy.limits),
     trustedProxies: site.settings.TRUSTED_PROXIES,
-  };
-  const server = taken.includes('api') ? await buildServer({ store, log, monitoring: monitor, api }) : undefined;
+  });
+  const server = taken.includes('api') ? await buildServer({ store, log, monitoring: monitor, api: api() }) : undefined;
   const services = startServices(site, store, keyring, monitor.meters, taken, pools);
   const poller = site.brokered && startPoller(store, site.brokered.kafka, log, site.settings.POLLER_SWEEP_MS);
 

@@ -1,0 +1,67 @@
+// The files beside this one record what programs may rely on. "npm run generate" adds to them, but only if nothing broke.
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { programFor } from '../../cli/program.js';
+import { table } from '../../cli/settings/table.js';
+import { startEmbedded } from '../support/embedded.js';
+import { breaksBetween, operationsOf } from './api-breaks.js';
+
+const linesOf = (file: string) =>
+  readFileSync(new URL(file, import.meta.url), 'utf8')
+    .split('\n')
+    .filter(Boolean);
+const released = linesOf('operations.jsonl').map((line) => JSON.parse(line));
+
+test('the API takes every request that it took, and still answers all that it did', async () => {
+  const { api, stop } = await startEmbedded();
+  onTestFinished(stop);
+  const current = operationsOf(await api.get('/openapi.json'));
+
+  expect(breaksBetween(released, current)).toEqual([]);
+  await expect(current.map((each) => `${JSON.stringify(each)}\n`).join('')).toMatchFileSnapshot('operations.jsonl');
+});
+
+test('no command, argument, flag, setting or exported value is gone', async () => {
+  const namesIn = (command, path: string) => [
+    path,
+    ...command.registeredArguments.map(({ required }, index) => `${path} ${index + 1}${required ? '' : '?'}`),
+    ...command.options.map(({ long }) => `${path} ${long}`),
+    ...command.commands.flatMap((each) => namesIn(each, `${path} ${each.name()}`)),
+  ];
+  const entries = {
+    caseline: await import('../../sdk/index.js'),
+    'caseline/client': await import('../../sdk/client/index.js'),
+    'caseline/testing': await import('../../sdk/testing/index.js'),
+  };
+  const current = [
+    ...namesIn(await programFor(), 'caseline'),
+    ...Object.keys(table).map((name) => `CASELINE_${name}`),
+    ...Object.entries(entries).flatMap(([entry, values]) => Object.keys(values).map((name) => `${name} from ${entry}`)),
+  ].sort();
+
+  expect(linesOf('names.txt').filter((name) => !current.includes(name))).toEqual([]);
+  await expect(`${current.join('\n')}\n`).toMatchFileSnapshot('names.txt');
+});
+
+const bodyOf = ({ request }) => request.properties['body:application/json'];
+const caseOf = ({ reply }) => reply.properties[201].properties['application/json'].anyOf[1];
+
+test.each([
+  ['is gone', (start) => Object.assign(start, { route: 'POST /v2/cases' })],
+  ['another operationId', (start) => Object.assign(start, { operationId: 'openCase' })],
+  ['businessKey is gone', (start) => delete bodyOf(start).properties.businessKey],
+  ['dossier has become required', (start) => bodyOf(start).required.push('dossier')],
+  ['type has a stricter maxLength', (start) => Object.assign(bodyOf(start).properties.type, { maxLength: 9 })],
+  ['priority has a stricter enum', (start) => bodyOf(start).properties.priority.enum.pop()],
+  ['id may now be missing', (start) => caseOf(start).required.shift()],
+  ['version has another type', (start) => Object.assign(caseOf(start).properties.version, { type: 'string' })],
+  ['', (start) => Object.assign(bodyOf(start).properties, { more: { type: 'string' } })],
+  ['', (start) => caseOf(start).properties.status.enum.push('sleeping')],
+])('of a change to the API, the check says "%s"', (verdict, change) => {
+  const before = released.find(({ operationId }) => operationId === 'startCase');
+  const after = structuredClone(before);
+
+  change(after);
+
+  expect(breaksBetween([before], [after])).toEqual(verdict ? [expect.stringContaining(verdict)] : []);
+});
