@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
+import { Refusal } from '../store/refusal.js';
 import { sendProblem, sendProblemOnSocket } from './problems.js';
 
 /** What the front and each tenant's server have in common. */
@@ -23,7 +24,15 @@ export function newApp(log: FastifyBaseLogger, trustedProxies?: string[], bodyLi
   return app;
 }
 
+export function refuseOtherRoutes(app: FastifyInstance, fix: string): void {
+  app.setNotFoundHandler(({ method, url }) => {
+    throw new Refusal('ROUTE_NOT_FOUND', `There is no route ${method} ${pathOf(url)}.`, fix);
+  });
+}
+
 /** Without the query, in which some clients put their token. */
+const pathOf = (url: string) => url.split('?')[0];
+
 function req({ method, url }: { method: string; url: string }) {
-  return { method, path: url.split('?')[0] };
+  return { method, path: pathOf(url) };
 }

@@ -37,10 +37,9 @@ export async function consoleRoutes(app: FastifyInstance, { folder, ...signIn }:
   // Relative, so that it works behind a proxy that adds a prefix.
   for (const path of ['/', '/console']) app.get(path, (_, reply) => reply.redirect('console/'));
 
-  const page = join(folder, 'index.html');
+  let html: string | undefined;
   app.get('/console/', async (_, reply) => {
-    if (!existsSync(page)) throw new Refusal('ROUTE_NOT_FOUND', 'The console is not built.', 'Run "npm run build".');
-    const html = (await readFile(page, 'utf8')).replace('$SIGN_IN', () => encodeURIComponent(JSON.stringify(signIn)));
+    html ??= await pageIn(folder, signIn);
     return reply.type('text/html; charset=utf-8').header('cache-control', 'no-cache').send(html);
   });
 
@@ -53,6 +52,12 @@ export async function consoleRoutes(app: FastifyInstance, { folder, ...signIn }:
     index: false,
     ...forGood,
   });
+}
+
+async function pageIn(folder: string, signIn: Omit<ConsoleOptions, 'folder'>): Promise<string> {
+  const page = join(folder, 'index.html');
+  if (!existsSync(page)) throw new Refusal('ROUTE_NOT_FOUND', 'The console is not built.', 'Run "npm run build".');
+  return (await readFile(page, 'utf8')).replace('$SIGN_IN', () => encodeURIComponent(JSON.stringify(signIn)));
 }
 
 function policyWith(providers: SignInProvider[]): string {

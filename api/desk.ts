@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import Type from 'typebox';
-import { GroupCommit } from '../store/batching.js';
+import { GroupCommit } from '../store/commits/group-commit.js';
 import { digestOfJson } from '../store/digest.js';
 import type { Idempotency } from '../store/idempotency.js';
 import { idFrom } from '../store/ids.js';

@@ -2,7 +2,7 @@ import { timingSafeEqual } from 'node:crypto';
 import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify';
 import { digestOf } from '../store/api-keys.js';
 import { Refusal } from '../store/refusal.js';
-import { newApp } from './app.js';
+import { newApp, refuseOtherRoutes } from './app.js';
 import { refusalRecord } from './audit/request-audit.js';
 import { Strangers } from './audit/strangers.js';
 import { type ConsoleOptions, consoleRoutes, isForConsole } from './console.js';
@@ -38,10 +38,7 @@ interface Behind extends WaysIn {
 export async function buildFront(options: FrontOptions): Promise<FastifyInstance> {
   const { log, readiness, metrics, trustedProxies, tenants } = options;
   const front = newApp(log, trustedProxies);
-  front.setNotFoundHandler(({ method, url }) => {
-    const fix = 'Ask a process that has the role "api".';
-    throw new Refusal('ROUTE_NOT_FOUND', `There is no route ${method} ${url.split('?')[0]}.`, fix);
-  });
+  refuseOtherRoutes(front, 'Ask a process that has the role "api".');
   const isScrape = (request: FastifyRequest) =>
     request.routeOptions.url === '/metrics' && hasToken(request, metrics.token);
   if (tenants) {

@@ -13,8 +13,6 @@ import { type About, needOf } from './needs.js';
 import { idOf } from './route-parts.js';
 import type { SignIn } from './sign-in.js';
 
-export { type Need, needs } from './needs.js';
-
 declare module 'fastify' {
   interface FastifyRequest {
     caller: Caller;

@@ -187,7 +187,7 @@ function refusalFor(error: Error, request: FastifyRequest): Refusal {
 
 const idsOf = (req: FastifyRequest) => ({ req, caseId: req.audit?.caseId, traceId: traceIdOf(req) });
 
-export function bodyTooLarge({ routeOptions: { bodyLimit, config } }: FastifyRequest): Refusal {
+function bodyTooLarge({ routeOptions: { bodyLimit, config } }: FastifyRequest): Refusal {
   const setting = config.bodyLimitSetting ?? 'CASELINE_MAX_DOSSIER_BYTES';
   return new Refusal('BODY_TOO_LARGE', `The body is over ${bodyLimit} bytes.`, `Send less, or raise ${setting}.`);
 }

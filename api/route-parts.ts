@@ -29,6 +29,21 @@ export const Accepted = Type.Union([Type.Object({ caseId: Id, commandId: Id }), 
   description: 'It will be applied or become an incident. With `Prefer: wait`, the case.',
 });
 
+/** The schema of a POST to `…/:id/verb` that has made its change when it answers. */
+export const changeSchema = <Fields extends TProperties, Replies extends Record<number, TSchema>>(
+  operationId: string,
+  summary: string,
+  fields: Fields,
+  replies: Replies,
+) => ({
+  operationId,
+  summary,
+  headers: deskHeaders.perform,
+  params: IdInPath,
+  body: Exactly(fields),
+  response: { ...replies, ...problems },
+});
+
 /** The schema of a POST to `…/:id/verb` that queues a command. */
 export const commandSchema = <Fields extends TProperties>(operationId: string, summary: string, fields: Fields) => ({
   operationId,

@@ -1,15 +1,14 @@
 import swagger from '@fastify/swagger';
 import type { FastifyBaseLogger, FastifyInstance } from 'fastify';
 import { asyncApiOf, type BoundTopic } from '../schemas/asyncapi.js';
-import { Refusal } from '../store/refusal.js';
 import type { Store } from '../store/store.js';
-import { newApp } from './app.js';
+import { newApp, refuseOtherRoutes } from './app.js';
 import { auditRequests } from './audit/audit-requests.js';
 import type { Dashboards } from './dashboards.js';
 import { Desk } from './desk.js';
 import { camundaRoot } from './external/dialect.js';
-import { guardRoutes, needs } from './guard.js';
-import { needOf } from './needs.js';
+import { guardRoutes } from './guard.js';
+import { needOf, needs } from './needs.js';
 import { markWrites } from './own-writes.js';
 import { spanRequests } from './request-spans.js';
 import { apiKeyRoutes } from './routes/api-keys.js';
@@ -100,10 +99,7 @@ export async function buildServer({ store, log, monitoring, api }: ServerOptions
   const app = newApp(log, api.trustedProxies, bodyLimitFor(dossierBytes));
   app.addContentTypeParser('application/json', { parseAs: 'buffer' }, parseJsonBody);
   app.setValidatorCompiler(validatorFor(dossierDepth));
-  app.setNotFoundHandler(({ method, url }) => {
-    const fix = 'GET /openapi.json lists the routes.';
-    throw new Refusal('ROUTE_NOT_FOUND', `There is no route ${method} ${url.split('?')[0]}.`, fix);
-  });
+  refuseOtherRoutes(app, 'GET /openapi.json lists the routes.');
 
   app.addHook('onResponse', (request, { statusCode }, done) => {
     if (needOf(request).right !== 'none') monitoring.countAnswer(statusCode);

@@ -1,5 +1,5 @@
 import { advanceBatch, findRunningBatches } from '../store/batches/pages.js';
-import { isolateFaults } from '../store/batching.js';
+import { isolateFaults } from '../store/commits/isolate-faults.js';
 import type { Store } from '../store/store.js';
 import type { Agenda } from './agenda.js';
 import { pause } from './service.js';

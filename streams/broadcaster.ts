@@ -1,4 +1,4 @@
-import { isolateFaults } from '../store/batching.js';
+import { isolateFaults } from '../store/commits/isolate-faults.js';
 import { advanceBroadcasts, findBroadcasts } from '../store/messages/broadcasts.js';
 import type { Store } from '../store/store.js';
 import type { Agenda } from './agenda.js';

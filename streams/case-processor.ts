@@ -1,6 +1,6 @@
 import { applyCommands } from '../store/apply-commands.js';
-import { BatchLimit } from '../store/batching.js';
 import { type Command, fromRecord } from '../store/commands.js';
+import { BatchLimit } from '../store/commits/batch-limit.js';
 import type { Store } from '../store/store.js';
 import { consumeAll } from './consume.js';
 import type { Feed } from './feed.js';

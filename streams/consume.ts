@@ -1,6 +1,7 @@
 import type { Span } from '@opentelemetry/api';
 import type { Decoded, Fault } from '../schemas/codec.js';
-import { type BatchLimit, isolateFaults } from '../store/batching.js';
+import type { BatchLimit } from '../store/commits/batch-limit.js';
+import { isolateFaults } from '../store/commits/isolate-faults.js';
 import { messagingSpan, type Subject } from '../store/telemetry/attributes.js';
 import { endSpan, startSpan, traceparentOf } from '../store/telemetry/spans.js';
 import { type Spanned, traceparentIn } from '../store/telemetry/traceparent.js';

@@ -4,7 +4,7 @@ import { deleteFromOutbox, deleteTopicsFromOutbox, readOutbox } from '../store/o
 import type { Store } from '../store/store.js';
 import { Backlog } from './backlog.js';
 import type { Delivery, Reader, Source } from './feed.js';
-import { repeat, type Service, waitOutOutages } from './service.js';
+import { repeat, type Service, startLoops, waitOutOutages } from './service.js';
 import { Wakeup } from './wakeup.js';
 
 const rowsPerRead = 500;
@@ -70,20 +70,10 @@ export function openOutboxFeed(store: Store, source: Source, log: Logger): Reade
 /** Without Kafka nobody reads the dead letters or signals, nor an audit log that is not stored. */
 export function startDiscarding({ db, topology, policy }: Store, log: Logger): Service {
   const { deadLetters, signals, audit } = topology;
-  const unread = [deadLetters, signals, ...(policy.auditDays === undefined ? [audit] : [])];
-  const stopping = new AbortController();
-  const running = repeat({ log, signal: stopping.signal }, discardEveryMs, async () => {
-    await deleteTopicsFromOutbox(
-      db,
-      unread.map(({ name }) => name),
-    );
+  const unread = [deadLetters, signals, ...(policy.auditDays === undefined ? [audit] : [])].map(({ name }) => name);
+  async function discard(): Promise<'done'> {
+    await deleteTopicsFromOutbox(db, unread);
     return 'done';
-  });
-  return {
-    notReady: () => undefined,
-    async stop() {
-      stopping.abort();
-      await running;
-    },
-  };
+  }
+  return startLoops(log, (loop) => [repeat(loop, discardEveryMs, discard)]);
 }

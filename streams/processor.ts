@@ -11,7 +11,7 @@ import { readInbound } from './inbound/read-inbound.js';
 import type { KafkaClient } from './kafka/client.js';
 import { runPruner } from './retention/pruner.js';
 import { expireMessages, schedule, startOnTime } from './scheduler.js';
-import { loopStopper, type Service } from './service.js';
+import { type Loop, type Service, startLoops } from './service.js';
 
 /** The `processor` role. */
 export function startProcessor(
@@ -21,30 +21,22 @@ export function startProcessor(
   bindings: Binding[],
   kafka?: KafkaClient,
 ): Service {
-  const stopping = loopStopper();
-  const loop = { log, signal: stopping.signal };
   const feed = openFeed(store.topology.commands);
-  const agenda = new Agenda(store.db, loop);
-  const running = Promise.all([
-    processCommands(store, loop, feed),
-    agenda.looking,
-    schedule(store, agenda),
-    startOnTime(store, agenda),
-    sendBatches(store, agenda),
-    broadcastSignals(store, agenda),
-    expireMessages(store, agenda),
-    runArchiver(store, agenda),
-    ...bindings.map((binding) => readInbound(store, loop, openFeed, binding)),
-    runPruner(store, loop, bindings, kafka),
-  ]);
-
-  return {
-    // Not the bindings' feeds: cases run on without another team's topic.
-    notReady: () => feed.notReady(),
-    async stop() {
-      stopping.abort();
-      await running;
-      await feed.close();
-    },
-  };
+  function loops(loop: Loop): Promise<void>[] {
+    const agenda = new Agenda(store.db, loop);
+    return [
+      processCommands(store, loop, feed),
+      agenda.looking,
+      schedule(store, agenda),
+      startOnTime(store, agenda),
+      sendBatches(store, agenda),
+      broadcastSignals(store, agenda),
+      expireMessages(store, agenda),
+      runArchiver(store, agenda),
+      ...bindings.map((binding) => readInbound(store, loop, openFeed, binding)),
+      runPruner(store, loop, bindings, kafka),
+    ];
+  }
+  // Not the bindings' feeds: cases run on without another team's topic.
+  return startLoops(log, loops, feed);
 }

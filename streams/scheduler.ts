@@ -1,4 +1,5 @@
-import { BatchLimit, isolateFaults } from '../store/batching.js';
+import { BatchLimit } from '../store/commits/batch-limit.js';
+import { isolateFaults } from '../store/commits/isolate-faults.js';
 import { DatabaseUnavailable } from '../store/database/errors.js';
 import { findDueCases, wakeCases } from '../store/due.js';
 import { markExpired } from '../store/messages/message-rows.js';

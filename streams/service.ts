@@ -23,6 +23,24 @@ export function loopStopper(): AbortController {
   return stopper;
 }
 
+/** The service that consists of these loops. It is as ready as what they read, and closes that once they have ended. */
+export function startLoops(
+  log: Logger,
+  start: (loop: Loop) => Promise<void>[],
+  input: { notReady?: Service['notReady']; close?(): Promise<void> } = {},
+): Service {
+  const stopping = loopStopper();
+  const running = Promise.all(start({ log, signal: stopping.signal }));
+  return {
+    notReady: () => input.notReady?.(),
+    async stop() {
+      stopping.abort();
+      await running;
+      await input.close?.();
+    },
+  };
+}
+
 /** Ends early, without an error, when the signal is aborted. */
 export const pause = (ms: number, signal: AbortSignal): Promise<void> =>
   setTimeout(ms, undefined, { signal }).catch(() => {});

@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import type { AuditRecord } from '../../schemas/records.generated.js';
 import { publishAudit } from '../../store/audit/publish.js';
-import { GroupCommit } from '../../store/batching.js';
+import { GroupCommit } from '../../store/commits/group-commit.js';
 import type { Store } from '../../store/store.js';
 import { casesIn } from '../answers.js';
 import { needOf } from '../needs.js';

@@ -6,9 +6,9 @@ import { Refusal } from '../../store/refusal.js';
 import { ApiKeyView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, Id, Name, paging, storableTime } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
+import { changeSchema, idOf, PageOf, type Routes } from '../route-parts.js';
 import { keyToken } from '../tokens/key-tokens.js';
 import { tokenOf } from '../tokens/passes.js';
 
@@ -32,14 +32,7 @@ const list = {
   response: { 200: PageOf(ApiKeyView), ...problems },
 };
 
-const revoke = {
-  operationId: 'revokeApiKey',
-  summary: 'Revoke a key',
-  headers: deskHeaders.perform,
-  params: IdInPath,
-  body: Exactly({}),
-  response: { 200: ApiKeyView, ...problems },
-};
+const revoke = changeSchema('revokeApiKey', 'Revoke a key', {}, { 200: ApiKeyView });
 
 export const apiKeyRoutes: Routes = async (app, { store: { db }, desk }) => {
   app.post('/v1/api-keys', { schema: create, config: needs('administer') }, async (request, reply) => {

@@ -4,7 +4,7 @@ import { auditOutcomes } from '../../store/audit/publish.js';
 import { Refusal } from '../../store/refusal.js';
 import { Nullable } from '../../store/views/shapes.js';
 import { Exactly, Id, Name, paging, StorableTime } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { PageOf, type Routes } from '../route-parts.js';
 

@@ -8,7 +8,7 @@ import { listBatches, listBatchItems, readBatch } from '../../store/views/batche
 import { BatchItemView, BatchStatus, BatchView, Dossier, ItemStatus } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, Id, Position, paging } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 import { caseFilter } from './cases.js';

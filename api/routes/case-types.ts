@@ -5,7 +5,7 @@ import { FilesView, FormView, StatisticsView } from '../../store/views/model-sha
 import { CaseTypeView, CaseTypeWithSchema } from '../../store/views/shapes.js';
 import { readStatistics } from '../../store/views/statistics.js';
 import { Exactly, Name, paging } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { PageOf, type Routes } from '../route-parts.js';
 

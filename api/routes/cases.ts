@@ -8,7 +8,7 @@ import { listCases, readCase, readHistory } from '../../store/views/cases.js';
 import { CaseStatus, CaseSummary, CaseView, Dossier, HistoryEntry } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, Id, Name, Position, paging, Version } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 import { checkLinksInSight } from './metadata.js';

@@ -6,9 +6,9 @@ import { countLetters, listLetters, readLetter } from '../../store/views/dead-le
 import { DeadLetterCount, DeadLetterView, DeadLetterWithRecord, LetterStatus } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, LongPosition, Name, paging, storableTime } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
+import { changeSchema, IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 
 const filter = {
   group: Type.Optional(Type.String({ minLength: 1, maxLength: 1000 })),
@@ -59,14 +59,7 @@ export const deadLetterRoutes: Routes = async (app, { store: { db }, desk }) => 
   );
 
   for (const { decision, summary } of verbs) {
-    const one = {
-      operationId: `${decision}DeadLetter`,
-      summary: summary('a dead letter'),
-      headers: deskHeaders.perform,
-      params: IdInPath,
-      body: Exactly({}),
-      response: { 202: DeadLetterView, ...problems },
-    };
+    const one = changeSchema(`${decision}DeadLetter`, summary('a dead letter'), {}, { 202: DeadLetterView });
     app.post(
       `/v1/dead-letters/:id/${decision}`,
       { schema: one, config: needs('repair', 'all types') },

@@ -4,7 +4,7 @@ import { caseNotFound } from '../../store/refusal.js';
 import { DecisionView, DecisionWithFile, EvaluationView } from '../../store/views/decision-shapes.js';
 import { listEvaluations, readDecision, readDecisionOfCase } from '../../store/views/decisions.js';
 import { Exactly, Name, paging } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 

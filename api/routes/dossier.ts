@@ -6,7 +6,7 @@ import type { Patch } from '../../store/dossier/patch-formats.js';
 import { caseNotFound, Refusal } from '../../store/refusal.js';
 import { CaseView, Dossier } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { IdInPath, idOf, type Routes } from '../route-parts.js';
 import { parseJsonBody } from '../validation.js';

@@ -6,11 +6,10 @@ import { readPlan } from '../../store/views/plan.js';
 import { PlanView } from '../../store/views/plan-shapes.js';
 import { TaskView } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
-import { deskHeaders } from '../desk.js';
-import { Exactly, Name, Prose, StorableTime } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { Name, Prose, StorableTime } from '../field-shapes.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { commandSchema, IdInPath, idOf, type Routes } from '../route-parts.js';
+import { changeSchema, commandSchema, IdInPath, idOf, type Routes } from '../route-parts.js';
 
 const plan = {
   operationId: 'getCasePlan',
@@ -21,12 +20,10 @@ const plan = {
 
 const Names = Type.Optional(Type.Array(Name, { maxItems: 100 }));
 
-const add = {
-  operationId: 'addTask',
-  summary: 'Add a one-off user task to a case',
-  headers: deskHeaders.perform,
-  params: IdInPath,
-  body: Exactly({
+const add = changeSchema(
+  'addTask',
+  'Add a one-off user task to a case',
+  {
     name: Prose(255),
     description: Type.Optional(Type.String({ maxLength: 4000 })),
     assignee: Type.Optional(Name),
@@ -36,9 +33,9 @@ const add = {
     phase: Type.Optional(Type.String({ ...Name, description: 'The element id of an open phase.' })),
     phaseVisit: Type.Optional(Type.Integer({ minimum: 0, description: 'If that phase is open more than once.' })),
     required: Type.Optional(Type.Boolean({ description: 'It keeps its phase, or else the case, from closing.' })),
-  }),
-  response: { 201: TaskView, ...problems },
-};
+  },
+  { 201: TaskView },
+);
 
 const withdraw = commandSchema('withdrawTask', 'Take back a one-off task that nobody has started', {});
 

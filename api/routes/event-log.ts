@@ -6,7 +6,7 @@ import { type LogRow, logColumns, readEventLog } from '../../store/events/event-
 import { checkFilter } from '../../store/events/history-pages.js';
 import { CaseStatus } from '../../store/views/shapes.js';
 import { Exactly, Name, StorableTime } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import type { Routes } from '../route-parts.js';
 

@@ -15,7 +15,7 @@ import { shownToWorker } from '../external/locked-tasks.js';
 import { LongPolls } from '../external/long-polls.js';
 import { searchOf } from '../external/searches.js';
 import { readVariables } from '../external/typed-variables.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { IdInPath, idOf } from '../route-parts.js';
 import { signInWith } from '../sign-in.js';
 

@@ -9,7 +9,7 @@ import {
   timerCursorPattern,
 } from '../../store/views/holdups.js';
 import { Exactly, Id, paging, storableTime } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { PageOf, type Routes } from '../route-parts.js';
 

@@ -3,7 +3,7 @@ import { incidentNotFound } from '../../store/refusal.js';
 import { countIncidents, listIncidents, readIncident } from '../../store/views/incidents.js';
 import { IncidentCount, IncidentStatus, IncidentView, IncidentWithResult } from '../../store/views/shapes.js';
 import { Exactly, Id, Name, paging } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 

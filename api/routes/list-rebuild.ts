@@ -3,7 +3,7 @@ import { latestRebuild, requestRebuild } from '../../store/lists/rebuilds.js';
 import { RebuildView } from '../../store/lists/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import type { Routes } from '../route-parts.js';
 

@@ -2,7 +2,7 @@ import Type from 'typebox';
 import { Caller } from '../../store/callers.js';
 import { titled } from '../../store/views/shapes.js';
 import { Id } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import type { Routes } from '../route-parts.js';
 

@@ -9,9 +9,9 @@ import { listMessages, readMessage } from '../../store/views/messages.js';
 import { CaseView, Dossier, MessageView, MessageWithPayload } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, Id, LongPosition, Name, paging } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
+import { changeSchema, IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 
 const Posted = Type.Union([Type.Object({ messageId: Id }), CaseView, MessageView], {
   description: 'With `Prefer: wait`, the case that it went to. If it went to no one case, the message as it stands.',
@@ -73,14 +73,12 @@ const again = {
   response: { 202: Posted, ...problems },
 };
 
-const drop = {
-  operationId: 'discardMessage',
-  summary: 'Take a message or a signal out of the buffer',
-  headers: deskHeaders.perform,
-  params: IdInPath,
-  body: Exactly({}),
-  response: { 200: MessageWithPayload, ...problems },
-};
+const drop = changeSchema(
+  'discardMessage',
+  'Take a message or a signal out of the buffer',
+  {},
+  { 200: MessageWithPayload },
+);
 
 export const messageRoutes: Routes = async (app, { store: { db }, desk }) => {
   async function accept(reply: FastifyReply, request: Request<{ messageId: string }>): Promise<Static<typeof Posted>> {

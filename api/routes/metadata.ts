@@ -7,19 +7,13 @@ import { Links, Metadata, People, Relabelling } from '../../store/metadata/shape
 import { caseNotFound, Refusal } from '../../store/refusal.js';
 import type { Store } from '../../store/store.js';
 import { deskHeaders } from '../desk.js';
-import { Exactly } from '../field-shapes.js';
-import { checkTarget, needs } from '../guard.js';
+import { checkTarget } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { IdInPath, idOf, type Routes } from '../route-parts.js';
+import { changeSchema, IdInPath, idOf, type Routes } from '../route-parts.js';
 
-const changeOf = <Items extends TSchema>(operationId: string, summary: string, items: Items) => ({
-  operationId,
-  summary,
-  headers: deskHeaders.perform,
-  params: IdInPath,
-  body: Exactly({ add: Type.Optional(items), remove: Type.Optional(items) }),
-  response: { 200: Metadata, ...problems },
-});
+const changeOf = <Items extends TSchema>(operationId: string, summary: string, items: Items) =>
+  changeSchema(operationId, summary, { add: Type.Optional(items), remove: Type.Optional(items) }, { 200: Metadata });
 
 const people = changeOf('changePeople', "Add users to a case's people, or remove them", People);
 const links = changeOf('changeLinks', 'Link a case to other cases and outside sources, or remove links', Links);

@@ -6,7 +6,7 @@ import type { Store } from '../../store/store.js';
 import { textsOf } from '../../store/uploads.js';
 import { CheckView, ProjectView, SimulationView } from '../../store/views/model-shapes.js';
 import { Exactly, Name } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { takeUploads, uploadsOf } from '../uploads.js';
 

@@ -3,7 +3,7 @@ import { pausesInForce, pauseType, resumeType } from '../../store/pauses.js';
 import { PauseView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, Name } from '../field-shapes.js';
-import { type Need, needs } from '../guard.js';
+import { type Need, needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { PageOf, type Routes } from '../route-parts.js';
 

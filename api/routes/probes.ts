@@ -2,7 +2,7 @@ import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import Type, { type Static } from 'typebox';
 import type { Finding } from '../../store/health/report.js';
 import { Refusal } from '../../store/refusal.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 
 const Scope = Type.Enum(['pipeline', 'process'], {

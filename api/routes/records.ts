@@ -11,9 +11,9 @@ import { readPath } from '../../store/views/path.js';
 import { CommentView, TimelineView, TraceView, Visibility } from '../../store/views/record-shapes.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, Prose, paging } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
+import { changeSchema, IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 
 const pages = paging(Type.String({ pattern: markPattern }));
 
@@ -54,14 +54,12 @@ const list = {
   response: { 200: PageOf(CommentView), ...problems },
 };
 
-const add = {
-  operationId: 'addComment',
-  summary: 'Comment on a case. It is internal, unless it says otherwise',
-  headers: deskHeaders.perform,
-  params: IdInPath,
-  body: Exactly({ text: Prose(10_000), visibility: Type.Optional(Visibility) }),
-  response: { 201: CommentView, ...problems },
-};
+const add = changeSchema(
+  'addComment',
+  'Comment on a case. It is internal, unless it says otherwise',
+  { text: Prose(10_000), visibility: Type.Optional(Visibility) },
+  { 201: CommentView },
+);
 
 const remove = {
   operationId: 'removeComment',

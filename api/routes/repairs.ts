@@ -7,7 +7,7 @@ import { readIncident } from '../../store/views/incidents.js';
 import { Dossier } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
 import { Id } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { commandSchema, idOf, type Routes } from '../route-parts.js';
 
 const onWholeCase = {

@@ -1,15 +1,14 @@
-import Type, { type TProperties, type TSchema } from 'typebox';
+import Type from 'typebox';
 import { eraseCase } from '../../store/archiving/erase.js';
 import { holdNotFound, liftHold, placeHold } from '../../store/archiving/holds.js';
 import { requestArchiving } from '../../store/archiving/schedule.js';
 import { caseNotFound } from '../../store/refusal.js';
 import { HoldReceiptView, RetentionView } from '../../store/views/record-shapes.js';
 import { readRetention } from '../../store/views/retention.js';
-import { deskHeaders } from '../desk.js';
-import { Exactly, Prose } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { Prose } from '../field-shapes.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { IdInPath, idOf, type Routes } from '../route-parts.js';
+import { changeSchema, IdInPath, idOf, type Routes } from '../route-parts.js';
 
 const read = {
   operationId: 'getRetention',
@@ -18,32 +17,23 @@ const read = {
   response: { 200: RetentionView, ...problems },
 };
 
-const change = <Fields extends TProperties, Replies extends Record<number, TSchema>>(
-  operationId: string,
-  summary: string,
-  fields: Fields,
-  replies: Replies,
-) => ({
-  operationId,
-  summary,
-  headers: deskHeaders.perform,
-  params: IdInPath,
-  body: Exactly(fields),
-  response: { ...replies, ...problems },
-});
-
-const place = change(
+const place = changeSchema(
   'placeHold',
   'Keep a case from being archived or erased',
   { reason: Prose(2000) },
   { 201: HoldReceiptView },
 );
 const lift = {
-  ...change('liftHold', 'Lift a legal hold', {}, { 200: HoldReceiptView }),
+  ...changeSchema('liftHold', 'Lift a legal hold', {}, { 200: HoldReceiptView }),
   params: Type.Object({ ...IdInPath.properties, holdId: Type.String() }),
 };
-const archive = change('archiveCase', 'Have a finished case archived now', {}, { 202: RetentionView });
-const erase = change('eraseCase', 'Remove all personal data of a finished case, for good', {}, { 200: RetentionView });
+const archive = changeSchema('archiveCase', 'Have a finished case archived now', {}, { 202: RetentionView });
+const erase = changeSchema(
+  'eraseCase',
+  'Remove all personal data of a finished case, for good',
+  {},
+  { 200: RetentionView },
+);
 
 /** Legal holds, archiving and erasure. */
 export const retentionRoutes: Routes = async (app, { store, desk }) => {

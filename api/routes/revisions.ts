@@ -1,12 +1,13 @@
 import type { FastifyReply } from 'fastify';
 import Type from 'typebox';
 import { readHead } from '../../store/records/history-walk.js';
+import { readerOf } from '../../store/records/reader.js';
 import { caseNotFound } from '../../store/refusal.js';
 import type { Access } from '../../store/rights/access.js';
 import { revisionsOfCases, revisionsOfLists, type WatchedCase } from '../../store/views/revisions.js';
 import { grantWait } from '../desk.js';
 import { Exactly } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { IdInPath, idOf, type Routes } from '../route-parts.js';
 import { Waiting } from '../waiting.js';
@@ -50,8 +51,8 @@ export const revisionRoutes: Routes = async (app, { store: { db, lists } }) => {
     '/v1/cases/:id/revision',
     { schema: ofCase, config: needs('read', 'case') },
     async ({ access, params, query }, reply) => {
-      const { id, type } = await readHead(db, idOf(params, caseNotFound));
-      return caseRevision(reply, { id, isForStaff: access.may('inspect', { type }) }, query.since);
+      const head = await readHead(db, idOf(params, caseNotFound));
+      return caseRevision(reply, { id: head.id, isForStaff: readerOf(access, head).isStaff }, query.since);
     },
   );
 

@@ -11,7 +11,7 @@ import { versionToGoTo } from '../../store/running-cases/targets.js';
 import { checkSize } from '../../store/storable.js';
 import type { Store } from '../../store/store.js';
 import { Exactly, Name, Version } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { commandSchema, idOf, type Routes } from '../route-parts.js';
 import { editing, editOf } from './repairs.js';
 

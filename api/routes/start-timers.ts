@@ -1,6 +1,6 @@
 import { listStartTimers } from '../../store/start-timers.js';
 import { StartTimerView } from '../../store/views/shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { PageOf, type Routes } from '../route-parts.js';
 

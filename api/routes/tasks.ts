@@ -5,7 +5,7 @@ import { FormView } from '../../store/views/model-shapes.js';
 import { TaskKind, TaskStatus, TaskView, TaskWithData } from '../../store/views/shapes.js';
 import { listTasks, readTask } from '../../store/views/tasks.js';
 import { Exactly, Id, Name, paging } from '../field-shapes.js';
-import { needs } from '../guard.js';
+import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from 'fastify';
-import Type, { type TProperties, type TSchema } from 'typebox';
+import Type from 'typebox';
 import { taskNotFound } from '../../store/refusal.js';
 import { onCase, type Request } from '../../store/requests.js';
 import { userTaskOf } from '../../store/tasks/access.js';
@@ -17,60 +17,54 @@ import {
 } from '../../store/tasks/user-tasks.js';
 import { Dossier, Nullable, TaskView, TaskWithData } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
-import { deskHeaders } from '../desk.js';
-import { Exactly, Name, StorableTime } from '../field-shapes.js';
-import { needs } from '../guard.js';
-import { problems } from '../problems.js';
-import { commandSchema, IdInPath, idOf, type Routes } from '../route-parts.js';
-
-const immediate = <Fields extends TProperties, Reply extends TSchema>(
-  operationId: string,
-  summary: string,
-  fields: Fields,
-  reply: Reply,
-) => ({
-  operationId,
-  summary,
-  headers: deskHeaders.perform,
-  params: IdInPath,
-  body: Exactly(fields),
-  response: { 200: reply, ...problems },
-});
+import { Name, StorableTime } from '../field-shapes.js';
+import { needs } from '../needs.js';
+import { changeSchema, commandSchema, idOf, type Routes } from '../route-parts.js';
 
 const dossier = Type.Optional(Dossier);
 const Time = Type.Optional(Nullable(StorableTime));
 
-const start = immediate(
+const start = changeSchema(
   'startTask',
   'Take a user task and lock its case; get the task with its data',
   { dossier },
-  TaskWithData,
+  { 200: TaskWithData },
 );
-const renew = immediate('renewTask', 'Renew the lease on a started task; get the task with its data', {}, TaskWithData);
-const draft = immediate('saveDraft', 'Keep an unfinished form with a started task', { dossier: Dossier }, TaskView);
-const release = immediate(
+const renew = changeSchema(
+  'renewTask',
+  'Renew the lease on a started task; get the task with its data',
+  {},
+  { 200: TaskWithData },
+);
+const draft = changeSchema(
+  'saveDraft',
+  'Keep an unfinished form with a started task',
+  { dossier: Dossier },
+  { 200: TaskView },
+);
+const release = changeSchema(
   'releaseTask',
   'Give a started task back; a dossier is kept as its draft',
   { dossier },
-  TaskView,
+  { 200: TaskView },
 );
-const assign = immediate(
+const assign = changeSchema(
   'assignTask',
   'Assign a task; null offers it to its candidates',
   { assignee: Nullable(Name) },
-  TaskView,
+  { 200: TaskView },
 );
-const delegate = immediate(
+const delegate = changeSchema(
   'delegateTask',
   'Have someone else do a task, and stay its owner',
   { assignee: Name },
-  TaskView,
+  { 200: TaskView },
 );
-const reschedule = immediate(
+const reschedule = changeSchema(
   'rescheduleTask',
   'Move or clear the dates of a task',
   { dueAt: Time, followUpAt: Time },
-  TaskView,
+  { 200: TaskView },
 );
 const complete = commandSchema('completeTask', 'Hand in a user task, and add its result to the dossier', { dossier });
 const throwError = commandSchema('throwTaskError', 'End a user task with a BPMN error that the model catches', {

@@ -1,9 +1,10 @@
 import { lineOf, type TokenId, type Variables } from '../../engine/index.js';
 import type { AuditRecord } from '../../schemas/records.generated.js';
 import { auditToSend } from '../audit/publish.js';
-import { GroupCommit, isolateFaults } from '../batching.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
+import { GroupCommit } from '../commits/group-commit.js';
+import { isolateFaults } from '../commits/isolate-faults.js';
 import { obstacleToWork } from '../lock/obstacles.js';
 import { type ModelVersion, versionOf } from '../models.js';
 import type { Store } from '../store.js';

@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { titled } from '../views/shapes.js';
 
 /** The worst first. In an outage no case can run; a fault holds up some work; a warning holds up nothing yet. */
-export const severities = ['outage', 'fault', 'warning'] as const;
+const severities = ['outage', 'fault', 'warning'] as const;
 export type Severity = (typeof severities)[number];
 
 const Finding = Type.Object({

@@ -28,12 +28,12 @@ const tasksPerPage = 5000;
 const [beforeAll, afterAll] = ['00000000-0000-0000-0000-000000000000', 'ffffffff-ffff-ffff-ffff-ffffffffffff'];
 
 /** Compares the lists with the cases, a page at a time, while both may change. */
-export async function* compareLists(store: Pick<Store, 'db' | 'lists'>): AsyncGenerator<Difference> {
+export async function* compareLists(store: Pick<Store, 'db' | 'lists'>): AsyncGenerator<ComparedPage> {
   let after: string | null = null;
   do {
-    const { differences, lastId }: ComparedPage = await comparePage(store, after);
-    yield* differences;
-    after = lastId;
+    const page: ComparedPage = await comparePage(store, after);
+    yield page;
+    after = page.lastId;
   } while (after !== null);
 }
 

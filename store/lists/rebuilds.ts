@@ -1,4 +1,4 @@
-import { isolateFaults } from '../batching.js';
+import { isolateFaults } from '../commits/isolate-faults.js';
 import type { Queries } from '../database/database.js';
 import { currentEpoch } from '../events/epoch.js';
 import type { Store } from '../store.js';

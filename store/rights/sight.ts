@@ -24,7 +24,7 @@ export const isEverything = ({ of, types }: Sight): boolean => of === 'all excep
 
 export const hasNoType = ({ of, types }: Sight): boolean => of === 'only' && types.length === 0;
 
-export const hasType = ({ of, types }: Sight, type: string): boolean => types.includes(type) === (of === 'only');
+const hasType = ({ of, types }: Sight, type: string): boolean => types.includes(type) === (of === 'only');
 
 export const covers = (sight: Sight, { type, people }: Guarded): boolean =>
   hasType(sight, type) || Object.values(people ?? {}).some((users) => users.some((user) => user === sight.user));

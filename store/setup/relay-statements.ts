@@ -95,7 +95,7 @@ export const handToDebezium = `update caseline.relay
 set name = 'debezium', owed = owed * int8multirange(int8range(null, (select coalesce(max(seq), 0) from caseline.outbox), '(]'))
 where name = 'poller'`;
 
-export const awaitPoller = refuseIfStill(
+const awaitPoller = refuseIfStill(
   `exists (select from caseline.relay where exists (${oldestOwed}))`,
   'The poller has older rows to send, which Debezium would overtake. Keep Caseline running, and run this again before you install the connector.',
 );

@@ -1,4 +1,4 @@
-import { comparePage, type Difference } from '../lists/compare.js';
+import { compareLists, type Difference } from '../lists/compare.js';
 import type { Store } from '../store.js';
 import type { Tally } from './verdict.js';
 
@@ -10,15 +10,12 @@ const details: Record<Difference['kind'], string> = {
 };
 
 export async function checkLists(store: Store, tally: Tally, atRest: boolean): Promise<void> {
-  let after: string | null = null;
-  do {
-    const { checked, differences, lastId } = await comparePage(store, after);
+  for await (const { checked, differences } of compareLists(store)) {
     tally.count('lists', checked);
     const faults = differences.filter(({ kind }) => atRest || kind === 'wrong' || kind === 'stray');
     const deleted = await beingDeleted(store, faults);
     for (const { caseId, kind } of faults) if (!deleted.has(caseId)) tally.report('lists', caseId, details[kind]);
-    after = lastId;
-  } while (after !== null);
+  }
 }
 
 /**

@@ -51,12 +51,13 @@ export async function readCase(db: Database, id: string): Promise<CaseView> {
   ]);
   if (!found) throw caseNotFound(id);
   const { process: _, ...row } = found;
+  const holder = tasks.find(({ lockedAt }) => lockedAt);
   return {
     ...row,
     tasks: tasks.filter(needsWork).map(taskViewOf),
     subscriptions: awaitedBy(found),
     incidents: incidents.map(incidentViewOf),
-    lock: tasks.filter(({ lockedAt }) => lockedAt).map(lockViewOf)[0] ?? null,
+    lock: holder ? lockViewOf(holder) : null,
     parked: parked.map(parkedViewOf),
   };
 }

@@ -1,5 +1,5 @@
 import type { Decoded } from '../../schemas/codec.js';
-import { BatchLimit } from '../../store/batching.js';
+import { BatchLimit } from '../../store/commits/batch-limit.js';
 import { idFrom } from '../../store/ids.js';
 import { type Arrival, applyInbound, laneOf } from '../../store/inbound/apply-inbound.js';
 import { intentOf } from '../../store/inbound/intent.js';

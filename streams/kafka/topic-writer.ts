@@ -1,4 +1,4 @@
-import { isolateFaults } from '../../store/batching.js';
+import { isolateFaults } from '../../store/commits/isolate-faults.js';
 import { errorTypeOf, type KafkaClient } from './client.js';
 import { Producer } from './producer.js';
 

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import { unlistDeleted } from '../../store/lists/deletions.js';
 import type { Store } from '../../store/store.js';
 import type { OpenFeed } from '../feed.js';
-import { loopStopper, repeat, type Service } from '../service.js';
+import { type Loop, repeat, type Service, startLoops } from '../service.js';
 import { project } from './projector.js';
 import { rebuildOnRequest } from './rebuilder.js';
 
@@ -10,21 +10,11 @@ const unlistEveryMs = 2000;
 
 /** The `lists` role. */
 export function startLists(store: Store, openFeed: OpenFeed, log: Logger): Service {
-  const stopping = loopStopper();
-  const loop = { log, signal: stopping.signal };
   const feed = openFeed(store.topology.lists);
-  const running = Promise.all([
+  const loops = (loop: Loop) => [
     project(store, loop, feed),
     rebuildOnRequest(store, loop),
     repeat(loop, unlistEveryMs, async () => ((await unlistDeleted(store)) ? 'more' : 'done')),
-  ]);
-
-  return {
-    notReady: () => feed.notReady(),
-    async stop() {
-      stopping.abort();
-      await running;
-      await feed.close();
-    },
-  };
+  ];
+  return startLoops(log, loops, feed);
 }

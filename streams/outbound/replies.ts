@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { Json } from '../../engine/index.js';
 import { DAY_MS } from '../../engine/time/duration.js';
 import type { Decoded, Fault } from '../../schemas/codec.js';
-import { BatchLimit } from '../../store/batching.js';
+import { BatchLimit } from '../../store/commits/batch-limit.js';
 import { idAt, timeOfId } from '../../store/ids.js';
 import { tooOldForInbox } from '../../store/inbox.js';
 import type { Refusal } from '../../store/refusal.js';

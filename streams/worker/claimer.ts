@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { isolateFaults } from '../../store/batching.js';
+import { isolateFaults } from '../../store/commits/isolate-faults.js';
 import type { Store } from '../../store/store.js';
 import { type Bid, type Claim, claimTasks, findSetAside, type TaskRef } from '../../store/tasks/claims.js';
 import { type Loop, pause, repeat } from '../service.js';

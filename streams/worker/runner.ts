@@ -1,6 +1,6 @@
 import { givenTo } from '../../engine/handler-result.js';
 import type { Call, TaskResult } from '../../engine/index.js';
-import { GroupCommit } from '../../store/batching.js';
+import { GroupCommit } from '../../store/commits/group-commit.js';
 import type { Store } from '../../store/store.js';
 import { type Claim, renewLeases } from '../../store/tasks/claims.js';
 import {

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fastify from 'fastify';
 import { describe, expect, test } from 'vitest';
-import { guardRoutes, needs } from '../../api/guard.js';
+import { guardRoutes } from '../../api/guard.js';
+import { needs } from '../../api/needs.js';
 import { loadProject } from '../../cli/project.js';
 import { caseRights, generalRights } from '../../store/rights/rights.js';
 import { model } from '../engine/model-builder.js';

@@ -5,7 +5,9 @@ import { until } from './until.js';
 /** Each as "kind caseId". */
 export async function differencesIn(store): Promise<string[]> {
   const found = [];
-  for await (const { kind, caseId } of compareLists(store)) found.push(`${kind} ${caseId}`);
+  for await (const { differences } of compareLists(store)) {
+    for (const { kind, caseId } of differences) found.push(`${kind} ${caseId}`);
+  }
   return found;
 }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { GroupCommit } from '../../../store/batching.js';
+import { GroupCommit } from '../../../store/commits/group-commit.js';
 import { DatabaseUnavailable } from '../../../store/database/errors.js';
 import { idFrom } from '../../../store/ids.js';
 import { type Answer, answerRequests, type Request } from '../../../store/requests.js';

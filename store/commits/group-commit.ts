@@ -1,40 +1,5 @@
-import { DatabaseUnavailable } from './database/errors.js';
-
-const targetMs = 50;
-const [smallest, largest] = [100, 500];
-
-/** Sizes batches so that a transaction takes about 50 ms, and no person waits long on a row that it has locked. */
-export class BatchLimit {
-  size = largest / 2;
-
-  async measure<Result>(count: number, work: () => Promise<Result>): Promise<Result> {
-    const startedAt = performance.now();
-    const result = await work();
-    // A small batch is mostly fixed cost, and says little about what a full one would take.
-    if (count >= smallest) {
-      const fitting = (count * targetMs) / (performance.now() - startedAt);
-      this.size = Math.round(Math.min(largest, Math.max(smallest, (this.size + fitting) / 2)));
-    }
-    return result;
-  }
-}
-
-/** Runs a batch. If it fails, halves it until the item at fault is alone, and sets that aside. The order is kept. */
-export async function isolateFaults<Item>(
-  items: Item[],
-  run: (items: Item[]) => Promise<void>,
-  setAside: (item: Item, error: Error) => Promise<void> | void,
-): Promise<void> {
-  try {
-    if (items.length > 0) await run(items);
-  } catch (error) {
-    if (error instanceof DatabaseUnavailable) throw error;
-    if (items.length === 1) return setAside(items[0] as Item, error as Error);
-    const half = Math.ceil(items.length / 2);
-    await isolateFaults(items.slice(0, half), run, setAside);
-    await isolateFaults(items.slice(half), run, setAside);
-  }
-}
+import { BatchLimit } from './batch-limit.js';
+import { isolateFaults } from './isolate-faults.js';
 
 interface Waiting<Item, Result> {
   item: Item;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { GroupCommit } from '../../store/batching.js';
+import { GroupCommit } from '../../store/commits/group-commit.js';
 import { DatabaseUnavailable } from '../../store/database/errors.js';
 import { gate } from '../support/until.js';
 
