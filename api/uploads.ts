@@ -1,8 +1,8 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { Upload } from '../store/deployments/uploads.js';
 import { Refusal } from '../store/refusal.js';
 import { storableText } from '../store/storable.js';
 import type { Store } from '../store/store.js';
-import type { Upload } from '../store/uploads.js';
 import { needs } from './needs.js';
 
 /** A request may be as large as this many models of the greatest size. */

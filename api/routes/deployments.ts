@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import Type from 'typebox';
-import { deploy } from '../../store/deployments.js';
+import { deploy } from '../../store/deployments/deploy.js';
+import { digestOf } from '../../store/digest.js';
 import { DeploymentView } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, Name } from '../field-shapes.js';
@@ -20,7 +20,7 @@ const schema = {
 export const deploymentRoutes: Routes = async (app, { store, desk }) => {
   app.post('/v1/deployments', { schema, ...takeUploads(app, store) }, async (request, reply) => {
     const { uploads } = await uploadsOf(request, request.query.name);
-    const digests = uploads.map(({ bytes }) => createHash('sha256').update(bytes).digest('hex'));
+    const digests = uploads.map(({ bytes }) => digestOf(bytes));
     const deployment = await desk.perform(request, await deploy(store, uploads, request.caller.user), digests);
     return reply.code(deployment.changed ? 201 : 200).send(deployment);
   });

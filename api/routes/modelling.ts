@@ -1,9 +1,9 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import Type from 'typebox';
 import type { Decision, Finding, Model, ModelSet } from '../../engine/index.js';
-import { type Examined, examine, refuseErrors } from '../../store/deployments.js';
+import { type Examined, examine, refuseErrors } from '../../store/deployments/examine.js';
+import { textsOf } from '../../store/deployments/uploads.js';
 import type { Store } from '../../store/store.js';
-import { textsOf } from '../../store/uploads.js';
 import { CheckView, ProjectView, SimulationView } from '../../store/views/model-shapes.js';
 import { Exactly, Name } from '../field-shapes.js';
 import { needs } from '../needs.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { readDeployment } from '../../sdk/model-files.js';
 import { admin } from '../../store/callers.js';
-import { deploy } from '../../store/deployments.js';
+import { deploy } from '../../store/deployments/deploy.js';
 import { answerRequests } from '../../store/requests.js';
 import type { Store } from '../../store/store.js';
 import type { DeploymentView } from '../../store/views/shapes.js';

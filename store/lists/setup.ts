@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Database } from '../database/database.js';
+import { digestOf } from '../digest.js';
 import { missingMigration } from '../setup/checks.js';
 import { migrationsIn, schemaStatements } from '../setup/statements.js';
 import { sortKeyIn } from './sort-keys.js';
@@ -7,12 +7,12 @@ import { sortKeyIn } from './sort-keys.js';
 const migrations = migrationsIn(new URL('migrations/', import.meta.url));
 
 const longestName = 63;
-const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
+const tagOf = (text: string): string => digestOf(text).slice(0, 12);
 
 /** No namespace has a hyphen. PostgreSQL would cut a long name, perhaps down to the namespace's own. */
 export function listsSchemaOf(namespace: string): string {
   const name = `${namespace}-lists`;
-  return name.length <= longestName ? name : `${namespace.slice(0, 44)}-${digestOf(namespace)}-lists`;
+  return name.length <= longestName ? name : `${namespace.slice(0, 44)}-${tagOf(namespace)}-lists`;
 }
 
 /** Like `setupStatements`. The settings allow no quotes in a label's name. */
@@ -20,7 +20,7 @@ export function listsStatements(schema: string, indexedLabels: readonly string[]
   const indexes = indexedLabels.flatMap((label) =>
     ['listed_cases', 'listed_tasks'].map(
       (table) =>
-        `create index if not exists ${table}_by_${digestOf(label)} on caseline.${table} (${sortKeyIn(`'label.${label}'`)}, id)`,
+        `create index if not exists ${table}_by_${tagOf(label)} on caseline.${table} (${sortKeyIn(`'label.${label}'`)}, id)`,
     ),
   );
   // The planner knows nothing of a new index's values until then.

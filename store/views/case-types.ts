@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import type { Queries } from '../database/database.js';
+import { declaredAsUtf8 } from '../deployments/uploads.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 import type { Access } from '../rights/access.js';
 import { caseRights } from '../rights/rights.js';
 import type { CaseRight } from '../rights/rights.types.js';
 import { caseColumns, inSight, typeInSight } from '../rights/sight.js';
 import type { Store } from '../store.js';
-import { declaredAsUtf8 } from '../uploads.js';
 import type { FilesView, FileView } from './model-shapes.js';
 import { type Page, type Paging, pageOf } from './page.js';
 import type { CaseTypeView, CaseTypeWithSchema } from './shapes.js';

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { HistoryStep } from '../cases/history.js';
 import type { Queries } from '../database/database.js';
+import { declaredAsUtf8 } from '../deployments/uploads.js';
 import {
   compareMarks,
   elementAt,
@@ -14,7 +15,6 @@ import {
 } from '../records/history-walk.js';
 import { Refusal } from '../refusal.js';
 import type { Store } from '../store.js';
-import { declaredAsUtf8 } from '../uploads.js';
 import type { DecisionView, DecisionWithFile, EvaluationView } from './decision-shapes.js';
 import type { Page, Paging } from './page.js';
 

@@ -5,7 +5,7 @@ import { admin } from '../../store/callers.js';
 import { requestRepair } from '../../store/cases/repairs.js';
 import { startCase } from '../../store/cases/start-case.js';
 import { fromRecord } from '../../store/commands.js';
-import { deploy } from '../../store/deployments.js';
+import { deploy } from '../../store/deployments/deploy.js';
 import { wakeCases } from '../../store/due.js';
 import { projectEvents } from '../../store/lists/project.js';
 import { send } from '../../store/messages/post.js';

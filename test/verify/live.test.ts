@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import permit from '../../examples/permit/caseline.config.js';
-import { deploy } from '../../store/deployments.js';
+import { deploy } from '../../store/deployments/deploy.js';
 import { idAt } from '../../store/ids.js';
 import { verify } from '../../store/verify/verify.js';
 import { taskAt } from '../support/api.js';

@@ -1,5 +1,5 @@
 import { BpmnError } from '../../../sdk/index.js';
-import { deploy } from '../../../store/deployments.js';
+import { deploy } from '../../../store/deployments/deploy.js';
 import { answerRequests } from '../../../store/requests.js';
 import type { Policy } from '../../../store/store.js';
 import type { World } from '../world.js';

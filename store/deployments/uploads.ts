@@ -7,7 +7,7 @@ import {
   isFormCalled,
   RESOURCE_FILE,
   UnreadableFile,
-} from '../engine/index.js';
+} from '../../engine/index.js';
 
 export interface Upload {
   name: string;
