@@ -12,7 +12,7 @@ export type Settings = { [Name in SettingName]: (typeof table)[Name]['default'] 
 export type Environment = Record<string, string | undefined>;
 
 const prefix = 'CASELINE_';
-const credential = /^SERVICE_[A-Z0-9_]+_(TOKEN|USERNAME|PASSWORD)(_FILE)?$/;
+const ofService = /^SERVICE_[A-Z0-9_]+_(URL|TOKEN|USERNAME|PASSWORD|CLIENT_ID|CLIENT_SECRET)(_FILE)?$/;
 
 /** Each of a set is useless without the others. */
 const companions: SettingName[][] = [
@@ -106,9 +106,9 @@ export function unknownSettings(environment: Environment): string[] {
   const namespaces = [...CASELINE_TENANTS.split(','), CASELINE_NAMESPACE].map((each) => each.trim()).filter(Boolean);
   const isKnown = (name: string): boolean =>
     name in table ||
-    credential.test(name) ||
+    ofService.test(name) ||
     namespaces.map(suffixOf).some((suffix) => name.endsWith(suffix) && isOfTenant(name.slice(0, -suffix.length)));
-  const isOfTenant = (name: string): boolean => credential.test(name) || (name in table && !ofProcess.includes(name));
+  const isOfTenant = (name: string): boolean => ofService.test(name) || (name in table && !ofProcess.includes(name));
   return Object.keys(environment).filter((name) => name.startsWith(prefix) && !isKnown(name.slice(prefix.length)));
 }
 

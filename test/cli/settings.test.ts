@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { readSettings } from '../../cli/settings/settings.js';
+import { partsOf, variablesOf } from '../../cli/settings/services.js';
+import { readSettings, unknownSettings } from '../../cli/settings/settings.js';
 import { runCli } from '../support/cli.js';
 
 test('all faults are reported at once, by name, and never with their values', () => {
@@ -19,6 +20,15 @@ test('stray spaces and empty variables do no harm', () => {
   const settings = readSettings({ CASELINE_KAFKA_BROKERS: ' a:1, b:2\r', CASELINE_PARTITIONS: '' });
 
   expect(settings).toMatchObject({ KAFKA_BROKERS: ['a:1', 'b:2'], PARTITIONS: 8 });
+});
+
+test.each(Object.keys(partsOf))('no variable of a service with %s credentials is called unknown', (credentials) => {
+  const names = variablesOf(['land-registry', { contract: 'land.wsdl', credentials }]).flatMap((name) =>
+    ['', '_FILE', '_FOR_ACME', '_FILE_FOR_ACME'].map((suffix) => name + suffix),
+  );
+  const environment = Object.fromEntries([...names, 'CASELINE_SERVICE_BANK_ULR'].map((name) => [name, 'x']));
+
+  expect(unknownSettings({ ...environment, CASELINE_TENANTS: 'acme' })).toEqual(['CASELINE_SERVICE_BANK_ULR']);
 });
 
 test.each([
