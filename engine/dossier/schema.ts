@@ -65,7 +65,7 @@ export class DossierSchema {
     return {
       code: 'DOSSIER_INVALID',
       message: `The dossier would not fit ${this.file}: ${describeViolations(violations)}.`,
-      fix: 'Correct those fields. In an incident, retry it with the right values as its "dossier".',
+      fix: 'Retry the incident with the right values for those fields as its "dossier".',
       violations,
     };
   }

@@ -9,6 +9,7 @@ export function checkFit({ models, state, stepContext }: CaseFile, command: Engi
 
 export function refuseMisfit(misfit: Misfit | undefined): void {
   if (!misfit) return;
-  const { code, message, fix, violations } = misfit;
-  throw new Refusal(code, message, fix, { violations });
+  // Its own fix is for an incident, and a refusal raises none.
+  const { code, message, violations } = misfit;
+  throw new Refusal(code, message, 'Correct those fields, or the schema, and try again.', { violations });
 }

@@ -16,7 +16,8 @@ await deployChecked(api, checked('claim').userTask('review').end());
 await api.deploy(model('plain').userTask('review').end());
 
 const refusal = (status: number, code: string, more = {}) => ({ status, body: { code, ...more } });
-const misfit = (path: string) => refusal(422, 'DOSSIER_INVALID', { violations: [{ path }] });
+const misfit = (path: string) =>
+  refusal(422, 'DOSSIER_INVALID', { violations: [{ path }], fix: expect.stringMatching(/^Correct those fields, or/) });
 const retry = ({ incidents }, body = {}) => api.post(`/v1/incidents/${incidents[0].id}/retry`, body, waiting);
 const read = ({ id }) => api.get(`/v1/cases/${id}`);
 
