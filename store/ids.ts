@@ -2,6 +2,9 @@ import { createHash, randomUUID } from 'node:crypto';
 
 export const idPattern = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
+/** Where a walk in the order of ids begins. */
+export const beforeAllIds = '00000000-0000-0000-0000-000000000000';
+
 let lastMs = 0;
 let counter = 0;
 

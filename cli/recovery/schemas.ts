@@ -1,12 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { contracts } from '../../schemas/contracts.js';
 import type { Topic } from '../../schemas/topics.js';
-import {
-  areHandlersAtWork,
-  replaceSchemaId,
-  type SchemaUse,
-  schemasInOutbox,
-} from '../../store/recovery/schema-ids.js';
+import { areHandlersAtWork } from '../../store/recovery/handlers.js';
+import { replaceSchemaId, type SchemaUse, schemasInOutbox } from '../../store/recovery/schema-ids.js';
 import { UsageError } from '../usage-error.js';
 import type { BrokeredSite } from './site.js';
 

@@ -3,6 +3,7 @@ import type { CaseFile } from '../cases/case-file.js';
 import type { StepType } from '../cases/history.js';
 import { Columns } from '../database/columns.js';
 import { prepared, runAll, type Statement, writing } from '../database/database.js';
+import { beforeAllIds } from '../ids.js';
 import type { ModelVersion } from '../models.js';
 import { Refusal } from '../refusal.js';
 import { onLockedCase, type Request } from '../requests.js';
@@ -67,7 +68,7 @@ export async function surveyCases({ db, models, policy }: Store, afterId?: strin
     `select id, type, version,
             case when status <> 'active' and archived_at is null then ${endOf('cases.id')} end as "endedAt"
      from caseline.cases where id > $1 order by id limit ${casesInSurvey}`,
-    [afterId ?? '00000000-0000-0000-0000-000000000000'],
+    [afterId ?? beforeAllIds],
   );
   const found: Planned[] = [];
   for (const { id: caseId, endedAt, ...version } of page) {

@@ -1,4 +1,5 @@
 import type { Database, Queries } from '../database/database.js';
+import { beforeAllIds } from '../ids.js';
 import type { Store } from '../store.js';
 import { isLater, type Listing, type Stamp } from './listing.js';
 import { caseColumns, caseRowsFrom, casesJsonOf, rowOf, taskColumns, taskRowsFrom, tasksJsonOf } from './rows.js';
@@ -25,7 +26,7 @@ export interface ComparedPage {
 
 const casesPerPage = 500;
 const tasksPerPage = 5000;
-const [beforeAll, afterAll] = ['00000000-0000-0000-0000-000000000000', 'ffffffff-ffff-ffff-ffff-ffffffffffff'];
+const afterAllIds = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
 
 /** Compares the lists with the cases, a page at a time, while both may change. */
 export async function* compareLists(store: Pick<Store, 'db' | 'lists'>): AsyncGenerator<ComparedPage> {
@@ -41,9 +42,9 @@ export async function comparePage(
   { db, lists }: Pick<Store, 'db' | 'lists'>,
   afterId: string | null,
 ): Promise<ComparedPage> {
-  const after = afterId ?? beforeAll;
+  const after = afterId ?? beforeAllIds;
   const lastId = await endOfPage(db, lists, after);
-  const range = [after, lastId ?? afterAll];
+  const range = [after, lastId ?? afterAllIds];
   // The lists first: whatever they hold by right, the cases held before them.
   const earlier = await stampsIn(lists, range);
   const ids = await db.query<{ id: string }>('select id from caseline.cases where id > $1 and id <= $2', range);

@@ -4,7 +4,7 @@ import { commandToSend } from '../cases/outgoing.js';
 import { deliveryOf } from '../cases/triggers.js';
 import type { Cause } from '../commands.js';
 import type { Queries, Transaction } from '../database/database.js';
-import { idAt } from '../ids.js';
+import { beforeAllIds, idAt } from '../ids.js';
 import { hasArrived } from '../inbox.js';
 import { hasBulkWork, longestWait, pageSizeFor } from '../pacing.js';
 import type { Store } from '../store.js';
@@ -128,7 +128,7 @@ async function nextCases(tx: Transaction, { id, name, key, page }: Broadcast, si
     `select distinct case_id as "caseId" from caseline.subscriptions
      where signal = $2 and case_id > $3 and since <= ${own('opened_at', 'broadcasts')} and ${concerned}
      order by case_id limit $4`,
-    [id, name, page.at(-1) ?? '00000000-0000-0000-0000-000000000000', size],
+    [id, name, page.at(-1) ?? beforeAllIds, size],
   );
   return rows.map(({ caseId }) => caseId);
 }

@@ -1,11 +1,12 @@
 import type { Queries } from '../database/database.js';
+import { beforeAllIds } from '../ids.js';
 import type { Pass } from './pruners.js';
 
 const rowsAtOnce = 5000;
 
 /** Deletes the records older than `keptMs`, but none that names a case on hold. Those are read once in a pass. */
 export async function* pruneAudit(db: Queries, keptMs: number): Pass {
-  let after = ['-infinity', '00000000-0000-0000-0000-000000000000'];
+  let after = ['-infinity', beforeAllIds];
   for (;;) {
     const [last] = await db.query<{ id: string; at: string }>(
       `with page as materialized (

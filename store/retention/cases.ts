@@ -1,5 +1,6 @@
 import { commandTopicsOf } from '../../schemas/topics.js';
 import type { Queries, Transaction } from '../database/database.js';
+import { beforeAllIds } from '../ids.js';
 import { relayInForce } from '../relay/state.js';
 import type { Store } from '../store.js';
 import type { Pass } from './pruners.js';
@@ -13,7 +14,7 @@ const tablesOfCase = [
 /** Deletes all that archiving or erasure has left of the cases that have not changed for `keptMs`. */
 export async function* deleteCases(store: Store, keptMs: number): Pass {
   const before = await settledBefore(store, keptMs);
-  let after = ['-infinity', '00000000-0000-0000-0000-000000000000'];
+  let after = ['-infinity', beforeAllIds];
   for (;;) {
     const page = await store.db.query<{ id: string; archivedAt: string }>(
       `select id, archived_at::text as "archivedAt" from caseline.cases
