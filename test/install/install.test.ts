@@ -3,11 +3,11 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, test } from 'vitest';
 import { Api, taskAt, waiting } from '../support/api.js';
-import { examplesOf } from '../support/manual.js';
+import { examplesOf, pages } from '../support/manual.js';
 import { until } from '../support/until.js';
 
 const timeout = 600_000;
@@ -66,6 +66,13 @@ async function serve(cwd: string, command: string, onTestFinished) {
   return { api, printed, claim: async () => JSON.parse(await shell(cwd, `${curl} --silent`)) };
 }
 
+const deadLinksIn = (installed: string): string[] =>
+  pages.flatMap((page) =>
+    [...readFileSync(page, 'utf8').matchAll(/\]\(([\w./-]+)[#)]/g)]
+      .map(([, target]) => join(dirname(page), target))
+      .filter((target) => !existsSync(join(installed, target))),
+  );
+
 test.concurrent('the tutorial works from the tarball', { timeout }, async ({ expect, onTestFinished }) => {
   const folder = emptyFolder('expenses');
   const tarball = await shell('.', 'npm pack --ignore-scripts --silent --pack-destination "$root"', { root });
@@ -82,6 +89,7 @@ test.concurrent('the tutorial works from the tarball', { timeout }, async ({ exp
   }
 
   expect(await shell(folder, install, { CASELINE: join(root, tarball.trim()) })).toContain('2 passed');
+  expect(deadLinksIn(join(folder, 'node_modules/caseline'))).toEqual([]);
 
   const { api, printed, claim } = await serve(folder, start.trim(), onTestFinished);
   const review = taskAt(await claim(), 'review');
