@@ -19,6 +19,7 @@ export function addServerCommands(program: Command, project: Option): void {
     )
     .option('--open', 'open the console in a browser, if this is a terminal')
     .option('--no-watch', 'do not reload, and run in one process, to which a debugger can attach')
+    .addHelpText('after', '\nSettings come from CASELINE_* variables, such as CASELINE_PORT for the port.')
     .action(async (options) => (await import('./commands/dev.js')).dev(options));
 
   program

@@ -4,9 +4,9 @@ import type { Lifetime } from '../lifetime.js';
 import { maskOutput, terminalLog } from '../log.js';
 import { openStore } from '../open-store.js';
 import type { Project } from '../project.js';
-import { consoleLinkOf, welcome } from '../reports.js';
+import { consoleLinkOf, shellWord, welcome } from '../reports.js';
 import { standInsFor } from '../settings/services.js';
-import { readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
+import { type Environment, readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
 import { readTenants } from '../settings/tenants.js';
 import { setUp } from '../setup/apply.js';
 import { dataFolderOf, openSites } from '../site.js';
@@ -31,9 +31,10 @@ export async function serveProject(
     ]),
   );
   const own = { ...settingsToJoin(given, tokens), CASELINE_AUDIT_STORE: `${given.AUDIT_STORE ?? true}` };
+  const standIns = standInsFor(process.env, project.services);
   const tenants = readTenants({
     ...process.env,
-    ...standInsFor(process.env, project.services),
+    ...standIns,
     CASELINE_RELAY: given.RELAY ?? 'embedded',
     ...(turn.url && given.PORT === 0 && { CASELINE_PORT: new URL(turn.url).port }),
     ...own,
@@ -56,19 +57,24 @@ export async function serveProject(
   }
 
   const served = { url, redeploy: async () => void (await orReport(deploy)) };
+  // Written on a reload too, which may have brought another service.
+  const envFile =
+    turn.stack && data.write('stack.env', envFileOf({ ...turn.stack, ...own, ...standIns, CASELINE_URL: url }));
   if (turn.url) return served;
-  if (turn.stack) {
-    const lines = Object.entries({ ...turn.stack, ...own, CASELINE_URL: url }).map((each) => `${each.join('=')}\n`);
-    console.log(`Other processes can join with the settings in ${data.write('stack.env', lines.join(''))}`);
-  }
-  const [example] = deployment?.caseTypes.map(({ type }) => ({ type })) ?? [];
-  console.log(welcome({ url, tokens, start: project.config.example ?? example }));
+  if (envFile) console.log(`Other processes can join, after: set -a; . ${shellWord(envFile)}; set +a`);
+  console.log(welcome({ url, tokens, example: project.config.example, caseType: deployment?.caseTypes[0]?.type }));
   if (turn.open && process.stdout.isTTY) {
     // The link is printed too, so a machine without a browser is no failure.
     void import('open').then((open) => open.default(consoleLinkOf(url, tokens))).catch(() => {});
   }
   return served;
 }
+
+/** A value is quoted only if a shell needs that, since some readers of such files keep the quotes. */
+const envFileOf = (settings: Environment): string =>
+  Object.entries(settings)
+    .map(([name, value = '']) => `${name}=${/^[\w@%+=:,./-]*$/.test(value) ? value : shellWord(value)}\n`)
+    .join('');
 
 /** `tokens` are by namespace. */
 function settingsToJoin({ TENANTS, NAMESPACE }: Settings, tokens: Map<string, string>) {

@@ -26,6 +26,7 @@ test.runIf(await canRunStack('caseline dev --stack kafka'))(
     const joining = () => parseEnv(readFileSync(join(folder, 'stack.env'), 'utf8'));
     const first = await start();
     const settings = joining();
+    expect(settings.CASELINE_SERVICE_PAYMENTS_TOKEN, 'the stand-in, which a worker needs').toBe('not-a-real-token');
     const kafka = new Kafka({ brokers: [settings.CASELINE_KAFKA_BROKERS], logLevel: logLevel.NOTHING });
     const registry = () => new SchemaRegistry({ host: settings.CASELINE_SCHEMA_REGISTRY_URL });
     const permit = JSON.parse(execSync(`${first.curl} --silent`, { encoding: 'utf8' }));
