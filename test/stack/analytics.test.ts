@@ -243,6 +243,9 @@ describeOnStack('analytics', () => {
       await api.post(taskPath(found, 'review', 'start'));
       await api.complete(found, 'review');
     });
+    await api.deploy(model('unanswered').receiveTask('answer').end());
+    await api.run('unanswered');
+    await published('unanswered');
     const ids = new Set((await published('timed')).map(({ caseId }) => caseId));
     await send(
       ns.kafka,
@@ -270,6 +273,13 @@ for row in rows.fetchall(): print(json.dumps(dict(zip(rows.columns, row))))`;
       return { processId: 'timed', elementId, tasks: 5, waitingMs: lived - workingMs, workingMs };
     });
     expect(figures.filter(({ processId }) => processId === 'timed')).toEqual(truth);
+    const waits = await run(['-c', query, examplesOf('docs/analytics.md', 'sql')[1]], folder);
+    const waitAt = (processId: string, elementId: string) =>
+      waits.find((each) => each.processId === processId && each.elementId === elementId);
+    const { waitingMs, workingMs } = truth[1];
+    const meanMs = Math.round((waitingMs + workingMs) / 5);
+    expect(waitAt('timed', 'review')).toMatchObject({ visits: 5, stillThere: 0, meanMs });
+    expect(waitAt('unanswered', 'answer')).toMatchObject({ visits: 1, stillThere: 1 });
   });
 
   test('tail follows one case from the end, ends after a count, and makes no group', async () => {
