@@ -39,7 +39,9 @@ export function terminalLog(level: Level = 'warn'): Logger {
   function write(line: string): void {
     const { level: _, msg, err, ...fields } = JSON.parse(line);
     const details = Object.keys(fields).length > 0 ? ` ${JSON.stringify(fields)}` : '';
-    console.error(`${msg}${details}${err ? `\n${err.stack}` : ''}`);
+    // No log holds an incident's cause, which may quote a dossier, so say where that is.
+    const pointer = fields.incidentId && '  Its cause and its fix are in the console, under Maintenance.';
+    console.error([`${msg}${details}`, err?.stack ?? pointer].filter(Boolean).join('\n'));
   }
   return pino({ level, serializers, hooks, base: null, timestamp: false }, { write });
 }

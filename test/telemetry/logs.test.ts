@@ -1,4 +1,5 @@
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { terminalLog } from '../../cli/log.js';
 import { newId } from '../../store/ids.js';
 import { addToOutbox } from '../../store/outbox.js';
 import { model } from '../engine/model-builder.js';
@@ -92,4 +93,18 @@ test("while no traces are exported, a caller's header is stored nowhere", async 
   expect(found.dossier).toEqual({ traceparent: null });
   const stored = `select traceparent from caseline.tasks union select nullif(traceparent, '') from caseline.outbox`;
   expect(await store.db.query(stored)).toEqual([{ traceparent: null }]);
+});
+
+test('a terminal is told where the cause of an incident is', () => {
+  const printed = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => printed.mockRestore());
+  const log = terminalLog();
+
+  log.warn({ taskId: 'a' }, 'A task failed.');
+  log.warn({ incidentId: 'b' }, 'An incident was raised.');
+
+  expect(printed.mock.calls.flat()).toEqual([
+    'A task failed. {"taskId":"a"}',
+    expect.stringMatching(/^An incident was raised.*\n.*in the console, under Maintenance\.$/),
+  ]);
 });
