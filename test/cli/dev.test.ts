@@ -2,8 +2,8 @@ import { execSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { taskAt, waiting } from '../support/api.js';
-import { runCli } from '../support/cli.js';
-import { preparedDataFolder, startDev } from '../support/dev.js';
+import { Cli, runCli } from '../support/cli.js';
+import { briefRun, preparedDataFolder, startDev } from '../support/dev.js';
 import { temporaryFolder } from '../support/folders.js';
 
 test('the printed curl line starts a permit, which is still there after kill -9, and runs to its end', async () => {
@@ -26,15 +26,6 @@ test('the printed curl line starts a permit, which is still there after kill -9,
   expect((await api.completed(inFlight.id)).dossier.decision).toMatch(/refused/);
 });
 
-test('a second process on the same data folder is refused', async () => {
-  const env = { ...(await preparedDataFolder()), CASELINE_PORT: '0' };
-  await startDev('examples/permit', env);
-
-  const second = await runCli(['dev', '--project', 'examples/permit'], env);
-
-  expect(second).toMatchObject({ code: 1, output: expect.stringContaining('Another Caseline process is using') });
-});
-
 test('it runs in an empty folder, and takes models from the command line', async () => {
   const dev = await startDev(temporaryFolder(), {});
   const files = temporaryFolder({
@@ -54,14 +45,17 @@ test('it runs in an empty folder, and takes models from the command line', async
   expect((await dev.stop('SIGINT')).code).toBe(0);
 });
 
-test('the least config runs, with no import and nothing installed', async () => {
+test('the least config runs, with no import and nothing installed, and a second process on its data is refused', async () => {
   const project = temporaryFolder({
     'caseline.config.js': `export default { models: ['models'], tasks: { 'charge-card': async () => ({ paid: true }) } }`,
     'models/order.bpmn': model('order').serviceTask('charge-card').end().xml(),
   });
+  const env = { ...(await preparedDataFolder()), CASELINE_PORT: '0' };
 
-  const { api } = await startDev(project);
+  const { api } = await startDev(project, env);
+  const second = await runCli(['dev', '--project', project], env);
 
+  expect(second).toMatchObject({ code: 1, output: expect.stringContaining('Another Caseline process is using') });
   expect(await api.run('order')).toMatchObject({ status: 'completed', dossier: { paid: true } });
 });
 
@@ -75,7 +69,7 @@ test.each([
 ])('the config %s is refused', async (config, message) => {
   const project = temporaryFolder({ 'caseline.config.ts': config });
 
-  const ended = await runCli(['dev', '--project', project], await preparedDataFolder());
+  const ended = await new Cli(['dev', '--project', project], await preparedDataFolder(), briefRun).ended();
 
   expect(ended).toMatchObject({ code: 1, output: expect.stringMatching(message) });
 });

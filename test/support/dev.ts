@@ -6,7 +6,7 @@ import { Cli } from './cli.js';
 import { temporaryFolder } from './folders.js';
 
 /** Optimising the embedded database's WebAssembly takes two seconds, which no test runs long enough to win back. */
-const briefRun = ['--liftoff-only'];
+export const briefRun = ['--liftoff-only'];
 
 /** The setting for a data folder whose database exists already, which spares `caseline dev` most of its first start. */
 export async function preparedDataFolder() {
