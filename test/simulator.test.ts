@@ -2,11 +2,12 @@
 import { execFile } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { guards, noticedBy } from '../drill/sabotage.js';
+import { briefRun } from './support/dev.js';
 
 function simulate(flags: string): Promise<{ status: number | null; output: string }> {
   return new Promise((resolve) => {
-    const args = ['drill/main.ts', 'simulate', ...flags.split(' ')];
-    const child = execFile('node_modules/.bin/jiti', args, { maxBuffer: 2 ** 26 }, (_, stdout, stderr) =>
+    const args = [...briefRun, 'node_modules/.bin/jiti', 'drill/main.ts', 'simulate', ...flags.split(' ')];
+    const child = execFile(process.execPath, args, { maxBuffer: 2 ** 26 }, (_, stdout, stderr) =>
       resolve({ status: child.exitCode, output: stdout + stderr }),
     );
   });
