@@ -11,6 +11,9 @@ export const ownValue = (object: Variables, key: string): Json | undefined =>
 export const pointerTo = (parent: string, key: string): string =>
   `${parent}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
 
+/** The key that one step of a JSON Pointer names. */
+export const keyInPointer = (step: string): string => step.replaceAll('~1', '/').replaceAll('~0', '~');
+
 export function isSameJson(left: Json | undefined, right: Json | undefined): boolean {
   if (left === right) return true;
   if (Array.isArray(left) && Array.isArray(right)) {

@@ -38,6 +38,11 @@ interface Reach {
   decisions: Set<Decision>;
 }
 
+const joined = (one: Reach, other: Reach): Reach => ({
+  models: new Set([...one.models, ...other.models]),
+  decisions: new Set([...one.decisions, ...other.decisions]),
+});
+
 const countOf = ({ rows, decisions }: Deployments): number => rows.length + decisions.length;
 
 /** A case's model, with every other that it may call, ready for an engine that does no I/O. */
@@ -71,13 +76,11 @@ export class Models {
   async forCase(tx: Transaction, version: ModelVersion, called: Iterable<string> = []): Promise<CaseModels> {
     const model = await this.#load(tx, keyOf(version));
     const others: Model[] = [];
-    for (const key of called) others.push(await this.#load(tx, key));
+    for (const key of new Set(called)) others.push(await this.#load(tx, key));
     const callsAny = [model, ...others].some(({ needs }) => needs.processes.length + needs.decisions.length > 0);
     const deployments = callsAny ? await this.#deploymentsIn(tx) : this.#deployments;
-    const reaches = [await this.#reachOf(tx, model, deployments)];
-    for (const other of others) reaches.push(await this.#reachOf(tx, other, deployments));
-    const all = new Set(reaches.flatMap(({ models }) => [...models]));
-    const decisions = new Set(reaches.flatMap((reach) => [...reach.decisions]));
+    let reach = await this.#reachOf(tx, model, deployments);
+    for (const other of others) reach = joined(reach, await this.#reachOf(tx, other, deployments));
     const catalog: Catalog = {
       find: (process, caller) => this.#matching(deployments, process, caller).map(keyOf)[0],
       get: (key) => this.loaded(key),
@@ -86,7 +89,7 @@ export class Models {
         return best && this.decisionFiles.found(best, deployments.decisions);
       },
     };
-    return { model, all, decisions, catalog };
+    return { model, all: reach.models, decisions: reach.decisions, catalog };
   }
 
   of(db: Queries, version: ModelVersion): Promise<Model> {

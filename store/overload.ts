@@ -2,6 +2,7 @@ import type { Lane } from '../schemas/records.generated.js';
 import { Refusal } from './refusal.js';
 import type { Request } from './requests.js';
 import type { Store } from './store.js';
+import { inBacklog } from './tasks/conditions.js';
 
 const freshForMs = 1000;
 
@@ -40,7 +41,7 @@ export class Overload {
   async #count(): Promise<Record<Lane, number>> {
     const waiting = (lane: Lane) => `(select count(*)::int from (
       select from caseline.tasks
-      where lane = '${lane}' and (status in ('throttled', 'completing') or status = 'open' and spec ->> 'kind' = 'automatic')
+      where lane = '${lane}' and (${inBacklog})
       limit $1) as waiting) as ${lane}`;
     const { db, policy } = this.#store;
     const [counts] = await db.query(`select ${waiting('normal')}, ${waiting('bulk')}`, [policy.limits.backlog]);

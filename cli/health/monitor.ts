@@ -27,7 +27,7 @@ export class Monitor implements Monitoring {
   constructor(site: Site, roles: readonly Role[], standing: () => Omit<OwnState, 'isProcessor'>) {
     this.#namespace = site.db.namespace;
     this.#roles = roles;
-    this.#externalTypes = Object.keys(site.project.config.externalTasks ?? {});
+    this.#externalTypes = [...site.project.externalTasks.keys()];
     this.#observe = observerOf(site);
     this.#standing = standing;
     this.meters = new Meters(this.#namespace);

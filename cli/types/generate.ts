@@ -12,7 +12,7 @@ export async function typesOfProject(project: Project): Promise<string> {
   return typesOf([...models.values()], await contractsOf(project));
 }
 
-export function typesOf(models: Model[], contracts: Map<string, Contract>): string {
+function typesOf(models: Model[], contracts: Map<string, Contract>): string {
   const identifiers = new Identifiers(['Json', 'Variables', 'Register', 'Partial', 'Omit', 'Record']);
   const sorted = models.toSorted((one, other) => (one.id < other.id ? -1 : 1));
   const parts = [modelTypes(sorted, identifiers), serviceTypes(contracts, identifiers)];

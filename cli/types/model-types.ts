@@ -1,3 +1,4 @@
+import { addUnder } from '../../engine/groups.js';
 import { namedEventsIn } from '../../engine/heard.js';
 import type { Element, Model } from '../../engine/index.js';
 import type { FlowNode } from '../../engine/model/model.js';
@@ -90,13 +91,13 @@ export function modelTypes(models: Model[], identifiers: Identifiers): Contribut
 
 function describeEach(uses: (readonly [string, Use])[], describe: (uses: Use[]) => string): [string, string][] {
   const byName = new Map<string, Use[]>();
-  for (const [name, use] of uses) if (!byName.get(name)?.push(use)) byName.set(name, [use]);
+  for (const [name, use] of uses) addUnder(byName, name, use);
   return [...byName].map(([name, all]) => [name, describe(all)]);
 }
 
 /** The names that an expression can give: `notify-${channel}` gives those that begin with `notify-`. */
 function patternOf(source: string): string {
-  const start = /^[^=].*?(?=[$#]\{)/s.exec(/^[$#]\{/.test(source) ? '' : source)?.[0];
+  const start = source.startsWith('=') ? '' : source.split(/[$#]\{/)[0];
   return start ? `\`\${${literal(start)}}\${string}\`` : 'string';
 }
 

@@ -1,5 +1,5 @@
 import type { Json, Variables } from '../../engine/index.js';
-import { isObject, ownValue } from '../../engine/json-values.js';
+import { isObject, keyInPointer, ownValue } from '../../engine/json-values.js';
 import { block, comment, grouped, type Identifiers, intersection, literal, member, union } from './syntax.js';
 
 export type Schema = Json | undefined;
@@ -120,7 +120,7 @@ export class SchemaTypes {
 function stepsTo({ $ref }: Variables): string[] | undefined {
   if (typeof $ref !== 'string' || !/^#(\/|$)/.test($ref)) return undefined;
   const [, ...names] = decodeURIComponent($ref).split('/');
-  return names.map((name) => name.replaceAll('~1', '/').replaceAll('~0', '~'));
+  return names.map(keyInPointer);
 }
 
 /** Those that only a condition brings in are listed too. */

@@ -1,3 +1,4 @@
+import { addUnder } from '../../engine/groups.js';
 import type { Model } from '../../engine/index.js';
 import type { FlowNode } from '../../engine/model/model.js';
 import { isExpression } from '../../engine/model/setting.js';
@@ -53,7 +54,7 @@ export class Scopes {
     this.#types = new SchemaTypes(this.#root, id, identifiers);
     this.dossier = this.#types.named(this.#root, 'dossier');
     for (const wire of wiring.wires) {
-      if (!this.#wires.get(wire.elementId)?.push(wire)) this.#wires.set(wire.elementId, [wire]);
+      addUnder(this.#wires, wire.elementId, wire);
     }
   }
 

@@ -3,7 +3,7 @@ import type { Failure } from '../contract.js';
 import { ExpressionError } from '../expressions/expression.js';
 import type { TimeBudget } from '../expressions/time-budget.js';
 import type { Variables } from '../json.js';
-import { isSameJson, pointerTo } from '../json-values.js';
+import { isSameJson, keyInPointer, pointerTo } from '../json-values.js';
 import type { ReadOnlyValues } from './keywords.js';
 
 /** One way in which a dossier breaks its schema. The message quotes the schema, and never the dossier. */
@@ -84,7 +84,7 @@ function unchecked(error: unknown, budget: TimeBudget): Violation {
 }
 
 /** The field of the dossier that a path leads into. */
-export const fieldAt = (path: string): string => (path.split('/')[1] ?? '').replaceAll('~1', '/').replaceAll('~0', '~');
+export const fieldAt = (path: string): string => keyInPointer(path.split('/')[1] ?? '');
 
 function violationsIn(errors: ErrorObject[]): Violation[] {
   const distinct = new Map<string, Violation>();

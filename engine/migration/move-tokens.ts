@@ -1,4 +1,5 @@
 import type { Accepted, CaseState, Edit, Place, StepContext, TokenId } from '../contract.js';
+import { addUnder } from '../groups.js';
 import type { Finding } from '../model/findings.js';
 import type { FlowNode, Model } from '../model/model.js';
 import { outerOf } from '../plan/outline.js';
@@ -111,7 +112,7 @@ class Mover {
     const waiting = new Map<string, Token[]>();
     const note = (id: string, token: Token) => {
       const isWhole = isOnPath(token) && token.index === undefined;
-      if (isWhole && this.#isWithin(token) && !waiting.get(id)?.push(token)) waiting.set(id, [token]);
+      if (isWhole && this.#isWithin(token)) addUnder(waiting, id, token);
     };
     for (const token of run.tokens.all.filter((each) => this.#isInProcess(each))) {
       const { id, isHidden } = run.elementOf(token);

@@ -1,4 +1,5 @@
 import type { Failure } from '../contract.js';
+import { addUnder } from '../groups.js';
 import { bareNode, type Catcher, type Compensation, type FlowNode } from './model.js';
 import { invalidEvent } from './read-event.js';
 import type { Reading } from './reading.js';
@@ -11,8 +12,8 @@ export function readAssociations(all: XmlElement[]): Associations {
   const ends = new Map<string | undefined, string[]>();
   for (const xml of all.filter(({ name }) => name === 'association')) {
     const [source = '', target = ''] = [reference(xml, 'sourceRef'), reference(xml, 'targetRef')];
-    if (!ends.get(source)?.push(target)) ends.set(source, [target]);
-    if (!ends.get(target)?.push(source)) ends.set(target, [source]);
+    addUnder(ends, source, target);
+    addUnder(ends, target, source);
   }
   return ends;
 }

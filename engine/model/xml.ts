@@ -1,3 +1,5 @@
+import { addUnder } from '../groups.js';
+
 /** Names carry the prefix from `namespaces.ts`, and none for BPMN's own. */
 export interface XmlElement {
   readonly name: string;
@@ -29,7 +31,7 @@ export function childrenNamed(xml: XmlElement | undefined, name: string): readon
   let index = indexes.get(xml);
   if (!index) {
     index = new Map();
-    for (const child of contentOf(xml)) if (!index.get(child.name)?.push(child)) index.set(child.name, [child]);
+    for (const child of contentOf(xml)) addUnder(index, child.name, child);
     indexes.set(xml, index);
   }
   return index.get(name) ?? [];

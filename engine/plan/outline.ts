@@ -1,4 +1,5 @@
 import type { Element } from '../elements/index.js';
+import { addUnder } from '../groups.js';
 import type { FlowNode, Model } from '../model/model.js';
 
 /** The phases, items and milestones of a model, in the order of the file, by the key of the nearest phase or the process. */
@@ -15,7 +16,7 @@ export function outlineOf(model: Model): Outline {
     if (!isListed || element.type === 'multiInstanceBody' || element.isHidden) continue;
     let around = element.parent as FlowNode;
     while (!around.asPhase && around.parent) around = around.parent;
-    if (!outline.get(around.key)?.push(element)) outline.set(around.key, [element]);
+    addUnder(outline, around.key, element);
   }
   outlines.set(model, outline);
   return outline;

@@ -2,6 +2,7 @@ import type { CaseState, StepContext, TokenId } from '../contract.js';
 import type { Element } from '../elements/index.js';
 import type { Milestone } from '../elements/milestone.js';
 import { ONE_OFF_ID } from '../elements/one-off-task.js';
+import { addUnder } from '../groups.js';
 import type { Model } from '../model/model.js';
 import type { Item } from '../model/plan-rules.js';
 import { Run } from '../run/run.js';
@@ -50,7 +51,7 @@ class Planner {
       const byKey = this.#contents.get(frameId) ?? new Map<string, Token[]>();
       // A called process may have the id of an element of its caller.
       const key = token.call ? CALLED : token.elementKey;
-      if (!byKey.get(key)?.push(token)) byKey.set(key, [token]);
+      addUnder(byKey, key, token);
       this.#contents.set(frameId, byKey);
     }
   }

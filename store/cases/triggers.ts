@@ -1,3 +1,4 @@
+import { addUnder } from '../../engine/groups.js';
 import {
   type Named,
   type ProcessState,
@@ -56,7 +57,7 @@ function indexOf({ row: { process } }: CaseFile): Map<string, Subscription[]> {
     const { tokenId, trigger } = subscription;
     const entries =
       trigger.kind === 'timer' ? [`timer ${tokenId}`] : [entryFor(trigger), entryFor({ ...trigger, key: undefined })];
-    for (const entry of new Set(entries)) if (!index.get(entry)?.push(subscription)) index.set(entry, [subscription]);
+    for (const entry of new Set(entries)) addUnder(index, entry, subscription);
   }
   indexes.set(process, index);
   return index;

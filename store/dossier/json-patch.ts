@@ -1,5 +1,5 @@
 import type { Json, Variables } from '../../engine/index.js';
-import { isObject, isSameJson, ownValue } from '../../engine/json-values.js';
+import { isObject, isSameJson, keyInPointer, ownValue } from '../../engine/json-values.js';
 import { Refusal } from '../refusal.js';
 import { checkStorable, storableText } from '../storable.js';
 import type { Limits } from '../store.js';
@@ -79,7 +79,7 @@ function add(root: Variables, pointer: string, value: Json): void {
 }
 
 function placeAt(root: Variables, pointer: string): { parent: Json | undefined; name: string } {
-  const names = pointer.split('/').map((name) => name.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const names = pointer.split('/').map(keyInPointer);
   const name = names.pop() as string;
   return { parent: names.reduce(childOf, root), name };
 }

@@ -3,6 +3,7 @@ import type { Lane } from '../../schemas/records.generated.js';
 import { externalPool } from '../../schemas/topics.js';
 import { prepared, type Queries } from '../database/database.js';
 import type { Sight } from '../rights/sight.js';
+import { awaitsFetch } from '../tasks/conditions.js';
 import { type AutomaticTask, isAutomatic, type TaskRow } from '../tasks/task-rows.js';
 
 /** The tasks of one type that a worker would take. The process is the task's own, which may be a called one. */
@@ -120,7 +121,7 @@ async function fill(db: Queries, queues: Queue[], order: string, except: string[
           (values ('normal'), ('bulk')) as lanes (lane),
           lateral (
             select id, case_id, coalesce((spec ->> 'priority')::bigint, 0) as priority from caseline.tasks
-            where (status = 'unserved' or status = 'open' and spec ->> 'pool' = '${externalPool}')
+            where (status = 'unserved' or ${awaitsFetch})
               and spec ->> 'taskType' = "taskType" and tasks.lane = lanes.lane
               and not spec ? 'inline' and id <> all($2::uuid[])
               -- Not a join, for which the planner would read all that wait and sort them.

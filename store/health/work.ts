@@ -1,6 +1,6 @@
-import { externalPool } from '../../schemas/topics.js';
 import type { Queries } from '../database/database.js';
 import { pausesInForce } from '../pauses.js';
+import { awaitsFetch, inBacklog } from '../tasks/conditions.js';
 import { ageOf, countLimit, countOf } from './counting.js';
 
 export const lockHolders = ['person', 'handler', 'reply', 'incident'] as const;
@@ -44,7 +44,7 @@ export async function workFacts(db: Queries): Promise<WorkFacts> {
   return {
     ...(counts as NonNullable<typeof counts>),
     unservedTasks: await countByType(db, `status = 'unserved'`),
-    externalTasks: await countByType(db, `status = 'open' and spec ->> 'pool' = '${externalPool}'`),
+    externalTasks: await countByType(db, awaitsFetch),
     failedStarts: await db.query(
       `select failure ->> 'message' as message from caseline.start_timers where failure is not null`,
     ),
@@ -67,7 +67,7 @@ function countByType(db: Queries, condition: string): Promise<CountByType[]> {
  */
 export const possibleHolders = `(${[
   among('wake_at is not null', 'wake_at'),
-  among(`status in ('throttled', 'completing') or status = 'open' and spec ->> 'kind' = 'automatic'`, 'lane desc'),
+  among(inBacklog, 'lane desc'),
   among(`status = 'unserved'`, `spec ->> 'taskType'`),
   among(`id = any(array(select task_id from ${openIncidents} order by id limit ${countLimit}))`, 'id'),
 ].join(' union all ')}) as candidates`;

@@ -1,3 +1,4 @@
+import { addUnder } from '../../engine/groups.js';
 import type { TokenId } from '../../engine/index.js';
 import type { CaseTransaction } from '../cases/change-cases.js';
 import type { Cause } from '../commands.js';
@@ -111,6 +112,6 @@ async function readPairs(tx: Transaction, addresses: Address[]): Promise<[Candid
     ),
   ]);
   const byAddress = new Map<string, Subscriber[]>();
-  for (const each of subscribers) if (!byAddress.get(each.addressId)?.push(each)) byAddress.set(each.addressId, [each]);
+  for (const each of subscribers) addUnder(byAddress, each.addressId, each);
   return [candidates, byAddress];
 }

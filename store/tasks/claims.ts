@@ -1,6 +1,5 @@
 import { type Call, callOf, type InlineCall, rehearse, type TaskResult, traitsOf } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
-import { externalPool } from '../../schemas/topics.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
 import { withLock } from '../lock/holders.js';
@@ -8,6 +7,7 @@ import { type Obstacle, obstacleToWork } from '../lock/obstacles.js';
 import { park } from '../lock/parking.js';
 import type { Store } from '../store.js';
 import type { Spanned } from '../telemetry/traceparent.js';
+import { awaitsFetch } from './conditions.js';
 import { offerTask } from './lifecycle.js';
 import { Pins } from './pins.js';
 import { attemptsLeft, causeOf } from './retries.js';
@@ -155,7 +155,7 @@ export function findSetAside(
     `select case_id as "caseId", id as "taskId", task_type as "taskType", lane
      from unnest($1::text[], $2::int[]) as room (task_type, free), lateral (
        select case_id, id, lane from caseline.tasks
-       where (status in ('unserved', 'throttled') or status = 'open' and spec ->> 'pool' = '${externalPool}')
+       where (status in ('unserved', 'throttled') or ${awaitsFetch})
          and spec ->> 'taskType' = task_type and spec ->> 'pool' = any($3::text[])
        order by lane desc, id limit free -- "normal" sorts after "bulk".
      ) as found`,

@@ -1,3 +1,4 @@
+import { addUnder } from '../../../engine/groups.js';
 import type { JsonSchema } from '../contracts/contract.js';
 import { mapChildren, type Names, nameReferredBy, namesIn, partsOf, refTo } from '../contracts/definitions.js';
 import { fieldsOf, itemsOf } from './documents.js';
@@ -70,7 +71,7 @@ function thoseMarked(definitions: Record<string, JsonSchema>): Set<string> {
   const users = new Map<string, string[]>();
   for (const [name, schema] of Object.entries(definitions)) {
     if (partsOf(schema).some(({ readOnly, writeOnly }) => readOnly || writeOnly)) marked.add(name);
-    for (const used of namesIn(schema)) if (!users.get(used)?.push(name)) users.set(used, [name]);
+    for (const used of namesIn(schema)) addUnder(users, used, name);
   }
   for (const name of marked) for (const user of users.get(name) ?? []) marked.add(user);
   return marked;

@@ -3,7 +3,7 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import { parse } from 'yaml';
 import { decodeText } from '../../../engine/index.js';
 import type { Json, Variables } from '../../../engine/json.js';
-import { isObject, ownValue } from '../../../engine/json-values.js';
+import { isObject, keyInPointer, ownValue } from '../../../engine/json-values.js';
 import { UnusableContract } from '../contracts/contract.js';
 import { fileNamedIn, readContractFile } from '../contracts/contract-file.js';
 
@@ -30,9 +30,7 @@ export class Documents {
   target(from: string, ref: string): Located<Json> & { steps: string[] } {
     const [location = '', pointer = ''] = ref.split('#');
     const file = location ? fileNamedIn(from, unescapeUrl(location)) : from;
-    const [anchor, ...steps] = unescapeUrl(pointer)
-      .split('/')
-      .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    const [anchor, ...steps] = unescapeUrl(pointer).split('/').map(keyInPointer);
     let value = anchor ? undefined : this.root(file);
     for (const step of steps) value = Array.isArray(value) ? value[Number(step)] : ownValue(fieldsOf(value), step);
     if (value === undefined) throw new UnusableContract(`the $ref "${ref}" in ${basename(from)} leads to nothing.`);

@@ -1,3 +1,4 @@
+import { addUnder } from '../../../engine/groups.js';
 import type { Json, Variables } from '../../../engine/json.js';
 import { type Complex, type Field, instanceUri, textKey, typeKey } from './shape.js';
 import { valueIn } from './simple-types.js';
@@ -48,6 +49,6 @@ const bare: XmlNode = { name: '', uri: '', attributes: new Map(), prefixes: {}, 
 
 function byName({ children }: XmlNode): Map<string, XmlNode[]> {
   const named = new Map<string, XmlNode[]>();
-  for (const child of children) if (!named.get(child.name)?.push(child)) named.set(child.name, [child]);
+  for (const child of children) addUnder(named, child.name, child);
   return named;
 }

@@ -1,3 +1,4 @@
+import { addUnder } from '../../../engine/groups.js';
 import { UnusableContract } from '../contracts/contract.js';
 import { fileNamedIn } from '../contracts/contract-file.js';
 import { schemasIn } from './load-wsdl.js';
@@ -37,7 +38,7 @@ export class Xsd {
     for (const part of this.#declared.values()) {
       const derivation = derivationOf(part.node);
       const base = derivation && this.#find('type', { ...part, node: derivation }, 'base')?.node;
-      if (base && !this.#derivedFrom.get(base)?.push(part)) this.#derivedFrom.set(base, [part]);
+      if (base) addUnder(this.#derivedFrom, base, part);
     }
   }
 
