@@ -1,4 +1,4 @@
-# Caseline by role, running examples/permit, with the servers that it needs. See docs/stack.md.
+# Caseline by role, running examples/permit, with the servers that it needs. See docs/reference/stack.md.
 #
 #   export CASELINE_ADMIN_TOKEN=$(openssl rand -hex 24) POSTGRES_PASSWORD=$(openssl rand -hex 24)
 #   docker compose up --build --detach --scale worker=4

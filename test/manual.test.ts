@@ -15,7 +15,7 @@ const walkthroughOf = (page: string) => examplesOf(page, 'sh').filter((block) =>
 test.each(pages.filter((page) => walkthroughOf(page).length > 0))('the walkthrough in %s works', async (page) => {
   const archive = { PERMIT_ARCHIVE: temporaryFolder() };
   const { clientEnv } = await startDev('examples/permit', { ...(await preparedDataFolder()), ...archive });
-  const [functions] = examplesOf('docs/api.md', 'sh')
+  const [functions] = examplesOf('docs/reference/api.md', 'sh')
     .join('')
     .match(/^caseline\(\) {.*?^}/ms);
   const script = [functions, ...walkthroughOf(page)].join('\n');
@@ -31,7 +31,7 @@ test.each(pages.filter((page) => walkthroughOf(page).length > 0))('the walkthrou
 
 test("the client's example works", async () => {
   const { clientEnv } = await startDev();
-  const [script] = examplesOf('docs/client.md', 'js');
+  const [script] = examplesOf('docs/reference/api.md', 'js');
 
   const { stdout } = await promisify(execFile)('node', ['--input-type=module', '-e', script], {
     env: { ...process.env, ...clientEnv },
@@ -50,7 +50,7 @@ test('every config in the manual compiles and loads', async () => {
   };
   const examples = ['permit', 'orders'].map((name) => readFileSync(`examples/${name}/caseline.config.ts`));
   const models = ['models/permit.bpmn', 'models/permit.schema.json'];
-  const contracts = Object.entries(filesOf('docs/services.md'));
+  const contracts = Object.entries(filesOf('docs/reference/services.md'));
   const all = [...configs, ...examples];
   const folder = temporaryFolder({
     // Rights are checked against the project's models.
@@ -70,8 +70,8 @@ test('every config in the manual compiles and loads', async () => {
   for (const index of all.keys()) expect((await loadProject(join(folder, `${index}`))).config).not.toEqual({});
 });
 
-test('docs/settings.md has every setting with its default, and no other', () => {
-  const rows = [...readFileSync('docs/settings.md', 'utf8').matchAll(/^\| `CASELINE_(\w+)` *\|([^|]*)\|/gm)];
+test('docs/reference/settings.md has every setting with its default, and no other', () => {
+  const rows = [...readFileSync('docs/reference/settings.md', 'utf8').matchAll(/^\| `CASELINE_(\w+)` *\|([^|]*)\|/gm)];
   const documented = new Map(rows.map(([, name, value]) => [name, value.trim()]));
 
   expect([...documented.keys()].sort()).toEqual(Object.keys(table).sort());

@@ -15,7 +15,7 @@ export async function readScenario(file: string): Promise<Scenario> {
   // It brings the API's validator with it, which is slow to load.
   const { explain } = await import('../../store/explain.js');
   throw new Error(
-    `${explain('scenario', Errors(scenarioShape, scenario)[1])}. docs/testing.md lists what it may have.`,
+    `${explain('scenario', Errors(scenarioShape, scenario)[1])}. docs/reference/testing.md lists what it may have.`,
   );
 }
 

@@ -37,7 +37,7 @@ const namespace = matching(
 );
 const [KiB, MiB] = [1024, 1024 * 1024];
 
-/** Every `CASELINE_*` variable, by the rest of its name. docs/settings.md explains them, and a test keeps it whole. */
+/** Every `CASELINE_*` variable, by the rest of its name. docs/reference/settings.md explains them, and a test keeps it whole. */
 export const table = {
   NAMESPACE: setting(namespace, 'caseline'),
   TENANTS: optional(listOf(namespace)),

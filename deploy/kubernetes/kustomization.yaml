@@ -1,4 +1,4 @@
-# Caseline's own processes. PostgreSQL, Kafka, Connect and the registry are yours. See docs/kubernetes.md.
+# Caseline's own processes. PostgreSQL, Kafka, Connect and the registry are yours. See docs/platform-teams.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 

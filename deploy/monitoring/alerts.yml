@@ -1,4 +1,4 @@
-# docs/monitoring.md says what to do about each. Several processes report the same figure, hence the max.
+# docs/reference/monitoring.md says what to do about each. Several processes report the same figure, hence the max.
 groups:
   - name: caseline
     rules:

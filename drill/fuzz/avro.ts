@@ -5,7 +5,7 @@ import { codecWith } from './json.js';
 import { mutateBytes, randomBytes, several } from './mutate.js';
 import { demandJson, demandNamed, demandSame } from './oracles.js';
 
-/** A schema, and a maker of its values: as avsc takes one, and as docs/inbound.md says that it is read. */
+/** A schema, and a maker of its values: as avsc takes one, and as docs/upstream-teams.md says that it is read. */
 interface Shape {
   schema: unknown;
   /** What a union calls it. */

@@ -1,4 +1,4 @@
-// npm run drill -- migration [--cases N]. docs/migration.md has the method.
+// npm run drill -- migration [--cases N]. docs/reference/migration.md has the method.
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type Lifetime, withLifetime } from '../../cli/lifetime.js';

@@ -1,4 +1,4 @@
-// npm run drill -- soak [--minutes N] [--rate N]. docs/retention.md has the method.
+// npm run drill -- soak [--minutes N] [--rate N]. docs/reference/retention.md has the method.
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type Lifetime, withLifetime } from '../../cli/lifetime.js';

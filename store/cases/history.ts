@@ -8,7 +8,7 @@ import type { Evidence } from '../verify/evidence.js';
 import type { CaseFile } from './case-file.js';
 import type { CaseRow } from './case-rows.js';
 
-/** Each has a line in docs/case-events.md. */
+/** Each has a line in docs/reference/topics.md. */
 export const stepTypes = [
   'CaseStarted',
   'CaseCompleted',

@@ -1,6 +1,6 @@
 import type { CaseRight, CaseTypeRights, Role } from './rights.types.js';
 
-// Each right, with the roles that have it besides `admin`. docs/rights.md shows this table, and a test keeps it true.
+// Each right, with the roles that have it besides `admin`. docs/reference/access.md shows this table, and a test keeps it true.
 
 /** The project can grant these otherwise for each case type. */
 export const caseRights: Record<CaseRight, readonly Role[]> = {

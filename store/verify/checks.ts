@@ -7,7 +7,7 @@ export interface Check {
 
 const reportIt = "Keep a backup, and report it to Caseline's maintainers.";
 
-/** Each has a line in docs/verify.md. */
+/** Each has a line in docs/reference/recovery.md. */
 export const checks = {
   'nothing-lost': {
     promise: 'No acknowledged command is lost.',
@@ -53,7 +53,7 @@ export const checks = {
 
 export type CheckName = keyof typeof checks;
 
-/** What a run may have to leave out. Each has a line in docs/verify.md. */
+/** What a run may have to leave out. Each has a line in docs/reference/recovery.md. */
 export const blindSpots = {
   'no-journal': 'Whether the database has forgotten a request altogether. That takes a journal: --acknowledged.',
   'not-at-rest': 'Whether what is on its way arrives, timers are overdue, or the lists have caught up: --at-rest.',

@@ -7,8 +7,8 @@ import { temporaryFolder } from '../support/folders.js';
 import { examplesOf } from '../support/manual.js';
 import { startVerified } from '../support/verified.js';
 
-const [damage] = examplesOf('docs/dynamic-work.md', 'xml');
-const [scenario, planEntry] = examplesOf('docs/dynamic-work.md', 'json');
+const [damage] = examplesOf('docs/reference/dynamic-work.md', 'xml');
+const [scenario, planEntry] = examplesOf('docs/reference/dynamic-work.md', 'json');
 
 const { api, store, stop } = await startVerified({
   tasks: {

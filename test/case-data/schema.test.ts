@@ -225,7 +225,7 @@ describe('on the command line', () => {
     const metadata = { title: 'Expenses of ana', labels: { amount: '19.99' }, links: [] };
     const steps = [{ start: 'expense', dossier: { employee: 'ana', amount: 19.99 }, expect: { metadata } }];
     const folder = temporaryFolder({
-      ...filesOf('docs/case-data.md'),
+      ...filesOf('docs/reference/cases.md'),
       'started.json': JSON.stringify({ models: ['expense.bpmn'], steps }),
     });
 

@@ -9,7 +9,7 @@ test.runIf(hasCorpus)('every case of level 2 of the DMN TCK passes', async () =>
   expect(verdicts.filter(({ fault }) => fault)).toEqual([]);
 });
 
-test.runIf(hasCorpus)('level 3 does not fall below the figure in docs/decisions.md', async () => {
+test.runIf(hasCorpus)('level 3 does not fall below the figure in docs/reference/decisions.md', async () => {
   const verdicts = await runTck(inCorpus('decisions/level-3'));
   const passed = verdicts.filter(({ fault }) => !fault);
   const withValue = (all: typeof verdicts) => all.filter(({ expectsError }) => !expectsError).length;

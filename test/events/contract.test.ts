@@ -9,8 +9,8 @@ import { contracts } from '../../schemas/contracts.js';
 import { topologyOf } from '../../schemas/topics.js';
 import { stepTypes } from '../../store/cases/history.js';
 
-describe('docs/case-events.md', () => {
-  const sections = readFileSync('docs/case-events.md', 'utf8').split(/^#+ /m);
+describe('docs/reference/topics.md', () => {
+  const sections = readFileSync('docs/reference/topics.md', 'utf8').split(/^#+ /m);
   function tableUnder(heading: string): string[][] {
     const rows = sections.find((section) => section.startsWith(`${heading}\n`)).match(/^\| `.*/gm);
     return rows.map((row) =>

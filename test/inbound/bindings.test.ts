@@ -326,9 +326,9 @@ test('a start waits while the API would refuse it, and a message does not', asyn
 });
 
 test("the manual's records and bindings work", async () => {
-  const [start, paid] = examplesOf('docs/inbound.md', 'json')[0].trim().split('\n');
+  const [start, paid] = examplesOf('docs/upstream-teams.md', 'json')[0].trim().split('\n');
   const { config } = await loadProject(
-    temporaryFolder({ 'caseline.config.ts': examplesOf('docs/inbound.md', 'ts')[0] }),
+    temporaryFolder({ 'caseline.config.ts': examplesOf('docs/upstream-teams.md', 'ts')[0] }),
   );
   const payment = { paymentId: 'p', invoice: 'INV-17', status: 'settled', method: 'card' };
 

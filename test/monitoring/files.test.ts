@@ -7,7 +7,7 @@ import { catalogue } from '../../cli/health/catalogue.js';
 import { temporaryFolder } from '../support/folders.js';
 import { alerts, dashboardQueries, testWithPrometheus } from '../support/monitoring.js';
 
-const manual = readFileSync('docs/monitoring.md', 'utf8');
+const manual = readFileSync('docs/reference/monitoring.md', 'utf8');
 const names = alerts.map(({ alert }) => alert);
 
 function promtool(...args: string[]): string {

@@ -54,8 +54,8 @@ test.each([
   expect(() => app.get('/new', { config }, () => ({}))).toThrow(cause);
 });
 
-test('docs/rights.md shows the rights that each role has', () => {
-  const lines = readFileSync('docs/rights.md', 'utf8').match(/^\| (Right|`).*/gm);
+test('docs/reference/access.md shows the rights that each role has', () => {
+  const lines = readFileSync('docs/reference/access.md', 'utf8').match(/^\| (Right|`).*/gm);
   const [[, , ...roles], ...rows] = lines.map((line) =>
     line
       .split('|')

@@ -21,7 +21,7 @@ const times = (count: number) => multiInstance({}, text('loopCardinality', `${co
 const jsonLines = (output: string) => (output.match(/.+/g) ?? []).map((line) => JSON.parse(line));
 const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
 
-/** The rule in docs/case-events.md. */
+/** The rule in docs/reference/topics.md. */
 function take(events) {
   const cases = new Map();
   for (const event of events) {
@@ -261,7 +261,7 @@ describeOnStack('analytics', () => {
 rows = duckdb.sql(sys.argv[1])
 for row in rows.fetchall(): print(json.dumps(dict(zip(rows.columns, row))))`;
     // Then
-    expect(await run(['-c', query, examplesOf('docs/analytics.md', 'sql')[0]], folder)).toEqual(figures);
+    expect(await run(['-c', query, examplesOf('docs/analysts.md', 'sql')[0]], folder)).toEqual(figures);
     const { items: tasks } = await api.get('/v1/tasks?status=completed&limit=1000');
     expect(sum(figures.map((each) => each.tasks))).toBe(tasks.length);
     const steps = (await Promise.all([...ids].map((id) => api.steps(id)))).flat();
@@ -273,7 +273,7 @@ for row in rows.fetchall(): print(json.dumps(dict(zip(rows.columns, row))))`;
       return { processId: 'timed', elementId, tasks: 5, waitingMs: lived - workingMs, workingMs };
     });
     expect(figures.filter(({ processId }) => processId === 'timed')).toEqual(truth);
-    const waits = await run(['-c', query, examplesOf('docs/analytics.md', 'sql')[1]], folder);
+    const waits = await run(['-c', query, examplesOf('docs/analysts.md', 'sql')[1]], folder);
     const waitAt = (processId: string, elementId: string) =>
       waits.find((each) => each.processId === processId && each.elementId === elementId);
     const { waitingMs, workingMs } = truth[1];

@@ -68,7 +68,7 @@ describeOnStack('monitoring under Debezium', () => {
     for (const selector of selectors) expect(await query(selector), selector).not.toEqual([]);
 
     const served = (await scrape(api.url)).text.match(/(?<=^# TYPE caseline_)\w+/gm);
-    const documented = readFileSync('docs/monitoring.md', 'utf8').match(/(?<=^\| `caseline_)\w+/gm);
+    const documented = readFileSync('docs/reference/monitoring.md', 'utf8').match(/(?<=^\| `caseline_)\w+/gm);
     expect([...served, 'outbox_unsent_rows'].sort()).toEqual(documented.sort());
     await api.post('/v1/task-types/count/resume');
   });

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 export const pages = [
   'README.md',
   'examples/permit/README.md',
-  ...readdirSync('docs')
+  ...readdirSync('docs', { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ];

@@ -12,7 +12,7 @@ function permitWith(files: Record<string, string>): string {
   return folder;
 }
 
-const forVitest = examplesOf('docs/testing.md', 'ts').join('\n');
+const forVitest = examplesOf('docs/reference/testing.md', 'ts').join('\n');
 
 test("the manual's tests pass under Vitest", () => {
   const folder = permitWith({ 'permit.test.ts': forVitest });
@@ -23,7 +23,7 @@ test("the manual's tests pass under Vitest", () => {
 });
 
 test("the manual's test passes under node:test", () => {
-  const folder = permitWith({ 'permit.test.js': examplesOf('docs/testing.md', 'js').join('\n') });
+  const folder = permitWith({ 'permit.test.js': examplesOf('docs/reference/testing.md', 'js').join('\n') });
 
   const result = runIn(folder, process.execPath, '--test', '--test-reporter=tap', 'permit.test.js');
 

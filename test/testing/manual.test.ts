@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { examplesOf } from '../support/manual.js';
 
-const transcripts = ['docs/check.md', 'docs/testing.md'].flatMap((page) => examplesOf(page, 'console'));
+const transcripts = examplesOf('docs/reference/testing.md', 'console');
 
 test.each(transcripts.map((text) => [text.slice(2, text.indexOf('\n')), text.slice(text.indexOf('\n') + 1)]))(
   '%s prints what the manual shows',
@@ -15,7 +15,7 @@ test.each(transcripts.map((text) => [text.slice(2, text.indexOf('\n')), text.sli
 );
 
 test("the manual's scenario is the example's", () => {
-  expect(examplesOf('docs/testing.md', 'json')).toEqual([
+  expect(examplesOf('docs/reference/testing.md', 'json')).toEqual([
     readFileSync('examples/permit/scenarios/granted.json', 'utf8'),
   ]);
 });

@@ -52,6 +52,6 @@ test('a line that is no acknowledgement is not passed over', async () => {
   await expect(slices(readJournal(journal), 10).next()).rejects.toThrow(/^Line 2 of \S+ is no acknowledgement/);
 });
 
-test.each(Object.keys({ ...checks, ...blindSpots }))('docs/verify.md has a line for "%s"', (name) => {
-  expect(readFileSync('docs/verify.md', 'utf8')).toContain(`| \`${name}\``);
+test.each(Object.keys({ ...checks, ...blindSpots }))('docs/reference/recovery.md has a line for "%s"', (name) => {
+  expect(readFileSync('docs/reference/recovery.md', 'utf8')).toContain(`| \`${name}\``);
 });
