@@ -1,6 +1,6 @@
 import Type, { type Static, type TProperties } from 'typebox';
-import { type Caller, isAdmin, Role } from '../store/callers.js';
 import { isAmong } from '../store/rights/access.js';
+import { type Caller, isAdmin, Role } from '../store/rights/callers.js';
 import { Exactly, Name } from './field-shapes.js';
 
 const caseParts = [

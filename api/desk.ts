@@ -6,12 +6,13 @@ import type { Idempotency } from '../store/idempotency.js';
 import { idFrom } from '../store/ids.js';
 import { type Answer, answerRequests, type Receipt, type Request } from '../store/requests.js';
 import { guardedOf } from '../store/rights/sight.js';
+import type { CaseView } from '../store/shapes/cases.js';
+import type { MessageView } from '../store/shapes/messages.js';
 import type { Store } from '../store/store.js';
 import { areAtRest, type Expectation, seemsAtRest } from '../store/views/at-rest.js';
 import { readCase } from '../store/views/cases.js';
 import { readMessage } from '../store/views/messages.js';
 import { checkNotRefused } from '../store/views/refused-commands.js';
-import type { CaseView, MessageView } from '../store/views/shapes.js';
 import { checkStillAdmitted } from './guard.js';
 import { Waiting } from './waiting.js';
 

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify';
-import { digestOf } from '../store/api-keys.js';
 import { Refusal } from '../store/refusal.js';
+import { digestOf } from '../store/rights/api-keys.js';
 import { newApp, refuseOtherRoutes } from './app.js';
 import { refusalRecord } from './audit/request-audit.js';
 import { Strangers } from './audit/strangers.js';

@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import type { Caller } from '../store/callers.js';
 import { Access } from '../store/rights/access.js';
 import { checkMayReach } from '../store/rights/addressees.js';
+import type { Caller } from '../store/rights/callers.js';
 import { isCaseRight } from '../store/rights/rights.js';
 import type { CaseRight } from '../store/rights/rights.types.js';
 import { screen } from '../store/rights/screen.js';

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import type { FastifyRequest } from 'fastify';
-import { findApiKey } from '../store/api-keys.js';
-import type { Caller } from '../store/callers.js';
 import type { Database } from '../store/database/database.js';
+import { findApiKey } from '../store/rights/api-keys.js';
+import type { Caller } from '../store/rights/callers.js';
 import type { Pass } from './tokens/pass.types.js';
 import { badToken, unknownToken } from './tokens/refusals.js';
 

@@ -4,7 +4,7 @@ import { readModelFile } from '../engine/index.js';
 import type { Config } from '../sdk/index.js';
 import { readModelFiles, resourceFinderOf } from '../sdk/model-files.js';
 import { didYouMean } from '../sdk/testing/nearest-name.js';
-import { Role } from '../store/callers.js';
+import { Role } from '../store/rights/callers.js';
 import { caseRights, isCaseRight } from '../store/rights/rights.js';
 
 // A grant that is misspelt would leave its case type with the usual rights, which are wider. So nothing is passed over.

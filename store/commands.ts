@@ -3,8 +3,8 @@ import { Compile } from 'typebox/compile';
 import type { Variables } from '../engine/index.js';
 import type { Decoded } from '../schemas/codec.js';
 import type { CommandRecord, Lane } from '../schemas/records.generated.js';
-import { Caller } from './callers.js';
 import { idPattern } from './ids.js';
+import { Caller } from './rights/callers.js';
 import type { Spanned } from './telemetry/traceparent.js';
 
 const Id = Type.String({ pattern: idPattern.source });

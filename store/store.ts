@@ -8,7 +8,7 @@ import type { RecentData } from './cases/case-data.js';
 import type { CaseFile } from './cases/case-file.js';
 import type { Database } from './database/database.js';
 import type { ExternalTaskConfig } from './external/external.types.js';
-import type { Models } from './models.js';
+import type { Models } from './models/models.js';
 import type { Grants } from './rights/rights.js';
 
 export interface Limits extends StepLimits {

@@ -1,5 +1,5 @@
-import { type Chore, findDueChores } from '../store/agenda.js';
 import type { Queries } from '../store/database/database.js';
+import { type Chore, findDueChores } from '../store/scheduler/agenda.js';
 import { type Loop, repeat } from './service.js';
 import { Wakeup } from './wakeup.js';
 

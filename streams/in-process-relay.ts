@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import { lanes } from '../schemas/topics.js';
-import { deleteFromOutbox, deleteTopicsFromOutbox, readOutbox } from '../store/outbox.js';
+import { deleteFromOutbox, deleteTopicsFromOutbox, readOutbox } from '../store/relay/in-process.js';
 import type { Store } from '../store/store.js';
 import { Backlog } from './backlog.js';
 import type { Delivery, Reader, Source } from './feed.js';

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import Type from 'typebox';
-import { addApiKey, apiKeyNotFound, digestOf, listApiKeys, revokeApiKey } from '../../store/api-keys.js';
-import { Role } from '../../store/callers.js';
 import { Refusal } from '../../store/refusal.js';
-import { ApiKeyView } from '../../store/views/shapes.js';
+import { addApiKey, apiKeyNotFound, digestOf, listApiKeys, revokeApiKey } from '../../store/rights/api-keys.js';
+import { Role } from '../../store/rights/callers.js';
+import { ApiKeyView } from '../../store/shapes/api-keys.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, Id, Name, paging, storableTime } from '../field-shapes.js';
 import { needs } from '../needs.js';

@@ -2,7 +2,7 @@ import Type from 'typebox';
 import { listAudit } from '../../store/audit/audit-log.js';
 import { auditOutcomes } from '../../store/audit/publish.js';
 import { Refusal } from '../../store/refusal.js';
-import { Nullable } from '../../store/views/shapes.js';
+import { Nullable } from '../../store/shapes/common.js';
 import { Exactly, Id, Name, paging, StorableTime } from '../field-shapes.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';

@@ -1,8 +1,8 @@
 import Type, { type TSchema } from 'typebox';
-import { startFormOf } from '../../store/forms.js';
+import { CaseTypeView, CaseTypeWithSchema } from '../../store/shapes/case-types.js';
+import { FilesView, FormView, StatisticsView } from '../../store/shapes/models.js';
 import { findCaseType, listCaseTypes, readCaseType, readModelFiles } from '../../store/views/case-types.js';
-import { FilesView, FormView, StatisticsView } from '../../store/views/model-shapes.js';
-import { CaseTypeView, CaseTypeWithSchema } from '../../store/views/shapes.js';
+import { startFormOf } from '../../store/views/forms.js';
 import { readStatistics } from '../../store/views/statistics.js';
 import { Exactly, Name, paging } from '../field-shapes.js';
 import { needs } from '../needs.js';

@@ -1,11 +1,14 @@
 import Type from 'typebox';
 import { startCase } from '../../store/cases/start-case.js';
-import { Metadata } from '../../store/metadata/shape.js';
 import { Overload } from '../../store/overload.js';
 import { caseNotFound } from '../../store/refusal.js';
 import { asStartedBy } from '../../store/rights/applications.js';
-import { listCases, readCase, readHistory } from '../../store/views/cases.js';
-import { CaseStatus, CaseSummary, CaseView, Dossier, HistoryEntry } from '../../store/views/shapes.js';
+import { CaseStatus, CaseSummary, CaseView } from '../../store/shapes/cases.js';
+import { Dossier } from '../../store/shapes/common.js';
+import { HistoryEntry } from '../../store/shapes/history.js';
+import { Metadata } from '../../store/shapes/metadata.js';
+import { listCases, readCase } from '../../store/views/cases.js';
+import { readHistory } from '../../store/views/history.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, Id, Name, Position, paging, Version } from '../field-shapes.js';
 import { needs } from '../needs.js';

@@ -2,8 +2,13 @@ import Type from 'typebox';
 import { faultCodes } from '../../schemas/codec.js';
 import { type Decision, decideOnLetter, decideOnLetters, decisions } from '../../store/dead-letters/decisions.js';
 import { deadLetterNotFound } from '../../store/refusal.js';
+import {
+  DeadLetterCount,
+  DeadLetterView,
+  DeadLetterWithRecord,
+  LetterStatus,
+} from '../../store/shapes/dead-letters.js';
 import { countLetters, listLetters, readLetter } from '../../store/views/dead-letters.js';
-import { DeadLetterCount, DeadLetterView, DeadLetterWithRecord, LetterStatus } from '../../store/views/shapes.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, LongPosition, Name, paging, storableTime } from '../field-shapes.js';
 import { needs } from '../needs.js';

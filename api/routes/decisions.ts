@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { markPattern } from '../../store/records/history-walk.js';
 import { caseNotFound } from '../../store/refusal.js';
-import { DecisionView, DecisionWithFile, EvaluationView } from '../../store/views/decision-shapes.js';
+import { DecisionView, DecisionWithFile, EvaluationView } from '../../store/shapes/decisions.js';
 import { listEvaluations, readDecision, readDecisionOfCase } from '../../store/views/decisions.js';
 import { Exactly, Name, paging } from '../field-shapes.js';
 import { needs } from '../needs.js';

@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { deploy } from '../../store/deployments/deploy.js';
 import { digestOf } from '../../store/digest.js';
-import { DeploymentView } from '../../store/views/shapes.js';
+import { DeploymentView } from '../../store/shapes/deployments.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, Name } from '../field-shapes.js';
 import { problems } from '../problems.js';

@@ -1,10 +1,10 @@
 import Type from 'typebox';
 import { caseNotFound, Refusal, taskNotFound } from '../../store/refusal.js';
 import { onCase } from '../../store/requests.js';
+import { PlanView } from '../../store/shapes/plan.js';
+import { TaskView } from '../../store/shapes/tasks.js';
 import { addOneOff, requestWithdrawal } from '../../store/tasks/one-offs.js';
 import { readPlan } from '../../store/views/plan.js';
-import { PlanView } from '../../store/views/plan-shapes.js';
-import { TaskView } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
 import { Name, Prose, StorableTime } from '../field-shapes.js';
 import { needs } from '../needs.js';

@@ -4,7 +4,7 @@ import Type from 'typebox';
 import { csvLine, jsonLine } from '../../schemas/lines.js';
 import { type LogRow, logColumns, readEventLog } from '../../store/events/event-log.js';
 import { checkFilter } from '../../store/events/history-pages.js';
-import { CaseStatus } from '../../store/views/shapes.js';
+import { CaseStatus } from '../../store/shapes/cases.js';
 import { Exactly, Name, StorableTime } from '../field-shapes.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';

@@ -1,13 +1,6 @@
 import Type, { type TSchema } from 'typebox';
-import {
-  LockOfCase,
-  listLocks,
-  listParked,
-  listTimers,
-  ParkedOfCase,
-  TimerOfCase,
-  timerCursorPattern,
-} from '../../store/views/holdups.js';
+import { LockOfCase, ParkedOfCase, TimerOfCase } from '../../store/shapes/cases.js';
+import { listLocks, listParked, listTimers, timerCursorPattern } from '../../store/views/holdups.js';
 import { Exactly, Id, paging, storableTime } from '../field-shapes.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';

@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { incidentNotFound } from '../../store/refusal.js';
+import { IncidentCount, IncidentStatus, IncidentView, IncidentWithResult } from '../../store/shapes/incidents.js';
 import { countIncidents, listIncidents, readIncident } from '../../store/views/incidents.js';
-import { IncidentCount, IncidentStatus, IncidentView, IncidentWithResult } from '../../store/views/shapes.js';
 import { Exactly, Id, Name, paging } from '../field-shapes.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';

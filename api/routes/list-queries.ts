@@ -1,7 +1,7 @@
 import Type, { type TProperties, type TSchema } from 'typebox';
 import { comparisons } from '../../store/lists/filters.js';
-import { ListedTaskStatus } from '../../store/lists/shapes.js';
-import { CaseStatus } from '../../store/views/shapes.js';
+import { CaseStatus } from '../../store/shapes/cases.js';
+import { ListedTaskStatus } from '../../store/shapes/lists.js';
 import { Id, Name, paging, StorableTime } from '../field-shapes.js';
 
 // The query strings of the lists.

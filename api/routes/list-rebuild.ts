@@ -1,6 +1,6 @@
 import { newId } from '../../store/ids.js';
 import { latestRebuild, requestRebuild } from '../../store/lists/rebuilds.js';
-import { RebuildView } from '../../store/lists/shapes.js';
+import { RebuildView } from '../../store/shapes/lists.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly } from '../field-shapes.js';
 import { needs } from '../needs.js';

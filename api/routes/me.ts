@@ -1,6 +1,6 @@
 import Type from 'typebox';
-import { Caller } from '../../store/callers.js';
-import { titled } from '../../store/views/shapes.js';
+import { Caller } from '../../store/rights/callers.js';
+import { titled } from '../../store/shapes/common.js';
 import { Id } from '../field-shapes.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';

@@ -1,6 +1,6 @@
 import Type from 'typebox';
-import { pausesInForce, pauseType, resumeType } from '../../store/pauses.js';
-import { PauseView } from '../../store/views/shapes.js';
+import { pausesInForce, pauseType, resumeType } from '../../store/lock/pauses.js';
+import { PauseView } from '../../store/shapes/pauses.js';
 import { deskHeaders } from '../desk.js';
 import { Exactly, Name } from '../field-shapes.js';
 import { type Need, needs } from '../needs.js';

@@ -3,7 +3,7 @@ import { eraseCase } from '../../store/archiving/erase.js';
 import { holdNotFound, liftHold, placeHold } from '../../store/archiving/holds.js';
 import { requestArchiving } from '../../store/archiving/schedule.js';
 import { caseNotFound } from '../../store/refusal.js';
-import { HoldReceiptView, RetentionView } from '../../store/views/record-shapes.js';
+import { HoldReceiptView, RetentionView } from '../../store/shapes/records.js';
 import { readRetention } from '../../store/views/retention.js';
 import { Prose } from '../field-shapes.js';
 import { needs } from '../needs.js';

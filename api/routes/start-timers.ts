@@ -1,5 +1,5 @@
-import { listStartTimers } from '../../store/start-timers.js';
-import { StartTimerView } from '../../store/views/shapes.js';
+import { listStartTimers } from '../../store/scheduler/start-timers.js';
+import { StartTimerView } from '../../store/shapes/case-types.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { PageOf, type Routes } from '../route-parts.js';

@@ -1,8 +1,8 @@
 import Type from 'typebox';
-import { readTaskForm } from '../../store/forms.js';
 import { taskNotFound } from '../../store/refusal.js';
-import { FormView } from '../../store/views/model-shapes.js';
-import { TaskKind, TaskStatus, TaskView, TaskWithData } from '../../store/views/shapes.js';
+import { FormView } from '../../store/shapes/models.js';
+import { TaskKind, TaskStatus, TaskView, TaskWithData } from '../../store/shapes/tasks.js';
+import { readTaskForm } from '../../store/views/forms.js';
 import { listTasks, readTask } from '../../store/views/tasks.js';
 import { Exactly, Id, Name, paging } from '../field-shapes.js';
 import { needs } from '../needs.js';

@@ -2,6 +2,8 @@ import type { FastifyRequest } from 'fastify';
 import Type from 'typebox';
 import { taskNotFound } from '../../store/refusal.js';
 import { onCase, type Request } from '../../store/requests.js';
+import { Dossier, Nullable } from '../../store/shapes/common.js';
+import { TaskView, TaskWithData } from '../../store/shapes/tasks.js';
 import { userTaskOf } from '../../store/tasks/access.js';
 import { requestEscalation } from '../../store/tasks/escalations.js';
 import {
@@ -15,7 +17,6 @@ import {
   saveDraft,
   startTask,
 } from '../../store/tasks/user-tasks.js';
-import { Dossier, Nullable, TaskView, TaskWithData } from '../../store/views/shapes.js';
 import { caseOfTask } from '../../store/views/tasks.js';
 import { Name, StorableTime } from '../field-shapes.js';
 import { needs } from '../needs.js';

@@ -1,7 +1,7 @@
 import type { FastifyBaseLogger } from 'fastify';
 import { decodeJwt, errors, type JWTPayload, jwtVerify } from 'jose';
-import type { Caller } from '../../store/callers.js';
 import { Refusal } from '../../store/refusal.js';
+import type { Caller } from '../../store/rights/callers.js';
 import { type ClaimNames, callerFrom, namesAt } from './claims.js';
 import type { Pass } from './pass.types.js';
 import { Provider } from './provider.js';

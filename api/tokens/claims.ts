@@ -1,5 +1,5 @@
-import { isReservedName } from '../../store/api-keys.js';
-import { type Caller, Role } from '../../store/callers.js';
+import { isReservedName } from '../../store/rights/api-keys.js';
+import { type Caller, Role } from '../../store/rights/callers.js';
 import { storableText } from '../../store/storable.js';
 import { badToken } from './refusals.js';
 

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { FastifyBaseLogger, FastifyRequest } from 'fastify';
-import { digestOf } from '../../store/api-keys.js';
-import { admin } from '../../store/callers.js';
+import { digestOf } from '../../store/rights/api-keys.js';
+import { admin } from '../../store/rights/callers.js';
 import { basicPasswordOf } from '../external/dialect.js';
 import { accessTokenReader, isJwt, type Trust } from './access-tokens.js';
 import { namespaceOfKey } from './key-tokens.js';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { readDeployment } from '../../sdk/model-files.js';
-import { admin } from '../../store/callers.js';
 import { deploy } from '../../store/deployments/deploy.js';
 import { answerRequests } from '../../store/requests.js';
+import { admin } from '../../store/rights/callers.js';
+import type { DeploymentView } from '../../store/shapes/deployments.js';
 import type { Store } from '../../store/store.js';
-import type { DeploymentView } from '../../store/views/shapes.js';
 import { typesFileIn } from '../config-file.js';
 import type { Project } from '../project.js';
 import { describeDeployment, describeError } from '../reports.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { isSafeToAsk } from '../../api/tokens/addresses.js';
 import { averageMs, type Duration, parseRetention } from '../../engine/time/duration.js';
-import { Role } from '../../store/callers.js';
+import { Role } from '../../store/rights/callers.js';
 
 /** Turns a variable's text into its value, or throws the rest of the sentence "NAME must …". It never quotes a secret. */
 export type Reader<Value> = (text: string) => Value;

@@ -1,8 +1,8 @@
 import { markHook } from '../../store/archiving/hook-mark.js';
 import type { Queries } from '../../store/database/database.js';
 import { listsStatements } from '../../store/lists/setup.js';
+import { SchemaTable } from '../../store/relay/schema-table.js';
 import { relayInForce } from '../../store/relay/state.js';
-import { SchemaTable } from '../../store/schema-table.js';
 import { whileSoleSetup } from '../../store/setup/checks.js';
 import { embeddedStatements } from '../../store/setup/relay-statements.js';
 import { setupStatements } from '../../store/setup/statements.js';

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { pino } from 'pino';
 import { RecentData } from '../../store/cases/case-data.js';
 import { Database } from '../../store/database/database.js';
-import { Models } from '../../store/models.js';
+import { Models } from '../../store/models/models.js';
 import type { Policy, Store } from '../../store/store.js';
 import type { Service } from '../../streams/service.js';
 import type { Host, Turns } from './turns.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Models } from '../../store/models.js';
+import { Models } from '../../store/models/models.js';
 import type { Store } from '../../store/store.js';
 import { Dice } from '../../test/engine/random/dice.js';
 import type { Machine } from './machine/machine.js';

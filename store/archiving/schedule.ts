@@ -4,7 +4,7 @@ import type { StepType } from '../cases/history.js';
 import { Columns } from '../database/columns.js';
 import { prepared, runAll, type Statement, writing } from '../database/database.js';
 import { beforeAllIds } from '../ids.js';
-import type { ModelVersion } from '../models.js';
+import type { ModelVersion } from '../models/keys.js';
 import { Refusal } from '../refusal.js';
 import { onLockedCase, type Request } from '../requests.js';
 import type { Policy, Store } from '../store.js';

@@ -1,7 +1,7 @@
 import type { Variables } from '../../engine/index.js';
-import { type Caller, isAdmin } from '../callers.js';
 import type { Action, ActionOf } from '../commands.js';
 import type { Access } from '../rights/access.js';
+import { type Caller, isAdmin } from '../rights/callers.js';
 import type { CaseRight } from '../rights/rights.types.js';
 import type { Target } from '../rights/targets.js';
 import { type CaseFilter, casesMatching } from '../views/cases.js';

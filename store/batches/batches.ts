@@ -6,12 +6,12 @@ import type { Access } from '../rights/access.js';
 import { hasNoType } from '../rights/sight.js';
 import { targetKinds } from '../rights/targets.js';
 import { forecastCases, mostTried } from '../running-cases/forecasts.js';
-import type { BatchForecast } from '../running-cases/shapes.js';
+import type { BatchView } from '../shapes/batches.js';
+import type { BatchForecast } from '../shapes/forecasts.js';
 import { checkSize } from '../storable.js';
 import type { Store } from '../store.js';
 import { readBatch } from '../views/batches.js';
 import type { Selection } from '../views/page.js';
-import type { BatchView } from '../views/shapes.js';
 import {
   type BatchActionName,
   type BatchFilter,

@@ -1,10 +1,10 @@
-import { isKeyValid } from '../api-keys.js';
 import { commandToSend } from '../cases/outgoing.js';
 import type { Transaction } from '../database/database.js';
 import { idAt } from '../ids.js';
 import { hasArrived } from '../inbox.js';
 import { addToOutbox } from '../outbox.js';
 import { hasBulkWork, longestWait, pageSizeFor } from '../pacing.js';
+import { isKeyValid } from '../rights/api-keys.js';
 import type { Store } from '../store.js';
 import { type BatchActionName, type BatchOrder, batchActionOf } from './batch-actions.js';
 

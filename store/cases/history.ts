@@ -1,7 +1,7 @@
 import type { Instant, Place } from '../../engine/index.js';
 import { Columns } from '../database/columns.js';
 import { prepared, type Statement, writing } from '../database/database.js';
-import { type ModelVersion, versionOf } from '../models.js';
+import { type ModelVersion, versionOf } from '../models/keys.js';
 import type { Tracing } from '../records/tracing.js';
 import type { TaskRow } from '../tasks/task-rows.js';
 import type { Evidence } from '../verify/evidence.js';

@@ -16,9 +16,9 @@ import { offerTask, reopenTask, unfinishedTask } from '../tasks/lifecycle.js';
 import { isAutomatic } from '../tasks/task-rows.js';
 import { aboutTask } from '../tasks/task-steps.js';
 import { noteEnded } from '../verify/evidence.js';
-import { runCommand } from './actions.js';
 import type { CaseFile } from './case-file.js';
 import { resolveIncidents } from './incidents.js';
+import { runCommand } from './run-command.js';
 import { adopt, decide, requireActive } from './run-engine.js';
 import { subscriptionsFor } from './triggers.js';
 

@@ -7,17 +7,17 @@ import {
   type Variables,
 } from '../../engine/index.js';
 import type { Cause } from '../commands.js';
+import { checkStartForm } from '../dossier/form-check.js';
 import { refuseMisfit } from '../dossier/schema-check.js';
-import { checkStartForm } from '../forms.js';
 import { newId } from '../ids.js';
 import { checkLimits, checkNotDerived } from '../metadata/given.js';
 import { refreshMetadata } from '../metadata/refresh.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
 import { checkApplication, checkReadOnly, withApplicant } from '../rights/applications.js';
+import type { CaseSummary } from '../shapes/cases.js';
 import { checkSize } from '../storable.js';
 import { summaryOf } from '../views/cases.js';
-import type { CaseSummary } from '../views/shapes.js';
 import { CaseFile, stepContextOf } from './case-file.js';
 import type { CaseRow } from './case-rows.js';
 import type { CaseTransaction } from './change-cases.js';

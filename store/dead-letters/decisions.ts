@@ -1,9 +1,9 @@
 import type { Transaction } from '../database/database.js';
 import { Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
+import type { DeadLetterView } from '../shapes/dead-letters.js';
 import { type LetterFilter, lettersMatching, readLetterSummary } from '../views/dead-letters.js';
 import type { Selection } from '../views/page.js';
-import type { DeadLetterView } from '../views/shapes.js';
 import type { LetterStatus } from './letters.js';
 
 export type Decision = 'replay' | 'discard';

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { heardBy, type Model, namedStartsOf } from '../../engine/index.js';
 import type { Transaction } from '../database/database.js';
-import { addDecisions } from '../decisions/versions.js';
 import { newId } from '../ids.js';
 import type { Request } from '../requests.js';
-import { replaceStartTimers } from '../start-timers.js';
+import { replaceStartTimers } from '../scheduler/start-timers.js';
+import type { DeploymentView } from '../shapes/deployments.js';
 import type { Policy, Store } from '../store.js';
-import type { DeploymentView } from '../views/shapes.js';
+import { addDecisions } from './decisions.js';
 import { type Candidate, contextBeforeCase, type Examined, examine, refuseErrors } from './examine.js';
 import type { Upload } from './uploads.js';
 

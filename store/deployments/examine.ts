@@ -9,11 +9,11 @@ import {
 } from '../../engine/index.js';
 import { outboundPool } from '../../schemas/topics.js';
 import { stepContextOf } from '../cases/case-file.js';
-import type { DecisionCandidate } from '../decisions/versions.js';
 import { digestOf } from '../digest.js';
 import { Refusal } from '../refusal.js';
 import type { Policy, Store } from '../store.js';
 import { inlinePublishers } from '../tasks/publishers.js';
+import type { DecisionCandidate } from './decisions.js';
 import { type FileFinding, type Upload, Uploads } from './uploads.js';
 
 export interface Candidate {

@@ -1,6 +1,7 @@
 import type { CaseEventRecord, OpenTaskRecord, StepRecord } from '../../schemas/records.generated.js';
 import { type Entry, processOf } from '../cases/history.js';
-import { keyOf, type Models } from '../models.js';
+import { keyOf } from '../models/keys.js';
+import type { Models } from '../models/models.js';
 import type { Outgoing } from '../outbox.js';
 import type { Store } from '../store.js';
 import { needsWork, type TaskRow } from '../tasks/task-rows.js';

@@ -1,6 +1,7 @@
 import { type Entry, processOf } from '../cases/history.js';
 import type { Queries } from '../database/database.js';
-import { keyOf, type Models } from '../models.js';
+import { keyOf } from '../models/keys.js';
+import type { Models } from '../models/models.js';
 import { caseNotFound, caseTypeNotFound } from '../refusal.js';
 import { caseColumns, everything, inSight, type Sight } from '../rights/sight.js';
 

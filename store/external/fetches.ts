@@ -6,7 +6,7 @@ import { changeCases } from '../cases/change-cases.js';
 import { GroupCommit } from '../commits/group-commit.js';
 import { isolateFaults } from '../commits/isolate-faults.js';
 import { obstacleToWork } from '../lock/obstacles.js';
-import { type ModelVersion, versionOf } from '../models.js';
+import { type ModelVersion, versionOf } from '../models/keys.js';
 import type { Store } from '../store.js';
 import { waitForTurn } from '../tasks/claims.js';
 import type { AutomaticTask } from '../tasks/task-rows.js';

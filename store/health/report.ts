@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { titled } from '../views/shapes.js';
+import { titled } from '../shapes/common.js';
 
 /** The worst first. In an outage no case can run; a fault holds up some work; a warning holds up nothing yet. */
 const severities = ['outage', 'fault', 'warning'] as const;

@@ -1,5 +1,5 @@
 import type { Queries } from '../database/database.js';
-import { pausesInForce } from '../pauses.js';
+import { pausesInForce } from '../lock/pauses.js';
 import { awaitsFetch, inBacklog } from '../tasks/conditions.js';
 import { ageOf, countLimit, countOf } from './counting.js';
 

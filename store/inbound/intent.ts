@@ -3,11 +3,11 @@ import { Compile } from 'typebox/compile';
 import { MAX_MESSAGE_TTL_SECONDS } from '../../engine/index.js';
 import { explain } from '../explain.js';
 import { idPattern } from '../ids.js';
-import { Metadata } from '../metadata/shape.js';
 import { Refusal } from '../refusal.js';
+import { Dossier } from '../shapes/common.js';
+import { Metadata } from '../shapes/metadata.js';
 import { checkSize, checkStorable } from '../storable.js';
 import type { Limits } from '../store.js';
-import { Dossier } from '../views/shapes.js';
 
 const Text = (maxLength: number) => Type.String({ minLength: 1, maxLength });
 

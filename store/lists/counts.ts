@@ -1,7 +1,7 @@
 import type { Queries } from '../database/database.js';
 import type { Access } from '../rights/access.js';
+import type { Counts } from '../shapes/lists.js';
 import { type CaseFilter, casesMatching, type Matches, type TaskFilter, tasksMatching } from './filters.js';
-import type { Counts } from './shapes.js';
 
 export interface Grouping {
   /** A field of the items, `label.NAME` or `people.PART`. */

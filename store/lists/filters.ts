@@ -1,5 +1,5 @@
-import type { Caller } from '../callers.js';
 import type { Access } from '../rights/access.js';
+import type { Caller } from '../rights/callers.js';
 import { inSight, isEverything, type Sight } from '../rights/sight.js';
 import { boundsOfKind, sortKeyIn, sortKeyOf } from './sort-keys.js';
 import { anyOf, type Fact, labelTermOf, noneOf, searchFor, termOf } from './terms.js';

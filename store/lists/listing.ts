@@ -1,7 +1,7 @@
 import type { Link } from '../../engine/index.js';
 import type { LinkRecord, OpenTaskRecord } from '../../schemas/records.generated.js';
 import type { Standing } from '../events/case-events.js';
-import type { ListedCase, TaskDocument } from './shapes.js';
+import type { ListedCase, TaskDocument } from '../shapes/lists.js';
 import { sortKeyOf } from './sort-keys.js';
 import { type Fact, labelTermOf, termOf, wordsIn } from './terms.js';
 

@@ -1,9 +1,9 @@
 import { type Database, inNamespace } from '../database/database.js';
 import type { Access } from '../rights/access.js';
+import type { ListedCase, ListedTask } from '../shapes/lists.js';
 import type { Page, Paging } from '../views/page.js';
 import { cursorAt, type Place, placeOf } from './cursor.js';
 import { type CaseFilter, casesMatching, type Matches, type TaskFilter, tasksMatching } from './filters.js';
-import type { ListedCase, ListedTask } from './shapes.js';
 import { sortKeyIn } from './sort-keys.js';
 
 export interface Sorted extends Paging {

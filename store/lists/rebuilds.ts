@@ -1,10 +1,10 @@
 import { isolateFaults } from '../commits/isolate-faults.js';
 import type { Queries } from '../database/database.js';
 import { currentEpoch } from '../events/epoch.js';
+import type { RebuildView } from '../shapes/lists.js';
 import type { Store } from '../store.js';
 import { comparePage, type Difference } from './compare.js';
 import { writeListings } from './rows.js';
-import type { RebuildView } from './shapes.js';
 import { readTruth } from './truth.js';
 
 // A rebuild compares the lists with the cases and mends them in place, so readers never lose what was right.

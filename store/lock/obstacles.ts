@@ -2,11 +2,11 @@ import { isUndoneLater } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { type Delivery, subscriptionsFor } from '../cases/triggers.js';
 import type { Action } from '../commands.js';
-import type { Pause } from '../pauses.js';
 import { isHeld } from '../tasks/held-tasks.js';
 import { isAutomatic, isInline, type TaskRow } from '../tasks/task-rows.js';
 import { blockerOf, errandOf, rivalOf } from './holders.js';
 import type { ParkedRow } from './parked-rows.js';
+import type { Pause } from './pauses.js';
 
 export interface Obstacle {
   reason: ParkedRow['reason'];

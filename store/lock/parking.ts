@@ -1,6 +1,6 @@
-import { runCommand } from '../cases/actions.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { isRepair } from '../cases/repairs.js';
+import { runCommand } from '../cases/run-command.js';
 import { hasRoomToWait } from '../cases/triggers.js';
 import type { Command } from '../commands.js';
 import { noteFate } from '../messages/message-rows.js';

@@ -1,7 +1,7 @@
 import { messageNotFound, Refusal } from '../refusal.js';
 import type { Request } from '../requests.js';
+import type { MessageWithPayload } from '../shapes/messages.js';
 import { readMessage } from '../views/messages.js';
-import type { MessageWithPayload } from '../views/shapes.js';
 import type { Fate } from './message-rows.js';
 import { post, type Sending } from './post.js';
 

@@ -3,7 +3,7 @@ import type { CaseFile } from '../cases/case-file.js';
 import type { CaseTransaction } from '../cases/change-cases.js';
 import { startCase } from '../cases/start-case.js';
 import type { Cause } from '../commands.js';
-import type { DeployedStart } from '../models.js';
+import type { DeployedStart } from '../models/models.js';
 import type { Spanned } from '../telemetry/traceparent.js';
 import type { Address } from './address.js';
 import type { Fate } from './message-rows.js';

@@ -1,7 +1,7 @@
 import type { Variables } from '../../engine/index.js';
-import { runCommand } from '../cases/actions.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { CaseTransaction } from '../cases/change-cases.js';
+import { runCommand } from '../cases/run-command.js';
 import { deliveryOf, subscriptionsFor } from '../cases/triggers.js';
 import type { Cause } from '../commands.js';
 import { obstacleTo } from '../lock/obstacles.js';

@@ -1,10 +1,10 @@
 import { requireNoHold } from '../archiving/holds.js';
 import { caseIsGone } from '../archiving/refusals.js';
-import { type Caller, isAdmin } from '../callers.js';
 import type { Queries } from '../database/database.js';
 import { newId } from '../ids.js';
 import { Refusal } from '../refusal.js';
 import { onLockedCase, type Request } from '../requests.js';
+import { type Caller, isAdmin } from '../rights/callers.js';
 import type { Page, Paging } from '../views/page.js';
 import { type Mark, markOf, pageOfMarked } from './history-walk.js';
 import type { Reader } from './reader.js';

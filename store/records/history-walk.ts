@@ -2,7 +2,7 @@ import type { Element, Place } from '../../engine/index.js';
 import type { CaseRow } from '../cases/case-rows.js';
 import { type Entry, processOf, type Versioned } from '../cases/history.js';
 import type { Queries } from '../database/database.js';
-import { keyOf } from '../models.js';
+import { keyOf } from '../models/keys.js';
 import { caseNotFound } from '../refusal.js';
 import type { Store } from '../store.js';
 import type { Page, Paging } from '../views/page.js';

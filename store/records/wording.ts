@@ -1,6 +1,6 @@
 import { ONE_OFF_ID } from '../../engine/index.js';
 import type { HistoryStep, StepType } from '../cases/history.js';
-import { versionOf } from '../models.js';
+import { versionOf } from '../models/keys.js';
 
 export interface Telling {
   step: HistoryStep;

@@ -1,5 +1,5 @@
-import { type Caller, isAdmin } from '../callers.js';
 import { Refusal } from '../refusal.js';
+import { type Caller, isAdmin } from './callers.js';
 import {
   blindRights,
   caseRights,

@@ -11,11 +11,11 @@ import {
   type Variables,
   variablesOf,
 } from '../../engine/index.js';
-import type { Caller } from '../callers.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { NewCase } from '../cases/start-case.js';
 import { Refusal } from '../refusal.js';
 import { Access } from './access.js';
+import type { Caller } from './callers.js';
 
 const isOutsider = (access: Access, type: string): boolean =>
   access.caller.roles.length === 0 && !access.may('read', { type });

@@ -1,10 +1,11 @@
 import type { Metadata } from '../../engine/index.js';
 import type { Queries } from '../database/database.js';
 import { caseNotFound } from '../refusal.js';
-import { names } from '../tasks/access.js';
-import type { CaseView, TaskView, TaskWithData } from '../views/shapes.js';
+import type { CaseView } from '../shapes/cases.js';
+import type { TaskView, TaskWithData } from '../shapes/tasks.js';
 import type { Access } from './access.js';
 import { type Guarded, guardedOf, isEverything } from './sight.js';
+import { names } from './task-sight.js';
 
 // Queries decide which cases and tasks a caller gets. This decides how much of each.
 

@@ -1,10 +1,10 @@
 import type { Queries } from '../database/database.js';
 import { caseNotFound, incidentNotFound, messageNotFound, type Refusal, taskNotFound } from '../refusal.js';
-import { taskInSight } from '../tasks/access.js';
 import type { Access } from './access.js';
 import { messageInSight } from './addressees.js';
 import type { CaseRight } from './rights.types.js';
 import { caseColumns, caseInSight, inSight } from './sight.js';
+import { taskInSight } from './task-sight.js';
 
 interface TargetKind {
   table: string;

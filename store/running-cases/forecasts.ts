@@ -7,11 +7,11 @@ import { planRepair } from '../cases/repairs.js';
 import { type ActionOf, automaticUser } from '../commands.js';
 import { runParked } from '../lock/parking.js';
 import { caseNotFound, Refusal } from '../refusal.js';
+import type { BatchForecast, Forecast } from '../shapes/forecasts.js';
 import type { Store } from '../store.js';
 import { liveTasksOf } from '../tasks/task-rows.js';
 import { TransactionSpans } from '../telemetry/transaction-spans.js';
 import { Obstructed } from './obstacles.js';
-import type { BatchForecast, Forecast } from './shapes.js';
 import { loadTarget, otherModelsOf } from './targets.js';
 
 // A dry run is the real thing, done to a copy of the case that is never written. It takes no lock.

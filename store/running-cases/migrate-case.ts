@@ -3,7 +3,7 @@ import type { CaseFile } from '../cases/case-file.js';
 import { adopt, requireActive } from '../cases/run-engine.js';
 import type { ActionOf, Cause } from '../commands.js';
 import { forgetDerived } from '../metadata/refresh.js';
-import { keyOf, versionOf } from '../models.js';
+import { keyOf, versionOf } from '../models/keys.js';
 import { isForPeople, type TaskRow } from '../tasks/task-rows.js';
 import { Obstructed, obstaclesInStore } from './obstacles.js';
 import { carryIncidents, carryTasks, redoChangedStretches, resolveSpentTimers } from './rows.js';

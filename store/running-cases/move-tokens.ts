@@ -2,7 +2,7 @@ import { modelKeysIn, moveTokens, type TokenMove } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { adopt, requireActive } from '../cases/run-engine.js';
 import type { ActionOf, Cause } from '../commands.js';
-import { versionOf } from '../models.js';
+import { versionOf } from '../models/keys.js';
 import { isInline } from '../tasks/task-rows.js';
 import { aboutTask } from '../tasks/task-steps.js';
 import { Obstructed, obstaclesInStore } from './obstacles.js';

@@ -3,7 +3,8 @@ import type { CaseContents, CaseFile } from '../cases/case-file.js';
 import type { Action } from '../commands.js';
 import type { Queries, Transaction } from '../database/database.js';
 import type { ParkedRow } from '../lock/parked-rows.js';
-import { keyOf, type Models } from '../models.js';
+import { keyOf } from '../models/keys.js';
+import type { Models } from '../models/models.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 
 // The rules do no I/O, so the model that a case is to go to is loaded before its command runs.

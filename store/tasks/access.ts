@@ -1,12 +1,11 @@
-import { type Caller, isAdmin } from '../callers.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { rivalOf } from '../lock/holders.js';
 import { type Obstacle, obstacleToWork } from '../lock/obstacles.js';
 import { Refusal } from '../refusal.js';
 import { Access } from '../rights/access.js';
-import type { CaseRight } from '../rights/rights.types.js';
-import { caseInSight, guardedOf, isEverything } from '../rights/sight.js';
-import type { TaskView } from '../views/shapes.js';
+import { type Caller, isAdmin } from '../rights/callers.js';
+import { guardedOf } from '../rights/sight.js';
+import { names } from '../rights/task-sight.js';
 import { unfinishedTask } from './lifecycle.js';
 import { isForPeople, type TaskRow, type UserTask } from './task-rows.js';
 
@@ -16,32 +15,6 @@ export function userTaskOf(file: CaseFile, taskId: string): UserTask {
   const task = unfinishedTask(file, taskId);
   if (isForPeople(task)) return task;
   throw new Refusal('TASK_NOT_FOR_PEOPLE', `Task "${task.elementId}" is automatic.`, 'A worker completes it.');
-}
-
-type Offer = Pick<TaskView, 'assignee' | 'candidateUsers' | 'candidateGroups'>;
-
-/** The task is assigned to the caller, or has no assignee and is offered to them. `naming` says the same in SQL. */
-export function names({ user, groups }: Caller, { assignee, candidateUsers, candidateGroups }: Offer): boolean {
-  if (assignee !== null) return assignee === user;
-  return candidateUsers.includes(user) || candidateGroups.some((group) => groups.includes(group));
-}
-
-function naming({ user, groups }: Caller, parameters: unknown[]): string {
-  const [theUser, theGroups] = [user, groups].map((value) => `$${parameters.push(value)}`);
-  return `coalesce(tasks.assignee = ${theUser}::text,
-    (tasks.spec -> 'candidateUsers' ? ${theUser} or tasks.spec -> 'candidateGroups' ?| ${theGroups}::text[]) is true)`;
-}
-
-/** The user tasks that name the caller or nobody. */
-export const workableBy = (caller: Caller, parameters: unknown[]): string => `spec ->> 'kind' = 'user' and (
-  assignee is null and coalesce(spec -> 'candidateUsers', '[]') = '[]' and coalesce(spec -> 'candidateGroups', '[]') = '[]'
-  or ${naming(caller, parameters)})`;
-
-/** The tasks on which the caller has this right. To one who is only among a case's people, the rest do not exist. */
-export function taskInSight(access: Access, right: CaseRight, parameters: unknown[]): string {
-  const sight = access.sight(right);
-  const isTheirs = sight.user === null || isEverything(sight) ? undefined : naming(access.caller, parameters);
-  return caseInSight(sight, 'tasks.case_id', parameters, isTheirs);
 }
 
 const accessIn = ({ policy }: CaseFile, caller: Caller): Access => new Access(policy.grants, caller);

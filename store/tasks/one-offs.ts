@@ -1,11 +1,11 @@
 import { type NewTask, step } from '../../engine/index.js';
-import type { Caller } from '../callers.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { adopt, decide, requireActive } from '../cases/run-engine.js';
 import type { ActionOf, Cause } from '../commands.js';
 import { Refusal } from '../refusal.js';
 import { type Receipt, receiptOf } from '../requests.js';
-import type { TaskView } from '../views/shapes.js';
+import type { Caller } from '../rights/callers.js';
+import type { TaskView } from '../shapes/tasks.js';
 import { taskViewOf } from '../views/tasks.js';
 import { checkMayManage, checkNotStarted, userTaskOf } from './access.js';
 import type { TaskRow, UserTask } from './task-rows.js';

@@ -1,7 +1,7 @@
 import type { Catalog, FoundDecision, ProcessRef } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { Transaction } from '../database/database.js';
-import type { Models } from '../models.js';
+import type { Models } from '../models/models.js';
 import { loadBeside } from '../running-cases/targets.js';
 
 /**

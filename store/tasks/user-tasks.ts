@@ -1,16 +1,16 @@
 import { type TaskResult, type Variables, variablesOf } from '../../engine/index.js';
-import type { Caller } from '../callers.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { HistoryStep } from '../cases/history.js';
 import { type ActionOf, automaticUser, type Cause } from '../commands.js';
+import { checkTaskForm } from '../dossier/form-check.js';
 import { checkFit } from '../dossier/schema-check.js';
-import { checkTaskForm } from '../forms.js';
 import { hasEventParked, withLock } from '../lock/holders.js';
 import { Refusal } from '../refusal.js';
 import { type Receipt, receiptOf } from '../requests.js';
 import { checkFormOf } from '../rights/applications.js';
+import type { Caller } from '../rights/callers.js';
+import type { TaskView, TaskWithData } from '../shapes/tasks.js';
 import { checkSize } from '../storable.js';
-import type { TaskView, TaskWithData } from '../views/shapes.js';
 import { taskViewOf } from '../views/tasks.js';
 import {
   checkHeldBy,

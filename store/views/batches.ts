@@ -2,8 +2,8 @@ import type { Queries } from '../database/database.js';
 import { batchNotFound } from '../refusal.js';
 import type { Access } from '../rights/access.js';
 import { caseInSight, hasNoType } from '../rights/sight.js';
+import { type BatchItemView, type BatchView, itemStatuses } from '../shapes/batches.js';
 import { type Page, type Paging, pageOf, readPage } from './page.js';
-import { type BatchItemView, type BatchView, itemStatuses } from './shapes.js';
 
 const counts = itemStatuses.map((status) => `'${status}', count(*) filter (where status = '${status}')`);
 

@@ -6,10 +6,10 @@ import type { Access } from '../rights/access.js';
 import { caseRights } from '../rights/rights.js';
 import type { CaseRight } from '../rights/rights.types.js';
 import { caseColumns, inSight, typeInSight } from '../rights/sight.js';
+import type { CaseTypeView, CaseTypeWithSchema } from '../shapes/case-types.js';
+import type { FilesView, FileView } from '../shapes/models.js';
 import type { Store } from '../store.js';
-import type { FilesView, FileView } from './model-shapes.js';
 import { type Page, type Paging, pageOf } from './page.js';
-import type { CaseTypeView, CaseTypeWithSchema } from './shapes.js';
 
 /** The types that the caller may read, start or deploy, and those of the cases whose people name them. */
 function knownTo(access: Access, parameters: unknown[]): string {

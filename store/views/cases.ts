@@ -1,19 +1,17 @@
 import { awaitedBy } from '../../engine/index.js';
 import type { CaseRow } from '../cases/case-rows.js';
-import type { Entry, HistoryStep } from '../cases/history.js';
 import { openIncidentsOf } from '../cases/incidents.js';
 import { type Database, prepared, type Queries } from '../database/database.js';
 import { type ParkedRow, parkedOf } from '../lock/parked-rows.js';
 import { hasLink } from '../metadata/links.js';
-import { versionOf } from '../models.js';
 import { caseNotFound } from '../refusal.js';
 import type { Access } from '../rights/access.js';
 import type { CaseRight } from '../rights/rights.types.js';
 import { caseColumns, inSight } from '../rights/sight.js';
+import type { CaseSummary, CaseView } from '../shapes/cases.js';
 import { liveTasksOf, needsWork, type TaskRow } from '../tasks/task-rows.js';
 import { incidentViewOf } from './incidents.js';
-import { type Page, type Paging, pageOf, readPage, type Selection } from './page.js';
-import type { CaseSummary, CaseView, HistoryEntry } from './shapes.js';
+import { type Page, type Paging, readPage, type Selection } from './page.js';
 import { taskViewOf } from './tasks.js';
 
 const summaryColumns = `id, type, version, status, business_key as "businessKey", metadata,
@@ -105,33 +103,4 @@ export function casesMatching(access: Access, right: CaseRight, filter: CaseFilt
 
 export function listCases(db: Queries, access: Access, filter: CaseFilter & Paging): Promise<Page<CaseSummary>> {
   return readPage(db, summaryColumns, casesMatching(access, 'read', filter), 'newest first', filter);
-}
-
-export async function readHistory(db: Queries, caseId: string, paging: Paging): Promise<Page<HistoryEntry>> {
-  const rows = await db.query<Pick<Entry, 'sequence' | 'at' | 'steps'>>(
-    'select sequence, at, steps from caseline.history where case_id = $1 and sequence > $2 order by sequence limit $3',
-    [caseId, paging.cursor ?? 0, paging.limit + 1],
-  );
-  if (rows.length === 0 && paging.cursor === undefined) throw caseNotFound(caseId);
-  const entries = rows.map((row) => ({ ...row, steps: row.steps.map(stepViewOf) }));
-  return pageOf(entries, paging, ({ sequence }) => String(sequence));
-}
-
-function stepViewOf({
-  modelKey,
-  at,
-  startedAt,
-  text: _,
-  isPublic: __,
-  evidence: ___,
-  caseVersion: ____,
-  ...step
-}: HistoryStep): HistoryEntry['steps'][number] {
-  const called = modelKey === undefined ? undefined : versionOf(modelKey);
-  return {
-    ...step,
-    ...(called && { processId: called.type, processVersion: called.version }),
-    ...(at !== undefined && { at: new Date(at) }),
-    ...(startedAt !== undefined && { startedAt: new Date(startedAt) }),
-  };
 }

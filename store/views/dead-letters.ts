@@ -2,8 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import type { Queries } from '../database/database.js';
 import { type LetterStatus, type RecordRow, recordColumns, recordOf } from '../dead-letters/letters.js';
 import { deadLetterNotFound } from '../refusal.js';
+import type { Bytes, DeadLetterCount, DeadLetterView, DeadLetterWithRecord } from '../shapes/dead-letters.js';
 import { type Page, type Paging, pageOf, type Selection } from './page.js';
-import type { Bytes, DeadLetterCount, DeadLetterView, DeadLetterWithRecord } from './shapes.js';
 
 export interface LetterFilter {
   group?: string;

@@ -14,8 +14,8 @@ import {
   walkHistory,
 } from '../records/history-walk.js';
 import { Refusal } from '../refusal.js';
+import type { DecisionView, DecisionWithFile, EvaluationView } from '../shapes/decisions.js';
 import type { Store } from '../store.js';
-import type { DecisionView, DecisionWithFile, EvaluationView } from './decision-shapes.js';
 import type { Page, Paging } from './page.js';
 
 type Row = Omit<DecisionView, 'table' | 'expression'> & { digest: string; fileName: string };

@@ -1,19 +1,15 @@
-import Type, { type Static } from 'typebox';
+import type { Static } from 'typebox';
 import { type CaseState, subscriptionsOf } from '../../engine/index.js';
 import type { Queries } from '../database/database.js';
 import { possibleHolders } from '../health/work.js';
 import type { ParkedRow } from '../lock/parked-rows.js';
 import { caseInSight, type Sight } from '../rights/sight.js';
+import type { LockOfCase, ParkedOfCase, TimerOfCase } from '../shapes/cases.js';
 import { type TaskRow, taskColumns } from '../tasks/task-rows.js';
 import { lockViewOf, parkedViewOf } from './cases.js';
 import { type Page, type Paging, pageOf, readPage } from './page.js';
-import { Id, Lock, Parked, Time, titled } from './shapes.js';
 
 // What a case shows of its lock, its parked commands and its timers, over all cases.
-
-export const LockOfCase = titled('LockOfCase', { caseId: Id, ...Lock.properties });
-export const ParkedOfCase = titled('ParkedOfCase', { caseId: Id, ...Parked.properties });
-export const TimerOfCase = titled('TimerOfCase', { caseId: Id, elementId: Type.String(), dueAt: Time });
 
 interface Filter extends Paging {
   caseId?: string;

@@ -2,8 +2,8 @@ import { type IncidentRow, incidentColumns } from '../cases/incidents.js';
 import type { Queries } from '../database/database.js';
 import { incidentNotFound } from '../refusal.js';
 import { caseInSight, type Sight } from '../rights/sight.js';
+import type { IncidentCount, IncidentView, IncidentWithResult } from '../shapes/incidents.js';
 import { type Page, type Paging, readPage, type Selection } from './page.js';
-import type { IncidentCount, IncidentView, IncidentWithResult } from './shapes.js';
 
 export function incidentViewOf({ failure, command, ...incident }: IncidentRow): IncidentView {
   return { ...incident, commandId: command?.id ?? null, status: incident.resolvedAt ? 'resolved' : 'open', ...failure };

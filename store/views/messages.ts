@@ -2,8 +2,8 @@ import type { Queries } from '../database/database.js';
 import { messageNotFound } from '../refusal.js';
 import type { Access } from '../rights/access.js';
 import { messageInSight } from '../rights/addressees.js';
+import type { MessageView, MessageWithPayload } from '../shapes/messages.js';
 import { type Page, type Paging, pageOf } from './page.js';
-import type { MessageView, MessageWithPayload } from './shapes.js';
 
 const columns = `id as "messageId", kind, name, given_id as id, correlation_key as "correlationKey", status, reason,
                  case_id as "caseId", reached, sent_by as "sentBy", from_case_id as "fromCaseId",

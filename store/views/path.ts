@@ -1,8 +1,8 @@
 import { type Model, Path, renamed } from '../../engine/index.js';
-import { keyOf, versionOf } from '../models.js';
+import { keyOf, versionOf } from '../models/keys.js';
 import { readHead, walkHistory } from '../records/history-walk.js';
+import type { PathView, WalkView } from '../shapes/models.js';
 import type { Store } from '../store.js';
-import type { PathView, WalkView } from './model-shapes.js';
 
 export async function readPath(store: Store, caseId: string): Promise<PathView> {
   const head = await readHead(store.db, caseId);

@@ -2,14 +2,14 @@ import { type Catalog, modelKeysIn, planOf } from '../../engine/index.js';
 import { caseIsGone } from '../archiving/refusals.js';
 import { stepContextOf } from '../cases/case-file.js';
 import type { CaseRow } from '../cases/case-rows.js';
-import { keyOf } from '../models.js';
+import { keyOf } from '../models/keys.js';
 import { caseNotFound } from '../refusal.js';
 import type { Access } from '../rights/access.js';
+import { names } from '../rights/task-sight.js';
+import type { PlanView } from '../shapes/plan.js';
 import type { Store } from '../store.js';
-import { names } from '../tasks/access.js';
 import { heldAmong } from '../tasks/held-tasks.js';
 import { liveTasksOf, type TaskRow } from '../tasks/task-rows.js';
-import type { PlanView } from './plan-shapes.js';
 import { taskViewOf } from './tasks.js';
 
 type Found = Pick<

@@ -1,7 +1,7 @@
 import { holdsOf } from '../archiving/holds.js';
 import type { Database } from '../database/database.js';
 import { caseNotFound } from '../refusal.js';
-import type { RetentionView } from './record-shapes.js';
+import type { RetentionView } from '../shapes/records.js';
 
 export async function readRetention(db: Database, caseId: string): Promise<RetentionView> {
   const [[found], holds] = await db.snapshot((snapshot) => [

@@ -1,8 +1,8 @@
 import { casesMatching } from '../lists/filters.js';
-import type { ModelVersion } from '../models.js';
+import type { ModelVersion } from '../models/keys.js';
 import type { Access } from '../rights/access.js';
+import type { StatisticsView } from '../shapes/models.js';
 import type { Store } from '../store.js';
-import type { StatisticsView } from './model-shapes.js';
 
 // Counters would cost every step a write on a row that all cases share. So this reads the newest cases instead.
 const [mostCounted, mostTimed] = [10_000, 500];

@@ -3,10 +3,10 @@ import type { Queries } from '../database/database.js';
 import { taskNotFound } from '../refusal.js';
 import type { Access } from '../rights/access.js';
 import type { CaseRight } from '../rights/rights.types.js';
-import { taskInSight, workableBy } from '../tasks/access.js';
+import { taskInSight, workableBy } from '../rights/task-sight.js';
+import type { TaskView, TaskWithData } from '../shapes/tasks.js';
 import { type TaskRow, taskColumns } from '../tasks/task-rows.js';
 import { type Page, type Paging, readPage, type Selection } from './page.js';
-import type { TaskView, TaskWithData } from './shapes.js';
 
 export function taskViewOf(task: TaskRow): TaskView {
   const { id, caseId, elementId, name, spec, lane, status, attempt, holder, wakeAt } = task;

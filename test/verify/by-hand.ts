@@ -1,15 +1,15 @@
 // The real store, with the test in the place of the relay, the workers and the scheduler. Nothing happens unasked.
 import { openStore } from '../../cli/open-store.js';
 import { applyCommands } from '../../store/apply-commands.js';
-import { admin } from '../../store/callers.js';
 import { requestRepair } from '../../store/cases/repairs.js';
 import { startCase } from '../../store/cases/start-case.js';
 import { fromRecord } from '../../store/commands.js';
 import { deploy } from '../../store/deployments/deploy.js';
-import { wakeCases } from '../../store/due.js';
 import { projectEvents } from '../../store/lists/project.js';
 import { send } from '../../store/messages/post.js';
 import { answerRequests, onCase } from '../../store/requests.js';
+import { admin } from '../../store/rights/callers.js';
+import { wakeCases } from '../../store/scheduler/due.js';
 import { userTaskOf } from '../../store/tasks/access.js';
 import { claimTasks } from '../../store/tasks/claims.js';
 import { recordResults } from '../../store/tasks/results.js';

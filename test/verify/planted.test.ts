@@ -2,7 +2,7 @@
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { newId } from '../../store/ids.js';
 import { advanceBroadcasts } from '../../store/messages/broadcasts.js';
-import { fireStartTimer } from '../../store/start-timers.js';
+import { fireStartTimer } from '../../store/scheduler/start-timers.js';
 import { describeVerdict } from '../../store/verify/describe.js';
 import { verify } from '../../store/verify/verify.js';
 import { ASYNC_BEFORE, model, NOT_EXCLUSIVE } from '../engine/model-builder.js';

@@ -1,13 +1,14 @@
-import { admin } from '../../../store/callers.js';
 import type { Repair } from '../../../store/cases/repairs.js';
+import { type PauseTarget, pausesInForce, pauseType, resumeType } from '../../../store/lock/pauses.js';
 import type { Sending } from '../../../store/messages/post.js';
-import { type PauseTarget, pausesInForce, pauseType, resumeType } from '../../../store/pauses.js';
 import { onCase } from '../../../store/requests.js';
+import { admin } from '../../../store/rights/callers.js';
+import type { CaseView } from '../../../store/shapes/cases.js';
+import type { TaskView } from '../../../store/shapes/tasks.js';
 import { requestEscalation } from '../../../store/tasks/escalations.js';
 import { addOneOff, requestWithdrawal } from '../../../store/tasks/one-offs.js';
 import { type AtTask, assignTask, releaseTask, renewLease, startTask } from '../../../store/tasks/user-tasks.js';
 import { readCase } from '../../../store/views/cases.js';
-import type { CaseView, TaskView } from '../../../store/views/shapes.js';
 import { SIGNALS } from '../../../test/engine/random/random-parts.js';
 import type { Broker } from '../kafka/broker.js';
 import type { Move, World } from '../world.js';

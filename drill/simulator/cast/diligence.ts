@@ -1,7 +1,7 @@
-import { admin } from '../../../store/callers.js';
-import { pausesInForce, resumeType } from '../../../store/pauses.js';
+import { pausesInForce, resumeType } from '../../../store/lock/pauses.js';
+import { admin } from '../../../store/rights/callers.js';
+import type { CaseView } from '../../../store/shapes/cases.js';
 import { readCase } from '../../../store/views/cases.js';
-import type { CaseView } from '../../../store/views/shapes.js';
 import type { World } from '../world.js';
 import type { Errand } from './clients.js';
 import { activeCases } from './crowd.js';

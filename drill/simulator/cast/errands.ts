@@ -1,15 +1,16 @@
 import type { TaskResult } from '../../../engine/index.js';
 import type { Lane } from '../../../schemas/records.generated.js';
 import { createBatch, type NewBatch } from '../../../store/batches/batches.js';
-import { admin, type Caller } from '../../../store/callers.js';
 import { type Repair, requestRepair } from '../../../store/cases/repairs.js';
 import { type NewCase, startCase } from '../../../store/cases/start-case.js';
 import { type Sending, send } from '../../../store/messages/post.js';
 import { onCase, type Receipt, type Request } from '../../../store/requests.js';
 import { Access } from '../../../store/rights/access.js';
+import { admin, type Caller } from '../../../store/rights/callers.js';
+import type { CaseSummary } from '../../../store/shapes/cases.js';
+import type { TaskView } from '../../../store/shapes/tasks.js';
 import { userTaskOf } from '../../../store/tasks/access.js';
 import { type AtTask, handInTask } from '../../../store/tasks/user-tasks.js';
-import type { CaseSummary, TaskView } from '../../../store/views/shapes.js';
 import type { Errand } from './clients.js';
 
 /** Whoever starts cases through the API. */

@@ -1,5 +1,7 @@
 import Type, { type Static } from 'typebox';
-import { Awaited, CaseStatus, Dossier, FindingView, Nullable, Time, titled } from './shapes.js';
+import { Awaited, CaseStatus } from './cases.js';
+import { Dossier, Nullable, Time, titled } from './common.js';
+import { FindingView } from './deployments.js';
 
 // What readers get of models: their files and forms, and how cases pass through them.
 

@@ -1,6 +1,6 @@
-import { type CaseState, subscriptionsOf, type TokenId } from '../engine/index.js';
-import type { CaseFile } from './cases/case-file.js';
-import { prepared, type Statement, type Transaction } from './database/database.js';
+import { type CaseState, subscriptionsOf, type TokenId } from '../../engine/index.js';
+import type { CaseFile } from '../cases/case-file.js';
+import { prepared, type Statement, type Transaction } from '../database/database.js';
 
 interface TimerRow {
   caseId: string;

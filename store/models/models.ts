@@ -7,14 +7,10 @@ import {
   type NamedStart,
   type ProcessRef,
   readModels,
-} from '../engine/index.js';
-import type { Queries, Transaction } from './database/database.js';
-import { DecisionFiles, type DeployedDecision, decisionsMatching } from './decisions/decision-files.js';
-
-export interface ModelVersion {
-  type: string;
-  version: number;
-}
+} from '../../engine/index.js';
+import type { Queries, Transaction } from '../database/database.js';
+import { DecisionFiles, type DeployedDecision, decisionsMatching } from './decision-files.js';
+import { keyOf, type ModelVersion, versionOf } from './keys.js';
 
 interface Deployed extends ModelVersion {
   versionTag: string | null;
@@ -51,13 +47,6 @@ export interface CaseModels {
   all: ReadonlySet<Model>;
   decisions: ReadonlySet<Decision>;
   catalog: Catalog;
-}
-
-export const keyOf = ({ type, version }: ModelVersion): string => `${version} ${type}`;
-
-export function versionOf(key: string): ModelVersion {
-  const [version, type] = key.split(' ') as [string, string];
-  return { type, version: Number(version) };
 }
 
 const firstOfEach = <Row>(rows: Row[], key: keyof Row): Row[] => [

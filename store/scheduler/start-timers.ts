@@ -1,12 +1,12 @@
-import { type Cycle, type Model, nextTimer, type StepContext, startTimersOf } from '../engine/index.js';
-import { changeCases } from './cases/change-cases.js';
-import { storableFailure } from './cases/incidents.js';
-import { startCase } from './cases/start-case.js';
-import { automaticUser } from './commands.js';
-import type { Queries, Transaction } from './database/database.js';
-import { type Sight, typeInSight } from './rights/sight.js';
-import type { Store } from './store.js';
-import type { StartTimerView } from './views/shapes.js';
+import { type Cycle, type Model, nextTimer, type StepContext, startTimersOf } from '../../engine/index.js';
+import { changeCases } from '../cases/change-cases.js';
+import { storableFailure } from '../cases/incidents.js';
+import { startCase } from '../cases/start-case.js';
+import { automaticUser } from '../commands.js';
+import type { Queries, Transaction } from '../database/database.js';
+import { type Sight, typeInSight } from '../rights/sight.js';
+import type { StartTimerView } from '../shapes/case-types.js';
+import type { Store } from '../store.js';
 
 /** The timer start event of a case type's latest version. */
 export interface StartTimer {

@@ -1,5 +1,6 @@
 import Type, { type Static } from 'typebox';
-import { CaseStatus, Id, Time, titled } from '../views/shapes.js';
+import { CaseStatus } from './cases.js';
+import { Id, Time, titled } from './common.js';
 
 const Obstacle = titled('Obstacle', {
   code: Type.String(),

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Nullable, Time, titled } from './shapes.js';
+import { Nullable, Time, titled } from './common.js';
 
 const Text = Type.String();
 const Label = Nullable(Text);

@@ -1,15 +1,15 @@
-import type { CaseFile } from './cases/case-file.js';
-import { changeCases } from './cases/change-cases.js';
-import { subscriptionsFor } from './cases/triggers.js';
-import { automaticUser } from './commands.js';
-import { submit } from './lock/parking.js';
-import { fetchMail } from './messages/correlate.js';
-import type { Store } from './store.js';
-import { offerTask } from './tasks/lifecycle.js';
-import { missReply } from './tasks/replies.js';
-import { lapseLease } from './tasks/retries.js';
-import { isAutomatic, type TaskRow, waitOf } from './tasks/task-rows.js';
-import { lapseUserLease } from './tasks/user-tasks.js';
+import type { CaseFile } from '../cases/case-file.js';
+import { changeCases } from '../cases/change-cases.js';
+import { subscriptionsFor } from '../cases/triggers.js';
+import { automaticUser } from '../commands.js';
+import { submit } from '../lock/parking.js';
+import { fetchMail } from '../messages/correlate.js';
+import type { Store } from '../store.js';
+import { offerTask } from '../tasks/lifecycle.js';
+import { missReply } from '../tasks/replies.js';
+import { lapseLease } from '../tasks/retries.js';
+import { isAutomatic, type TaskRow, waitOf } from '../tasks/task-rows.js';
+import { lapseUserLease } from '../tasks/user-tasks.js';
 import { takeDueTimers } from './timers.js';
 
 /** The cases in which a lease, a delay, a timer or a pause has run out. Each kind gets up to `limit` of them. */

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import type { Role as RoleName } from './rights/rights.types.js';
+import type { Role as RoleName } from './rights.types.js';
 
 /** Someone with none is an outsider, such as an applicant. store/rights/rights.ts says what each may do. */
 export const Role = Type.Enum([

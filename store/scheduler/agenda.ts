@@ -1,4 +1,4 @@
-import { prepared, type Queries } from './database/database.js';
+import { prepared, type Queries } from '../database/database.js';
 
 /** `min` reads one end of an index. For `exists`, PostgreSQL may read the table in the hope of an early match. */
 const hasCome = (time: string, rows: string): string => `(select min(${time}) from caseline.${rows}) <= now()`;

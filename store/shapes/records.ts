@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import type { Json } from '../../engine/index.js';
-import { Id, Nullable, Time, titled } from './shapes.js';
+import { Id, Nullable, Time, titled } from './common.js';
 
 // What readers get of a case's record and its retention.
 

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
+import { automaticUser } from '../commands.js';
+import type { Queries } from '../database/database.js';
+import { newId } from '../ids.js';
+import { Refusal } from '../refusal.js';
+import type { Request } from '../requests.js';
+import type { ApiKeyView } from '../shapes/api-keys.js';
+import { type Page, type Paging, readPage } from '../views/page.js';
 import { admin, type Caller } from './callers.js';
-import { automaticUser } from './commands.js';
-import type { Queries } from './database/database.js';
-import { newId } from './ids.js';
-import { Refusal } from './refusal.js';
-import type { Request } from './requests.js';
-import { type Page, type Paging, readPage } from './views/page.js';
-import type { ApiKeyView } from './views/shapes.js';
 
 const columns = `id, "user", groups, roles, created_by as "createdBy", created_at as "createdAt",
   expires_at as "expiresAt", revoked_at as "revokedAt"`;

@@ -1,7 +1,7 @@
 import type { Decision } from '../../engine/index.js';
 import type { Transaction } from '../database/database.js';
-import type { DeploymentView } from '../views/shapes.js';
-import type { DeployedDecision } from './decision-files.js';
+import type { DeployedDecision } from '../models/decision-files.js';
+import type { DeploymentView } from '../shapes/deployments.js';
 
 export interface DecisionCandidate {
   decision: Decision;

@@ -1,5 +1,7 @@
 import Type, { type Static } from 'typebox';
-import { CaseSummary, Nullable, TaskView, titled } from '../views/shapes.js';
+import { CaseSummary } from './cases.js';
+import { Nullable, titled } from './common.js';
+import { TaskView } from './tasks.js';
 
 // What readers of the lists get. A document is stored as it is sent, so its times are text.
 

@@ -1,7 +1,7 @@
-import type { RegisteredSchema, SchemaCatalog } from '../schemas/codec.js';
-import { contracts } from '../schemas/contracts.js';
-import type { Topic } from '../schemas/topics.js';
-import type { Queries } from './database/database.js';
+import type { RegisteredSchema, SchemaCatalog } from '../../schemas/codec.js';
+import { contracts } from '../../schemas/contracts.js';
+import type { Topic } from '../../schemas/topics.js';
+import type { Queries } from '../database/database.js';
 
 /** Takes the registry's place when the relay runs in process, so that outbox rows stay readable after an upgrade. */
 export class SchemaTable implements SchemaCatalog {

@@ -1,9 +1,9 @@
-import type { Queries } from './database/database.js';
-import { newId } from './ids.js';
-import { caseTypeNotFound, Refusal } from './refusal.js';
-import type { Request } from './requests.js';
-import { everything, typeInSight } from './rights/sight.js';
-import type { PauseView } from './views/shapes.js';
+import type { Queries } from '../database/database.js';
+import { newId } from '../ids.js';
+import { caseTypeNotFound, Refusal } from '../refusal.js';
+import type { Request } from '../requests.js';
+import { everything, typeInSight } from '../rights/sight.js';
+import type { PauseView } from '../shapes/pauses.js';
 
 /** Holds up every case of a type, or every automatic task of a type. A single case has `pausedBy` instead. */
 export type Pause = PauseView;

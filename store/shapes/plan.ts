@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Nullable, titled } from './shapes.js';
+import { Nullable, titled } from './common.js';
 
 const Condition = Type.Object({
   kind: Type.Enum([
