@@ -1,7 +1,7 @@
 import { ConnectUnreachable } from '../connectors/index.js';
 import { RegistryUnavailable } from '../schemas/registry.js';
 import { DatabaseUnavailable } from '../store/database/errors.js';
-import { KafkaUnavailable } from '../streams/kafka/topic-admin.js';
+import { KafkaUnavailable } from '../streams/kafka/errors.js';
 import { type Loop, waitOutOutages } from '../streams/service.js';
 import { UsageError } from './usage-error.js';
 

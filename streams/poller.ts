@@ -6,7 +6,7 @@ import { pollerOwes } from '../store/relay/owed.js';
 import { type Outlook, settleGaps } from '../store/relay/turns.js';
 import type { Store } from '../store/store.js';
 import type { KafkaClient } from './kafka/client.js';
-import { KafkaUnavailable } from './kafka/topic-admin.js';
+import { KafkaUnavailable } from './kafka/errors.js';
 import { Sender } from './poller-sender.js';
 import { type Loop, loopStopper, pause, repeat, type Service, waitOutOutages } from './service.js';
 import { Wakeup } from './wakeup.js';

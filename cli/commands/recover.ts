@@ -1,6 +1,6 @@
 import { type Finding, merged } from '../../store/recovery/state.js';
 import { missingSetup, whileSoleSetup } from '../../store/setup/checks.js';
-import { rethrowExplained } from '../../streams/kafka/group-repair.js';
+import { rethrowExplained } from '../../streams/kafka/errors.js';
 import { withLifetime } from '../lifetime.js';
 import { terminalLog } from '../log.js';
 import { whenServersAnswer } from '../patience.js';

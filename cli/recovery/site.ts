@@ -2,7 +2,7 @@ import { topologyFrom } from '../../schemas/topics.js';
 import { topicsSetUp } from '../../store/setup/checks.js';
 import type { Source } from '../../streams/feed.js';
 import { bindingsOf } from '../../streams/inbound/bindings.js';
-import { withAdmin } from '../../streams/kafka/group-offsets.js';
+import { withAdmin } from '../../streams/kafka/connections.js';
 import { existingAmong } from '../../streams/kafka/survey.js';
 import { replySourcesOf } from '../../streams/outbound/replies.js';
 import type { Site } from '../site.js';

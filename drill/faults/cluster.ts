@@ -4,7 +4,7 @@ import type { PartitionMetadata } from 'kafkajs';
 import type { Server } from '../../cli/stack/server.js';
 import { numbered, type Stack } from '../../cli/stack/stack.js';
 import type { KafkaClient } from '../../streams/kafka/client.js';
-import { withAdmin } from '../../streams/kafka/group-offsets.js';
+import { withAdmin } from '../../streams/kafka/connections.js';
 
 /** Who is who among the brokers just now. */
 export interface Cluster {

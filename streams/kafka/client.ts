@@ -1,8 +1,8 @@
-import { createRequire } from 'node:module';
 import kafkajs, { type Kafka, type SASLOptions } from 'kafkajs';
 import type { Logger } from 'pino';
 import { registerCodecs } from './compression.js';
 import { revealGroupRefusals } from './group-refusals.js';
+import { quietIdleConnections } from './idle-connections.js';
 import { takeOverReading } from './record-batches.js';
 import { giveUpOnSilentBrokers, withoutSilent } from './silent-brokers.js';
 
@@ -32,26 +32,9 @@ export function kafkaClient({ brokers, tls, sasl, sessionTimeoutMs = 0 }: KafkaS
   });
 }
 
-/** The broker's name for an error, from under the layers that kafkajs wraps around it. */
-export function errorTypeOf(error: unknown): string | undefined {
-  const { type, cause } = error as { type?: string; cause?: unknown };
-  return type ?? (cause ? errorTypeOf(cause) : undefined);
-}
-
+// What is mended in kafkajs. Each says why.
 registerCodecs();
 takeOverReading();
 giveUpOnSilentBrokers();
 revealGroupRefusals();
-
-interface RequestQueue {
-  pending: unknown[];
-  throttledUntil: number;
-  scheduleCheckPendingRequests(): void;
-}
-
-// kafkajs 2.2.4 re-arms a 1 ms timer for ever on each connection that it has used, which keeps an idle process busy.
-const requestQueue: RequestQueue = createRequire(import.meta.url)('kafkajs/src/network/requestQueue').prototype;
-const scheduleCheck = requestQueue.scheduleCheckPendingRequests;
-requestQueue.scheduleCheckPendingRequests = function (this: RequestQueue): void {
-  if (this.pending.length > 0 || this.throttledUntil > Date.now()) scheduleCheck.call(this);
-};
+quietIdleConnections();

@@ -1,6 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Admin } from 'kafkajs';
-import { errorTypeOf, type KafkaClient } from './client.js';
+import type { KafkaClient } from './client.js';
+import { withAdmin } from './connections.js';
+import { errorTypeOf } from './errors.js';
 
 export interface PartitionOffsets {
   topic: string;
@@ -20,17 +22,6 @@ export const lagOf = ({ first, end, committed = first }: PartitionOffsets): numb
 /** Where a group stands in each partition of these topics. It need not have members. Throws if a topic is missing. */
 export function groupOffsets(kafka: KafkaClient, group: string, topics: string[]): Promise<PartitionOffsets[]> {
   return withAdmin(kafka, (admin) => readGroupOffsets(admin, group, topics));
-}
-
-/** A connection for each use: one that is kept never learns of new partitions or leaders. */
-export async function withAdmin<Result>(kafka: KafkaClient, work: (admin: Admin) => Promise<Result>): Promise<Result> {
-  const admin = kafka.admin();
-  try {
-    await admin.connect();
-    return await work(admin);
-  } finally {
-    await admin.disconnect();
-  }
 }
 
 /** The same on a connection that several questions share. Without a group, only the topics' own offsets. */

@@ -1,13 +1,6 @@
 import type { Position } from '../../store/recovery/bookmarks.js';
 import type { KafkaClient } from './client.js';
-import { withAdmin } from './group-offsets.js';
-import { explain } from './topic-admin.js';
-import { clusterOf } from './topic-reader.js';
-
-/** Tells an outage, which can be waited out, from a refusal. An error that is not Kafka's stays as it is. */
-export function rethrowExplained(error: Error): never {
-  throw error.name.startsWith('KafkaJS') ? explain(error) : error;
-}
+import { clusterOf, withAdmin } from './connections.js';
 
 /** Those of the groups that still have members. */
 export function occupiedGroups(kafka: KafkaClient, groups: string[]): Promise<string[]> {

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { IHeaders, KafkaMessage } from 'kafkajs';
+import { addUnder } from '../../engine/groups.js';
 import { ByteReader } from './byte-reader.js';
 import { maxBatchBytes } from './compression.js';
 
@@ -145,9 +146,7 @@ function headersIn(record: ByteReader, count: number): IHeaders {
   const headers = new Map<string, Buffer[]>();
   for (let left = count; left > 0; left--) {
     const name = record.take(record.zigzag()).toString();
-    const values = headers.get(name) ?? [];
-    values.push(bytesOrNull(record) as Buffer);
-    headers.set(name, values);
+    addUnder(headers, name, bytesOrNull(record) as Buffer);
   }
   return Object.fromEntries([...headers].map(([name, values]) => [name, values.length === 1 ? values[0] : values]));
 }
@@ -159,8 +158,7 @@ function headersIn(record: ByteReader, count: number): IHeaders {
 export function hideAborted(partition: FetchedPartition): void {
   const beginnings = new Map<string, bigint[]>();
   for (const { producerId, firstOffset } of partition.abortedTransactions.splice(0)) {
-    if (!beginnings.has(producerId)) beginnings.set(producerId, []);
-    beginnings.get(producerId)?.push(BigInt(firstOffset));
+    addUnder(beginnings, producerId, BigInt(firstOffset));
   }
   if (beginnings.size === 0) return;
   for (const record of partition.messages) {

@@ -1,7 +1,9 @@
 import type { Queries } from '../../store/database/database.js';
 import { keepStartingPoint, type StartingPoint, startingPointOf } from '../../store/inbound/starting-points.js';
 import type { Source } from '../feed.js';
-import { errorTypeOf, type KafkaClient } from './client.js';
+import type { KafkaClient } from './client.js';
+import { withAdmin } from './connections.js';
+import { errorTypeOf } from './errors.js';
 
 /** Where a source begins, unless that is at its beginning. The first process to ask decides it for good. */
 export async function findStartingPoint(
@@ -17,16 +19,13 @@ export async function findStartingPoint(
 }
 
 async function offsetsAt(kafka: KafkaClient, topic: string, from: 'latest' | Date): Promise<StartingPoint['offsets']> {
-  const admin = kafka.admin();
+  const timestamp = from === 'latest' ? undefined : from.getTime();
   try {
-    await admin.connect();
-    const offsets = await admin.fetchTopicOffsetsByTimestamp(topic, from === 'latest' ? undefined : from.getTime());
+    const offsets = await withAdmin(kafka, (admin) => admin.fetchTopicOffsetsByTimestamp(topic, timestamp));
     return Object.fromEntries(offsets.map(({ partition, offset }) => [partition, offset]));
   } catch (error) {
     // All that the topic will ever hold is still to come.
     if (errorTypeOf(error) === 'UNKNOWN_TOPIC_OR_PARTITION') return {};
     throw error;
-  } finally {
-    await admin.disconnect();
   }
 }

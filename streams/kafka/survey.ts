@@ -1,9 +1,10 @@
 import type { Admin, ITopicMetadata } from 'kafkajs';
 import type { Lane } from '../../schemas/records.generated.js';
 import { lanesOf, type Source } from '../feed.js';
-import { errorTypeOf, type KafkaClient } from './client.js';
-import { lagOf, readGroupOffsets, withAdmin } from './group-offsets.js';
-import { explain, KafkaRefused } from './topic-admin.js';
+import type { KafkaClient } from './client.js';
+import { withAdmin } from './connections.js';
+import { errorTypeOf, KafkaRefused, rethrowExplained } from './errors.js';
+import { lagOf, readGroupOffsets } from './group-offsets.js';
 
 export interface TopicFacts {
   name: string;
@@ -35,9 +36,7 @@ export function surveyKafka(kafka: KafkaClient, topicNames: string[], sources: S
     const groups: GroupFacts[] = [];
     for (const source of sources) groups.push(await describeGroup(admin, source, present));
     return { topics, groups };
-  }).catch((error) => {
-    throw explain(error);
-  });
+  }).catch(rethrowExplained);
 }
 
 /** Kafka lists no topic that one may not describe. That must not pass for a loss, so it throws. */

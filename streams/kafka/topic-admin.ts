@@ -1,6 +1,7 @@
 import kafkajs, { type Admin } from 'kafkajs';
 import type { KafkaClient } from './client.js';
-import { withAdmin } from './group-offsets.js';
+import { withAdmin } from './connections.js';
+import { KafkaRefused, rethrowExplained } from './errors.js';
 
 export interface TopicPlan {
   name: string;
@@ -17,25 +18,14 @@ export interface Replication {
   minInSync?: number;
 }
 
-export class KafkaUnavailable extends Error {}
-export class KafkaRefused extends Error {}
-
 export function resolveReplication({ factor, minInSync }: Replication, brokers: number): Required<Replication> {
   const resolved = factor ?? Math.min(3, brokers);
   return { factor: resolved, minInSync: minInSync ?? Math.max(1, resolved - 1) };
 }
 
 /** Makes the topics that are missing, and brings the config of the others up to date. Returns what it changed or left alone. */
-export async function ensureTopics(
-  kafka: KafkaClient,
-  plans: TopicPlan[],
-  replication: Replication,
-): Promise<string[]> {
-  try {
-    return await withAdmin(kafka, (admin) => ensure(admin, plans, replication));
-  } catch (error) {
-    throw error instanceof KafkaRefused ? error : explain(error as KafkaError);
-  }
+export function ensureTopics(kafka: KafkaClient, plans: TopicPlan[], replication: Replication): Promise<string[]> {
+  return withAdmin(kafka, (admin) => ensure(admin, plans, replication)).catch(rethrowExplained);
 }
 
 async function ensure(admin: Admin, plans: TopicPlan[], replication: Replication): Promise<string[]> {
@@ -96,18 +86,3 @@ async function updateConfig(admin: Admin, name: string, wanted: Record<string, s
 }
 
 const entriesOf = (config: Record<string, string>) => Object.entries(config).map(([name, value]) => ({ name, value }));
-
-interface KafkaError extends Error {
-  retriable?: boolean;
-  errors?: KafkaError[];
-}
-
-export function explain(error: KafkaError): Error {
-  const inner = error.errors?.[0] ?? (error.cause as KafkaError | undefined);
-  if (inner) return explain(inner);
-  if (error.retriable) return new KafkaUnavailable(`Kafka is unavailable: ${error.message}`, { cause: error });
-  return new KafkaRefused(
-    `Kafka refused: ${error.message}. Check the CASELINE_KAFKA_* settings, or have an administrator apply "setup --print".`,
-    { cause: error },
-  );
-}

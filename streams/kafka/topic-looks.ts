@@ -1,7 +1,8 @@
 import type { Admin } from 'kafkajs';
 import type { PartitionSighting } from '../../store/retention/sighting.js';
 import type { KafkaClient } from './client.js';
-import { readGroupOffsets, withAdmin } from './group-offsets.js';
+import { withAdmin } from './connections.js';
+import { readGroupOffsets } from './group-offsets.js';
 import { existingAmong } from './survey.js';
 
 export interface Question {

@@ -1,11 +1,11 @@
 import type { Cluster } from 'kafkajs';
-import { errorTypeOf, type KafkaClient } from './client.js';
+import type { KafkaClient } from './client.js';
+import { clusterOf, readCommitted } from './connections.js';
+import { errorTypeOf, KafkaRefused, rethrowExplained } from './errors.js';
 import type { FetchedPartition, FetchedRecord } from './record-batches.js';
-import { explain, KafkaRefused } from './topic-admin.js';
 
 export type TopicRecord = FetchedRecord & { partition: number };
 
-const readCommitted = 1;
 const fetchBytesPerPartition = 256 * 1024;
 /** A fetch returns as soon as there is data. This bounds how long a quiet broker holds up the others. */
 const longestWaitMs = 100;
@@ -32,7 +32,7 @@ export class TopicReader {
       this.#positions = from === 'end' ? new Map(this.#ends) : await this.#offsetsAt('start');
       if (typeof from === 'number') this.#skipToLast(BigInt(from));
     } catch (error) {
-      if (errorTypeOf(error) !== 'UNKNOWN_TOPIC_OR_PARTITION') throw explain(error as Error);
+      if (errorTypeOf(error) !== 'UNKNOWN_TOPIC_OR_PARTITION') rethrowExplained(error);
       throw new KafkaRefused(`Kafka has no topic ${this.#topic}. Check CASELINE_NAMESPACE, or run "caseline setup".`);
     }
   }
@@ -52,7 +52,7 @@ export class TopicReader {
       return fetched.flat().flatMap(({ partition, messages }) => this.#advance(partition, messages));
     } catch (error) {
       this.#hasFailed = true;
-      if (errorTypeOf(error) !== 'OFFSET_OUT_OF_RANGE') throw explain(error as Error);
+      if (errorTypeOf(error) !== 'OFFSET_OUT_OF_RANGE') rethrowExplained(error);
       // Retention has overtaken it, or the topic was made anew.
       const [starts, ends] = await Promise.all([this.#offsetsAt('start'), this.#offsetsAt('end')]);
       for (const [partition, start] of starts) {
@@ -100,11 +100,4 @@ export class TopicReader {
     if (last) this.#positions.set(partition, BigInt(last.offset) + 1n);
     return fresh.filter(({ isControlRecord }) => !isControlRecord).map((record) => ({ ...record, partition }));
   }
-}
-
-/** kafkajs 2.2.4 has no consumer without a group, and keeps the connections beneath its consumers under a symbol. */
-export function clusterOf(kafka: KafkaClient): Cluster {
-  const key = Object.getOwnPropertySymbols(kafka).find((each) => each.description === 'private:Kafka:createCluster');
-  const create: (options: object) => Cluster = Reflect.get(kafka, key as symbol);
-  return create({ allowAutoTopicCreation: false, isolationLevel: readCommitted, metadataMaxAge: 300_000 });
 }

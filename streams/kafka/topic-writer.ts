@@ -1,5 +1,6 @@
 import { isolateFaults } from '../../store/commits/isolate-faults.js';
-import { errorTypeOf, type KafkaClient } from './client.js';
+import type { KafkaClient } from './client.js';
+import { errorTypeOf } from './errors.js';
 import { Producer } from './producer.js';
 
 export interface ProducedRecord {

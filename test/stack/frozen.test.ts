@@ -4,7 +4,7 @@ import { pino } from 'pino';
 import { test } from 'vitest';
 import { DatabaseUnavailable } from '../../store/database/errors.js';
 import { kafkaClient } from '../../streams/kafka/client.js';
-import { withAdmin } from '../../streams/kafka/group-offsets.js';
+import { withAdmin } from '../../streams/kafka/connections.js';
 import { Namespace } from '../support/namespace.js';
 import { testProject } from '../support/on-stack.js';
 import { describeOnStack, stackSettings } from '../support/stack.js';
