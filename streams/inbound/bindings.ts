@@ -1,12 +1,13 @@
 import type { Json } from '../../engine/index.js';
+import { isObject } from '../../engine/json-values.js';
 import { parseJson } from '../../schemas/parse-json.js';
 import type { Topology } from '../../schemas/topics.js';
 import { idFrom } from '../../store/ids.js';
 import { Intent } from '../../store/inbound/intent.js';
 import type { Window } from '../../store/inbound/seen.js';
+import { atOnce } from '../at-once.js';
 import type { Source } from '../feed.js';
 import type { InboundBinding } from './binding.types.js';
-import { isObject } from './formats.js';
 import type { KeyFormat, RecordFormat, UpstreamRecord } from './record.types.js';
 
 type Upstream = UpstreamRecord<Json>;
@@ -90,16 +91,12 @@ function keyOf({ key, keyBytes }: Upstream): string | null {
 }
 
 function call(field: string, mapping: (record: Upstream) => unknown, record: Upstream): unknown {
-  const result = naming(field, () => mapping(record));
+  const result = naming(field, () => atOnce(mapping(record)));
+  if (result !== undefined) return result;
   // Most likely a misspelt field. The record would be passed over, or go astray, in silence.
-  if (result === undefined)
-    throw new Error(
-      `"${field}" gave undefined. Return ${field === 'filter' ? 'true or false' : 'null if there is none'}.`,
-    );
-  if (!(result instanceof Promise)) return result;
-  // If it were left to fail unheard, that would end the process.
-  result.catch(() => {});
-  throw new Error(`"${field}" gave a promise. It must return at once: do I/O in a task.`);
+  throw new Error(
+    `"${field}" gave undefined. Return ${field === 'filter' ? 'true or false' : 'null if there is none'}.`,
+  );
 }
 
 function naming(field: string, work: () => unknown): unknown {

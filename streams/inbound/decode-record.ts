@@ -1,8 +1,9 @@
 import type { Json } from '../../engine/index.js';
+import { isObject } from '../../engine/json-values.js';
 import { type Codec, type Decoded, namesSchema } from '../../schemas/codec.js';
 import type { Store } from '../../store/store.js';
 import type { Delivery } from '../feed.js';
-import { formats, type Headers, isBinaryCloudEvent, isObject, withoutConnectSchema } from './formats.js';
+import { formats, type Headers, isBinaryCloudEvent, withoutConnectSchema } from './formats.js';
 import type { KeyFormat, RecordFormat, UpstreamRecord } from './record.types.js';
 
 /** A record may be this many times as large as a payload: a change event has two rows, and perhaps their schema. */

@@ -1,4 +1,5 @@
 import type { Json, Variables } from '../../engine/index.js';
+import { isObject } from '../../engine/json-values.js';
 import { parseJson } from '../../schemas/parse-json.js';
 import { idFrom } from '../../store/ids.js';
 import type { ChangeOperation, RecordFormat, UpstreamRecord } from './record.types.js';
@@ -8,9 +9,6 @@ type Unwrapped = Pick<UpstreamRecord<Json>, 'value' | 'id' | 'type' | 'event' | 
 
 /** Throws if the value is not in its format. */
 type Unwrap = (value: Json, headers: Headers) => Unwrapped;
-
-export const isObject = (value: unknown): value is Variables =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const textOr = (value: Json | undefined, otherwise: string): string => (typeof value === 'string' ? value : otherwise);
 

@@ -1,7 +1,7 @@
 import { DiagnosedFailure } from '../../engine/handler-errors.js';
 import { refuseLoss } from '../../engine/handler-result.js';
+import { atOnce } from '../at-once.js';
 import type { ProducedRecord } from '../kafka/topic-writer.js';
-import { atOnce } from './at-once.js';
 import type { OutboundBinding, OutboundTask, ReplyBinding } from './binding.types.js';
 import type { Encoder } from './encoders.js';
 

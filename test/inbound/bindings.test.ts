@@ -219,7 +219,11 @@ describe('a record', () => {
     [{ ...plain, correlationKey: ({ value }) => value.misspelt }, {}, /^UNMAPPABLE "correlationKey" gave undefined/],
     [{ ...plain, correlationKey: () => 'k'.repeat(256) }, {}, /^UNMAPPABLE record.correlationKey .* 255/],
     [{ ...plain, filter: ({ value }) => value.misspelt }, {}, /^UNMAPPABLE "filter" gave undefined/],
-    [{ ...plain, filter: () => Promise.reject(new Error('late')) }, {}, /^UNMAPPABLE "filter" gave a promise/],
+    [
+      { ...plain, filter: () => Promise.reject(new Error('late')) },
+      {},
+      /^UNMAPPABLE "filter" failed: It returned a promise/,
+    ],
     [undefined, '"paid"', /^UNMAPPABLE The record is no object/],
     [undefined, { name: 'paid', key: 'k' }, /^UNMAPPABLE record may not have "key"/],
     [undefined, { name: 'paid', payload: '{' }, /^UNMAPPABLE "payload" failed/],

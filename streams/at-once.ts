@@ -3,5 +3,5 @@ export function atOnce<Value>(returned: Value): Value {
   if (!(returned instanceof Promise)) return returned;
   // If it were left to fail unheard, that would end the process.
   returned.catch(() => {});
-  throw new Error('It returned a promise, and must return at once.');
+  throw new Error('It returned a promise, and must return at once: do I/O in a task.');
 }
