@@ -20,12 +20,12 @@ export interface ConnectorOptions {
   pollIntervalMs: number;
 }
 
-const COMMON: ConnectorConfig = JSON.parse(readFileSync(new URL('./outbox-connector.json', import.meta.url), 'utf8'));
+const common: ConnectorConfig = JSON.parse(readFileSync(new URL('./outbox-connector.json', import.meta.url), 'utf8'));
 
 /** The Debezium connector that relays one namespace's outbox. Its slot and publication must exist already. */
 export function connectorConfig({ namespace, database, pollIntervalMs }: ConnectorOptions): ConnectorConfig {
   return {
-    ...COMMON,
+    ...common,
     'database.hostname': database.host,
     'database.port': String(database.port),
     'database.user': database.user,

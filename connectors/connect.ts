@@ -4,10 +4,10 @@ import type { ConnectorConfig } from './config.js';
 import { ConnectRest } from './rest.js';
 import { type ConnectorState, hasFailed, isStopped, type Status, stateOf } from './status.js';
 
-const START_TIMEOUT_MS = 60_000;
-const POLL_INTERVAL_MS = 100;
+const startTimeoutMs = 60_000;
+const askEveryMs = 100;
 /** Statuses travel through a topic, so a failure may still show for a moment after the restart that cured it. */
-const STALE_FAILURE_MS = 3000;
+const staleFailureMs = 3000;
 
 /** A Kafka Connect cluster. Each method throws `ConnectUnreachable` if it does not answer. */
 export class Connect {
@@ -76,29 +76,29 @@ export class Connect {
   }
 
   async #until(name: string, failure: string, holds: (status: Status | undefined) => boolean): Promise<void> {
-    const deadline = Date.now() + START_TIMEOUT_MS;
+    const deadline = Date.now() + startTimeoutMs;
     while (!holds(await this.#status(name))) {
       if (Date.now() > deadline) throw new Error(`Connector "${name}" ${failure}. See Kafka Connect's log.`);
-      await sleep(POLL_INTERVAL_MS);
+      await sleep(askEveryMs);
     }
   }
 
   async #untilRunning(name: string, config: ConnectorConfig): Promise<void> {
-    const deadline = Date.now() + START_TIMEOUT_MS;
+    const deadline = Date.now() + startTimeoutMs;
     let restartedAt: number | undefined;
     for (;;) {
       const taskIsCurrent = await this.#taskHas(name, config);
       const status = await this.#status(name);
-      const { running, reason = 'its task still has an earlier configuration' } = stateOf(status);
-      if (running && taskIsCurrent) return;
+      const { phase, reason = 'its task still has an earlier configuration' } = stateOf(status);
+      if (phase === 'running' && taskIsCurrent) return;
 
       if (hasFailed(status) && restartedAt === undefined) {
         await this.restartFailed(name);
         restartedAt = Date.now();
       }
-      const failedAgain = hasFailed(status) && restartedAt !== undefined && Date.now() > restartedAt + STALE_FAILURE_MS;
+      const failedAgain = hasFailed(status) && restartedAt !== undefined && Date.now() > restartedAt + staleFailureMs;
       if (failedAgain || Date.now() > deadline) throw new Error(`Connector "${name}" is not running: ${reason}`);
-      await sleep(POLL_INTERVAL_MS);
+      await sleep(askEveryMs);
     }
   }
 

@@ -1,9 +1,9 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const REQUEST_TIMEOUT_MS = 30_000;
-const RETRY_FOR_MS = 30_000;
-const RETRY_INTERVAL_MS = 250;
+const requestTimeoutMs = 30_000;
+const retryForMs = 30_000;
+const retryIntervalMs = 250;
 
 /** Connect is down, starting or silent. Waiting may heal it. */
 export class ConnectUnreachable extends Error {
@@ -35,10 +35,10 @@ export class ConnectRest {
 
   /** Resolves to undefined if there is no such thing. Only a PUT with a body, which creates its target, fails on that. */
   async request<Body>(method: string, path: string, body?: object): Promise<Body | undefined> {
-    const deadline = Date.now() + RETRY_FOR_MS;
+    const deadline = Date.now() + retryForMs;
     let answer = await this.#send(method, path, body);
     while (isPassing(answer) && Date.now() < deadline) {
-      await sleep(RETRY_INTERVAL_MS);
+      await sleep(retryIntervalMs);
       answer = await this.#send(method, path, body);
     }
 
@@ -58,7 +58,7 @@ export class ConnectRest {
         method,
         headers: this.#headers,
         body: body && JSON.stringify(body),
-        signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+        signal: AbortSignal.timeout(requestTimeoutMs),
       });
       return { status: response.status, text: await response.text() };
     } catch (cause) {

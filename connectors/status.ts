@@ -1,5 +1,4 @@
 export interface ConnectorState {
-  running: boolean;
   /** It is `held` if it was paused or stopped on purpose. */
   phase: 'running' | 'starting' | 'failed' | 'held' | 'missing';
   /** Why it is not running. */
@@ -23,11 +22,11 @@ export function hasFailed(status: Status | undefined): boolean {
 export const isStopped = ({ connector }: Status): boolean => connector.state === 'STOPPED';
 
 export function stateOf(status: Status | undefined): ConnectorState {
-  if (!status) return { running: false, phase: 'missing', reason: 'it is not installed' };
+  if (!status) return { phase: 'missing', reason: 'it is not installed' };
   const reason = reasonOf(status);
-  if (!reason) return { running: true, phase: 'running' };
-  if (isStopped(status) || status.connector.state === 'PAUSED') return { running: false, phase: 'held', reason };
-  return { running: false, phase: hasFailed(status) ? 'failed' : 'starting', reason };
+  if (!reason) return { phase: 'running' };
+  if (isStopped(status) || status.connector.state === 'PAUSED') return { phase: 'held', reason };
+  return { phase: hasFailed(status) ? 'failed' : 'starting', reason };
 }
 
 function reasonOf({ connector, tasks }: Status): string | undefined {

@@ -46,7 +46,7 @@ export class Keyring {
     const finders = elsewhere ? [this.#secrets, elsewhere] : [this.#secrets];
     for (const [service, { config, credentials }] of given) {
       if (!credentials) continue;
-      for (const secrets of finders) secrets.add([credentials]);
+      for (const secrets of finders) secrets.add(credentials);
       const onToken = (token: string): void => {
         for (const secrets of finders) secrets.addToken(credentials, token);
       };

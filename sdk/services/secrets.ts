@@ -25,16 +25,10 @@ export class Secrets {
   #lasting: RegExp[] = [];
   readonly #tokens = new Map<object, RegExp[]>();
 
-  constructor(credentials: Iterable<GivenCredentials> = []) {
-    this.add(credentials);
-  }
-
-  add(credentials: Iterable<GivenCredentials>): void {
-    for (const given of credentials) {
-      const basic = 'token' in given ? [] : ['password' in given ? basicOf(given) : basicOfClient(given)];
-      for (const form of [...formsOf(secretOf(given)), ...basic]) this.#forms.add(form);
-    }
-    if (this.#forms.size > 0) this.#lasting = [patternOf([...this.#forms])];
+  add(given: GivenCredentials): void {
+    const basic = 'token' in given ? [] : ['password' in given ? basicOf(given) : basicOfClient(given)];
+    for (const form of [...formsOf(secretOf(given)), ...basic]) this.#forms.add(form);
+    this.#lasting = [patternOf([...this.#forms])];
   }
 
   /** Only a client's latest tokens are kept, or a process that runs for months would look for thousands. */

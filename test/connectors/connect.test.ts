@@ -35,13 +35,13 @@ describe('install', () => {
       [500, { message: 'Request cannot be completed because a rebalance is expected' }],
     ];
     await connect.install('permits', config);
-    expect(await connect.state('permits')).toEqual({ running: true, phase: 'running' });
+    expect(await connect.state('permits')).toEqual({ phase: 'running' });
   });
 
   test('restarts a failed task', async () => {
     server.task = failed;
     await connect.install('permits', config);
-    expect(await connect.state('permits')).toEqual({ running: true, phase: 'running' });
+    expect(await connect.state('permits')).toEqual({ phase: 'running' });
   });
 
   test('names the cause when the task fails again after its one restart', async () => {

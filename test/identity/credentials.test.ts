@@ -175,7 +175,8 @@ test.each([
   ...['', 'a', 'ab'].map((before) => Buffer.from(`${before}${password}!`).toString('base64')),
   Buffer.from(`{"p":${password}}`).toString('base64url'),
 ])('a secret is found in %s', (text) => {
-  const secrets = new Secrets([{ username: 'clerk', password }]);
+  const secrets = new Secrets();
+  secrets.add({ username: 'clerk', password });
 
   expect(secrets.mask(text).replace('[secret]', '').length).toBeLessThan(12);
   expect(secrets.areIn(`clerk ${password.slice(0, -2)}`)).toBe(false);

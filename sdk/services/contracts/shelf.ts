@@ -37,6 +37,6 @@ export class ContractShelf {
 
 async function readContract(file: string): Promise<Contract> {
   const text = readContractFile(file, decodeXml);
-  if (/^\s*</.test(text)) return (await import('../wsdl/read-wsdl.js')).readWsdl(file);
+  if (/^\s*</.test(text)) return (await import('../wsdl/read-wsdl.js')).readWsdl(file, text);
   return (await import('../openapi/read-openapi.js')).readOpenApi(file, text);
 }

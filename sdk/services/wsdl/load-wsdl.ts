@@ -16,11 +16,11 @@ interface LoadedWsdl {
 }
 
 /** `soap` is handed the text of each file: left to itself it would fetch addresses, and read only UTF-8. */
-export async function loadWsdl(file: string): Promise<LoadedWsdl> {
+export async function loadWsdl(file: string, rootText: string): Promise<LoadedWsdl> {
   const trees = new Map<string, XmlNode>();
   const texts = new Map([[file, '']]);
   for (const path of texts.keys()) {
-    const xml = readContractFile(path, decodeXml);
+    const xml = path === file ? rootText : readContractFile(path, decodeXml);
     const tree = treeOf(path, xml);
     trees.set(path, tree);
     // It takes a location that begins with a declaration for the document itself.

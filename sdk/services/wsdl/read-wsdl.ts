@@ -21,8 +21,8 @@ const named = (nodes: XmlNode[], name: string): XmlNode | undefined =>
   nodes.find(({ attributes }) => attributes.get('name') === name);
 
 /** `soap:address` is never read. Where an operation has several bindings, the first is taken. */
-export async function readWsdl(file: string): Promise<Contract> {
-  const { definitions, trees } = await loadWsdl(file);
+export async function readWsdl(file: string, text: string): Promise<Contract> {
+  const { definitions, trees } = await loadWsdl(file, text);
   const parts = [...trees.values()].flatMap((root) => root.children);
   const byName = new Map(parts.map((node) => [`${node.name} ${node.attributes.get('name')}`, node]));
   const reading: Reading = { find: (kind, name = '') => byName.get(`${kind} ${localPart(name)}`), xsd: new Xsd(trees) };
