@@ -5,6 +5,7 @@ import { outboundPool } from '../schemas/topics.js';
 import type { EquippedHook } from '../store/archiving/archive.types.js';
 import { markHook } from '../store/archiving/hook-mark.js';
 import { RecentData } from '../store/cases/case-data.js';
+import { Catalogs } from '../store/models/catalogs.js';
 import { Models } from '../store/models/models.js';
 import { SchemaTable } from '../store/relay/schema-table.js';
 import { relayInForce } from '../store/relay/state.js';
@@ -41,12 +42,14 @@ export async function openStoreToRead(site: Site, hook?: EquippedHook): Promise<
     if (!(error instanceof SchemaNotRegistered)) throw error;
     throw notSetUp(error.message, brokered && ', or "caseline recover" if the registry has lost it');
   });
+  const models = new Models();
   return {
     db,
     lists: listsOf(site),
     topology,
     codec,
-    models: new Models(),
+    models,
+    catalogs: new Catalogs(models),
     recentData: new RecentData(),
     policy: policyOf(site, hook),
     log: site.log,

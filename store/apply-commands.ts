@@ -24,7 +24,7 @@ export function applyCommands(
       if (!unseen.delete(command.id)) continue;
       const file = files.get(command.caseId);
       if (!file) throw new Error(`There is no case ${command.caseId}.`);
-      if (command.action.type === 'MigrateCase') await loadTarget(store.models, tx, file, command.action);
+      if (command.action.type === 'MigrateCase') await loadTarget(store.catalogs, tx, file, command.action);
       file.noteArrival(command);
       spans.under(command, () => submit(file, command));
     }

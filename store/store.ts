@@ -8,6 +8,7 @@ import type { RecentData } from './cases/case-data.js';
 import type { CaseFile } from './cases/case-file.js';
 import type { Database } from './database/database.js';
 import type { ExternalTaskConfig } from './external/external.types.js';
+import type { Catalogs } from './models/catalogs.js';
 import type { Models } from './models/models.js';
 import type { Grants } from './rights/rights.js';
 
@@ -68,6 +69,7 @@ export interface Store {
   /** The lists' own schema. It may share its pool with `db`, so never use one inside a transaction of the other. */
   lists: Database;
   models: Models;
+  catalogs: Catalogs;
   recentData: RecentData;
   codec: Codec;
   topology: Topology;

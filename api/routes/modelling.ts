@@ -1,8 +1,9 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import Type from 'typebox';
 import type { Decision, Finding, Model, ModelSet } from '../../engine/index.js';
-import { type Examined, examine, refuseErrors } from '../../store/deployments/examine.js';
+import { examine, refuseErrors } from '../../store/deployments/examine.js';
 import { textsOf } from '../../store/deployments/uploads.js';
+import { withCalled } from '../../store/deployments/with-called.js';
 import { CheckView, ProjectView, SimulationView } from '../../store/shapes/models.js';
 import type { Store } from '../../store/store.js';
 import { Exactly, Name } from '../field-shapes.js';
@@ -46,12 +47,6 @@ export const modellingRoutes: FastifyPluginAsyncTypebox<{ store: Store; workshop
   { store, workshop },
 ) => {
   const withFiles = takeUploads(app, store);
-  const withCalled = ({ candidates, decisions }: Examined) =>
-    store.models.withCalled(
-      store.db,
-      candidates.map(({ model }) => model),
-      decisions.map(({ decision }) => decision),
-    );
 
   app.get('/v1/project', { schema: project, config: needs('deploy') }, async () => workshop.project);
 
@@ -59,7 +54,7 @@ export const modellingRoutes: FastifyPluginAsyncTypebox<{ store: Store; workshop
     const { uploads } = await uploadsOf(request, request.query.name);
     const examined = await examine(store, uploads);
     const { errors, warnings } = examined;
-    const known = await withCalled(examined);
+    const known = await withCalled(store, examined);
     const unmet = [...examined.candidates, ...examined.decisions].flatMap((each) =>
       workshop
         .unmetNeeds('model' in each ? each.model : each.decision, known)
@@ -72,6 +67,6 @@ export const modellingRoutes: FastifyPluginAsyncTypebox<{ store: Store; workshop
     const { uploads, form } = await uploadsOf(request);
     const examined = await examine(store, uploads);
     refuseErrors(examined.errors);
-    return workshop.simulate(await withCalled(examined), `${form?.get('steps') ?? ''}`);
+    return workshop.simulate(await withCalled(store, examined), `${form?.get('steps') ?? ''}`);
   });
 };

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { pino } from 'pino';
 import { RecentData } from '../../store/cases/case-data.js';
 import { Database } from '../../store/database/database.js';
+import { Catalogs } from '../../store/models/catalogs.js';
 import { Models } from '../../store/models/models.js';
 import type { Policy, Store } from '../../store/store.js';
 import type { Service } from '../../streams/service.js';
@@ -23,13 +24,15 @@ export class Process implements Host {
     this.#world = world;
     this.name = name;
     const db = new Database(turns.driverFor(this), world.store.db.namespace);
+    const models = world.sharedModels ?? new Models();
     this.store = {
       ...world.store,
       db,
       lists: db.beside(world.store.lists.namespace),
       policy,
       log: pino({ level: 'warn', base: null, timestamp: false }, { write: (line) => this.#hear(line.trim()) }),
-      models: world.sharedModels ?? new Models(),
+      models,
+      catalogs: new Catalogs(models),
       recentData: new RecentData(),
       hints: (new EventEmitter() as Store['hints']).setMaxListeners(0),
     };

@@ -5,7 +5,7 @@ import { idAt, newId } from '../ids.js';
 import type { ParkedRow } from '../lock/parked-rows.js';
 import type { Pause } from '../lock/pauses.js';
 import type { Mailbox } from '../messages/correlate.js';
-import type { CaseModels } from '../models/models.js';
+import type { CaseModels } from '../models/catalogs.js';
 import type { Tracing } from '../records/tracing.js';
 import type { Policy } from '../store.js';
 import { heldAmong } from '../tasks/held-tasks.js';

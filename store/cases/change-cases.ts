@@ -106,10 +106,10 @@ async function openFiles(
   { rows, tasks, glance }: Awaited<ReturnType<typeof lockAndRead>>,
   blame: Blame,
 ): Promise<CaseTransaction> {
-  const { models, policy } = store;
+  const { catalogs, policy } = store;
   const { heldUp, hasPauses } = glance;
   blame.beginTransaction();
-  models.noteCount(tx, glance.deployedVersions);
+  catalogs.noteCount(tx, glance.deployedVersions);
   const [incidents, parked, pauses] = await Promise.all([
     heldUp.length > 0 ? openIncidentsOf(tx, heldUp) : [],
     heldUp.length > 0 ? parkedOf(tx, heldUp) : [],
@@ -126,7 +126,7 @@ async function openFiles(
   const spans = new TransactionSpans(store.db.namespace);
   const files = new Map<string, CaseFile>();
   for (const [id, content] of contents) {
-    const caseModels = await models.forCase(tx, content.row, otherModelsOf(content));
+    const caseModels = await catalogs.forCase(tx, content.row, otherModelsOf(content));
     files.set(id, new CaseFile(content, caseModels, { policy, pauses, blame, spans, now: tx.now }));
   }
   return {

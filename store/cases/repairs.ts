@@ -165,7 +165,7 @@ export function planRepair(file: CaseFile, cause: Cause, repair: Repair): () => 
 export function requestRepair(actor: string, caseId: string, repair: Repair): Request<Receipt> {
   const cause = { actor, lane: 'normal' } as const;
   return onLockedCase(caseId, async (file, { store, tx }) => {
-    await loadTarget(store.models, tx, file, repair);
+    await loadTarget(store.catalogs, tx, file, repair);
     planRepair(file, cause, repair);
     return receiptOf(file.enqueue(cause, repair));
   });

@@ -42,11 +42,11 @@ export function startCase(
   startId?: string,
 ): Request<CaseSummary> {
   async function perform({ store, tx, files, pauses, spans }: CaseTransaction): Promise<CaseSummary> {
-    const { models, policy } = store;
+    const { catalogs, policy } = store;
     checkSize(dossier, 'The dossier', policy.limits);
-    const version = await models.latestVersion(tx, type);
+    const version = (await catalogs.deployedIn(tx)).latestVersionOf(type);
     if (version === undefined) throw caseTypeNotFound(type);
-    const caseModels = await models.forCase(tx, { type, version });
+    const caseModels = await catalogs.forCase(tx, { type, version });
     const { model, catalog } = caseModels;
     if (!startId && !startsPlainly(model)) throw noPlainStart(type);
     if (metadata) {

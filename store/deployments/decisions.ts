@@ -1,6 +1,6 @@
 import type { Decision } from '../../engine/index.js';
 import type { Transaction } from '../database/database.js';
-import type { DeployedDecision } from '../models/decision-files.js';
+import type { DeployedDecision } from '../models/deployed.js';
 import type { DeploymentView } from '../shapes/deployments.js';
 
 export interface DecisionCandidate {

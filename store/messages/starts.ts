@@ -3,11 +3,14 @@ import type { CaseFile } from '../cases/case-file.js';
 import type { CaseTransaction } from '../cases/change-cases.js';
 import { startCase } from '../cases/start-case.js';
 import type { Cause } from '../commands.js';
-import type { DeployedStart } from '../models/models.js';
+import type { DeployedStart } from '../models/deployed.js';
 import type { Spanned } from '../telemetry/traceparent.js';
 import type { Address } from './address.js';
 import type { Fate } from './message-rows.js';
 import type { Candidate } from './route.js';
+
+const startsIn = async ({ store, tx }: CaseTransaction): Promise<DeployedStart[]> =>
+  (await store.catalogs.deployedIn(tx)).starts;
 
 const waitingFor = (starts: DeployedStart[], { kind, name }: Named): DeployedStart[] =>
   starts.filter((start) => start.kind === kind && start.name === name);
@@ -17,7 +20,7 @@ export async function startBySignal(
   transaction: CaseTransaction,
   signal: Cause & Spanned & { name: string; payload: Variables },
 ): Promise<number | 'START_FAILED'> {
-  const starts = waitingFor(await transaction.store.models.startsIn(transaction.tx), { kind: 'signal', ...signal });
+  const starts = waitingFor(await startsIn(transaction), { kind: 'signal', ...signal });
   if (starts.length > 0 && transaction.blame.next()) return 'START_FAILED';
   for (const { type, startId } of starts) {
     const started = startCase(signal, { type, dossier: signal.payload }, startId);
@@ -34,7 +37,7 @@ export async function startBySignal(
  */
 export async function startByMessages(transaction: CaseTransaction, messages: Candidate[]): Promise<Fate[]> {
   if (messages.length === 0) return [];
-  const starts = await transaction.store.models.startsIn(transaction.tx);
+  const starts = await startsIn(transaction);
   const starters = messages.filter((message) => waitingFor(starts, message).length > 0);
   const inUse = await keysInUse(transaction, starters);
   const freeFor = (message: Candidate) =>
@@ -85,10 +88,10 @@ function notTaken({ id, correlationKey, isLastChance, reason: before }: Candidat
 }
 
 /** Where messages may lie that could not start a case while this one, which has now ended, had their key. */
-export async function addressesFreedBy({ store, tx }: CaseTransaction, file: CaseFile): Promise<Address[]> {
+export async function addressesFreedBy(transaction: CaseTransaction, file: CaseFile): Promise<Address[]> {
   const { type, businessKey: key } = file.row;
   if (key === null) return [];
-  const starts = await store.models.startsIn(tx);
+  const starts = await startsIn(transaction);
   return starts.filter((start) => start.type === type).map(({ kind, name }) => ({ kind, name, key }));
 }
 

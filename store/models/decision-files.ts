@@ -1,14 +1,6 @@
-import { type Decision, type FoundDecision, type ProcessRef, readModels } from '../../engine/index.js';
+import { type Decision, type FoundDecision, readModels } from '../../engine/index.js';
 import type { Queries } from '../database/database.js';
-
-export interface DeployedDecision {
-  id: string;
-  version: number;
-  versionTag: string | null;
-  digest: string;
-  deploymentId: string;
-  caseTypesBefore: number;
-}
+import type { DeployedDecision } from './deployed.js';
 
 /** A large table may have taken most of a deployment's time, and must load again on a busier machine. */
 const compileLimitMs = 60_000;
@@ -45,17 +37,3 @@ export class DecisionFiles {
     return this.#compiled.get(digest)?.get(id) as Decision;
   }
 }
-
-/** The best first. What the reference leaves out matches anything. `callerPosition` is that of its version in `case_types`. */
-export const decisionsMatching = (
-  all: DeployedDecision[],
-  { id, version = 'latest' }: Partial<ProcessRef>,
-  callerPosition: () => number,
-): DeployedDecision[] => {
-  const named = all.filter((row) => id === undefined || row.id === id);
-  if (version === 'latest') return named;
-  if (typeof version === 'number') return named.filter((row) => row.version === version);
-  if (version !== 'deployment') return named.filter((row) => row.versionTag === version.tag);
-  const position = callerPosition();
-  return named.filter((row) => row.caseTypesBefore < position);
-};

@@ -81,7 +81,7 @@ function obstaclesTo(file: CaseFile, change: Change): Finding[] {
   }
 }
 
-async function copiesOf({ db, models, policy }: Store, ids: string[], change: Change): Promise<CaseFile[]> {
+async function copiesOf({ db, catalogs, policy }: Store, ids: string[], change: Change): Promise<CaseFile[]> {
   const [rows, tasks, incidents] = await db.snapshot((snapshot) => [
     readCaseRows(snapshot, ids),
     liveTasksOf(snapshot, ids),
@@ -93,8 +93,8 @@ async function copiesOf({ db, models, policy }: Store, ids: string[], change: Ch
     for (const row of rows) {
       const isOwn = ({ caseId }: { caseId: string }) => caseId === row.id;
       const contents = { row, tasks: tasks.filter(isOwn), incidents: incidents.filter(isOwn), parked: [] };
-      const file = new CaseFile(contents, await models.forCase(tx, row, otherModelsOf(contents)), surroundings);
-      await loadTarget(models, tx, file, change);
+      const file = new CaseFile(contents, await catalogs.forCase(tx, row, otherModelsOf(contents)), surroundings);
+      await loadTarget(catalogs, tx, file, change);
       files.push(file);
     }
     return files;

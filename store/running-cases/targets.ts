@@ -3,8 +3,8 @@ import type { CaseContents, CaseFile } from '../cases/case-file.js';
 import type { Action } from '../commands.js';
 import type { Queries, Transaction } from '../database/database.js';
 import type { ParkedRow } from '../lock/parked-rows.js';
+import type { Catalogs } from '../models/catalogs.js';
 import { keyOf } from '../models/keys.js';
-import type { Models } from '../models/models.js';
 import { caseTypeNotFound, Refusal } from '../refusal.js';
 
 // The rules do no I/O, so the model that a case is to go to is loaded before its command runs.
@@ -21,12 +21,12 @@ export const otherModelsOf = ({
   ...[...parked].flatMap(({ command }) => targetOf(command.action)),
 ];
 
-export async function loadBeside(models: Models, tx: Transaction, file: CaseFile, keys: string[]): Promise<void> {
-  if (keys.length > 0) file.models = await models.forCase(tx, file.row, [...otherModelsOf(file), ...keys]);
+export async function loadBeside(catalogs: Catalogs, tx: Transaction, file: CaseFile, keys: string[]): Promise<void> {
+  if (keys.length > 0) file.models = await catalogs.forCase(tx, file.row, [...otherModelsOf(file), ...keys]);
 }
 
-export const loadTarget = (models: Models, tx: Transaction, file: CaseFile, action: Action): Promise<void> =>
-  loadBeside(models, tx, file, targetOf(action));
+export const loadTarget = (catalogs: Catalogs, tx: Transaction, file: CaseFile, action: Action): Promise<void> =>
+  loadBeside(catalogs, tx, file, targetOf(action));
 
 /** By default the latest. It is fixed when the migration is asked for, so a later deployment does not change it. */
 export async function versionToGoTo(db: Queries, process: string, wanted?: number): Promise<number> {

@@ -1,7 +1,7 @@
 import type { Catalog, FoundDecision, ProcessRef } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { Transaction } from '../database/database.js';
-import type { Models } from '../models/models.js';
+import type { Catalogs } from '../models/catalogs.js';
 import { loadBeside } from '../running-cases/targets.js';
 
 /**
@@ -22,8 +22,13 @@ export class Pins {
   }
 
   /** Only for that long: the next task of the case must see what is deployed now. */
-  async whileReplaying(models: Models, tx: Transaction, file: CaseFile, replay: () => Promise<void>): Promise<void> {
-    await loadBeside(models, tx, file, [...this.#processes.values()]);
+  async whileReplaying(
+    catalogs: Catalogs,
+    tx: Transaction,
+    file: CaseFile,
+    replay: () => Promise<void>,
+  ): Promise<void> {
+    await loadBeside(catalogs, tx, file, [...this.#processes.values()]);
     const { catalog } = file.models;
     file.models = { ...file.models, catalog: this.over(catalog) };
     await replay();

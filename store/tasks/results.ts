@@ -67,7 +67,7 @@ export function recordResults(store: Store, results: Result[]): Promise<Recorded
       const isApplied = hasTime && shortcuts !== undefined && mayApplyResult(file, shortcuts);
       const record = () => spans.under(result, () => recordResult(tx, file, result, isApplied ? 'apply' : 'queue'));
       const pins = result.outcome.kind === 'completed' && result.outcome.pins;
-      await (pins ? pins.whileReplaying(store.models, tx, file, record) : record());
+      await (pins ? pins.whileReplaying(store.catalogs, tx, file, record) : record());
       if (!shortcuts) continue;
       lastSteps.push(() => {
         recorded[index] = { next: claimNext(file, shortcuts) };
