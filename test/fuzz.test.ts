@@ -11,7 +11,7 @@ test.each(Object.entries(targets))('fuzzing %s finds no fault', async (name, loa
   // A fuzzer whose inputs are all turned away at the door tests nothing.
   expect(outcomes.refused).toBeGreaterThan(100);
   expect(outcomes.refused).toBeLessThan(800);
-  expect(readFileSync('docs/drill.md', 'utf8')).toContain(`| \`${name}\``);
+  expect(readFileSync('docs/simulator.md', 'utf8')).toContain(`| \`${name}\``);
 });
 
 test('each kind of fault is named once, with a seed that repeats it', async () => {

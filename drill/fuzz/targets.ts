@@ -1,6 +1,6 @@
 import type { Target } from './fuzz.js';
 
-/** Each has a line in docs/drill.md. */
+/** Each has a line in docs/simulator.md. */
 export const targets: Record<string, () => Promise<Target>> = {
   'juel-syntax': async () => (await import('./juel.js')).fuzzJuelSyntax,
   juel: async () => (await import('./juel.js')).fuzzJuel,

@@ -1,4 +1,4 @@
-// npm run drill -- simulate [FLAG]…. docs/drill.md has the method.
+// npm run drill -- simulate [FLAG]…. docs/simulator.md has the method.
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { guards, importWithout, noticedBy } from '../sabotage.js';
