@@ -73,7 +73,7 @@ export function clientTypes(document): string {
     'export interface JsonObject { [name: string]: Json }',
     ...[...named].sort().map(([name, shape]) => `export type ${name} = ${shape};`),
     `export interface Operations {\n${operations.map(({ declaration }) => declaration).join('\n')}\n}`,
-    `export const routes: Record<keyof Operations, [method: string, path: string, kind?: 'list']> = {\n${operations.map(({ name, route }) => `${name}: ${JSON.stringify(route)},`).join('\n')}\n};`,
+    `/** @internal */\nexport const routes: Record<keyof Operations, [method: string, path: string, kind?: 'list']> = {\n${operations.map(({ name, route }) => `${name}: ${JSON.stringify(route)},`).join('\n')}\n};`,
   ].join('\n\n');
 }
 

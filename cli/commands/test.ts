@@ -1,9 +1,10 @@
 import { dirname } from 'node:path';
 import { findFiles } from '../../sdk/find-files.js';
-import { type Coverage, CoverageLog } from '../../sdk/testing/coverage.js';
+import { CoverageLog } from '../../sdk/testing/coverage.js';
 import { ModelShelf } from '../../sdk/testing/model-shelf.js';
 import { runSteps } from '../../sdk/testing/scenario.js';
-import { projectOver, type TestOptions } from '../../sdk/testing/test-project.js';
+import { projectOver } from '../../sdk/testing/test-project.js';
+import type { Coverage, TestOptions } from '../../sdk/testing/test-project.types.js';
 import { loadProjectIfAny } from '../check/optional-project.js';
 import { counted, openOutput, printableLines } from '../check/output.js';
 import { readScenario } from '../check/read-scenario.js';

@@ -2671,6 +2671,7 @@ export interface Operations {
   };
 }
 
+/** @internal */
 export const routes: Record<keyof Operations, [method: string, path: string, kind?: 'list']> = {
   deploy: ['POST', '/v1/deployments'],
   listCaseTypes: ['GET', '/v1/case-types'],

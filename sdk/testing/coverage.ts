@@ -1,13 +1,5 @@
 import type { Model } from '../../engine/index.js';
-
-/** How much of one process the cases of a test project have entered. */
-export interface Coverage {
-  process: string;
-  /** From 0 to 1. */
-  ratio: number;
-  /** The ids of the elements that no case has entered. */
-  missed: string[];
-}
+import type { Coverage } from './test-project.types.js';
 
 /** By model and not by id, because two scenarios may each have their own process of one name. */
 export class CoverageLog {

@@ -1,14 +1,8 @@
 import type { Decision, Match } from '../../engine/decisions/decision.js';
 import { environmentOfNoCase } from '../../engine/decisions/environments.js';
-import type { Json, Variables } from '../../engine/json.js';
+import type { Variables } from '../../engine/json.js';
 import { didYouMean } from './nearest-name.js';
-
-export interface DecisionResult {
-  /** A table with one output gives its value, and one with several an object. Under a policy with many hits, a list of those. */
-  value: Json;
-  /** For this table and each that it requires, by the decision's id: the rules that matched, counted from 1. */
-  matched: Record<string, number[]>;
-}
+import type { DecisionResult } from './test-project.types.js';
 
 export const matchedIn = (matches: Match[]): DecisionResult['matched'] =>
   Object.fromEntries(

@@ -2,7 +2,7 @@ import { type KeptOpenBy, planOf, subscriptionsOf } from '../../engine/index.js'
 import { didYouMean } from './nearest-name.js';
 import type { OpenTask } from './open-task.js';
 import type { Simulation } from './simulation.js';
-import type { Incident } from './world.js';
+import type { Incident } from './test-case.types.js';
 
 const STEPS_SHOWN = 12;
 const INCIDENTS_SHOWN = 5;

@@ -1,34 +1,10 @@
-import type { Metadata, Model } from '../../engine/index.js';
+import type { Model } from '../../engine/index.js';
 import type { Json, Variables } from '../../engine/json.js';
 import { isSameJson, ownValue } from '../../engine/json-values.js';
 import type { Plan } from '../../engine/plan/plan.types.js';
 import { clip } from './describe.js';
 import { didYouMean } from './nearest-name.js';
-
-type PlanStatus = Plan[keyof Plan][number]['status'];
-
-type ById<Id extends string, Value> = string extends Id ? Record<string, Value> : { [Each in Id]?: Value };
-
-/** Only what is given is checked. */
-export interface Expectation<Dossier = Variables, Id extends string = string> {
-  status?: 'active' | 'completed' | 'cancelled';
-  /** The element id of every open task, in any order. */
-  open?: Id[];
-  /** The fields that are given. A field that is not set counts as null. */
-  dossier?: { [Name in keyof Dossier]?: Dossier[Name] | null };
-  /** Of the title, labels, people and links, each that is given, as a whole. */
-  metadata?: Metadata;
-  /** The element id of every incident, in any order. */
-  incidents?: Id[];
-  /** How often each element that is given has completed. */
-  passed?: ById<Id, number>;
-  /** The status in the plan of each phase, task or milestone that is given. */
-  plan?: ById<Id, PlanStatus>;
-  /** The id of every milestone that is reached, in any order. */
-  milestones?: Id[];
-  /** For each decision that is given, the rules of its table that matched last time, counted from 1. */
-  matched?: Record<string, number[]>;
-}
+import type { Expectation } from './test-case.types.js';
 
 const show = (value: Json | undefined): string => clip(JSON.stringify(value) ?? 'not set');
 

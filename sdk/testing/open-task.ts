@@ -26,7 +26,8 @@ import {
 import type { TaskEntry } from '../services/keyring.js';
 import { callHandler, type FailedAttempt } from './call-handler.js';
 import type { Simulation } from './simulation.js';
-import { type Incident, idFrom } from './world.js';
+import type { Incident } from './test-case.types.js';
+import { idFrom } from './world.js';
 
 type Created = Extract<EngineEvent, { type: 'TaskCreated' }>;
 

@@ -9,29 +9,8 @@ import {
   renamed,
 } from '../../engine/index.js';
 import type { Simulation } from './simulation.js';
+import type { MigrationOptions, MoveOptions } from './test-case.types.js';
 import type { Release } from './world.js';
-
-interface Change {
-  /** The id of a called process. By default the case's own. */
-  process?: string;
-  /** Fields to set in the same step. */
-  dossier?: object;
-  remove?: string[];
-}
-
-export interface MigrationOptions extends Change {
-  /** From the old id of an element or a flow to its new one. */
-  mapping?: Record<string, string>;
-  /** By their old ids, the elements whose task, timer or subscription is made afresh. */
-  reset?: string[];
-}
-
-export interface MoveOptions extends Change {
-  /** The elements at which all that waits is cancelled. */
-  cancel?: string[];
-  /** The elements before which a token starts. For a join, the flow by which it comes. */
-  start?: string[];
-}
 
 let migrations = 0;
 

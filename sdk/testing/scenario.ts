@@ -1,8 +1,8 @@
 import type { Variables } from '../../engine/json.js';
-import type { Expectation } from './expectation.js';
 import { ACTIONS, type Step } from './scenario-shape.js';
 import type { TestCase } from './test-case.js';
-import type { TestProject } from './test-project.js';
+import type { Expectation } from './test-case.types.js';
+import type { TestProject } from './test-project.types.js';
 
 /** What a step may have beside its action, `expect` and `comment`. Anything else would be dropped in silence. */
 const COMPANIONS: Partial<Record<string, string[]>> = {

@@ -24,9 +24,10 @@ import {
   type Variables,
 } from '../../engine/index.js';
 import { OpenTask } from './open-task.js';
+import type { Incident } from './test-case.types.js';
 import { ThrownErrors } from './thrown-errors.js';
 import { Watchdog } from './watchdog.js';
-import type { Incident, World } from './world.js';
+import type { World } from './world.js';
 
 /** Does for one case what the store and the workers do, in memory and without the case lock. */
 export class Simulation {

@@ -17,37 +17,24 @@ import type { Names } from '../register.js';
 import { handlerFailed } from './call-handler.js';
 import { matchedIn } from './decide.js';
 import { describe } from './describe.js';
-import { differences, type Expectation, summaryOf, unknownElements } from './expectation.js';
+import { differences, summaryOf, unknownElements } from './expectation.js';
 import { givenData } from './given-data.js';
 import type { AnyNames, Fields, Messages, Signals, TaskId } from './names.types.js';
 import { didYouMean } from './nearest-name.js';
 import type { OpenTask } from './open-task.js';
-import { type MigrationOptions, type MoveOptions, migrateIn, moveIn } from './running-case.js';
+import { migrateIn, moveIn } from './running-case.js';
 import { isPassage, Simulation } from './simulation.js';
-import type { TestProject } from './test-project.js';
+import type {
+  Expectation,
+  Incident,
+  MigrationOptions,
+  MoveOptions,
+  OneOffOptions,
+  TestTask,
+} from './test-case.types.js';
+import type { TestProject } from './test-project.types.js';
 import { NeverRests } from './watchdog.js';
-import { type Incident, releases, type World } from './world.js';
-
-export interface TestTask {
-  elementId: string;
-  /** Null for a user task. */
-  taskType: string | null;
-  /** What it sees: the dossier with the variables of its scopes. */
-  dossier: Variables;
-  assignee: string | null;
-  candidateUsers: string[];
-  candidateGroups: string[];
-  name: string | null;
-  priority: number | null;
-  dueAt: Date | null;
-  formKey: string | null;
-}
-
-export interface OneOffOptions {
-  /** The element id of an open phase. */
-  phase?: string;
-  required?: boolean;
-}
+import { releases, type World } from './world.js';
 
 const NOT_AWAITED = 'The action before this has not ended. Put "await" before it.';
 
@@ -60,7 +47,7 @@ export class TestCase<Dossier = Variables, Types extends Names = AnyNames<Dossie
     this.#simulation = new Simulation(world);
   }
 
-  /** Not for tests, which get only the type of this class. They start cases through their project. */
+  /** @internal Tests start cases through their project. */
   static start(world: World, start: Start): Promise<TestCase> {
     const subject = new TestCase(world);
     return subject.#act(() => subject.#simulation.start(start));

@@ -6,7 +6,7 @@ import { secretOf, shortestSecret } from '../services/secrets.js';
 import type { GivenCredentials } from '../services/service.types.js';
 import type { UntypedCall } from '../services/service-call.types.js';
 import type { TaskConfig } from '../tasks.types.js';
-import type { TestOptions } from './test-project.js';
+import type { TestOptions } from './test-project.types.js';
 
 type Given = Pick<TestOptions, 'services' | 'credentials' | 'urls'>;
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { EngineEvent, Failure, Model, StepContext } from '../../engine/index.js';
+import type { EngineEvent, Model, StepContext } from '../../engine/index.js';
 import type { Keyring, TaskEntry } from '../services/keyring.js';
 import type { CoverageLog } from './coverage.js';
 
@@ -24,12 +24,6 @@ export type Release = Pick<World, 'models' | 'tasks' | 'keyring' | 'coverage'> &
 
 /** By the project that tests hold, which shows none of it. */
 export const releases = new WeakMap<object, () => Promise<Release>>();
-
-export interface Incident extends Failure {
-  readonly elementId: string;
-  /** What the handler threw. */
-  readonly cause?: unknown;
-}
 
 /** Shaped like production's ids, but the same in every run of a test. */
 export const idFrom = (...parts: (string | number)[]): string =>

@@ -1,4 +1,4 @@
-import type { Json, Variables } from '../../engine/index.js';
+import type { Json, Variables } from '../../engine/json.js';
 import type { Log } from '../../engine/process-log.js';
 
 /** What signs in to an outside service. */

@@ -1,10 +1,13 @@
 // The files beside this one record what programs may rely on. "npm run generate" adds to them, but only if nothing broke.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { programFor } from '../../cli/program.js';
 import { table } from '../../cli/settings/table.js';
 import { startEmbedded } from '../support/embedded.js';
+import { temporaryFolder } from '../support/folders.js';
 import { breaksBetween, operationsOf } from './api-breaks.js';
+import { exportedTypes, typeBreaksBetween } from './exported-types.js';
 
 const linesOf = (file: string) =>
   readFileSync(new URL(file, import.meta.url), 'utf8')
@@ -41,6 +44,35 @@ test('no command, argument, flag, setting or exported value is gone', async () =
 
   expect(linesOf('names.txt').filter((name) => !current.includes(name))).toEqual([]);
   await expect(`${current.join('\n')}\n`).toMatchFileSnapshot('names.txt');
+});
+
+test('every exported type is as it was, or has gained optional members', async () => {
+  const current = exportedTypes({
+    caseline: 'dist/sdk/index.d.ts',
+    'caseline/client': 'dist/sdk/client/index.d.ts',
+    'caseline/testing': 'dist/sdk/testing/index.d.ts',
+  });
+
+  expect(current.filter((line) => /\bany\b/.test(line))).toEqual([]);
+  expect(typeBreaksBetween(linesOf('types.txt'), current)).toEqual([]);
+  await expect(`${current.join('\n')}\n`).toMatchFileSnapshot('types.txt');
+});
+
+test.each([
+  ['Gone or changed: Inner has id: string', '{ id: number }'],
+  ['Gone or changed: Inner has id: string', '{}'],
+  ['New, and not optional: Inner has more(): void', '{ id: string; more(): void }'],
+  [undefined, '{ /** Any text. */ id: string; more?: number }'],
+])('of a change to a type that an exported one uses, the check says "%s"', (verdict, members) => {
+  const recordOf = (inner: string) => {
+    const folder = temporaryFolder({
+      'index.d.ts': "import type { Inner } from './inner.js'; export interface Outer { inner: Inner[] }",
+      'inner.d.ts': `export interface Inner ${inner}`,
+    });
+    return exportedTypes({ entry: join(folder, 'index.d.ts') });
+  };
+
+  expect(typeBreaksBetween(recordOf('{ id: string }'), recordOf(members))[0]).toBe(verdict);
 });
 
 const bodyOf = ({ request }) => request.properties['body:application/json'];
