@@ -1,4 +1,6 @@
 // npm run drill -- soak [--minutes N] [--rate N]. docs/reference/retention.md has the method.
+// One process runs all roles, under Debezium. Once the load has stopped, the slot must also let go of the WAL that
+// another database writes. A case that does not end, or an error in the log, fails the run too.
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type Lifetime, withLifetime } from '../../cli/lifetime.js';

@@ -55,7 +55,8 @@ test.each([
 });
 
 test('docs/reference/access.md shows the rights that each role has', () => {
-  const lines = readFileSync('docs/reference/access.md', 'utf8').match(/^\| (Right|`).*/gm);
+  const [table] = readFileSync('docs/reference/access.md', 'utf8').match(/^\| Right .*?\|\n$/ms);
+  const lines = table.match(/^\| (Right|`).*/gm);
   const [[, , ...roles], ...rows] = lines.map((line) =>
     line
       .split('|')
