@@ -105,7 +105,7 @@ export interface Command extends Cause, Spanned {
 /** The actor of automatic tasks and of the system's own steps. It has no roles and cannot sign in. */
 export const automaticUser = 'automatic-user';
 
-export const bySystem = { actor: automaticUser };
+export const bySystem = (lane: Lane = 'normal'): Cause => ({ actor: automaticUser, lane });
 
 export function toRecord({ id, caseId, actor, lane, action: { type, ...rest } }: Command, now: Date): CommandRecord {
   return { id, caseId, type, arguments: JSON.stringify(rest), actor, lane, issuedAt: now.getTime() };

@@ -1,10 +1,10 @@
 import type { CaseFile } from '../cases/case-file.js';
 import { type IncidentRow, raiseIncident, type TracedFailure } from '../cases/incidents.js';
-import { automaticUser } from '../commands.js';
+import { bySystem } from '../commands.js';
 
 // What keeps a case from being archived is an incident of that case, where operators look anyway.
 
-export const byArchiver = { actor: automaticUser, lane: 'bulk' } as const;
+export const byArchiver = bySystem('bulk');
 
 export const hookNotLoaded: TracedFailure = {
   code: 'ARCHIVE_HOOK_NOT_LOADED',

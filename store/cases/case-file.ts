@@ -1,4 +1,4 @@
-import type { CaseState, Catalog, Metadata, StepContext, TaskAt, TokenId } from '../../engine/index.js';
+import type { CaseState, Catalog, Metadata, Model, StepContext, TaskAt, TokenId } from '../../engine/index.js';
 import type { ItemResult } from '../batches/results.js';
 import { type Action, automaticUser, type Cause, type Command } from '../commands.js';
 import { idAt, newId } from '../ids.js';
@@ -128,6 +128,11 @@ export class CaseFile {
   get stepContext(): StepContext {
     const context = stepContextOf(this.row, this.models.catalog, this.policy, this.now);
     return Object.assign(context, { heldTasks: () => heldAmong(this.tasks.values()) });
+  }
+
+  /** The case's own model, or that of a called process. */
+  modelAt(modelKey: string | null | undefined): Model {
+    return modelKey ? this.models.catalog.get(modelKey) : this.models.model;
   }
 
   /** For asking the engine about an open task. */

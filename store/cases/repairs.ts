@@ -10,10 +10,10 @@ import { onLockedCase, type Receipt, type Request, receiptOf } from '../requests
 import { planMigration } from '../running-cases/migrate-case.js';
 import { planMove } from '../running-cases/move-tokens.js';
 import { loadTarget } from '../running-cases/targets.js';
-import { firstCallOf } from '../tasks/claims.js';
 import { applyCompletion, checkResult } from '../tasks/completion.js';
+import { firstCallOf } from '../tasks/inline.js';
 import { offerTask, reopenTask, unfinishedTask } from '../tasks/lifecycle.js';
-import { isAutomatic } from '../tasks/task-rows.js';
+import { isInline } from '../tasks/task-rows.js';
 import { aboutTask } from '../tasks/task-steps.js';
 import { noteEnded } from '../verify/evidence.js';
 import type { CaseFile } from './case-file.js';
@@ -51,9 +51,10 @@ const supplyResult: Plan<'SupplyResult'> = (file, cause, { taskId, variables }) 
   checkResult(file, variables);
   checkFit(file, { type: 'CompleteTask', tokenId: task.tokenId, variables });
   const about = aboutTask(task, task.lastFailure);
-  const isInline = isAutomatic(task) && task.spec.inline;
-  const callId = task.lastFailure?.elementId ? task.lastFailure.callId : isInline && firstCallOf(file, task)?.callId;
-  if (isInline && !callId) {
+  const callId = task.lastFailure?.elementId
+    ? task.lastFailure.callId
+    : isInline(task) && firstCallOf(file, task)?.callId;
+  if (isInline(task) && !callId) {
     throw new Refusal(
       'REQUEST_INVALID',
       `What failed is "${about.elementId}", which has no result.`,

@@ -4,7 +4,7 @@ import type { IncidentRow } from '../cases/incidents.js';
 import { adopt, decide } from '../cases/run-engine.js';
 import type { Cause, Command } from '../commands.js';
 import { Refusal } from '../refusal.js';
-import { isAutomatic } from '../tasks/task-rows.js';
+import { isInline } from '../tasks/task-rows.js';
 import { checkEditedSize } from './edit.js';
 
 /**
@@ -23,7 +23,7 @@ export function planCorrection(
     return () => ({ ...command, action });
   }
   const task = file.tasks.get(taskId ?? '');
-  const inlineAt = task && isAutomatic(task) && task.spec.inline ? task.tokenId : undefined;
+  const inlineAt = task && isInline(task) ? task.tokenId : undefined;
   const tokenId = command?.action.type === 'Continue' ? command.action.tokenId : inlineAt;
   if (tokenId === undefined) throw nothingToCorrect();
   return () => {

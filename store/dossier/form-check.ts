@@ -12,10 +12,10 @@ import type { CaseFile } from '../cases/case-file.js';
 import { Refusal } from '../refusal.js';
 import type { TaskRow } from '../tasks/task-rows.js';
 
-export function checkTaskForm({ models, state, stepContext }: CaseFile, task: TaskRow, given: Variables): void {
-  const model = task.modelKey ? models.catalog.get(task.modelKey) : models.model;
+export function checkTaskForm(file: CaseFile, task: TaskRow, given: Variables): void {
+  const model = file.modelAt(task.modelKey);
   const guidance = model.guidance.get(task.elementId);
-  if (guidance?.form) check(guidance, { seen: variablesOf(state, task.tokenId), given }, model, stepContext);
+  if (guidance?.form) check(guidance, { seen: variablesOf(file.state, task.tokenId), given }, model, file.stepContext);
 }
 
 export const checkStartForm = (model: Model, given: Variables, context: StepContext): void =>

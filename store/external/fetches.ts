@@ -133,9 +133,9 @@ function take(store: Store, promised: Promised[], earlier: Taken[]): Promise<Tak
 function lockOne(file: CaseFile, task: AutomaticTask, { fetch, topic }: Promised): LockedTask {
   const { variables } = lockFor(file, task, fetch.worker, fetch.lockMs[topic] as number);
   const { id, spec, elementId, tokenId, modelKey, createdAt, external, failures } = task;
-  const { row, models } = file;
+  const { row } = file;
   const { type, version } = modelKey ? versionOf(modelKey) : row;
-  const { versionTag } = modelKey ? models.catalog.get(modelKey) : models.model;
+  const { versionTag } = file.modelAt(modelKey);
   return {
     id,
     caseId: row.id,

@@ -10,7 +10,8 @@ import { Refusal } from '../refusal.js';
 import { onCase, onLockedCase, type Request } from '../requests.js';
 import { checkSize } from '../storable.js';
 import { checkResult } from '../tasks/completion.js';
-import { type Failed, type Outcome, recordResult, refuseResult } from '../tasks/results.js';
+import type { Failed, Outcome } from '../tasks/outcomes.js';
+import { recordResult, refuseResult } from '../tasks/results.js';
 import { wouldOvertake } from '../tasks/shortcuts.js';
 import { type AutomaticTask, needsWork, type TaskRow } from '../tasks/task-rows.js';
 import type { VariableType, Worker } from './external.types.js';
@@ -144,7 +145,7 @@ function planAssignment(file: CaseFile, { user }: Worker, tokenId: TokenId, writ
   return () => {
     noteTypes(file, written);
     file.record({ actor: user }, { type: 'DossierEdited' });
-    adopt(file, { ...bySystem, lane: file.row.lane }, outcome);
+    adopt(file, bySystem(file.row.lane), outcome);
   };
 }
 

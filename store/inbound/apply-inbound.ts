@@ -1,7 +1,7 @@
 import type { Fault } from '../../schemas/codec.js';
 import type { Lane } from '../../schemas/records.generated.js';
 import { type CaseTransaction, changeCases } from '../cases/change-cases.js';
-import { startCase } from '../cases/start-case.js';
+import { addCase } from '../cases/start-case.js';
 import { post } from '../messages/post.js';
 import { Refusal } from '../refusal.js';
 import type { Store } from '../store.js';
@@ -41,9 +41,7 @@ async function carryOut(transaction: CaseTransaction, actor: string, intent: Int
   const cause = { actor, lane: laneOf(intent) };
   try {
     if (kind === 'start') {
-      await startCase(cause, { type: name, businessKey: correlationKey, dossier: payload, metadata }).perform(
-        transaction,
-      );
+      await addCase(transaction, cause, { type: name, businessKey: correlationKey, dossier: payload, metadata });
     } else post(transaction, cause, { kind, name, id, correlationKey, caseId, payload, ttlMs: ttl && ttl * 1000 });
     return undefined;
   } catch (error) {

@@ -86,7 +86,7 @@ function taskEntryOf(caseId: string, task: OpenTaskRecord): Entry<TaskDocument> 
 
 type Facts = Partial<Record<Fact, string | string[] | boolean | null>>;
 
-/** Who may work on it, by the rule of `mayWorkOn`. */
+/** Who may work on it, by the rule of `workableBy`. */
 function audienceOf({ assignee, candidateUsers, candidateGroups }: OpenTaskRecord): Facts {
   if (assignee !== null) return { forUser: assignee };
   const forAnyone = candidateUsers.length + candidateGroups.length === 0;

@@ -12,7 +12,7 @@ import { readTruth } from './truth.js';
 /** It only keeps processes from doing the same page. If two do, no harm is done. */
 const lease = '5 seconds';
 
-export interface Turn {
+export interface LeasedPage {
   id: string;
   afterId: string | null;
 }
@@ -46,16 +46,16 @@ export async function wereEverBuilt(lists: Queries): Promise<boolean> {
   return (await lists.query('select from caseline.rebuilds where ended_at is not null limit 1')).length > 0;
 }
 
-export async function takeTurn(lists: Queries): Promise<Turn | undefined> {
-  const [turn] = await lists.query<Turn>(
+export async function leasePage(lists: Queries): Promise<LeasedPage | undefined> {
+  const [page] = await lists.query<LeasedPage>(
     `update caseline.rebuilds set leased_until = now() + interval '${lease}'
      where position = (select max(position) from caseline.rebuilds) and ended_at is null and leased_until <= now()
      returning id, after_id as "afterId"`,
   );
-  return turn;
+  return page;
 }
 
-export async function rebuildPage(store: Pick<Store, 'db' | 'lists'>, { id, afterId }: Turn): Promise<Progress> {
+export async function rebuildPage(store: Pick<Store, 'db' | 'lists'>, { id, afterId }: LeasedPage): Promise<Progress> {
   const { db, lists } = store;
   if (afterId === null) {
     await lists.query('update caseline.rebuilds set epoch = $2 where id = $1', [id, await currentEpoch(db)]);
@@ -77,7 +77,7 @@ export async function rebuildPage(store: Pick<Store, 'db' | 'lists'>, { id, afte
   return { checked, written: differences.length - removed - failures.length, removed, failures, lastId };
 }
 
-export async function endTurn(lists: Queries, { id, afterId }: Turn, progress: Progress): Promise<void> {
+export async function finishPage(lists: Queries, { id, afterId }: LeasedPage, progress: Progress): Promise<void> {
   const { lastId, checked, written, removed, failures } = progress;
   await lists.query(
     `update caseline.rebuilds

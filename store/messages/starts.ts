@@ -1,7 +1,7 @@
 import type { Named, Variables } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { CaseTransaction } from '../cases/change-cases.js';
-import { startCase } from '../cases/start-case.js';
+import { addCase } from '../cases/start-case.js';
 import type { Cause } from '../commands.js';
 import type { DeployedStart } from '../models/deployed.js';
 import type { Spanned } from '../telemetry/traceparent.js';
@@ -23,9 +23,8 @@ export async function startBySignal(
   const starts = waitingFor(await startsIn(transaction), { kind: 'signal', ...signal });
   if (starts.length > 0 && transaction.blame.next()) return 'START_FAILED';
   for (const { type, startId } of starts) {
-    const started = startCase(signal, { type, dossier: signal.payload }, startId);
     await transaction.spans.resume('start case', { caseType: type, traceparent: signal.traceparent }, () =>
-      started.perform(transaction),
+      addCase(transaction, signal, { type, startId, dossier: signal.payload }),
     );
   }
   return starts.length;
@@ -62,10 +61,9 @@ export async function startByMessages(transaction: CaseTransaction, messages: Ca
     else {
       const files: CaseFile[] = [];
       for (const { type, startId } of free) {
-        const started = startCase(message, { type, businessKey, dossier: payloads.get(id) }, startId);
         const waited = { caseType: type, messageId: id, traceparent: message.traceparent, since: message.receivedAt };
-        const summary = await transaction.spans.resume('start case', waited, () => started.perform(transaction));
-        files.push(transaction.files.get(summary.id) as CaseFile);
+        const start = () => addCase(transaction, message, { type, startId, businessKey, dossier: payloads.get(id) });
+        files.push(await transaction.spans.resume('start case', waited, start));
       }
       const [first] = files as [CaseFile];
       startedUnder.set(key, first);

@@ -2,7 +2,7 @@ import type { Queries } from '../database/database.js';
 import { Refusal } from '../refusal.js';
 import { caseColumns, caseInSight, inSight, isEverything, type Sight } from '../rights/sight.js';
 
-/** The first of these ids that names no case in sight. A case's row is never deleted, so the answer needs no lock. */
+/** The first of these ids that names no case in sight. It takes no lock: a link may outlive its case anyway. */
 export async function firstUnseen(db: Queries, sight: Sight, ids: string[]): Promise<string | undefined> {
   if (ids.length === 0) return undefined;
   const parameters: unknown[] = [ids];

@@ -2,9 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { deriveMetadata, METADATA_FAILED, tidied, withoutDerived } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { type IncidentRow, raiseIncident, resolveIncidents, storableFailure } from '../cases/incidents.js';
-import { automaticUser } from '../commands.js';
-
-const bySystem = { actor: automaticUser, lane: 'normal' } as const;
+import { bySystem } from '../commands.js';
 
 const isOurs = ({ failure }: IncidentRow): boolean => failure.code === METADATA_FAILED;
 
@@ -14,14 +12,14 @@ export function refreshMetadata(file: CaseFile): void {
   if (!models.model.metadata || row.archivedAt) return;
   if (row.dossier !== derivedFrom || changes.steps.some(({ type }) => type === 'MilestoneReached')) derive(file);
   // Nobody can mend the dossier of a case that has ended, and an open incident would keep it from being archived.
-  if (row.status !== 'active') resolveIncidents(file, bySystem, isOurs);
+  if (row.status !== 'active') resolveIncidents(file, bySystem(), isOurs);
 }
 
 /** Before the case leaves its model: takes out what that has derived, and has the next one derive its own. */
 export function forgetDerived(file: CaseFile): void {
   const rules = file.models.model.metadata;
   if (rules) file.row.metadata = tidied(withoutDerived(rules, file.row.metadata));
-  resolveIncidents(file, bySystem, isOurs);
+  resolveIncidents(file, bySystem(), isOurs);
   file.derivedFrom = undefined;
 }
 
@@ -32,7 +30,7 @@ function derive(file: CaseFile): void {
   file.derivedFrom = row.dossier;
   if (!isDeepStrictEqual(metadata, row.metadata)) row.metadata = metadata;
   const message = failure && storableFailure(failure).message;
-  resolveIncidents(file, bySystem, (incident) => isOurs(incident) && incident.failure.message !== message);
+  resolveIncidents(file, bySystem(), (incident) => isOurs(incident) && incident.failure.message !== message);
   if (failure && ![...file.incidents.values()].some(isOurs))
-    raiseIncident(file, bySystem, { elementId: row.type, failure });
+    raiseIncident(file, bySystem(), { elementId: row.type, failure });
 }

@@ -4,7 +4,7 @@ import { CaseFile } from '../cases/case-file.js';
 import { readCaseRows } from '../cases/case-rows.js';
 import { openIncidentsOf } from '../cases/incidents.js';
 import { planRepair } from '../cases/repairs.js';
-import { type ActionOf, automaticUser } from '../commands.js';
+import { type ActionOf, bySystem } from '../commands.js';
 import { runParked } from '../lock/parking.js';
 import { caseNotFound, Refusal } from '../refusal.js';
 import type { BatchForecast, Forecast } from '../shapes/forecasts.js';
@@ -18,7 +18,6 @@ import { loadTarget, otherModelsOf } from './targets.js';
 
 type Change = ActionOf<'MigrateCase' | 'MoveTokens'>;
 
-const cause = { actor: automaticUser, lane: 'normal' } as const;
 const casesAtOnce = 100;
 /** A dry run is one request, which must end. */
 export const mostTried = 100_000;
@@ -29,7 +28,7 @@ export async function forecastCase(store: Store, caseId: string, change: Change)
   const before = waitsOf(file);
   const standing = () => ({ status: file.row.status, version: file.row.version });
   try {
-    planRepair(file, cause, change)();
+    planRepair(file, bySystem(), change)();
   } catch (error) {
     if (error instanceof Obstructed) return { obstacles: error.obstacles, ...standing(), waits: [] };
     throw error;
@@ -71,7 +70,7 @@ export async function forecastCases(
 
 function obstaclesTo(file: CaseFile, change: Change): Finding[] {
   try {
-    planRepair(file, cause, change);
+    planRepair(file, bySystem(), change);
     return [];
   } catch (error) {
     if (error instanceof Obstructed) return error.obstacles;

@@ -4,7 +4,7 @@ import { resolveIncidents } from '../cases/incidents.js';
 import { subscriptionsFor } from '../cases/triggers.js';
 import type { Cause } from '../commands.js';
 import { park } from '../lock/parking.js';
-import { firstCallOf } from '../tasks/claims.js';
+import { firstCallOf } from '../tasks/inline.js';
 import { createTask, endTask } from '../tasks/lifecycle.js';
 import { type AutomaticTask, isInline, type TaskRow } from '../tasks/task-rows.js';
 import { placeOf } from '../tasks/task-steps.js';
@@ -60,8 +60,7 @@ export function redoChangedStretches(file: CaseFile, cause: Cause, tasks: TaskRo
 
 /** The later handlers of the stretch may have run already, so they keep their keys, and the results that were supplied. */
 function succeed(file: CaseFile, cause: Cause, old: AutomaticTask, { elementId, modelKey, ...call }: InlineCall): void {
-  const { models } = file;
-  const name = (modelKey ? models.catalog.get(modelKey) : models.model).elements.get(elementId)?.name ?? null;
+  const name = file.modelAt(modelKey).elements.get(elementId)?.name ?? null;
   const spec: AutomaticTask['spec'] = { ...call.spec, keyedBy: old.spec.keyedBy ?? old.id };
   createTask(file, cause, { type: 'TaskCreated', tokenId: old.tokenId, elementId, modelKey, name, spec });
   file.putTask(file.taskAt(old.tokenId) as TaskRow, { supplied: old.supplied });

@@ -1,7 +1,7 @@
 import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
 import { subscriptionsFor } from '../cases/triggers.js';
-import { automaticUser } from '../commands.js';
+import { bySystem } from '../commands.js';
 import { submit } from '../lock/parking.js';
 import { fetchMail } from '../messages/correlate.js';
 import type { Store } from '../store.js';
@@ -45,8 +45,7 @@ export function wakeCases(store: Store, caseIds: string[]): Promise<void> {
       const file = files.get(caseId) as CaseFile;
       const action = { type: 'FireTimer', tokenId } as const;
       if (!subscriptionsFor(file, action)[0]) continue;
-      const cause = { actor: automaticUser, lane: file.row.lane };
-      file.resume('fire timer', {}, () => submit(file, file.command(cause, action)));
+      file.resume('fire timer', {}, () => submit(file, file.command(bySystem(file.row.lane), action)));
     }
   });
 }

@@ -1,8 +1,8 @@
 import { type Cycle, type Model, nextTimer, type StepContext, startTimersOf } from '../../engine/index.js';
 import { changeCases } from '../cases/change-cases.js';
 import { storableFailure } from '../cases/incidents.js';
-import { startCase } from '../cases/start-case.js';
-import { automaticUser } from '../commands.js';
+import { addCase } from '../cases/start-case.js';
+import { bySystem } from '../commands.js';
 import type { Queries, Transaction } from '../database/database.js';
 import { type Sight, typeInSight } from '../rights/sight.js';
 import type { StartTimerView } from '../shapes/case-types.js';
@@ -59,9 +59,8 @@ export function fireStartTimer(store: Store, { type, startId }: StartTimer): Pro
        where (type, start_id) = ($1, $2)`,
       [type, startId, next ? new Date(next.dueAt).toISOString() : null],
     );
-    const started = startCase({ actor: automaticUser, lane: 'normal' }, { type, dueAt: due.dueAt }, startId);
     await transaction.spans.resume('start case', { caseType: type, elementId: startId }, () =>
-      started.perform(transaction),
+      addCase(transaction, bySystem(), { type, startId, dueAt: due.dueAt }),
     );
   });
 }

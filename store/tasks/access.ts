@@ -9,7 +9,7 @@ import { names } from '../rights/task-sight.js';
 import { unfinishedTask } from './lifecycle.js';
 import { isForPeople, type TaskRow, type UserTask } from './task-rows.js';
 
-// Who may do what with a user task. Each check throws a `Refusal`.
+// Who may do what with a user task of a locked case. Each check throws a `Refusal`.
 
 export function userTaskOf(file: CaseFile, taskId: string): UserTask {
   const task = unfinishedTask(file, taskId);

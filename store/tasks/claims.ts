@@ -1,4 +1,4 @@
-import { type Call, callOf, type InlineCall, rehearse, type TaskResult, traitsOf } from '../../engine/index.js';
+import { type Call, callOf, type rehearse, type TaskResult, traitsOf } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
@@ -7,7 +7,7 @@ import { type Obstacle, obstacleToWork } from '../lock/obstacles.js';
 import { park } from '../lock/parking.js';
 import type { Store } from '../store.js';
 import type { Spanned } from '../telemetry/traceparent.js';
-import { awaitsFetch } from './conditions.js';
+import { firstCallOf, rehearsalOf } from './inline.js';
 import { offerTask } from './lifecycle.js';
 import { Pins } from './pins.js';
 import { attemptsLeft, causeOf } from './retries.js';
@@ -127,13 +127,6 @@ function workOf(file: CaseFile, task: AutomaticTask): Claim['work'] {
 const needsNoHandler = (file: CaseFile, task: TaskRow): boolean =>
   task.supplied !== null && Object.hasOwn(task.supplied, firstCallOf(file, task)?.callId ?? '');
 
-/** The handler that an inline task would call first. */
-export const firstCallOf = (file: CaseFile, task: TaskRow): InlineCall | undefined =>
-  rehearsalOf(file, task).next().value ?? undefined;
-
-export const rehearsalOf = (file: CaseFile, { tokenId }: TaskRow, catalog = file.models.catalog) =>
-  rehearse(file.models.model, file.state, tokenId, Object.assign(file.stepContext, { catalog }));
-
 /**
  * The turn of a task that had to wait. It takes the lock before it is sent again, so that what arrived after it stays
  * behind it. If no worker comes for it within a lease, it lets go.
@@ -143,42 +136,4 @@ export function resumeTask(file: CaseFile, taskId: string): void {
   if (task?.status !== 'waiting') return;
   const wakeAt = task.lockedAt ? null : file.inMs(file.policy.workerLeaseMs);
   offerTask(file, task, { ...withLock(file, task), wakeAt });
-}
-
-/** Sent through Kafka again, a task that was set aside would only reach the same worker. So workers look for them. */
-export function findSetAside(
-  { db }: Store,
-  pools: string[],
-  room: Map<string, number>,
-): Promise<(TaskRef & { lane: Lane })[]> {
-  return db.query(
-    `select case_id as "caseId", id as "taskId", task_type as "taskType", lane
-     from unnest($1::text[], $2::int[]) as room (task_type, free), lateral (
-       select case_id, id, lane from caseline.tasks
-       where (status in ('unserved', 'throttled') or ${awaitsFetch})
-         and spec ->> 'taskType' = task_type and spec ->> 'pool' = any($3::text[])
-       order by lane desc, id limit free -- "normal" sorts after "bulk".
-     ) as found`,
-    [[...room.keys()], [...room.values()], pools],
-  );
-}
-
-/** Extends the leases of these attempts, and returns those that are no longer the task's current one. */
-export async function renewLeases<Held extends Attempt>({ db, policy }: Store, attempts: Held[]): Promise<Held[]> {
-  const held = await db.query<{ id: string; attempt: number }>(
-    `with held as (
-       select id, attempt from caseline.tasks
-       join unnest($1::uuid[], $2::int[]) as mine (id, attempt) using (id, attempt)
-       where status = 'started'
-     ), renewed as (
-       update caseline.tasks set wake_at = now() + $3 * interval '1 millisecond'
-       -- This holds no case's lock, so it must not wait for a task's: the next renewal will catch up.
-       where id in (select id from caseline.tasks join held using (id, attempt)
-                    where status = 'started' for update of tasks skip locked)
-     )
-     select id, attempt from held`,
-    [attempts.map(({ taskId }) => taskId), attempts.map(({ attempt }) => attempt), policy.workerLeaseMs],
-  );
-  const current = new Map(held.map(({ id, attempt }) => [id, attempt]));
-  return attempts.filter(({ taskId, attempt }) => current.get(taskId) !== attempt);
 }

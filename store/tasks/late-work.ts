@@ -1,9 +1,9 @@
 import type { Place } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { raiseIncident } from '../cases/incidents.js';
-import { automaticUser } from '../commands.js';
+import { bySystem } from '../commands.js';
 import type { Transaction } from '../database/database.js';
-import type { Outcome } from './results.js';
+import type { Outcome } from './outcomes.js';
 import type { TaskRow } from './task-rows.js';
 import { placeOf } from './task-steps.js';
 
@@ -14,7 +14,7 @@ export function reportLateWork(file: CaseFile, taskId: string, place: Place): vo
     message: `Task "${place.elementId}" was cancelled, but its handler succeeded. Its compensation handler will not run.`,
     fix: "Undo its effects by hand; the task's id was the handler's key. Then retry the incident, which closes it.",
   };
-  raiseIncident(file, { actor: automaticUser, lane: 'normal' }, { ...place, taskId, failure });
+  raiseIncident(file, bySystem(), { ...place, taskId, failure });
 }
 
 /** For an outcome that came after its task had ended. Reports once, however many say the same. */

@@ -9,7 +9,8 @@ import type { Store } from '../store.js';
 import type { Spanned } from '../telemetry/traceparent.js';
 import type { TaskRef } from './claims.js';
 import { reportIfCancelled } from './late-work.js';
-import { type Completed, type Failed, settle } from './results.js';
+import type { Completed, Failed } from './outcomes.js';
+import { settle } from './results.js';
 import { causeOf, failTask } from './retries.js';
 import { type AutomaticTask, isAutomatic, needsWork, waitOf } from './task-rows.js';
 
@@ -66,7 +67,7 @@ async function recordReply(tx: Transaction, file: CaseFile, { taskId, outcome }:
     resolveIncidents(file, causeOf(task), (incident) => incident.taskId === taskId);
     await settle(tx, file, task, outcome, 'queue');
   } else {
-    file.record(bySystem, {
+    file.record(bySystem(), {
       type: 'ResultRefused',
       taskId,
       code: task?.status === 'failed' ? 'ATTEMPT_SUPERSEDED' : 'TASK_ENDED',

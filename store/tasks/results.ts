@@ -1,42 +1,22 @@
-import type { Accepted, InlineResult, TaskResult } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { changeCases } from '../cases/change-cases.js';
-import { adopt, CommandFailed, decide } from '../cases/run-engine.js';
+import { CommandFailed } from '../cases/run-engine.js';
 import { bySystem } from '../commands.js';
 import type { Transaction } from '../database/database.js';
-import { shieldAgainst } from '../lock/holders.js';
 import { submit } from '../lock/parking.js';
 import type { Store } from '../store.js';
 import type { Spanned } from '../telemetry/traceparent.js';
-import type { Callback } from './callback.types.js';
 import { runCallbacks } from './callbacks.js';
-import { type Attempt, type Claim, rehearsalOf } from './claims.js';
+import type { Attempt, Claim } from './claims.js';
 import { checkCompletion, handIn } from './completion.js';
+import { planReplay } from './inline.js';
 import { reportIfCancelled } from './late-work.js';
-import { endTask, offerTask } from './lifecycle.js';
-import type { Pins } from './pins.js';
-import { causeOf, failTask, redoOutdated, type WorkersTerms } from './retries.js';
+import { offerTask } from './lifecycle.js';
+import { type Completed, hasCallbacks, type Outcome, type Setback } from './outcomes.js';
+import { causeOf, failTask, redoOutdated } from './retries.js';
 import { claimNext, mayApplyResult, type Shortcuts } from './shortcuts.js';
-import { type AutomaticTask, isAutomatic, type TaskFailure } from './task-rows.js';
+import { type AutomaticTask, isAutomatic } from './task-rows.js';
 import { placeOf } from './task-steps.js';
-
-export interface Completed<Value = TaskResult | InlineResult[]> {
-  kind: 'completed';
-  /** An inline task has one result for each handler that was called. */
-  result: Value;
-  callbacks: Callback[];
-  pins?: Pins;
-}
-
-export type Failed = { kind: 'failed'; failure: TaskFailure; permanent: boolean; terms?: WorkersTerms };
-
-export type Outcome<Value = Completed['result']> =
-  | Completed<Value>
-  | Failed
-  /** Its request is published. The result comes with the reply, which may be here before this is. */
-  | { kind: 'requested'; replyWithinMs: number }
-  /** The attempt was given up through no fault of the task, as when its worker shuts down. That costs it nothing. */
-  | { kind: 'returned' };
 
 export interface Result extends Attempt, Spanned {
   outcome: Outcome;
@@ -95,7 +75,7 @@ export async function recordResult(
 
 export async function refuseResult(tx: Transaction, file: CaseFile, taskId: string, outcome: Outcome): Promise<void> {
   const hasEnded = !file.tasks.has(taskId);
-  file.record(bySystem, { type: 'ResultRefused', taskId, code: hasEnded ? 'TASK_ENDED' : 'ATTEMPT_SUPERSEDED' });
+  file.record(bySystem(), { type: 'ResultRefused', taskId, code: hasEnded ? 'TASK_ENDED' : 'ATTEMPT_SUPERSEDED' });
   if (hasEnded) await reportIfCancelled(tx, file, taskId, outcome);
 }
 
@@ -125,10 +105,6 @@ export function returnTask(file: CaseFile, task: AutomaticTask): void {
   offerTask(file, task, task.failures + task.lapses > 0 ? {} : { lockedAt: null });
 }
 
-export const hasCallbacks = (outcome: Outcome): boolean => outcome.kind === 'completed' && outcome.callbacks.length > 0;
-
-type Setback = Exclude<Outcome, Completed> | { kind: 'outdated' };
-
 /** The callbacks run only for a result that will be accepted, and it is accepted only if they succeed. */
 async function accept(
   tx: Transaction,
@@ -151,76 +127,18 @@ function planAcceptance(
   { result, callbacks }: Completed,
   way: Way,
 ): Setback | (() => void) {
-  const cause = causeOf(task);
   try {
-    if (!Array.isArray(result)) {
-      checkCompletion(file, task, result);
-      const compensable = task.isCompensable && !result.error ? placeOf(task) : undefined;
-      return () => {
-        const action = handIn(file, task, { ...result, compensable });
-        if (way === 'queue') file.enqueue(cause, action);
-        else submit(file, file.command(cause, action));
-      };
-    }
-    if (shieldAgainst(file, task.tokenId)) return { kind: 'returned' };
-    // A stretch is replayed here, not by a processor. By then the case could take another way, and the handlers would
-    // run again after their callbacks had been committed.
-    const replay = decide(file, { type: 'Continue', tokenId: task.tokenId, results: result });
-    const setback = setbackIn(replay, task);
-    if (setback?.kind === 'outdated') return goOnFrom(file, task, result, callbacks);
-    // A way that needs no further handler may still leave out one whose callback is here.
-    if (!setback && callbacks.length > 0 && fitOf(file, task, result) === 'none') return { kind: 'outdated' };
-    return (
-      setback ??
-      (() => {
-        endTask(file, cause, task, 'completed');
-        adopt(file, cause, replay);
-      })
-    );
+    if (Array.isArray(result)) return planReplay(file, task, result, callbacks);
+    const cause = causeOf(task);
+    checkCompletion(file, task, result);
+    const compensable = task.isCompensable && !result.error ? placeOf(task) : undefined;
+    return () => {
+      const action = handIn(file, task, { ...result, compensable });
+      if (way === 'queue') file.enqueue(cause, action);
+      else submit(file, file.command(cause, action));
+    };
   } catch (error) {
     const { failure } = error instanceof CommandFailed ? error : CommandFailed.by(error as Error);
     return { kind: 'failed', failure, permanent: true };
   }
-}
-
-/** Whether the stretch of an inline task failed after its handlers, or takes another way now that the dossier has changed. */
-function setbackIn({ events }: Accepted, { tokenId }: AutomaticTask): Setback | undefined {
-  for (const event of events) {
-    if (event.type === 'Failed' && event.tokenId === tokenId) {
-      const { failure, elementId, modelKey } = event;
-      return { kind: 'failed', failure: { ...failure, elementId, modelKey }, permanent: true };
-    }
-    const isInline = event.type === 'TaskCreated' && event.spec.kind === 'automatic' && event.spec.inline;
-    if (isInline && event.tokenId === tokenId) return { kind: 'outdated' };
-  }
-}
-
-/**
- * The stretch of an instance runs on if the others have ended meanwhile. Results that still fit are then kept, so that
- * their handlers are not called again. That cannot be done for a callback, which commits only with the whole stretch.
- */
-function goOnFrom(file: CaseFile, task: AutomaticTask, results: InlineResult[], callbacks: Callback[]): Setback {
-  const isNew = ({ callId }: InlineResult) => !Object.hasOwn(task.supplied ?? {}, callId);
-  if (
-    callbacks.length > 0 ||
-    fitOf(file, task, results) !== 'part' ||
-    results.some(({ error }) => error) ||
-    !results.some(isNew)
-  )
-    return { kind: 'outdated' };
-  file.putTask(task, {
-    supplied: Object.fromEntries(results.map(({ callId, variables, log }) => [callId, { variables, log }])),
-  });
-  return { kind: 'returned' };
-}
-
-/** Whether these are the results of all the calls that the stretch would make now, of its first ones, or of others. */
-function fitOf(file: CaseFile, task: AutomaticTask, results: InlineResult[]): 'whole' | 'part' | 'none' {
-  const rehearsal = rehearsalOf(file, task);
-  let next = rehearsal.next();
-  for (const result of results) {
-    if (next.value?.callId !== result.callId) return 'none';
-    next = rehearsal.next(result);
-  }
-  return next.done ? 'whole' : 'part';
 }

@@ -1,7 +1,7 @@
 import { catches, errorForFailure, UNAVAILABLE } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { raiseIncident, storableFailure } from '../cases/incidents.js';
-import { automaticUser, type Cause } from '../commands.js';
+import { bySystem, type Cause } from '../commands.js';
 import { handIn } from './completion.js';
 import { offerTask } from './lifecycle.js';
 import type { AutomaticTask, TaskFailure, TaskRow } from './task-rows.js';
@@ -11,7 +11,7 @@ const backOffFactor = 4;
 const longestBackOffMs = 15 * 60_000;
 const lapsesBeforeIncident = 5;
 
-export const causeOf = ({ lane }: TaskRow): Cause => ({ actor: automaticUser, lane });
+export const causeOf = ({ lane }: TaskRow): Cause => bySystem(lane);
 
 export const attemptsLeft = ({ policy }: CaseFile, { spec, failures }: AutomaticTask): number =>
   (spec.retry?.attempts ?? policy.attempts) - failures;

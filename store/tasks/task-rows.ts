@@ -35,8 +35,10 @@ export const taskStatuses = [
 ] as const;
 export type TaskStatus = (typeof taskStatuses)[number];
 
-/** An inline task spans several elements, so its failure names one and, if a handler failed, that call. */
-/** `retryAfterMs` is the least wait that the other system has asked for. It is not stored. */
+/**
+ * An inline task spans several elements, so its failure names one and, if a handler failed, that call.
+ * `retryAfterMs` is the least wait that the other system has asked for. It is not stored.
+ */
 export type TaskFailure = TracedFailure & Partial<Place> & { callId?: string; retryAfterMs?: number };
 
 export interface TaskRow<Spec extends TaskSpec = TaskSpec> {

@@ -2,7 +2,7 @@ import type { Place } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { type HistoryStep, latestEntryOf } from '../cases/history.js';
 import { automaticUser } from '../commands.js';
-import type { TaskRow } from './task-rows.js';
+import { isInline, type TaskRow } from './task-rows.js';
 
 // What the history says of a task.
 
@@ -17,8 +17,7 @@ export function aboutTask(
   failure?: Partial<Place> | null,
 ): Place & Pick<HistoryStep, 'taskId' | 'visit'> {
   const place = failure?.elementId ? { elementId: failure.elementId, modelKey: failure.modelKey } : placeOf(task);
-  const isInline = task.spec.kind === 'automatic' && task.spec.inline;
-  return { ...place, visit: isInline ? undefined : task.tokenId, taskId: task.id };
+  return { ...place, visit: isInline(task) ? undefined : task.tokenId, taskId: task.id };
 }
 
 /** A step for each claim would cost a write of the case's row and an event. The task's row is written anyway. */

@@ -1,4 +1,4 @@
-import { type TaskResult, type Variables, variablesOf } from '../../engine/index.js';
+import type { TaskResult, Variables } from '../../engine/index.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { HistoryStep } from '../cases/history.js';
 import { type ActionOf, automaticUser, type Cause } from '../commands.js';
@@ -11,7 +11,7 @@ import { checkFormOf } from '../rights/applications.js';
 import type { Caller } from '../rights/callers.js';
 import type { TaskView, TaskWithData } from '../shapes/tasks.js';
 import { checkSize } from '../storable.js';
-import { taskViewOf } from '../views/tasks.js';
+import { taskViewOf, taskWithDataOf } from '../views/tasks.js';
 import {
   checkHeldBy,
   checkMayManage,
@@ -43,7 +43,7 @@ export function startTask(at: AtTask, draft?: Variables): TaskWithData {
   take(at);
   extendLease(at);
   record(at, { type: 'TaskStarted' });
-  return withData(at);
+  return taskWithDataOf(at.task, at.file.state);
 }
 
 export function renewLease(at: AtTask): TaskWithData {
@@ -57,7 +57,7 @@ export function renewLease(at: AtTask): TaskWithData {
     );
   }
   extendLease(at);
-  return withData(at);
+  return taskWithDataOf(at.task, at.file.state);
 }
 
 /** A draft also renews the lease, if that is allowed. The dossier does not change. */
@@ -84,11 +84,7 @@ export function handInTask(at: AtTask, result: TaskResult): Receipt {
   const { file, task, caller } = at;
   if (!isHeldBy(caller, task)) checkMayTake(file, caller, task);
   checkNotStale(file, task, caller.user, result.variables);
-  checkCompletion(file, task, result);
-  const command = { type: 'CompleteTask', tokenId: task.tokenId, ...result } as const;
-  if (!result.error) checkTaskForm(file, task, result.variables);
-  checkFit(file, command);
-  checkFormOf(caller, file, command);
+  checkHandIn(at, result);
   if (!isHeldBy(caller, task)) take(at);
   // Until it is applied the form is also the draft, so it outlives even a discarded command or a cancelled case.
   file.putTask(task, { draft: result.variables, draftBy: caller.user });
@@ -104,11 +100,7 @@ export function handInForBatch(
   const task = userTaskOf(file, taskId);
   checkMayWork(file, caller, task);
   checkNotStarted(task);
-  checkCompletion(file, task, { variables });
-  const command = { type: 'CompleteTask', tokenId: task.tokenId, variables } as const;
-  checkTaskForm(file, task, variables);
-  checkFit(file, command);
-  checkFormOf(caller, file, command);
+  checkHandIn({ file, task, caller }, { variables });
   applyCompletion(file, cause, task, { variables });
   file.putTask(task, { holder: caller.user });
 }
@@ -130,6 +122,14 @@ export function rescheduleTask(at: AtTask, dates: Partial<Pick<TaskRow, 'dueAt' 
   record(at, { type: 'TaskRescheduled' });
   tellListeners(at.file, at.caller.user, at.task);
   return taskViewOf(at.task);
+}
+
+function checkHandIn({ file, task, caller }: AtTask, result: TaskResult): void {
+  const command = { type: 'CompleteTask', tokenId: task.tokenId, ...result } as const;
+  checkCompletion(file, task, result);
+  if (!result.error) checkTaskForm(file, task, result.variables);
+  checkFit(file, command);
+  checkFormOf(caller, file, command);
 }
 
 function keepDraft({ file, task, caller }: AtTask, draft: Variables): void {
@@ -171,13 +171,4 @@ function extendLease({ file, task }: AtTask): void {
 
 function record({ file, task, caller }: AtTask, step: Pick<HistoryStep, 'type' | 'assignee'>): void {
   file.record({ actor: caller.user }, { ...step, ...aboutTask(task) });
-}
-
-function withData({ file, task }: AtTask): TaskWithData {
-  return {
-    ...taskViewOf(task),
-    dossier: variablesOf(file.state, task.tokenId),
-    draft: task.draft,
-    draftBy: task.draftBy,
-  };
 }

@@ -44,6 +44,13 @@ export function taskViewOf(task: TaskRow): TaskView {
   };
 }
 
+export const taskWithDataOf = (task: TaskRow, state: CaseState): TaskWithData => ({
+  ...taskViewOf(task),
+  dossier: variablesOf(state, task.tokenId),
+  draft: task.draft,
+  draftBy: task.draftBy,
+});
+
 /** One statement, so the task and its data are from one moment. */
 export async function readTask(db: Queries, id: string): Promise<TaskWithData> {
   const [task] = await db.query<TaskRow & { state: CaseState }>(
@@ -52,12 +59,7 @@ export async function readTask(db: Queries, id: string): Promise<TaskWithData> {
     [id],
   );
   if (!task) throw taskNotFound(id);
-  return {
-    ...taskViewOf(task),
-    dossier: variablesOf(task.state, task.tokenId),
-    draft: task.draft,
-    draftBy: task.draftBy,
-  };
+  return taskWithDataOf(task, task.state);
 }
 
 export async function caseOfTask(db: Queries, id: string): Promise<string> {

@@ -6,7 +6,7 @@ import type { BpmnErrorData, TaskResult } from '../../engine/index.js';
 import { HandlerLog } from '../../engine/process-log.js';
 import { checkStorable, storableText } from '../../store/storable.js';
 import type { Limits } from '../../store/store.js';
-import type { Completed, Failed } from '../../store/tasks/results.js';
+import type { Completed, Failed } from '../../store/tasks/outcomes.js';
 import type { Served } from './capacity.js';
 import type { EquippedHandler, Task } from './handler.types.js';
 

@@ -1,6 +1,6 @@
 import type { AutomaticSpec, TaskResult } from '../../engine/index.js';
 import type { Lane } from '../../schemas/records.generated.js';
-import type { Outcome } from '../../store/tasks/results.js';
+import type { Outcome } from '../../store/tasks/outcomes.js';
 import { Wakeup } from '../wakeup.js';
 import type { Task } from './handler.types.js';
 import { Slots } from './slots.js';

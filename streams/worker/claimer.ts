@@ -1,7 +1,8 @@
 import { hostname } from 'node:os';
 import { isolateFaults } from '../../store/commits/isolate-faults.js';
 import type { Store } from '../../store/store.js';
-import { type Bid, type Claim, claimTasks, findSetAside, type TaskRef } from '../../store/tasks/claims.js';
+import { type Bid, type Claim, claimTasks, type TaskRef } from '../../store/tasks/claims.js';
+import { findSetAside } from '../../store/tasks/set-aside.js';
 import { type Loop, pause, repeat } from '../service.js';
 import type { Capacity } from './capacity.js';
 

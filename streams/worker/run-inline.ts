@@ -3,7 +3,7 @@ import { idFrom } from '../../store/ids.js';
 import { storableText } from '../../store/storable.js';
 import type { Callback } from '../../store/tasks/callback.types.js';
 import type { InlineWork } from '../../store/tasks/claims.js';
-import type { Outcome } from '../../store/tasks/results.js';
+import type { Outcome } from '../../store/tasks/outcomes.js';
 
 /**
  * Runs the engine from one save point to the next, and calls the handler of each inline task on the way.

@@ -2,15 +2,10 @@ import { givenTo } from '../../engine/handler-result.js';
 import type { Call, TaskResult } from '../../engine/index.js';
 import { GroupCommit } from '../../store/commits/group-commit.js';
 import type { Store } from '../../store/store.js';
-import { type Claim, renewLeases } from '../../store/tasks/claims.js';
-import {
-  type Failed,
-  hasCallbacks,
-  type Outcome,
-  type Recorded,
-  type Result,
-  recordResults,
-} from '../../store/tasks/results.js';
+import type { Claim } from '../../store/tasks/claims.js';
+import { renewLeases } from '../../store/tasks/leases.js';
+import { type Failed, hasCallbacks, type Outcome } from '../../store/tasks/outcomes.js';
+import { type Recorded, type Result, recordResults } from '../../store/tasks/results.js';
 import type { Shortcuts } from '../../store/tasks/shortcuts.js';
 import { attributesOf } from '../../store/telemetry/attributes.js';
 import { endSpan, startSpan, traceparentOf, withActive } from '../../store/telemetry/spans.js';

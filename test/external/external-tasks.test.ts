@@ -7,7 +7,7 @@ import { Fetches } from '../../store/external/fetches.js';
 import { workFacts } from '../../store/health/work.js';
 import { Overload } from '../../store/overload.js';
 import { everything } from '../../store/rights/sight.js';
-import { findSetAside } from '../../store/tasks/claims.js';
+import { findSetAside } from '../../store/tasks/set-aside.js';
 import { extensions, inputOutput, model, multiInstance, tag } from '../engine/model-builder.js';
 import { Api, inParallel, waiting } from '../support/api.js';
 import { until } from '../support/until.js';
