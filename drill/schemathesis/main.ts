@@ -1,5 +1,6 @@
 // npm run drill -- schemathesis [--examples N] [--seed N] [--only REGEX] [--phases coverage,fuzzing]
 // Runs Schemathesis on every operation of the OpenAPI document, against a Caseline that it starts on loopback.
+// It fails on a 5xx, an error in the log, or an answer that the document does not describe. It needs Python 3.
 import { spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';

@@ -181,7 +181,7 @@ describe('the process log', () => {
   });
 
   test('the model in the manual logs what the manual says', async () => {
-    const [task] = examplesOf('docs/reference/cases.md', 'xml');
+    const task = examplesOf('docs/reference/cases.md', 'xml').find((block) => block.includes('caseline:log'));
     await api.deploy(model('manual').raw(task).to('decide').end());
 
     const found = await api.complete(await api.run('manual'), 'decide', { approved: true, score: 7 });

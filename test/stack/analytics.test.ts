@@ -260,8 +260,9 @@ describeOnStack('analytics', () => {
     const query = `import duckdb, json, sys
 rows = duckdb.sql(sys.argv[1])
 for row in rows.fetchall(): print(json.dumps(dict(zip(rows.columns, row))))`;
+    const [view, timePerTask, longestWaits] = examplesOf('docs/analysts.md', 'sql');
     // Then
-    expect(await run(['-c', query, examplesOf('docs/analysts.md', 'sql')[0]], folder)).toEqual(figures);
+    expect(await run(['-c', query, view + timePerTask], folder)).toEqual(figures);
     const { items: tasks } = await api.get('/v1/tasks?status=completed&limit=1000');
     expect(sum(figures.map((each) => each.tasks))).toBe(tasks.length);
     const steps = (await Promise.all([...ids].map((id) => api.steps(id)))).flat();
@@ -273,7 +274,7 @@ for row in rows.fetchall(): print(json.dumps(dict(zip(rows.columns, row))))`;
       return { processId: 'timed', elementId, tasks: 5, waitingMs: lived - workingMs, workingMs };
     });
     expect(figures.filter(({ processId }) => processId === 'timed')).toEqual(truth);
-    const waits = await run(['-c', query, examplesOf('docs/analysts.md', 'sql')[1]], folder);
+    const waits = await run(['-c', query, view + longestWaits], folder);
     const waitAt = (processId: string, elementId: string) =>
       waits.find((each) => each.processId === processId && each.elementId === elementId);
     const { waitingMs, workingMs } = truth[1];
