@@ -8,8 +8,11 @@ export const pages = [
     .map((name) => `docs/${name}`),
 ];
 
-export function examplesOf(page: string, language: string): string[] {
-  const blocks = readFileSync(page, 'utf8').matchAll(/^```(\w*)\n(.*?)^```$/gms);
+/** With a heading, only those in that section. */
+export function examplesOf(page: string, language: string, heading?: string): string[] {
+  const text = readFileSync(page, 'utf8');
+  const part = heading ? text.split(/^## /m).find((section) => section.startsWith(`${heading}\n`)) : text;
+  const blocks = part.matchAll(/^```(\w*)\n(.*?)^```$/gms);
   return [...blocks].filter((block) => block[1] === language).map((block) => block[2]);
 }
 

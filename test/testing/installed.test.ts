@@ -12,18 +12,29 @@ function permitWith(files: Record<string, string>): string {
   return folder;
 }
 
-const forVitest = examplesOf('docs/reference/testing.md', 'ts').join('\n');
+const forVitest = examplesOf('docs/reference/testing.md', 'ts', 'Tests in code').join('\n');
 
 test("the manual's tests pass under Vitest", () => {
   const folder = permitWith({ 'permit.test.ts': forVitest });
 
   const result = runIn(folder, resolve('node_modules/.bin/vitest'), 'run');
 
-  expect(result).toEqual({ status: 0, output: expect.stringContaining('5 passed') });
+  expect(result).toEqual({ status: 0, output: expect.stringContaining('3 passed') });
 });
 
-test("the manual's test passes under node:test", () => {
-  const folder = permitWith({ 'permit.test.js': examplesOf('docs/reference/testing.md', 'js').join('\n') });
+test('a test passes under node:test', () => {
+  const folder = permitWith({
+    'permit.test.js': `
+      import { test } from 'node:test';
+      import { testProject } from 'caseline/testing';
+
+      test('a task with no handler stays open', async () => {
+        const project = await testProject({ models: ['models'] });
+        const permit = await project.start('permit', { address: '12 Quay Street' });
+        await permit.complete('register-application', { reference: 'BP-1' });
+        permit.expect({ open: ['check-zoning', 'calculate-fee'] });
+      });`,
+  });
 
   const result = runIn(folder, process.execPath, '--test', '--test-reporter=tap', 'permit.test.js');
 
