@@ -23,6 +23,8 @@ const env = {
   PATH: process.env.PATH.replace(/[^:]*node_modules[^:]*:/g, ''),
   NO_COLOR: '1',
   CASELINE_PORT: '0',
+  // Else two packages that the console is built with scan all the source as they are installed, and report on it.
+  IBM_TELEMETRY_DISABLED: 'true',
   npm_config_audit: 'false',
   npm_config_prefer_offline: 'true',
 };
