@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fetchJars, jarsFolder } from '../../cli/stack/jars.js';
+import { until } from '../support/until.js';
 import { fakeMachine, temporaryFolder } from './fake-machine.js';
 
 const UNPACK = 'mkdir -p jars/kafka';
@@ -26,7 +27,7 @@ test('an interrupted download leaves nothing in the cache', async () => {
   const { cache } = fakeMachine({ mvn: `${UNPACK}; exec tail -f /dev/null` });
   const interruption = new AbortController();
   const downloading = download(interruption.signal);
-  await expect.poll(() => readdirSync(cache).some((name) => existsSync(join(cache, name, 'jars')))).toBe(true);
+  await until(() => readdirSync(cache).some((name) => existsSync(join(cache, name, 'jars'))));
 
   interruption.abort(new Error('Interrupted'));
 

@@ -10,6 +10,8 @@ import { gate, until } from '../support/until.js';
 
 const oneTask = model('job').serviceTask('work', asking).end();
 const backendOnly = ['--pools', 'backend'];
+/** For a test that counts calls: on a busy machine a short lease can end, and its task then runs again. */
+const longLease = { CASELINE_WORKER_LEASE_MS: '600000' };
 const groupOf = (ns) => `${ns.name}.workers.backend`;
 
 describeOnStack('workers', () => {
@@ -19,7 +21,7 @@ describeOnStack('workers', () => {
 
   testWithKafka('a second worker process takes a share of the tasks', async () => {
     const { ns, api, board } = shared;
-    const workers = await Promise.all([startWorker(), startWorker()]);
+    const workers = await Promise.all([startWorker(longLease), startWorker(longLease)]);
     await untilGroupHas(ns.kafka, groupOf(ns), 2);
 
     await inParallel(200, 20, () => api.run('job'));
@@ -50,7 +52,7 @@ describeOnStack('workers', () => {
 
   test('a failing task is retried with growing delays, becomes an incident, and can be retried from there', async () => {
     const { api, board } = shared;
-    await startWorker();
+    await startWorker(longLease);
     board.handler = () => Promise.reject(new Error('The bank is down.'));
 
     const stuck = await api.run('job');
@@ -73,7 +75,7 @@ describeOnStack('workers', () => {
   test('at shutdown a worker finishes what it can, and hands back the rest', async () => {
     // Given two running tasks, and a lease too long to wait for
     const { api, board } = shared;
-    const patient = { CASELINE_DRAIN_MS: '3000', CASELINE_WORKER_LEASE_MS: '600000' };
+    const patient = { ...longLease, CASELINE_DRAIN_MS: '3000' };
     const worker = await startWorker(patient);
     const quick = gate();
     board.handler = ({ dossier, attempt }) => (attempt > 1 ? {} : dossier.hangs ? gate().opened : quick.opened);
