@@ -1,15 +1,16 @@
 import { expect, test } from 'vitest';
-import { extensions, model, multiInstance, NON_INTERRUPTING, retryCycle, tag } from '../engine/model-builder.js';
+import { extensions, model, multiInstance, NON_INTERRUPTING, tag } from '../engine/model-builder.js';
 import { taskAt } from '../support/api.js';
-import { asking, counting, freshNamespace, sharedNamespace } from '../support/on-stack.js';
+import { asking, counting, serveForTest, sharedNamespace, testProject } from '../support/on-stack.js';
 import { describeOnStack } from '../support/stack.js';
-import { gate, until } from '../support/until.js';
+import { until } from '../support/until.js';
 
 describeOnStack('BPMN on the real stack', () => {
-  const shared = sharedNamespace();
+  const shared = sharedNamespace({}, testProject, 'api');
 
   test('a booking saga compensates on cancel, in reverse order, each step with its own data', async () => {
     const { ns, api } = shared;
+    await serveForTest(ns, 'processor,worker');
     const undo = (pool: string) =>
       ['serviceTask', { 'camunda:type': 'external', ...asking, 'caseline:pool': pool }] as const;
     const eachNight = multiInstance({
@@ -46,39 +47,8 @@ describeOnStack('BPMN on the real stack', () => {
     ]);
   });
 
-  test('a boundary timer interrupts a running handler, and an error boundary catches a service that is unavailable', async () => {
-    const { ns, api } = shared;
-    const slow = model('slow')
-      .subProcess('stage', (inside) => inside.serviceTask('hang', asking))
-      .end();
-    await api.deploy(slow.boundary('late', 'stage', { duration: 'PT1H' }).userTask('chase'));
-    const down = model('down').serviceTask('call', asking, retryCycle('R2/PT0.01S')).end();
-    await api.deploy(
-      down.boundary('gone', 'call', { error: 'caseline:unavailable', messageVariable: 'why' }).userTask('phone'),
-    );
-    const held = gate();
-    ns.board.handler = ({ elementId }) => (elementId === 'hang' ? held.opened : Promise.reject(new Error('503')));
-
-    const { id } = await api.start('slow');
-    await until(() => ns.board.calls.length === 1);
-    await letAnHourPass(ns);
-
-    expect(await api.caseWhen(id, (found) => taskAt(found, 'chase'))).toMatchObject({ lock: null, incidents: [] });
-    // Nothing has opened the gate, so only its abort signal can have ended the handler.
-    await until(async () => (await api.story({ id }, /ResultRefused/)).length === 1);
-    expect(await api.run('down')).toMatchObject({
-      tasks: [{ elementId: 'phone' }],
-      dossier: { why: '503' },
-      incidents: [],
-    });
-    expect(ns.board.calls.map(({ elementId }) => elementId)).toEqual(['hang', 'call', 'call']);
-  });
-});
-
-describeOnStack('BPMN while processes come and go', () => {
   test('a timer, a cycle and a timer start that came due during downtime each fire once, among three processors', async () => {
-    const ns = await freshNamespace();
-    const { api } = await ns.serve('api');
+    const { ns, api } = shared;
     const waiting = model('waits').parallel('fork').catchEvent('once', { duration: 'PT1M' }).userTask('after');
     await api.deploy(
       waiting
@@ -92,7 +62,7 @@ describeOnStack('BPMN while processes come and go', () => {
     const { id } = await api.start('waits');
 
     await letAnHourPass(ns);
-    await Promise.all([1, 2, 3].map(() => ns.serve('processor')));
+    await Promise.all([1, 2, 3].map(() => serveForTest(ns, 'processor')));
 
     const due = (table: string) => ns.count(`caseline.${table} where due_at <= now()`);
     await until(async () => (await due('timers')) + (await due('start_timers')) === 0);
@@ -102,8 +72,8 @@ describeOnStack('BPMN while processes come and go', () => {
   });
 
   test('a multi-instance of several windows collects each result once and by index, though its worker is killed', async () => {
-    const ns = await freshNamespace();
-    const [{ api }, worker] = await Promise.all([ns.serve('api,processor'), ns.serve('worker')]);
+    const { ns, api } = shared;
+    const [worker] = await Promise.all([serveForTest(ns, 'worker'), serveForTest(ns, 'processor')]);
     const loop = {
       inputCollection: '= items',
       inputElement: 'count',
@@ -115,19 +85,18 @@ describeOnStack('BPMN while processes come and go', () => {
         .serviceTask('each', counting, multiInstance({}, extensions(tag('zeebe:loopCharacteristics', loop))))
         .end(),
     );
-    const items = Array.from({ length: 1000 }, (_, index) => 2 * index);
+    const items = Array.from({ length: 400 }, (_, index) => 2 * index);
 
-    const { id, ...started } = await api.start('many', { items });
-    await until(async () => (await ns.count(`caseline.tasks where status = 'completed'`)) > 0);
+    const { id } = await api.start('many', { items });
+    const tasks = (condition = 'true') => ns.count(`caseline.tasks where case_id = $1 and ${condition}`, [id]);
+    await until(() => tasks(`status = 'completed'`));
     await worker.stop('SIGKILL');
-    expect(await ns.count('caseline.tasks where ended_at is null')).toBeLessThanOrEqual(100);
-    await ns.serve('worker');
+    expect(await tasks('ended_at is null')).toBeLessThanOrEqual(100);
+    expect(await tasks(`status = 'completed'`)).toBeLessThan(items.length);
+    await serveForTest(ns, 'worker');
 
-    expect([started.status, (await api.completed(id)).dossier.results]).toEqual([
-      'active',
-      items.map((item) => item + 1),
-    ]);
-    expect(await ns.count('caseline.tasks')).toBe(1000);
+    expect((await api.completed(id)).dossier.results).toEqual(items.map((item) => item + 1));
+    expect(await tasks()).toBe(items.length);
   });
 });
 

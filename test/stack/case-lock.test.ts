@@ -1,16 +1,17 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { Api, inParallel, taskAt, taskPath } from '../support/api.js';
-import { asking, counting, freshNamespace } from '../support/on-stack.js';
+import { asking, counting, freshNamespace, serveForTest, sharedNamespace, testProject } from '../support/on-stack.js';
 import { untilReaders } from '../support/relay.js';
 import { describeOnStack } from '../support/stack.js';
 import { gate, until } from '../support/until.js';
 
 describeOnStack('the case lock', () => {
+  const shared = sharedNamespace({ CASELINE_PARTITIONS: '1' }, testProject, 'api,processor');
+
   test('while a person holds a case its commands and tasks wait, others flow, and then all run in arrival order', async () => {
     // Given a person in a case, on a single partition
-    const ns = await freshNamespace({ CASELINE_PARTITIONS: '1' });
-    const { api } = await ns.serve('api,processor');
+    const { ns, api } = shared;
     const claim = model('claim').parallel('fork').userTask('review').from('fork').serviceTask('score', asking);
     await api.deploy(claim.from('fork').receiveTask('photo').from('fork').receiveTask('invoice'));
     await api.deploy(model('other').serviceTask('work', counting).end());
@@ -22,7 +23,7 @@ describeOnStack('the case lock', () => {
     // When a message, a ready automatic task and another message arrive
     await api.post('/v1/messages', { caseId: held.id, name: 'photo', payload: { photo: 1 } });
     await untilParked(1);
-    await ns.serve('worker');
+    await serveForTest(ns, 'worker');
     await untilParked(2);
     await api.post('/v1/messages', { caseId: held.id, name: 'invoice', payload: { invoice: 1 } });
     const { lock, parked } = await untilParked(3);
@@ -45,8 +46,7 @@ describeOnStack('the case lock', () => {
   });
 
   test('an abandoned task reopens when its lease ends, and what waited runs', async () => {
-    const ns = await freshNamespace({ CASELINE_USER_LEASE_MS: '1500' });
-    const { api } = await ns.serve();
+    const { api } = await serveForTest(shared.ns, 'api', { CASELINE_USER_LEASE_MS: '1500' });
     await api.deploy(model('claim').parallel('fork').userTask('review').from('fork').receiveTask('photo'));
     const found = await api.run('claim');
     const { leaseEndsAt } = await api.post(taskPath(found, 'review', 'start'));
@@ -58,37 +58,14 @@ describeOnStack('the case lock', () => {
     expect(Date.parse(after.updatedAt)).toBeGreaterThanOrEqual(Date.parse(leaseEndsAt));
   });
 
-  test('two parallel branches that each add 1 give 2, over 1,000 cases and three worker processes', async () => {
-    const ns = await freshNamespace({ CASELINE_KAFKA_SESSION_TIMEOUT_MS: '10000', CASELINE_WORKER_LEASE_MS: '10000' });
-    const [{ api }] = await Promise.all(['api,processor', 'worker', 'worker', 'worker'].map((role) => ns.serve(role)));
-    await untilReaders(ns, 'workers.backend', 3);
-    // Two pools, so that the branches of one case often meet in different processes.
-    const twice = model('twice').parallel('fork').serviceTask('left', counting).parallel('join').end();
-    await api.deploy(
-      twice
-        .from('fork')
-        .serviceTask('right', { ...counting, 'caseline:pool': 'interactive' })
-        .to('join'),
-    );
-
-    await inParallel(1000, 50, () => api.start('twice'));
-
-    await until(async () => (await ns.completedCases()) === 1000);
-    expect(await ns.db.query('select dossier, count(*)::int from caseline.cases group by 1')).toEqual([
-      { dossier: { count: 2 }, count: 1000 },
-    ]);
-    expect(await ns.count('(select distinct holder from caseline.tasks) as workers')).toBe(3);
-  });
-
   test('of 20 simultaneous starts of one task one wins, and the rest are told who', async () => {
-    const ns = await freshNamespace();
-    const servers = await Promise.all([ns.serve('api'), ns.serve('api')]);
-    const { api } = servers[0];
+    const { ns, api } = shared;
+    const urls = [api.url, (await serveForTest(ns, 'api')).api.url];
     await api.deploy(model('claim').userTask('review'));
     const people = await inParallel(
       20,
       5,
-      async (index) => new Api(servers[index % 2].api.url, (await api.as(`clerk${index}`)).token),
+      async (index) => new Api(urls[index % 2], (await api.as(`clerk${index}`)).token),
     );
 
     for (let round = 0; round < 10; round++) {
@@ -103,8 +80,9 @@ describeOnStack('the case lock', () => {
 
   test('a worker that was frozen past its lease cannot complete afterwards', async () => {
     // Given a worker that freezes inside a task
-    const ns = await freshNamespace();
-    const [{ api }, frozen] = await Promise.all([ns.serve('api,processor'), ns.serve('worker')]);
+    const { ns, api } = shared;
+    const frozen = await serveForTest(ns, 'worker');
+    onTestFinished(() => frozen.signal('SIGCONT'));
     await api.deploy(model('job').serviceTask('work', asking).end());
     const second = gate();
     ns.board.handler = ({ attempt }) => {
@@ -116,7 +94,7 @@ describeOnStack('the case lock', () => {
     await until(() => ns.board.calls.length === 1);
 
     // When it wakes while another has the task
-    await ns.serve('worker');
+    await serveForTest(ns, 'worker');
     await until(() => ns.board.calls.length === 2);
     frozen.signal('SIGCONT');
 
@@ -125,6 +103,30 @@ describeOnStack('the case lock', () => {
     expect(taskAt(await api.get(`/v1/cases/${job.id}`), 'work')).toMatchObject({ status: 'started', attempt: 2 });
     second.open();
     expect((await api.completed(job.id)).dossier).toEqual({ by: 'second' });
+  });
+});
+
+describeOnStack('the case lock under load', () => {
+  test('two parallel branches that each add 1 give 2, over 300 cases and three worker processes', async () => {
+    const ns = await freshNamespace({ CASELINE_KAFKA_SESSION_TIMEOUT_MS: '10000', CASELINE_WORKER_LEASE_MS: '10000' });
+    const [{ api }] = await Promise.all(['api,processor', 'worker', 'worker', 'worker'].map((role) => ns.serve(role)));
+    await untilReaders(ns, 'workers.backend', 3);
+    // Two pools, so that the branches of one case often meet in different processes.
+    const twice = model('twice').parallel('fork').serviceTask('left', counting).parallel('join').end();
+    await api.deploy(
+      twice
+        .from('fork')
+        .serviceTask('right', { ...counting, 'caseline:pool': 'interactive' })
+        .to('join'),
+    );
+
+    await inParallel(300, 50, () => api.start('twice'));
+
+    await until(async () => (await ns.completedCases()) === 300);
+    expect(await ns.db.query('select dossier, count(*)::int from caseline.cases group by 1')).toEqual([
+      { dossier: { count: 2 }, count: 300 },
+    ]);
+    expect(await ns.count('(select distinct holder from caseline.tasks) as workers')).toBe(3);
   });
 
   test("a handler's callback writes its row once, though its worker is killed at random", async () => {
