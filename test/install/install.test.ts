@@ -112,7 +112,10 @@ test.concurrent('the tutorial works from the tarball', { timeout }, async ({ exp
   await printed(/Reloaded/);
   expect(await claim()).toMatchObject({ version: 2, dossier: { paidOn: expect.any(String) } });
 
-  writeFileSync(join(folder, 'from-the-manual.ts'), examplesOf('docs/reference/testing.md', 'ts').join('\n'));
+  writeFileSync(
+    join(folder, 'from-the-manual.ts'),
+    examplesOf('docs/reference/testing.md', 'ts', 'Types from models').join('\n'),
+  );
   expect(await shell(folder, 'npm test')).toContain('2 passed');
   diffs.push('-paidOn:\n+payedOn:');
   applyNextDiff('caseline.config.ts');
