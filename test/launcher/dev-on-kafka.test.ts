@@ -66,7 +66,7 @@ test.runIf(await canRunStack('caseline dev --stack kafka'))(
 );
 
 async function readAsInTheManual(env): Promise<string[]> {
-  const [example] = examplesOf('docs/reference/topics.md', 'js');
+  const [example] = examplesOf('docs/analysts.md', 'js');
   const consumer = spawn(process.execPath, ['--input-type=module', '-e', example], { env });
   onTestFinished(() => void consumer.kill('SIGKILL'));
   let output = '';
