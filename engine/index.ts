@@ -31,12 +31,13 @@ export { type FindResource, RESOURCE_FILE, resourcesNamedIn } from './model/reso
 export { Path } from './path.js';
 export type * from './plan/plan.types.js';
 export { planOf } from './plan/plan-of.js';
+export * from './preview.js';
 export * from './queries.js';
 export { rehearse } from './rehearse.js';
 export * from './relations.js';
 export { awaits } from './run/subscriptions.js';
 export * from './starts.js';
 export { isMove, lineOf, type ProcessState, type Token } from './state.js';
-export { dossierAfter, misfitAfter, misfitAtStart, startCase, step } from './step.js';
+export { startCase, step } from './step.js';
 export { addDuration, type Duration } from './time/duration.js';
 export { type Cycle, NEVER, nextTimer } from './time/schedule.js';

@@ -1,7 +1,7 @@
 import type { CaseState, TokenId } from './contract.js';
 import { findToken, lineOf, type ProcessState, type Token } from './state.js';
 
-/** How the tokens of one case stand to each other. The store builds the rules of the case lock on these. */
+// How the tokens of one case stand to each other. The store builds the rules of the case lock on these.
 
 /** Whether the two are in different instances of one multi-instance. What starts its instances counts as one. */
 export function areFellows({ process: { tokens } }: CaseState, one: TokenId, other: TokenId): boolean {

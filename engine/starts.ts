@@ -1,7 +1,7 @@
 import type { Named, StepContext } from './contract.js';
 import { defaultStart } from './elements/process.js';
 import type { Model } from './model/model.js';
-import { environmentOver } from './run/environment-over.js';
+import { environmentOver } from './run/at-start.js';
 import type { Timer } from './time/schedule.js';
 
 /** Whether a case can be started without a message or a signal. */

@@ -190,10 +190,3 @@ export function scopesFirst<Tokens extends readonly Token[]>(tokens: Tokens): To
   for (const { id } of tokens) for (const token of lineOf(tokens, id).reverse()) ordered.add(token);
   return [...ordered];
 }
-
-/** A process that has yet to take its first step. */
-export const newProcess = (root: Token): ProcessState => ({
-  nextTokenId: ROOT_ID + 1,
-  tokens: [root],
-  collections: {},
-});

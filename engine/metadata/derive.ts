@@ -5,7 +5,7 @@ import { isBpmnError } from '../handler-errors.js';
 import type { Model } from '../model/model.js';
 import type { Setting } from '../model/setting.js';
 import { recordIn } from '../plan/record.js';
-import { environmentOver } from '../run/environment-over.js';
+import { environmentOver } from '../run/at-start.js';
 import { limitPassedBy, type Metadata, tidied } from './metadata.js';
 import { withoutDerived } from './rules.js';
 

@@ -1,5 +1,6 @@
 import type { Accepted, TokenId } from '../contract.js';
 import type { Finding } from '../model/findings.js';
+import { misfitIn } from '../run/dossier-check.js';
 import { drive } from '../run/drive.js';
 import { fireReadyJoins } from '../run/joins.js';
 import type { Run } from '../run/run.js';
@@ -23,7 +24,7 @@ interface Terms {
  */
 export function conclude(run: Run, found: readonly Finding[], terms: Terms): Accepted | Obstructed {
   const obstacles = [...found];
-  const misfit = terms.judgesDossier && run.model.dossierSchema?.judge(run.data.dossier.snapshot(), run.budget);
+  const misfit = terms.judgesDossier && misfitIn(run);
   if (misfit) obstacles.push(dossierMisfits(run.model.id, misfit));
   if (found.length > 0) return obstructed(obstacles);
 

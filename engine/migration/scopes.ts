@@ -6,8 +6,8 @@ import type { FlowNode } from '../model/model.js';
 import { itemsLeadingTo } from '../model/paths.js';
 import { isWatching, openPhase, requestReview, updateProgress } from '../plan/watch.js';
 import { AnswerNeeded } from '../run/answers.js';
+import { prepare } from '../run/move.js';
 import type { Run } from '../run/run.js';
-import { listen } from '../run/subscriptions.js';
 import { isOnPath, type Token } from '../state.js';
 import { collectsOutputs, isPlainStep } from './kinds.js';
 import { cannotBeSetUp } from './obstacles.js';
@@ -29,9 +29,7 @@ export function openScope(run: Run, token: Token): Finding[] {
   run.report('ElementEntered', token, element);
   run.wait(token, 'children');
   return setUp(element.id, () => {
-    if (element.inputs.length > 0) run.data.assignLocal(token.id, {});
-    for (const input of element.inputs) input(run.environmentOf(token));
-    listen(run, token, element);
+    prepare(run, token, element);
     beginPhase(run, token);
   });
 }

@@ -6,7 +6,7 @@ import { findToken, type PlanRecord, type ProcessState, ROOT_ID, type Token } fr
 /** Every transaction on a case reads its record. The history has the earlier ones. */
 const ONE_OFFS_KEPT = 100;
 
-export const processOf = ({ tokens }: Run, token: Token): Token =>
+const processOf = ({ tokens }: Run, token: Token): Token =>
   tokens.lineOf(token).find(({ call, scopeId }) => call || scopeId === undefined) ?? token;
 
 /** That of the case's own process, also once it has ended. */

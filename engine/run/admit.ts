@@ -75,7 +75,7 @@ function completeTask(run: Run, token: Token, command: Command<'CompleteTask'>) 
     return undefined;
   }
   run.wait(token, 'children');
-  return throwFrom(run, token, thrownError({ ...error, variables }));
+  return startThrow(run, token, thrownError({ ...error, variables }));
 }
 
 function assign(run: Run, { tokenId, variables, localVariables }: Command<'Assign'>): Failure | undefined {
@@ -88,10 +88,11 @@ function assign(run: Run, { tokenId, variables, localVariables }: Command<'Assig
 
 function escalate(run: Run, token: Token, { code, variables }: Command<'Escalate'>) {
   run.data.assign(token, variables);
-  return throwFrom(run, token, { kind: 'escalation', code });
+  return startThrow(run, token, { kind: 'escalation', code });
 }
 
-function throwFrom(run: Run, task: Token, thrown: Thrown): Failure | undefined {
+/** The throw is a move of its own, after the save point. Here it is only made sure that something catches it. */
+function startThrow(run: Run, task: Token, thrown: Thrown): Failure | undefined {
   if (!findCatcher(run, task, thrown)) return notCaught(run.elementOf(task).id, thrown);
   run.start([run.tokens.create(task.elementKey, task, { phase: 'throwing', thrown })]);
   return undefined;

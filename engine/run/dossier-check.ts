@@ -1,9 +1,16 @@
 import type { Place } from '../contract.js';
-import { type DossierSchema, fieldAt } from '../dossier/schema.js';
+import { fieldAt, type Misfit } from '../dossier/schema.js';
 import type { Variables } from '../json.js';
 import { ROOT_ID, type Token } from '../state.js';
 import type { Run } from './run.js';
 import type { Fault } from './stretch.js';
+
+/** A dossier that is still the one that was `judged` is not gone through again. */
+export function misfitIn({ model: { dossierSchema }, data, budget }: Run, judged?: Variables): Misfit | undefined {
+  if (!dossierSchema) return undefined;
+  const dossier = data.dossier.snapshot();
+  return dossier === judged ? undefined : dossierSchema.judge(dossier, budget);
+}
 
 /** Holds one stretch to the schema. Only its end is stored, so on the way the dossier may be anything. */
 export class DossierCheck {
@@ -14,7 +21,6 @@ export class DossierCheck {
   #lastWriter: Place;
 
   constructor(
-    readonly schema: DossierSchema,
     readonly run: Run,
     origin: Token,
   ) {
@@ -33,9 +39,7 @@ export class DossierCheck {
   }
 
   finish(): Fault | undefined {
-    const { run } = this;
-    const dossier = run.data.dossier.snapshot();
-    const failure = dossier === this.#judged ? undefined : this.schema.judge(dossier, run.budget);
+    const failure = misfitIn(this.run, this.#judged);
     if (!failure) return undefined;
     const writer = failure.violations.map(({ path }) => this.#writers.get(fieldAt(path))).find((place) => place);
     return { ...(writer ?? this.#lastWriter), failure };

@@ -45,7 +45,7 @@ export class Draft {
     return this.#journal.length;
   }
 
-  /** The net changes since that point. */
+  /** Each variable that has changed since that point, with its value then and now. The two may be equal again. */
   changesSince(changeCount: number): VariableChange[] {
     const changes = new Map<string, VariableChange>();
     for (const entry of this.#journal.slice(changeCount)) {

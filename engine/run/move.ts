@@ -32,11 +32,8 @@ const moves: Record<Move, (run: Run, token: Token, element: Element) => void> = 
     }
     // The work is a move of its own, so that a condition that holds by now can interrupt it first.
     run.proceed(token, 'working');
-    if (element.inputs.length > 0) run.data.assignLocal(token.id, {});
-    const environment = run.environmentOf(token);
-    for (const input of element.inputs) input(environment);
-    listen(run, token, element);
-    for (const listener of element.onStart) listener(environment);
+    prepare(run, token, element);
+    for (const listener of element.onStart) listener(run.environmentOf(token));
   },
 
   working: (run, token, element) => run.behaviourOf(element).enter(element, token, run),
@@ -78,6 +75,13 @@ const moves: Record<Move, (run: Run, token: Token, element: Element) => void> = 
 
   reviewing: review,
 };
+
+/** Gives a visit its inputs, in a scope of their own, and subscribes it to the events that may happen to it. */
+export function prepare(run: Run, token: Token, element: Element): void {
+  if (element.inputs.length > 0) run.data.assignLocal(token.id, {});
+  for (const input of element.inputs) input(run.environmentOf(token));
+  listen(run, token, element);
+}
 
 /** Ends the visit as completed, and returns the token, which has yet to leave. */
 export function complete(run: Run, token: Token, element: Element): Token {

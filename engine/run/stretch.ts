@@ -28,7 +28,7 @@ export function* stretch(
 ): Generator<AnswerNeeded, Fault | undefined, Omit<InlineResult, 'callId'>> {
   const dossier = run.data.dossier.snapshot();
   const endsAfterOneMove = isEvent(origin);
-  const check = run.model.dossierSchema && new DossierCheck(run.model.dossierSchema, run, origin);
+  const check = run.model.dossierSchema && new DossierCheck(run, origin);
   run.origin = { ...origin };
   run.draws = 0;
   run.moveBeganAt = run.now;

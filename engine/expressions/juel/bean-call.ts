@@ -4,8 +4,6 @@ import { isValueMethod } from '../java/invoke.js';
 import { compileSyntax, parseParts } from './compile.js';
 import type { Syntax, SyntaxOf } from './syntax.js';
 
-export { describeExecution } from '../java/execution.js';
-
 export interface BeanCall {
   /** `bean` or `bean.method`. */
   readonly name: string;
