@@ -3,6 +3,7 @@ import { errorByRule } from './elements/automatic-task.js';
 import { StretchFailed } from './failure.js';
 import type { Variables } from './json.js';
 import type { Model } from './model/model.js';
+import { idInKey } from './model/nodes.js';
 import { callAt } from './run/calls.js';
 import { Data } from './run/data.js';
 import { Run } from './run/run.js';
@@ -15,10 +16,10 @@ export function subscriptionsOf({ process }: Pick<CaseState, 'process'>): Subscr
   const subscriptions: Subscription[] = [];
   for (const { id, elementKey, modelKey, scopeId, expected } of process.tokens) {
     if (!expected?.trigger) continue;
-    const [elementId = elementKey] = elementKey.split(' ');
+
     subscriptions.push({
       tokenId: id,
-      elementId,
+      elementId: idInKey(elementKey),
       ...(modelKey !== undefined && { modelKey }),
       trigger: expected.trigger,
       ...(expected.effect && { attachedTo: scopeId }),

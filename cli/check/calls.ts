@@ -1,5 +1,6 @@
 import type { Finding, Model } from '../../engine/index.js';
-import { catcherAmong, type FlowNode } from '../../engine/model/model.js';
+import { catcherAmong } from '../../engine/model/catching.js';
+import type { FlowNode } from '../../engine/model/model.js';
 
 interface Caller {
   model: Model;

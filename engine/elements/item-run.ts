@@ -1,5 +1,6 @@
 import { compensationOf } from '../model/connect-compensation.js';
-import { bareNode, type CollectedOutput, type Effect, type FlowNode } from '../model/model.js';
+import type { CollectedOutput, Effect, FlowNode } from '../model/model.js';
+import { bareNode } from '../model/nodes.js';
 import type { Reading } from '../model/reading.js';
 import type { Behaviour } from './behaviour.js';
 

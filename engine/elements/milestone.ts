@@ -1,5 +1,6 @@
 import { checkParts } from '../model/check-parts.js';
-import { bareNode, type Catcher, type FlowNode } from '../model/model.js';
+import type { Catcher, FlowNode } from '../model/model.js';
+import { bareNode } from '../model/nodes.js';
 import type { Rule } from '../model/plan-rules.js';
 import { readRule } from '../model/read-rule.js';
 import type { Reading } from '../model/reading.js';

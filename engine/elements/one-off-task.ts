@@ -1,4 +1,5 @@
-import { bareNode, type FlowNode } from '../model/model.js';
+import type { FlowNode } from '../model/model.js';
+import { bareNode } from '../model/nodes.js';
 import type { TaskDefaults } from '../model/reading.js';
 import { type Behaviour, passThrough } from './behaviour.js';
 

@@ -1,6 +1,7 @@
 import type { UserSpec } from '../contract.js';
 import type { TaskFields } from '../expressions/expression.js';
-import { bareNode, type Effect, type EventDefinition, type FlowNode } from '../model/model.js';
+import type { Effect, EventDefinition, FlowNode } from '../model/model.js';
+import { bareNode } from '../model/nodes.js';
 import { readEvent } from '../model/read-event.js';
 import { effectsOn, type Listener, readListeners, TASK_LISTENER_PARTS } from '../model/read-listeners.js';
 import { readTaskName, readUserTask, USER_TASK_PARTS } from '../model/read-user-task.js';

@@ -2,12 +2,12 @@ import type { TokenId } from '../contract.js';
 import type { Element } from '../elements/index.js';
 import type { Finding } from '../model/findings.js';
 import type { Catcher, FlowNode } from '../model/model.js';
-import { outerOf } from '../plan/outline.js';
+import { isJoin, outerOf, scopesAround } from '../model/nodes.js';
 import type { Run } from '../run/run.js';
 import { effectOf } from '../run/subscriptions.js';
 import { isMove, isOnPath, scopesFirst, type Token } from '../state.js';
 import { awaitedAt, isInterrupted, isSameEvent, stillHeard } from './events.js';
-import { isJoin, isPlainStep, kindOf } from './kinds.js';
+import { isPlainStep, kindOf } from './kinds.js';
 import {
   eventUnderWay,
   flowUnmapped,
@@ -19,7 +19,7 @@ import {
 } from './obstacles.js';
 import { carriedCompletions, renamedRecords } from './records.js';
 import type { Renaming } from './renaming.js';
-import { canBeOpened, scopesAround } from './scopes.js';
+import { canBeOpened } from './scopes.js';
 import { isArriving } from './starved-joins.js';
 
 /**

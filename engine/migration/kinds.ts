@@ -33,6 +33,3 @@ export const isPlainStep = ({ type, isHidden, isEventSubprocess, isForCompensati
   !BEGUN_BY_OTHERS.includes(type) &&
   !(isHidden || isEventSubprocess || isForCompensation) &&
   incoming[0]?.source.type !== 'eventBasedGateway';
-
-export const isJoin = ({ type, incoming }: FlowNode): boolean =>
-  (type === 'parallelGateway' || type === 'inclusiveGateway') && incoming.length > 1;

@@ -2,7 +2,7 @@ import type { Accepted, CaseState, Edit, Place, StepContext, TokenId } from '../
 import { addUnder } from '../groups.js';
 import type { Finding } from '../model/findings.js';
 import type { FlowNode, Model } from '../model/model.js';
-import { outerOf } from '../plan/outline.js';
+import { isJoin, outerOf, scopesAround } from '../model/nodes.js';
 import { isWatching, notePathEnded } from '../plan/watch.js';
 import { discard } from '../run/cancel.js';
 import { Run } from '../run/run.js';
@@ -10,7 +10,7 @@ import { listen } from '../run/subscriptions.js';
 import { isOnPath, ROOT_ID, type Token } from '../state.js';
 import { conclude } from './conclude.js';
 import { hasInterrupted } from './events.js';
-import { isJoin, isPlainStep } from './kinds.js';
+import { isPlainStep } from './kinds.js';
 import {
   cannotStart,
   cannotStartAtJoin,
@@ -22,7 +22,7 @@ import {
   unknownElement,
   unknownVisit,
 } from './obstacles.js';
-import { canBeOpened, openScope, scopesAround, setUp } from './scopes.js';
+import { canBeOpened, openScope, setUp } from './scopes.js';
 import { starvedJoins } from './starved-joins.js';
 
 export interface TokenMove {

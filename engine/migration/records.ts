@@ -1,5 +1,6 @@
 import type { Element } from '../elements/index.js';
 import type { Finding } from '../model/findings.js';
+import { idInKey } from '../model/nodes.js';
 import type { Completion, OneOff, Token } from '../state.js';
 import { compensationUnmapped } from './obstacles.js';
 import type { Renaming } from './renaming.js';
@@ -42,7 +43,7 @@ export function carriedCompletions(
   obstacles: Finding[],
 ): Completion[] {
   return completions.flatMap((completion) => {
-    const [id = ''] = completion.elementKey.split(' ');
+    const id = idInKey(completion.elementKey);
     if (reset.has(id)) return [];
     const completed = completion.completed && carriedCompletions(completion.completed, renaming, reset, obstacles);
     const counterpart = renaming.element(completion.elementKey);

@@ -12,9 +12,6 @@ import { isOnPath, type Token } from '../state.js';
 import { collectsOutputs, isPlainStep } from './kinds.js';
 import { cannotBeSetUp } from './obstacles.js';
 
-/** From the inside out. */
-export const scopesAround = ({ parent }: FlowNode): FlowNode[] => (parent ? [parent, ...scopesAround(parent)] : []);
-
 /** Whether the scope can be put around a token. A multi-instance or an event subprocess needs more than a place. */
 export const canBeOpened = (scope: FlowNode): boolean =>
   scope.starts !== undefined &&

@@ -1,8 +1,8 @@
 import type { Flow, FlowNode } from '../model/model.js';
+import { isJoin } from '../model/nodes.js';
 import { flowsInReach } from '../model/paths.js';
 import type { Run } from '../run/run.js';
 import { isOnPath, type Token } from '../state.js';
-import { isJoin } from './kinds.js';
 
 export interface StarvedJoin {
   readonly join: FlowNode;

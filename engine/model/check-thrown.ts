@@ -1,15 +1,17 @@
 import type { Failure } from '../contract.js';
 import type { ThrowEvent } from '../elements/throw-event.js';
 import type { Thrown } from '../state.js';
-import { type Catcher, catcherAmong, type FlowNode } from './model.js';
+import { catcherAmong } from './catching.js';
+import type { Catcher, FlowNode } from './model.js';
+import { scopesAround } from './nodes.js';
 import { invalidEvent } from './read-event.js';
 import type { Reading } from './reading.js';
 import { isExpression } from './setting.js';
 
 /** Whether what an event throws has somewhere to go. */
-export function checkThrown({ id, event, parent }: ThrowEvent, { elements, findings }: Reading): void {
-  const scopes: FlowNode[] = [];
-  for (let scope = parent; scope; scope = scope.parent) scopes.push(scope);
+export function checkThrown(thrower: ThrowEvent, { elements, findings }: Reading): void {
+  const { id, event, parent } = thrower;
+  const scopes = scopesAround(thrower);
   const isCaught = (thrown: Thrown) => scopes.some((scope) => catcherAmong(candidatesIn(scope, thrown), thrown));
 
   if (event.kind === 'cancel') {

@@ -1,6 +1,7 @@
 import type { Failure } from '../contract.js';
 import { addUnder } from '../groups.js';
-import { bareNode, type Catcher, type Compensation, type FlowNode } from './model.js';
+import type { Catcher, Compensation, FlowNode } from './model.js';
+import { bareNode } from './nodes.js';
 import { invalidEvent } from './read-event.js';
 import type { Reading } from './reading.js';
 import { reference, type XmlElement } from './xml.js';

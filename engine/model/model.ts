@@ -1,5 +1,4 @@
 import type { ProcessRef, RetryPolicy } from '../contract.js';
-import { UNAVAILABLE } from '../defaults.js';
 import type { DossierSchema } from '../dossier/schema.js';
 import type { Element } from '../elements/index.js';
 import type { StartEvent } from '../elements/start-event.js';
@@ -167,48 +166,3 @@ export interface ConditionalEvent {
   readonly variableNames: readonly string[] | undefined;
   readonly changeKinds: readonly Change['kind'][] | undefined;
 }
-
-/** Caseline's own codes. A catch-all written for business errors must not swallow an outage or an expiry. */
-const RESERVED_PREFIX = 'caseline:';
-/** Camunda 7 catches a delegate's exception by the name of its class. */
-const ANY_EXCEPTION = /^java\.lang\.(Throwable|Exception|RuntimeException)$/;
-
-/** An event subprocess comes before a boundary event. Of each sort, one that names the code comes before a catch-all. */
-export function catcherAmong(catchers: readonly Catcher[], { kind, code = '' }: Thrown): Catcher | undefined {
-  const codeOf = ({ event }: Catcher) => {
-    const written = 'code' in event ? event.code : undefined;
-    return code === UNAVAILABLE && ANY_EXCEPTION.test(written ?? '') ? UNAVAILABLE : written;
-  };
-  const rank = (catcher: Catcher) => (catcher.type === 'startEvent' ? 0 : 2) + (codeOf(catcher) ? 0 : 1);
-  return catchers
-    .filter((catcher) => catcher.event.kind === kind)
-    .filter((catcher) => (codeOf(catcher) ? codeOf(catcher) === code : !code.startsWith(RESERVED_PREFIX)))
-    .sort((left, right) => rank(left) - rank(right))[0];
-}
-
-/** A node with no flows, save points, mappings or listeners. */
-export const bareNode = <Type extends string>(
-  type: Type,
-  { id, name }: Pick<FlowNode, 'id' | 'name'>,
-  parent: FlowNode | undefined,
-  keySuffix?: string,
-): FlowNode<Type> => ({
-  type,
-  id,
-  // No id has a space.
-  key: keySuffix ? `${id} ${keySuffix}` : id,
-  name,
-  parent,
-  incoming: [],
-  outgoing: [],
-  catchers: [],
-  before: undefined,
-  after: undefined,
-  retry: undefined,
-  isBulk: false,
-  inputs: [],
-  onStart: [],
-  onComplete: [],
-  onInterrupt: [],
-  keepsResultLocal: false,
-});

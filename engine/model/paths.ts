@@ -1,14 +1,19 @@
 import type { Flow, FlowNode } from './model.js';
 
-/** The keys of the nodes from which a token can come to one of these flows into a join, without passing the join. */
-export function upstreamOf(join: FlowNode, flows: readonly Flow[]): Set<string> {
-  const nodes = new Set(flows.map(({ source }) => source));
-  nodes.delete(join);
+/** These nodes, and those from which a token can come to one of them without passing the barrier. */
+function walkBack(from: readonly FlowNode[], barrier?: FlowNode): FlowNode[] {
+  const nodes = new Set(from.filter((node) => node !== barrier));
   for (const { incoming, attachedTo } of nodes) {
-    for (const { source } of incoming) if (source !== join) nodes.add(source);
+    for (const { source } of incoming) if (source !== barrier) nodes.add(source);
     if (attachedTo) nodes.add(attachedTo);
   }
-  return new Set([...nodes].map(({ key }) => key));
+  return [...nodes];
+}
+
+/** The keys of the nodes from which a token can come to one of these flows into a join, without passing the join. */
+export function upstreamOf(join: FlowNode, flows: readonly Flow[]): Set<string> {
+  const sources = flows.map(({ source }) => source);
+  return new Set(walkBack(sources, join).map(({ key }) => key));
 }
 
 const inReach = new WeakMap<FlowNode, Map<FlowNode, Flow[]>>();
@@ -35,14 +40,7 @@ const leadingTo = new WeakMap<FlowNode, FlowNode[]>();
 
 /** The items of an ad-hoc subprocess from which a token can come to this node, or the node itself if it is one. */
 export function itemsLeadingTo(node: FlowNode): FlowNode[] {
-  const known = leadingTo.get(node);
-  if (known) return known;
-  const nodes = new Set([node]);
-  for (const { incoming, attachedTo } of nodes) {
-    for (const { source } of incoming) nodes.add(source);
-    if (attachedTo) nodes.add(attachedTo);
-  }
-  const items = [...nodes].filter(({ asItem }) => asItem);
+  const items = leadingTo.get(node) ?? walkBack([node]).filter(({ asItem }) => asItem);
   leadingTo.set(node, items);
   return items;
 }

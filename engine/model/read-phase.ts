@@ -1,5 +1,6 @@
 import type { Failure } from '../contract.js';
 import type { FlowNode } from './model.js';
+import { outerOf } from './nodes.js';
 import type { PhaseRules } from './plan-rules.js';
 import type { Placed } from './read-flows.js';
 import { readItems } from './read-items.js';
@@ -20,7 +21,7 @@ export function readPhase(scope: FlowNode, xml: XmlElement, contents: Placed[], 
   const items = readItems(scope, contents, isAdHoc ? readRunOutput(scope.id, xml, reading) : undefined, reading);
   if (scope.type === 'process') return;
   const exit = readRule('exitCondition', scope.id, xml, reading);
-  const around = scope.parent?.type === 'multiInstanceBody' ? scope.parent.parent : scope.parent;
+  const around = outerOf(scope).parent;
   if (isAdHoc) {
     const rules = readAdHoc(scope, xml, { items, exit }, reading);
     scope.asPhase = { ...rules, selection: readZeebeAdHoc(scope, xml, contents, items, reading) };

@@ -6,7 +6,8 @@ import { checkPaths } from './check-paths.js';
 import { checkCatchers, checkConnections } from './check-structure.js';
 import { type Associations, compensationOf, readAssociations } from './connect-compensation.js';
 import { connectEvents } from './connect-events.js';
-import { bareNode, type FlowNode, type Model, type Needs } from './model.js';
+import type { FlowNode, Model, Needs } from './model.js';
+import { bareNode, isJoin } from './nodes.js';
 import { readDataNames } from './read-data-associations.js';
 import { EFFECT_PARTS, PROCESS_EFFECT_PARTS, readEffects } from './read-effects.js';
 import { type Placed, readFlows } from './read-flows.js';
@@ -79,9 +80,7 @@ export function readProcess(
     wiring: reading.wiring,
     metadata: readMetadata(xml, reading),
     starts: process.starts ?? [],
-    hasInclusiveJoins: [...elements.values()].some(
-      ({ type, incoming }) => type === 'inclusiveGateway' && incoming.length > 1,
-    ),
+    hasInclusiveJoins: [...elements.values()].some((node) => node.type === 'inclusiveGateway' && isJoin(node)),
     milestoneIds: reading.milestoneIds,
     elements,
   };

@@ -3,6 +3,7 @@ import { ExpressionError } from '../expressions/expression.js';
 import type { Json } from '../json.js';
 import { checkExtension } from './check-parts.js';
 import type { CollectedOutput, Effect, FlowNode } from './model.js';
+import { isJoin } from './nodes.js';
 import { itemsLeadingTo } from './paths.js';
 import type { Item, PhaseRules } from './plan-rules.js';
 import type { Placed } from './read-flows.js';
@@ -66,8 +67,9 @@ function collectInto(name: string, scope: FlowNode, contents: Placed[], { findin
   const publish: Effect = (environment) => environment.outer().set(name, environment.variable(name) ?? null);
   addInput(scope, (environment) => environment.setLocal(name, []));
   Object.assign(scope, { onComplete: [publish, ...scope.onComplete] });
-  const isJoin = ({ type, incoming }: FlowNode) => type === 'parallelGateway' && incoming.length > 1;
-  const shared = contents.find(({ node }) => isJoin(node) && itemsLeadingTo(node).length > 1);
+  const shared = contents.find(
+    ({ node }) => node.type === 'parallelGateway' && isJoin(node) && itemsLeadingTo(node).length > 1,
+  );
   if (shared) findings.error(shared.node.id, joinsRuns(shared.node.id, scope.id));
 }
 

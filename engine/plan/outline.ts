@@ -1,6 +1,7 @@
 import type { Element } from '../elements/index.js';
 import { addUnder } from '../groups.js';
 import type { FlowNode, Model } from '../model/model.js';
+import { outerOf } from '../model/nodes.js';
 
 /** The phases, items and milestones of a model, in the order of the file, by the key of the nearest phase or the process. */
 export type Outline = ReadonlyMap<string, readonly Element[]>;
@@ -21,6 +22,3 @@ export function outlineOf(model: Model): Outline {
   outlines.set(model, outline);
   return outline;
 }
-
-/** What stands for the element in its scope: its multi-instance body, if it has one. */
-export const outerOf = (node: FlowNode): FlowNode => (node.parent?.type === 'multiInstanceBody' ? node.parent : node);

@@ -1,7 +1,8 @@
 import type { Element } from '../elements/index.js';
 import { StretchFailed } from '../failure.js';
 import type { Variables } from '../json.js';
-import { type Catcher, catcherAmong } from '../model/model.js';
+import { catcherAmong } from '../model/catching.js';
+import type { Catcher } from '../model/model.js';
 import type { Thrown, Token } from '../state.js';
 import type { Run } from './run.js';
 import { deliver } from './subscriptions.js';
