@@ -7,6 +7,7 @@ import { StretchFailed } from '../failure.js';
 import type { Variables } from '../json.js';
 import type { Findings } from '../model/findings.js';
 import type { ParsedFile } from '../model/parse-xml.js';
+import { versionTagOf } from '../model/read-reference.js';
 import { attribute, childNamed, childrenNamed, textOf, type XmlElement } from '../model/xml.js';
 import type { Decided, Decision, Match } from './decision.js';
 import { Evaluation, valueOfSource } from './evaluation.js';
@@ -52,7 +53,7 @@ function decisionsOf(graph: ReadGraph, { functions, canRunAway }: DmnReading): D
     return {
       id,
       name: nameOf(xml) ?? null,
-      versionTag: attribute(xml, 'camunda:versionTag') ?? attribute(childNamed(xml, 'zeebe:versionTag'), 'value'),
+      versionTag: versionTagOf(xml),
       functions,
       table: table && writtenTable(table),
       expression: literal && textOf(literal, 'text'),

@@ -1,20 +1,18 @@
 import { type Compilation, ExpressionError } from '../expressions/expression.js';
 import { feelToJson } from '../expressions/feel/values.js';
-import { compileFeelTerm, currentEvaluation } from '../expressions/feel.js';
-import { compileJuel } from '../expressions/juel/compile.js';
-import type { Place } from '../model/setting.js';
+import { compileFeelTerm, currentEvaluation, namesFeel } from '../expressions/feel.js';
+import { compileJuel, hasJuel } from '../expressions/juel/compile.js';
+import type { SettingAt } from '../model/setting.js';
 import { attribute, textOf, type XmlElement } from '../model/xml.js';
 import { environmentWith } from './environments.js';
 import { compileAt, type DmnReading } from './reading.js';
 import type { Logic } from './scope.js';
 
-const FEEL = /\bfeel\b|^feel-|omg\.org\/spec\/DMN\//i;
-const JUEL_MARK = /[$#]\{/;
 /** Most cells are such a constant, and FEEL's parser would take a hundred times as long over it. */
 const CONSTANT = /^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?|"[^"\\\p{Cc}]*"|true|false|null)$/u;
 
 /** Undefined if it has no text. */
-export function readLiteral(place: Place, xml: XmlElement | undefined, reading: DmnReading): Logic | undefined {
+export function readLiteral(place: SettingAt, xml: XmlElement | undefined, reading: DmnReading): Logic | undefined {
   const source = xml && textOf(xml, 'text');
   if (!xml || source === undefined) return undefined;
   return compileAt(place, source, reading, (compilation) =>
@@ -28,7 +26,7 @@ export function isJuel(xml: XmlElement, source: string, reading: DmnReading): bo
   const language = own ?? reading.expressionLanguage ?? 'feel';
   if (/^juel$/i.test(language)) return true;
   // JUEL was Camunda's default up to 7.12, and no FEEL begins so.
-  if (FEEL.test(language)) return own === undefined && source.search(JUEL_MARK) === 0;
+  if (namesFeel(language)) return own === undefined && hasJuel(source.slice(0, 2));
   throw new ExpressionError(`it is in the language "${language.slice(0, 100)}", which decisions cannot use`);
 }
 
@@ -52,7 +50,7 @@ export function feelLogic(
 
 /** In a decision, JUEL needs no `${…}` around it. */
 export function juelLogic(source: string, compilation: Compilation): Logic {
-  const expression = compileJuel(JUEL_MARK.test(source) ? source : `\${${source}}`, compilation);
+  const expression = compileJuel(hasJuel(source) ? source : `\${${source}}`, compilation);
   return (scope) => {
     function variable(name: string) {
       const value = scope(name);

@@ -1,5 +1,5 @@
 import { ExpressionError } from '../expressions/expression.js';
-import { type Place, refusedSetting } from '../model/setting.js';
+import { refusedSetting, type SettingAt } from '../model/setting.js';
 import { attribute, childNamed, childrenNamed, textOf, type XmlElement } from '../model/xml.js';
 import type { WrittenTable } from './decision.js';
 import { AGGREGATIONS, HIT_POLICIES, type Hit, type HitPolicy } from './hit-policies.js';
@@ -11,7 +11,7 @@ import { at, type Logic, type Outcome, type Row, type Scope } from './scope.js';
 
 interface Input {
   readonly value: Logic;
-  readonly read: (place: Place, cell: XmlElement) => Tests | undefined;
+  readonly read: (place: SettingAt, cell: XmlElement) => Tests | undefined;
 }
 
 interface Output {

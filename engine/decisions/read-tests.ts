@@ -4,7 +4,7 @@ import { isEqual } from '../expressions/feel/equality.js';
 import { ORDERINGS } from '../expressions/feel/ordering.js';
 import { splitUnaryTests, type UnaryTest } from '../expressions/feel/unary-tests.js';
 import { whileCompiling } from '../expressions/feel.js';
-import type { Place } from '../model/setting.js';
+import type { SettingAt } from '../model/setting.js';
 import { textOf, type XmlElement } from '../model/xml.js';
 import { feelLogic, isJuel, juelLogic } from './read-literal.js';
 import { compileAt, type DmnReading } from './reading.js';
@@ -18,7 +18,7 @@ type Test = (value: unknown, scope: Scope) => boolean | null;
 
 /** Undefined if any value passes. `inputName` is Camunda's other name for `?`. */
 export function readTests(
-  place: Place,
+  place: SettingAt,
   xml: XmlElement | undefined,
   reading: DmnReading,
   inputName = 'cellInput',

@@ -1,7 +1,7 @@
 import { isFunction } from 'feelin';
 import { ExpressionError } from '../expressions/expression.js';
 import { isContext } from '../expressions/feel/values.js';
-import type { Place } from '../model/setting.js';
+import type { SettingAt } from '../model/setting.js';
 import { attribute, childNamed, childrenNamed, isTrue, textOf, type XmlElement } from '../model/xml.js';
 import { BUILT_IN_TYPES, CAMUNDA_7_TYPES, type Convert } from './built-in-types.js';
 import { readTests } from './read-tests.js';
@@ -16,7 +16,7 @@ const asItIs = (value: unknown) => value;
 const compiledItems = new WeakMap<XmlElement, Convert>();
 
 export function readType(
-  place: Place,
+  place: SettingAt,
   typeRef: string | undefined,
   reading: DmnReading,
   site: 'column' | 'variable' = 'variable',
@@ -73,7 +73,7 @@ const orNull =
   (value) =>
     value === null ? null : convert(value);
 
-function typeNamed({ id, setting }: Place, typeRef: string, reading: DmnReading): Convert {
+function typeNamed({ id, setting }: SettingAt, typeRef: string, reading: DmnReading): Convert {
   const item = typeRef.startsWith('feel:') ? undefined : itemNamed(typeRef, reading);
   if (item) return (value) => compiledItems.get(item)?.(value);
   const builtIn = reading.dialect === 'camunda7' ? CAMUNDA_7_TYPES : BUILT_IN_TYPES;
@@ -87,7 +87,7 @@ function typeNamed({ id, setting }: Place, typeRef: string, reading: DmnReading)
   return asItIs;
 }
 
-function readItem(place: Place, xml: XmlElement, reading: DmnReading): Convert {
+function readItem(place: SettingAt, xml: XmlElement, reading: DmnReading): Convert {
   const constrained = (convert: Convert, constraint: string): Convert => {
     const tests = readTests(place, childNamed(xml, constraint), reading);
     return (value) => {
@@ -99,7 +99,7 @@ function readItem(place: Place, xml: XmlElement, reading: DmnReading): Convert {
   return constrained(isCollection(xml) ? listOf(orNull(element)) : element, 'typeConstraint');
 }
 
-function readElement(place: Place, xml: XmlElement, reading: DmnReading): Convert {
+function readElement(place: SettingAt, xml: XmlElement, reading: DmnReading): Convert {
   if (childNamed(xml, 'functionItem')) return (value) => (isFunction(value) ? value : undefined);
   const components = childrenNamed(xml, 'itemComponent').map(
     (each) => [nameOf(each) ?? '', orNull(readItem(place, each, reading))] as const,

@@ -2,8 +2,9 @@ import type { Failure } from '../contract.js';
 import { type Compilation, ExpressionError } from '../expressions/expression.js';
 import type { Declared } from '../expressions/feel/declared.js';
 import type { TimeBudget } from '../expressions/time-budget.js';
+import { addFirst } from '../groups.js';
 import type { Findings } from '../model/findings.js';
-import { MAX_EXPRESSION_LENGTH, type Place, refusedSetting } from '../model/setting.js';
+import { checkLength, refusedSetting, type SettingAt } from '../model/setting.js';
 import { attribute, childNamed, descendantsOf, type XmlElement } from '../model/xml.js';
 
 /** Whose rules a file follows where they differ. Its modeller says which. */
@@ -56,18 +57,16 @@ export function declaredIn(definitions: XmlElement, dialect: Dialect): Declared 
 
 /** What the compiler refuses becomes a finding, and what it calls becomes a need. */
 export function compileAt<Compiled>(
-  place: Place,
+  place: SettingAt,
   source: string,
   reading: DmnReading,
   compile: (compilation: Compilation) => Compiled,
 ): Compiled | typeof refusedSetting {
   const functions = new Set<string>();
   try {
-    if (source.length > MAX_EXPRESSION_LENGTH) {
-      throw new ExpressionError(`it is longer than ${MAX_EXPRESSION_LENGTH} characters`);
-    }
+    checkLength(source);
     const compiled = compile({ budget: reading.budget, functions });
-    for (const name of functions) if (!reading.functions.has(name)) reading.functions.set(name, place.id);
+    for (const name of functions) addFirst(reading.functions, name, place.id);
     return compiled;
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
@@ -78,7 +77,7 @@ export function compileAt<Compiled>(
 }
 
 /** Reports an error, and gives a stand-in for what was refused. */
-export function refuse({ id, setting }: Place, cause: string, fix: string, { findings }: DmnReading) {
+export function refuse({ id, setting }: SettingAt, cause: string, fix: string, { findings }: DmnReading) {
   findings.error(id, { code: 'INVALID_SETTING', message: `In "${id}", ${setting} cannot be used: ${cause}.`, fix });
   return refusedSetting;
 }

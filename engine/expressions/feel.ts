@@ -18,6 +18,9 @@ export interface FeelTerm {
 /** One for all terms, since a function that one of them makes may be called by another. */
 let current: Evaluation | undefined;
 
+/** Whether a file means FEEL by this name or URI of a language. */
+export const namesFeel = (language: string): boolean => /\bfeel\b|omg\.org\/spec\/DMN\//i.test(language);
+
 export function compileFeel(source: string, compilation: Compilation): Expression {
   const { names, canRunAway, evaluate } = compileFeelTerm(source, compilation);
   return (environment) =>

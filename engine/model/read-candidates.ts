@@ -2,7 +2,7 @@ import type { Failure } from '../contract.js';
 import { splitAtCommas } from '../expressions/juel/compile.js';
 import { checkParts } from './check-parts.js';
 import type { Reading } from './reading.js';
-import { orRefuse, type Place, readSetting, type Setting } from './setting.js';
+import { orRefuse, readSetting, type Setting, type SettingAt } from './setting.js';
 import { NAMES, optional } from './setting-types.js';
 import { attribute, childNamed, type XmlElement } from './xml.js';
 
@@ -49,7 +49,7 @@ export function rolesOf(id: string, xml: XmlElement, name: string, { findings }:
 }
 
 /** Each entry is an expression of its own, so in `a,${b}` the variable may hold a list. */
-function splitEntries(place: Place, text: string | undefined, reading: Reading): string[] {
+function splitEntries(place: SettingAt, text: string | undefined, reading: Reading): string[] {
   if (text === undefined) return [];
   return text.startsWith('=') ? [text] : orRefuse(place, reading, [], () => splitAtCommas(text));
 }

@@ -1,4 +1,5 @@
 import type { AutomaticSpec, Failure } from '../contract.js';
+import { addFirst } from '../groups.js';
 import { DAY_MS, parseFixedMs } from '../time/duration.js';
 import type { Findings } from './findings.js';
 import type { FlowNode } from './model.js';
@@ -32,7 +33,7 @@ export function readHandler(
   const taskType = readSetting({ id, setting: 'task type' }, handler.taskType, NAME, reading);
   reading.wiring.handlers.push({ taskType: handler.taskType, node, resultVariable });
   if (!isExpression(handler.taskType)) {
-    if (!isUncertain && !needs.tasks.has(handler.taskType)) needs.tasks.set(handler.taskType, id);
+    if (!isUncertain) addFirst(needs.tasks, handler.taskType, id);
     if (inline) needs.inlineTasks.add(handler.taskType);
   }
   const pool = readPool(id, xml, reading) ?? reading.defaults.pool;

@@ -7,7 +7,7 @@ import { type Mappings, noTarget } from './mappings.js';
 import type { Effect } from './model.js';
 import { readValueScript, scriptIn } from './read-code.js';
 import type { Reading } from './reading.js';
-import { compile, guarded, type Place, typed, unlessUnknown } from './setting.js';
+import { compile, guarded, type SettingAt, typed, unlessUnknown } from './setting.js';
 import { TEXT } from './setting-types.js';
 import { attribute, childNamed, childrenNamed, type XmlElement } from './xml.js';
 
@@ -62,13 +62,13 @@ export function readParameters(id: string, owner: XmlElement, reading: Reading):
 }
 
 /** The content of a parameter, of a list's value or of a map's entry. */
-function readValue(place: Place, name: string, xml: XmlElement, reading: Reading): Expression {
+function readValue(place: SettingAt, name: string, xml: XmlElement, reading: Reading): Expression {
   const [part] = xml.children;
   if (part) return readPart(place, name, part, reading);
   return xml.text.trim() ? compile(place, xml.text.trim(), compileJuel, reading) : () => null;
 }
 
-function readPart(place: Place, name: string, xml: XmlElement, reading: Reading): Expression {
+function readPart(place: SettingAt, name: string, xml: XmlElement, reading: Reading): Expression {
   if (xml.name === 'camunda:script') return readValueScript(place, scriptIn(xml), [place.id, name], reading);
   if (xml.name === 'camunda:list') {
     const items = xml.children.map((item, index) => readPart(place, `${name}.${index}`, item, reading));

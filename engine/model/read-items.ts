@@ -2,11 +2,11 @@ import type { Failure } from '../contract.js';
 import { scopeAround } from '../elements/item-run.js';
 import type { Catcher, CollectedOutput, FlowNode } from './model.js';
 import type { Item, ItemRules } from './plan-rules.js';
+import { readFlag } from './read-flag.js';
 import type { Placed } from './read-flows.js';
 import { readRule } from './read-rule.js';
-import { notABoolean } from './read-save-points.js';
 import type { Reading } from './reading.js';
-import { attribute, isFalse, isTrue } from './xml.js';
+import { attribute } from './xml.js';
 
 const SETTINGS = ['precondition', 'entryCondition', 'required', 'repeatable'].map((name) => `caseline:${name}`);
 
@@ -50,10 +50,7 @@ function isItem(node: FlowNode, scope: FlowNode): boolean {
 }
 
 function readRepeats({ node, xml }: Placed, { findings }: Reading): ItemRules['repeats'] {
-  const value = attribute(xml, 'caseline:repeatable');
-  if (value !== undefined && !isTrue(value) && !isFalse(value))
-    findings.error(node.id, notABoolean(node.id, 'caseline:repeatable'));
-  if (!isTrue(value)) return 'never';
+  if (!readFlag(node.id, xml, 'caseline:repeatable', findings)) return 'never';
   const waitsForEvent = xml.name === 'intermediateCatchEvent' && eventKindOf(node) !== 'conditional';
   return waitsForEvent || xml.name === 'userTask' || xml.name === 'receiveTask' ? 'atOnce' : 'whenRearmed';
 }

@@ -14,8 +14,8 @@ import {
   compileEither,
   guarded,
   isExpression,
-  type Place,
   type Setting,
+  type SettingAt,
   type SettingType,
   typed,
 } from './setting.js';
@@ -104,7 +104,7 @@ export function readLoop(
 }
 
 /** A bare name is that of a variable. */
-export const readValue = (place: Place, text: string, reading: Reading): Expression =>
+export const readValue = (place: SettingAt, text: string, reading: Reading): Expression =>
   isExpression(text) ? compile(place, text, compileEither, reading) : (scope) => scope.variable(text) ?? null;
 
 export function readOutput(id: string, name: string, source: string, reading: Reading): CollectedOutput {

@@ -2,13 +2,13 @@ import type { Failure } from '../contract.js';
 import type { FlowNode } from './model.js';
 import { outerOf } from './nodes.js';
 import type { PhaseRules } from './plan-rules.js';
+import { readFlag } from './read-flag.js';
 import type { Placed } from './read-flows.js';
 import { readItems } from './read-items.js';
 import { readRule, ruleIn } from './read-rule.js';
-import { notABoolean } from './read-save-points.js';
 import { readRunOutput, readZeebeAdHoc } from './read-zeebe-ad-hoc.js';
 import type { Reading } from './reading.js';
-import { attribute, childNamed, isFalse, isTrue, textOf, type XmlElement } from './xml.js';
+import { attribute, childNamed, textOf, type XmlElement } from './xml.js';
 
 export const EXIT_PART = '@caseline:exitCondition';
 
@@ -40,12 +40,11 @@ function readAdHoc(
   const completion = textOf(xml, 'completionCondition') && childNamed(xml, 'completionCondition');
   const exit = completion ? ruleIn('completionCondition', id, completion, reading) : exitCondition;
   const ordering = attribute(xml, 'ordering') ?? 'Parallel';
-  const cancels = attribute(xml, 'cancelRemainingInstances') ?? 'true';
   if (completion && exitCondition) findings.error(id, twoExits(id));
   if (ordering !== 'Parallel' && ordering !== 'Sequential') findings.error(id, badOrdering(id));
-  if (!isTrue(cancels) && !isFalse(cancels)) findings.error(id, notABoolean(id, 'cancelRemainingInstances'));
+  const cancelsRemaining = readFlag(id, xml, 'cancelRemainingInstances', findings) ?? true;
   if (items.length === 0 || items.length > MAX_ITEMS) findings.error(id, badItemCount(id, items.length));
-  return { items, exit, isSequential: ordering === 'Sequential', cancelsRemaining: !isFalse(cancels) };
+  return { items, exit, isSequential: ordering === 'Sequential', cancelsRemaining };
 }
 
 const twoExits = (id: string): Failure => ({

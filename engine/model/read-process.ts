@@ -17,6 +17,7 @@ import { ITEM_PARTS } from './read-items.js';
 import { LOOP, readLoop } from './read-loop.js';
 import { readMetadata } from './read-metadata.js';
 import { readPhase } from './read-phase.js';
+import { versionTagOf } from './read-reference.js';
 import { readRetention } from './read-retention.js';
 import { readSavePoints, SAVE_POINT_PARTS } from './read-save-points.js';
 import { readTaskDefaults } from './read-task-options.js';
@@ -73,7 +74,7 @@ export function readProcess(
   return {
     id,
     name: process.name,
-    versionTag: attribute(xml, 'camunda:versionTag') ?? attribute(childNamed(xml, 'zeebe:versionTag'), 'value'),
+    versionTag: versionTagOf(xml),
     timeZone: readTimeZone(id, xml, reading),
     retention: readRetention(id, xml, reading),
     needs,

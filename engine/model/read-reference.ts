@@ -2,7 +2,7 @@ import type { ProcessRef } from '../contract.js';
 import type { Reading } from './reading.js';
 import { invalidSetting, isExpression, readSetting, refusedSetting, type Setting } from './setting.js';
 import { NAME, WHOLE_NUMBER } from './setting-types.js';
-import { attribute, type XmlElement } from './xml.js';
+import { attribute, childNamed, type XmlElement } from './xml.js';
 
 /** Where a call of a process or a decision is written. */
 interface Written {
@@ -17,6 +17,10 @@ interface Written {
 
 export const bindingParts = (prefix: string): string[] =>
   ['Binding', 'Version', 'VersionTag'].map((suffix) => `@${prefix}${suffix}`);
+
+/** That of a process or a decision, by which a call may ask for it. */
+export const versionTagOf = (xml: XmlElement): string | undefined =>
+  attribute(xml, 'camunda:versionTag') ?? attribute(childNamed(xml, 'zeebe:versionTag'), 'value');
 
 /** Which version of which process or decision an element asks for. It is noted among the model's needs. */
 export function readReference(id: string, written: Written, reading: Reading): Setting<ProcessRef> {

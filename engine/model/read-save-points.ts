@@ -1,10 +1,11 @@
 import type { Failure } from '../contract.js';
 import type { Findings } from './findings.js';
 import type { FlowNode } from './model.js';
+import { readFlag } from './read-flag.js';
 import { readRetryPolicy } from './read-retry-policy.js';
 import type { Reading } from './reading.js';
 import { isExpression } from './setting.js';
-import { attribute, isFalse, isTrue, type XmlElement } from './xml.js';
+import { attribute, type XmlElement } from './xml.js';
 
 const MARKERS = ['camunda:async', 'camunda:asyncBefore', 'camunda:asyncAfter', 'camunda:exclusive'];
 
@@ -21,17 +22,13 @@ export function readSavePoints(
   reading: Reading,
 ): Pick<FlowNode, 'before' | 'after' | 'retry' | 'isBulk'> {
   const { findings, defaults } = reading;
-  for (const name of MARKERS) {
-    const value = attribute(xml, name);
-    if (value !== undefined && !isTrue(value) && !isFalse(value)) findings.error(id, notABoolean(id, name));
-  }
+  const [isAsync, isBefore, isAfter, isExclusive] = MARKERS.map((name) => readFlag(id, xml, name, findings));
   const isLow = hasNegative(id, xml, 'camunda:jobPriority', findings);
   const isBulk = isLow || defaults.isBulk;
-  const savePoint = { defers: isLow || isFalse(attribute(xml, 'camunda:exclusive')), isBulk };
-  const isMarked = (name: string) => isTrue(attribute(xml, name));
+  const savePoint = { defers: isLow || isExclusive === false, isBulk };
   return {
-    before: isMarked('camunda:asyncBefore') || isMarked('camunda:async') ? savePoint : undefined,
-    after: isMarked('camunda:asyncAfter') ? savePoint : undefined,
+    before: isBefore || isAsync ? savePoint : undefined,
+    after: isAfter ? savePoint : undefined,
     retry: readRetryPolicy(id, xml, reading),
     isBulk,
   };
@@ -45,12 +42,6 @@ export function hasNegative(id: string, xml: XmlElement, name: string, findings:
   else if (!/^[+-]?\d+$/.test(priority)) findings.error(id, notAPriority(id, name));
   return Number(priority) < 0;
 }
-
-export const notABoolean = (id: string, name: string): Failure => ({
-  code: 'INVALID_SETTING',
-  message: `The ${name} of "${id}" is neither true nor false.`,
-  fix: 'Write "true" or "false".',
-});
 
 const computedPriority = (id: string, name: string): Failure => ({
   code: 'SETTING_IGNORED',

@@ -1,4 +1,5 @@
 import type { Failure, TaskSpec } from '../contract.js';
+import { addFirst } from '../groups.js';
 import type { Findings } from './findings.js';
 import type { FlowNode } from './model.js';
 import { hasNegative } from './read-save-points.js';
@@ -45,7 +46,7 @@ export function readPool(id: string, xml: XmlElement, reading: PoolReading): str
   const pool = attribute(xml, 'caseline:pool');
   if (pool === undefined) return undefined;
   if (pool.length > MAX_NAME_LENGTH || isExpression(pool)) reading.findings.error(id, notAFixedName(id));
-  if (!reading.needs.pools.has(pool)) reading.needs.pools.set(pool, id);
+  addFirst(reading.needs.pools, pool, id);
   return pool;
 }
 

@@ -1,5 +1,5 @@
 import type { Failure, Instant, UserSpec } from '../contract.js';
-import { compileJuel } from '../expressions/juel/compile.js';
+import { compileJuel, hasJuel } from '../expressions/juel/compile.js';
 import { checkParts } from './check-parts.js';
 import { formKeyOf } from './form-names.js';
 import type { FlowNode } from './model.js';
@@ -76,7 +76,7 @@ export function readUserTask(node: FlowNode, xml: XmlElement, reading: Reading):
 /** As in Camunda 7, it may have JUEL in it. */
 export function readTaskName({ id, name }: FlowNode, reading: Reading): Setting<string | null> {
   const place = { id, setting: 'name' };
-  if (reading.isCamunda8 || !name || !/[$#]\{/.test(name)) return () => name;
+  if (reading.isCamunda8 || !name || !hasJuel(name)) return () => name;
   const text = typed(place, optional(TEXT), compile(place, name, compileJuel, reading));
   return (environment) => text(environment)?.slice(0, MAX_TASK_NAME_LENGTH).toWellFormed() ?? null;
 }

@@ -10,7 +10,7 @@ import type { FlowNode } from './model.js';
 import { compileScript, type Script, standInName } from './read-code.js';
 import { type Handler, readHandler } from './read-handler.js';
 import type { Reading } from './reading.js';
-import { compile, guarded, type Place, refusedSetting, withCompilation } from './setting.js';
+import { compile, guarded, refusedSetting, type SettingAt, withCompilation } from './setting.js';
 import { attribute, childNamed, childrenNamed, textOf, type XmlElement } from './xml.js';
 
 /** What a task or a listener does within its stretch. It gives the variables to set. */
@@ -73,7 +73,7 @@ export function evaluating(job: Job, expression: Expression): Work {
   });
 }
 
-export const placeOf = ({ node: { id }, setting }: Job): Place => ({ id, setting });
+export const placeOf = ({ node: { id }, setting }: Job): SettingAt => ({ id, setting });
 
 function readDelegate(job: Job, source: string, reading: Reading): Work {
   const bean = withCompilation(placeOf(job), reading, (compilation) => parseBeanCall(source, compilation));
@@ -108,7 +108,7 @@ function readFields({ node: { id }, binding }: Job, reading: Reading): { name: s
   });
 }
 
-const notABean = ({ id, setting }: Place): Failure => ({
+const notABean = ({ id, setting }: SettingAt): Failure => ({
   code: 'INVALID_SETTING',
   message: `The delegateExpression in the ${setting} of "${id}" does not name one bean.`,
   fix: 'Write it like "${billing}", and do the work in the handler of that name.',

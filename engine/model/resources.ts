@@ -42,14 +42,14 @@ export async function readResources(
     const found = isResourceName(name) ? await find(name) : undefined;
     // Many models are run with forms that live in another application. Their tasks get a warning.
     if (found === undefined && name !== attribute(process, DOSSIER_SCHEMA)) continue;
-    const text = isResourceName(name) ? textOf(name, found) : badName(name);
+    const text = isResourceName(name) ? decoded(name, found) : badName(name);
     if (typeof text === 'string') resources.set(name, text);
     else findings.error(attribute(process, 'id') ?? null, text);
   }
   return resources;
 }
 
-function textOf(name: string, found: Uint8Array | Failure | undefined): string | Failure {
+function decoded(name: string, found: Uint8Array | Failure | undefined): string | Failure {
   if (found === undefined) return missing(name);
   if ('code' in found) return { ...found, message: `${name}: ${found.message}` };
   try {

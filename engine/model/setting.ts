@@ -7,8 +7,9 @@ import {
   UnknownVariable,
 } from '../expressions/expression.js';
 import { compileFeel } from '../expressions/feel.js';
-import { compileJuel } from '../expressions/juel/compile.js';
+import { compileJuel, hasJuel } from '../expressions/juel/compile.js';
 import { StretchFailed } from '../failure.js';
+import { addFirst } from '../groups.js';
 import type { Json } from '../json.js';
 import { kindOf } from '../json-values.js';
 import type { FileReading, Reading } from './reading.js';
@@ -24,14 +25,14 @@ export interface SettingType<Value> {
 }
 
 /** Which setting of which element, for messages. */
-export interface Place {
+export interface SettingAt {
   readonly id: string;
   readonly setting: string;
 }
 
-export const MAX_EXPRESSION_LENGTH = 100_000;
+const MAX_EXPRESSION_LENGTH = 100_000;
 
-export const isExpression = (text: string): boolean => /^=|[$#]\{/.test(text);
+export const isExpression = (text: string): boolean => text.startsWith('=') || hasJuel(text);
 
 /** Stands in for a setting that was refused. A file with an error gives no model, so it never runs. */
 export const refusedSetting = (): never => {
@@ -44,7 +45,7 @@ export const failing = (failure: Failure) => (): never => {
 
 /** A literal is checked now; an expression is compiled now, and its value checked each time. */
 export function readSetting<Value>(
-  place: Place,
+  place: SettingAt,
   text: string,
   type: SettingType<Value>,
   reading: Reading,
@@ -61,32 +62,41 @@ export const compileEither = (text: string, compilation: Compilation): Expressio
 
 /** Compiles with one language's compiler. What it refuses becomes a finding, and what it calls becomes a need. */
 export function compile(
-  place: Place,
+  place: SettingAt,
   source: string,
   compiler: (source: string, compilation: Compilation) => Expression,
   reading: Reading,
 ): Expression {
   return orRefuse(place, reading, refusedSetting, () => {
-    if (source.length > MAX_EXPRESSION_LENGTH) {
-      throw new ExpressionError(`it is longer than ${MAX_EXPRESSION_LENGTH} characters`);
-    }
+    checkLength(source);
     return withCompilation(place, reading, (compilation) => compiler(source, compilation));
   });
 }
 
+export function checkLength(source: string): void {
+  if (source.length > MAX_EXPRESSION_LENGTH) {
+    throw new ExpressionError(`it is longer than ${MAX_EXPRESSION_LENGTH} characters`);
+  }
+}
+
 export function withCompilation<Result>(
-  { id }: Place,
+  { id }: SettingAt,
   reading: Reading,
   work: (compilation: Compilation) => Result,
 ): Result {
   const functions = new Set<string>();
   const result = work({ budget: reading.compileBudget, functions });
-  for (const name of functions) if (!reading.needs.functions.has(name)) reading.needs.functions.set(name, id);
+  for (const name of functions) addFirst(reading.needs.functions, name, id);
   return result;
 }
 
 /** Turns an `ExpressionError` while reading into a finding. */
-export function orRefuse<Result>(place: Place, { findings }: FileReading, standIn: Result, read: () => Result): Result {
+export function orRefuse<Result>(
+  place: SettingAt,
+  { findings }: FileReading,
+  standIn: Result,
+  read: () => Result,
+): Result {
   try {
     return read();
   } catch (error) {
@@ -97,7 +107,7 @@ export function orRefuse<Result>(place: Place, { findings }: FileReading, standI
 }
 
 /** Turns an `ExpressionError` while running into a failure of the stretch that names the place. */
-export function guarded<E extends Environment, Value>(place: Place, evaluate: (environment: E) => Value) {
+export function guarded<E extends Environment, Value>(place: SettingAt, evaluate: (environment: E) => Value) {
   return (environment: E): Value => {
     try {
       return evaluate(environment);
@@ -118,7 +128,7 @@ export const unlessUnknown =
     }
   };
 
-export const typed = <Value>(place: Place, type: SettingType<Value>, expression: Expression): Setting<Value> =>
+export const typed = <Value>(place: SettingAt, type: SettingType<Value>, expression: Expression): Setting<Value> =>
   guarded(place, (environment: Environment) => {
     const json = expression(environment);
     const value = type.convert(json);
@@ -126,13 +136,13 @@ export const typed = <Value>(place: Place, type: SettingType<Value>, expression:
     return value;
   });
 
-export const invalidSetting = ({ id, setting }: Place, cause: string): Failure => ({
+export const invalidSetting = ({ id, setting }: SettingAt, cause: string): Failure => ({
   code: 'INVALID_SETTING',
   message: `The ${setting} of "${id}" cannot be used: ${cause}.`,
   fix: 'Correct it. FEEL is written as "= name", JUEL as "${name}", and a script in standard JavaScript.',
 });
 
-const settingFailed = ({ id, setting }: Place, cause: ExpressionError): Failure => ({
+const settingFailed = ({ id, setting }: SettingAt, cause: ExpressionError): Failure => ({
   code: setting === 'condition' ? 'CONDITION_FAILED' : 'EXPRESSION_FAILED',
   message: `The ${setting} of "${id}" failed: ${cause.message}.`,
   fix: 'Check the variables that it reads, correct the dossier and retry. If the expression is at fault, correct the model.',

@@ -6,6 +6,8 @@ import { parseBraced } from './parser.js';
 import type { Syntax } from './syntax.js';
 import { toTerm } from './terms.js';
 
+export const hasJuel = (text: string): boolean => /[$#]\{/.test(text);
+
 /** A lone `${…}` or `#{…}` gives its value. Mixed with text or with others, it gives a string. */
 export function compileJuel(source: string, compilation: Compilation): Expression {
   const parts = parseParts(source);
