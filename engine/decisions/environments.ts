@@ -1,5 +1,6 @@
 import type { StepContext } from '../contract.js';
 import { type Environment, ExpressionError } from '../expressions/expression.js';
+import { overridden } from '../expressions/overridden.js';
 import { EXPRESSION_LIMIT_MS, TimeBudget } from '../expressions/time-budget.js';
 import type { Variables } from '../json.js';
 import { ownValue } from '../json-values.js';
@@ -12,15 +13,8 @@ function refuseChange(): never {
 const READ_ONLY = { task: undefined, set: refuseChange, setLocal: refuseChange, remove: refuseChange };
 
 /** What JUEL finds inside a decision. */
-export function environmentWith(variable: Environment['variable'], outer: Environment): Environment {
-  const { now, timeZone, budget, functions, site } = outer;
-  return {
-    ...{ now, timeZone, budget, functions, site, variable, ...READ_ONLY },
-    variables: () => outer.variables(),
-    localVariables: () => outer.localVariables(),
-    random: () => outer.random(),
-  };
-}
+export const environmentWith = (variable: Environment['variable'], outer: Environment): Environment =>
+  overridden(outer, { variable, ...READ_ONLY });
 
 /** For a decision that is evaluated by itself, in no case. */
 export function environmentOfNoCase(

@@ -1,5 +1,6 @@
 import type { Violation } from '../dossier/schema.js';
 import { type Environment, ExpressionError } from '../expressions/expression.js';
+import { overridden } from '../expressions/overridden.js';
 import type { Json, Variables } from '../json.js';
 import { isObject, isSameJson, ownValue, pointerTo } from '../json-values.js';
 import { asShown, namesOf } from './as-shown.js';
@@ -22,7 +23,7 @@ interface Spot {
 }
 
 /** What the groups and lists around a component have made of it. */
-interface Setting {
+interface Surroundings {
   /** The form's data when it opened, and as it is handed in. */
   before: Environment;
   after: Environment;
@@ -30,7 +31,7 @@ interface Setting {
   isReadOnly: boolean;
 }
 
-type Judge = (spot: Spot, setting: Setting) => Iterable<Violation>;
+type Judge = (spot: Spot, surroundings: Surroundings) => Iterable<Violation>;
 
 /** `compileProperty` turns a value that may be FEEL into a function. */
 export function compileForm(json: Json, compileProperty: (value: Json | undefined) => Property): Form['judge'] {
@@ -39,8 +40,8 @@ export function compileForm(json: Json, compileProperty: (value: Json | undefine
   function compileAll({ components }: Component, depth: number): Judge {
     if (depth > DEEPEST_GROUP) throw new UnusableForm(`its groups are nested over ${DEEPEST_GROUP} deep`);
     const judges = (components as Json[]).map((component) => compileOne(component, depth));
-    return function* (spot, setting) {
-      for (const judge of judges) yield* judge(spot, setting);
+    return function* (spot, surroundings) {
+      for (const judge of judges) yield* judge(spot, surroundings);
     };
   }
 
@@ -86,8 +87,8 @@ export function compileForm(json: Json, compileProperty: (value: Json | undefine
     }
     function violations(): Violation[] {
       const value = { ...seen, ...given };
-      const setting = { before: over(seen), after: over(value), isHidden: false, isReadOnly: false };
-      return first(MOST_VIOLATIONS, judge({ path: '', seen, value }, setting));
+      const surroundings = { before: over(seen), after: over(value), isHidden: false, isReadOnly: false };
+      return first(MOST_VIOLATIONS, judge({ path: '', seen, value }, surroundings));
     }
     try {
       return environment.budget.spend(violations);
@@ -110,10 +111,10 @@ const pathsIn = ({ components }: Component, above: string): string[] =>
   });
 
 function listOf(list: Component, judgeRow: Judge): Judge {
-  return function* (spot, setting) {
+  return function* (spot, surroundings) {
     const [rows, seenRows] = [spot.value ?? [], Array.isArray(spot.seen) ? spot.seen : []];
     if (!Array.isArray(rows)) return yield { path: spot.path, message: 'must be a list' };
-    if (setting.isReadOnly && spot.seen !== undefined && rows.length !== seenRows.length) {
+    if (surroundings.isReadOnly && spot.seen !== undefined && rows.length !== seenRows.length) {
       return yield { path: spot.path, message: 'is read-only' };
     }
     for (const [index, value] of rows.entries()) {
@@ -126,19 +127,19 @@ function listOf(list: Component, judgeRow: Judge): Judge {
       const against = (seen: Json | undefined) =>
         judgeRow(
           { path: `${spot.path}/${index}`, seen, value },
-          { ...setting, before: at(setting.before, seen), after: at(setting.after, value) },
+          { ...surroundings, before: at(surroundings.before, seen), after: at(surroundings.after, value) },
         );
       const fits = (seen: Json | undefined) => first(1, against(seen)).length === 0;
       // When a row is removed, those after it move up, and a new one takes the last place.
-      if (fits(seenRows[index]) || (!setting.isReadOnly && (fits(undefined) || seenRows.some(fits)))) continue;
+      if (fits(seenRows[index]) || (!surroundings.isReadOnly && (fits(undefined) || seenRows.some(fits)))) continue;
       yield* against(seenRows[index]);
     }
   };
 }
 
 const within = (around: Environment, variables: Variables): Environment =>
-  Object.create(around, {
-    variable: { value: (name: string) => (Object.hasOwn(variables, name) ? variables[name] : around.variable(name)) },
+  overridden(around, {
+    variable: (name) => (Object.hasOwn(variables, name) ? variables[name] : around.variable(name)),
   });
 
 function inside({ path, seen, value }: Spot, name: string): Spot {

@@ -11,6 +11,7 @@ import { invoke, isValueMethod } from '../java/invoke.js';
 import { property } from '../java/property.js';
 import { SpinList } from '../java/spin.js';
 import { JavaObject, plain, type Value } from '../java/values.js';
+import { overridden } from '../overridden.js';
 import { randomUuid } from '../uuid.js';
 
 type Request =
@@ -127,14 +128,8 @@ export class Host {
   }
 }
 
-function reportingWrites(environment: Environment, report: (name: string) => void): Environment {
-  const { now, timeZone, budget, functions, site, task } = environment;
-  return {
-    ...{ now, timeZone, budget, functions, site, task },
-    variable: (name) => environment.variable(name),
-    variables: () => environment.variables(),
-    localVariables: () => environment.localVariables(),
-    random: () => environment.random(),
+const reportingWrites = (environment: Environment, report: (name: string) => void): Environment =>
+  overridden(environment, {
     set(name, value) {
       environment.set(name, value);
       report(name);
@@ -147,5 +142,4 @@ function reportingWrites(environment: Environment, report: (name: string) => voi
       environment.remove(name);
       report(name);
     },
-  };
-}
+  });
