@@ -33,5 +33,11 @@ export function measure(value: Json): Size {
 
 function bytesOfScalar(value: Json): number {
   if (typeof value !== 'string') return 1;
-  return value.includes('\0') || !value.isWellFormed() ? Number.NaN : value.length + 2;
+  return isStorable(value) ? value.length + 2 : Number.NaN;
 }
+
+/** PostgreSQL takes neither a NUL character nor half of a surrogate pair, which cutting a text can leave. */
+export const isStorable = (text: string): boolean => !text.includes('\0') && text.isWellFormed();
+
+/** For a text that only people read, and that must not fail the work. */
+export const storable = (text: string): string => text.replaceAll('\0', '\ufffd').toWellFormed();

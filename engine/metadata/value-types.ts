@@ -1,4 +1,5 @@
 import type { Json } from '../json.js';
+import { storable } from '../measure.js';
 import type { SettingType } from '../model/setting.js';
 import { isWebAddress, METADATA_LIMITS as limits } from './metadata.js';
 
@@ -13,8 +14,6 @@ const decimal = (number: number): string =>
     : `${number}`;
 
 const isNothing = (value: Json): boolean => value === null || (typeof value === 'string' && value.trim() === '');
-
-const storable = (text: string): string => text.replaceAll('\0', '\ufffd').toWellFormed();
 
 export const SHOWN_TEXT: SettingType<string[]> = {
   wanted: 'a text, a number, or true or false',

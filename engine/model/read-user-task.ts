@@ -1,5 +1,6 @@
 import type { Failure, Instant, UserSpec } from '../contract.js';
 import { compileJuel, hasJuel } from '../expressions/juel/compile.js';
+import { storable } from '../measure.js';
 import { checkParts } from './check-parts.js';
 import { formKeyOf } from './form-names.js';
 import type { FlowNode } from './model.js';
@@ -78,7 +79,10 @@ export function readTaskName({ id, name }: FlowNode, reading: Reading): Setting<
   const place = { id, setting: 'name' };
   if (reading.isCamunda8 || !name || !hasJuel(name)) return () => name;
   const text = typed(place, optional(TEXT), compile(place, name, compileJuel, reading));
-  return (environment) => text(environment)?.slice(0, MAX_TASK_NAME_LENGTH).toWellFormed() ?? null;
+  return (environment) => {
+    const whole = text(environment);
+    return whole && storable(whole.slice(0, MAX_TASK_NAME_LENGTH));
+  };
 }
 
 const setTwice = (id: string, setting: string): Failure => ({

@@ -1,4 +1,5 @@
 import type { Json } from '../json.js';
+import { isStorable } from '../measure.js';
 import type { CronDialect } from '../time/cron.js';
 import { type Schedule, scheduleAfter, scheduleAt, scheduleEvery } from '../time/schedule.js';
 import type { SettingType } from './setting.js';
@@ -16,9 +17,10 @@ export const optional = <Value>({ wanted, convert }: SettingType<Value>): Settin
   convert: (value) => (value === null || (typeof value === 'string' && value.trim() === '') ? null : convert(value)),
 });
 
-export const NAME = fromText(`a name of 1 to ${MAX_NAME_LENGTH} characters`, (text) =>
-  text !== '' && text.length <= MAX_NAME_LENGTH ? text : undefined,
-);
+const asName = (text: string): string | undefined =>
+  text !== '' && text.length <= MAX_NAME_LENGTH && isStorable(text) ? text : undefined;
+
+export const NAME = fromText(`a name of 1 to ${MAX_NAME_LENGTH} characters`, asName);
 
 /** An expression may well give a number for a code or a key. */
 export const TEXT: SettingType<string> = {
@@ -31,7 +33,7 @@ export const KEY: SettingType<string> = {
   wanted: `a number, or a text of 1 to ${MAX_NAME_LENGTH} characters,`,
   convert(value) {
     const text = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
-    return text !== '' && text.length <= MAX_NAME_LENGTH ? text : undefined;
+    return asName(text);
   },
 };
 

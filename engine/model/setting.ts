@@ -12,6 +12,7 @@ import { StretchFailed } from '../failure.js';
 import { addFirst } from '../groups.js';
 import type { Json } from '../json.js';
 import { kindOf } from '../json-values.js';
+import { isStorable } from '../measure.js';
 import type { FileReading, Reading } from './reading.js';
 
 /** A value in a model that is a literal or an expression. Evaluating it may fail the stretch. */
@@ -132,8 +133,10 @@ export const typed = <Value>(place: SettingAt, type: SettingType<Value>, express
   guarded(place, (environment: Environment) => {
     const json = expression(environment);
     const value = type.convert(json);
-    if (value === undefined) throw new ExpressionError(`it gave ${kindOf(json)}, where ${type.wanted} is needed`);
-    return value;
+    if (value !== undefined) return value;
+    const isBroken = [json].flat().some((each) => typeof each === 'string' && !isStorable(each));
+    const given = isBroken ? 'a text with a NUL character or half of a surrogate pair' : kindOf(json);
+    throw new ExpressionError(`it gave ${given}, where ${type.wanted} is needed`);
   });
 
 export const invalidSetting = ({ id, setting }: SettingAt, cause: string): Failure => ({

@@ -1,7 +1,7 @@
 import type { Failure, StepLimits } from '../contract.js';
 import { StretchFailed } from '../failure.js';
 import type { Json, Variables } from '../json.js';
-import { measure } from '../measure.js';
+import { isStorable, measure } from '../measure.js';
 import type { Token } from '../state.js';
 import type { Run } from './run.js';
 
@@ -15,13 +15,14 @@ export function checkSteps(run: Run, token: Token): void {
 /** A loop that doubles a value would otherwise fill the memory long before it runs out of steps. */
 export function checkValue(name: string, value: Json, limits: StepLimits): void {
   const { bytes, depth } = measure(value);
-  if (Number.isNaN(bytes) || name === '__proto__') throw new StretchFailed(notStorable(name));
+  if (Number.isNaN(bytes) || !isStorable(name) || name === '__proto__')
+    throw new StretchFailed(notStorable(`The variable "${name.slice(0, 255)}"`));
   if (bytes > limits.dossierBytes || depth >= limits.dossierDepth) throw new StretchFailed(valueTooLarge(name, limits));
 }
 
 /** To the byte, since a payload travels in one record. */
 export function checkPayload(payload: Variables, limits: StepLimits): void {
-  const bytes = new TextEncoder().encode(JSON.stringify(payload)).length;
+  const bytes = Buffer.byteLength(JSON.stringify(payload));
   if (bytes > limits.dossierBytes) throw new StretchFailed(valueTooLarge('payload', limits));
 }
 
@@ -37,6 +38,7 @@ export function checkStateSize(run: Run, dossierBefore: Variables): void {
   run.keptBytesAtMost += bytesKeptBy(run, tokens.takeWithNewData());
   if (run.keptBytesAtMost <= limit) return;
   run.keptBytesAtMost = bytesKeptBy(run, tokens.all);
+  if (Number.isNaN(run.keptBytesAtMost)) throw new StretchFailed(notStorable('An item or a result that a scope keeps'));
   if (run.keptBytesAtMost > limit) throw new StretchFailed(stateTooLarge(limit));
 }
 
@@ -68,9 +70,9 @@ const dossierTooLarge = (limit: number): Failure => ({
   fix: 'Keep large data elsewhere, and a reference to it in the case. The limit is CASELINE_MAX_DOSSIER_BYTES.',
 });
 
-const notStorable = (name: string): Failure => ({
+const notStorable = (what: string): Failure => ({
   code: 'DATA_NOT_STORABLE',
-  message: `The value for "${name.slice(0, 255)}" has a NUL character, half of a surrogate pair, or the name __proto__.`,
+  message: `${what} has a NUL character, half of a surrogate pair, or the name __proto__.`,
   fix: 'Keep binary data as base64, do not cut text in the middle of a character, and give the field another name.',
 });
 

@@ -1,4 +1,5 @@
 import { ExpressionError, type TaskAccess, type TaskFields } from '../expressions/expression.js';
+import { isStorable } from '../measure.js';
 import { MAX_NAME_LENGTH, WHOLE_NUMBER } from '../model/setting-types.js';
 import type { Token } from '../state.js';
 import { withinCalendar } from '../time/instant.js';
@@ -26,7 +27,11 @@ export function taskAccessOf(run: Run, token: Token): TaskAccess | undefined {
 
 function checkChanges(changes: Partial<TaskFields>): void {
   const { assignee, name, candidateUsers = [], candidateGroups = [], priority, dueAt, followUpAt } = changes;
-  if ([assignee, name, ...candidateUsers, ...candidateGroups].some((text) => text && text.length > MAX_NAME_LENGTH)) {
+  const names = [assignee, name, ...candidateUsers, ...candidateGroups];
+  if (names.some((text) => text && !isStorable(text))) {
+    throw new ExpressionError('a name for the task has a NUL character or half of a surrogate pair');
+  }
+  if (names.some((text) => text && text.length > MAX_NAME_LENGTH)) {
     throw new ExpressionError(`a name for the task is longer than ${MAX_NAME_LENGTH} characters`);
   }
   if (priority && WHOLE_NUMBER.convert(priority) === undefined) {

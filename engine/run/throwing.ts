@@ -1,6 +1,7 @@
 import type { Element } from '../elements/index.js';
 import { StretchFailed } from '../failure.js';
 import type { Variables } from '../json.js';
+import { storable } from '../measure.js';
 import { catcherAmong } from '../model/catching.js';
 import type { Catcher } from '../model/model.js';
 import type { Thrown, Token } from '../state.js';
@@ -49,7 +50,7 @@ export function throwFrom(run: Run, thrower: Token, thrown: Thrown): void {
 function dataOf({ event }: Catcher, { code = '', message }: Thrown): Variables {
   if (event.kind !== 'error' && event.kind !== 'escalation') return {};
   return {
-    ...(event.codeVariable && { [event.codeVariable]: code }),
-    ...(event.messageVariable && { [event.messageVariable]: message ?? null }),
+    ...(event.codeVariable && { [event.codeVariable]: storable(code) }),
+    ...(event.messageVariable && { [event.messageVariable]: message === undefined ? null : storable(message) }),
   };
 }

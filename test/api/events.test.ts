@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { extensions, model, NON_INTERRUPTING } from '../engine/model-builder.js';
+import { extensions, model, multiInstance, NON_INTERRUPTING, taskListener, text } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
 import { failing, scriptedHandlers } from '../support/scripted-handlers.js';
 import { gate, until } from '../support/until.js';
@@ -205,6 +205,32 @@ test('a computed text that cannot be stored is an incident, even as the case sta
   expect((await api.run('cut', { name: '😀' })).incidents).toMatchObject([
     { elementId: 'halve', code: 'DATA_NOT_STORABLE' },
   ]);
+});
+
+describe('half of a character that a model computes', () => {
+  const half = 'name.substring(0, 1)';
+  const assigning = taskListener('create', { expression: `\${task.setAssignee(${half})}` });
+  const loop = multiInstance({ 'camunda:collection': '${name.toCharArray()}', 'camunda:elementVariable': 'unit' });
+
+  test.each([
+    ['the name of a variable', model('half-name').expression('a', `\${execution.setVariable(${half}, 1)}`)],
+    ['a correlation key', model('half-key').receiveTask('a', 'reply', { 'caseline:correlationKey': `\${${half}}` })],
+    ['an assignee', model('half-assignee').userTask('a', { 'camunda:assignee': `\${${half}}` })],
+    ['what a listener assigns', model('half-listener').userTask('a', {}, extensions(assigning))],
+    ['the items of a loop', model('half-item').userTask('a', {}, loop)],
+  ])('is an incident in %s', async (_, builder) => {
+    await api.deploy(builder);
+    expect((await api.run(builder.id, { name: '😀' })).incidents).toMatchObject([
+      { elementId: 'a', message: expect.stringContaining('half of a surrogate pair') },
+    ]);
+  });
+
+  test('is replaced in the message of an error', async () => {
+    const source = text('script', 'throw new BpmnError("E", name.slice(0, 1))');
+    const throwing = model('half-error').element('scriptTask', 'a', { scriptFormat: 'javascript' }, source);
+    await api.deploy(throwing.boundary('caught', 'a', { error: 'E', messageVariable: 'why' }).userTask('b'));
+    expect((await api.run('half-error', { name: '😀' })).dossier.why).toBe('\ufffd');
+  });
 });
 
 test("a person's escalation that needs a handler comes before their hand-in", async () => {
