@@ -110,17 +110,21 @@ export function steerBatch(access: Access, id: string, status: 'running' | 'paus
       if (createdBy !== access.caller.user && !access.has('operate')) {
         throw new Refusal('NOT_ALLOWED', `Batch ${id} belongs to ${createdBy}.`, 'Ask them, or an operator.');
       }
-      await tx.query(
-        `update caseline.batches set status = $2, ended_at = case when $2 = 'cancelled' then now() end,
-                                     dossier = case when $2 = 'cancelled' then '{}' else dossier end
-         where id = $1 and ended_at is null`,
-        [id, status],
-      );
+      if (status === 'cancelled') await endBatch(tx, id, status);
+      else await tx.query('update caseline.batches set status = $2 where id = $1 and ended_at is null', [id, status]);
       const batch = await readBatch(tx, access, id);
       if (batch.status === status) return batch;
       throw new Refusal('BATCH_ENDED', `Batch ${id} is ${batch.status}.`, 'Start a new batch for what is left.');
     },
   };
+}
+
+/** Its data goes, since no erasure of a case would find it here. */
+export async function endBatch(db: Queries, id: string, status: 'completed' | 'cancelled'): Promise<void> {
+  await db.query(
+    `update caseline.batches set status = $2, ended_at = now(), dossier = '{}' where id = $1 and ended_at is null`,
+    [id, status],
+  );
 }
 
 const tooLarge = (limit: number): Refusal =>

@@ -7,6 +7,7 @@ import { hasBulkWork, longestWait, pageSizeFor } from '../pacing.js';
 import { isKeyValid } from '../rights/api-keys.js';
 import type { Store } from '../store.js';
 import { type BatchActionName, type BatchOrder, batchActionOf } from './batch-actions.js';
+import { endBatch } from './batches.js';
 
 interface BatchRow extends BatchOrder {
   id: string;
@@ -35,9 +36,10 @@ export async function advanceBatch(store: Store, id: string): Promise<void> {
       [id],
     );
     if (!batch || !(await hasDrained(tx, id))) return false;
+    // A key that is revoked or has expired does no more work, not even what it ordered before.
     const { keyId } = batch.caller;
     if (batch.pageEnd >= batch.total) await completeIfDone(tx, id);
-    else if (keyId && !(await isKeyValid(tx, keyId))) await cancel(tx, id);
+    else if (keyId && !(await isKeyValid(tx, keyId))) await endBatch(tx, id, 'cancelled');
     else await sendPage(store, tx, batch);
     return batch.pageEnd < batch.total;
   });
@@ -82,16 +84,8 @@ async function sendPage(store: Store, tx: Transaction, batch: BatchRow): Promise
   ]);
 }
 
-/** A key that is revoked or has expired does no more work, not even what it ordered before. */
-async function cancel(tx: Transaction, id: string): Promise<void> {
-  await tx.query(`update caseline.batches set status = 'cancelled', ended_at = now() where id = $1`, [id]);
-}
-
 /** An item whose command is parked keeps its batch running. */
 async function completeIfDone(tx: Transaction, id: string): Promise<void> {
-  await tx.query(
-    `update caseline.batches set status = 'completed', ended_at = now(), dossier = '{}'
-     where id = $1 and not exists (select from caseline.batch_items where batch_id = $1 and status = 'sent')`,
-    [id],
-  );
+  const sent = await tx.query(`select from caseline.batch_items where batch_id = $1 and status = 'sent' limit 1`, [id]);
+  if (sent.length === 0) await endBatch(tx, id, 'completed');
 }

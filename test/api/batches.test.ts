@@ -7,7 +7,7 @@ import { startVerified } from '../support/verified.js';
 
 const script = scriptedHandlers({ work: {}, scarce: { concurrency: 1 } });
 const env = { CASELINE_BATCH_PAGE_SIZE: '3', CASELINE_MAX_BATCH_ITEMS: '20' };
-const { api, stop } = await startVerified({ tasks: script.tasks }, env);
+const { api, store, stop } = await startVerified({ tasks: script.tasks }, env);
 afterAll(stop);
 
 async function casesOf(type: string, count: number, taskType = 'work') {
@@ -106,12 +106,13 @@ test('a batch sends a page only when the last has drained, and can be paused, re
   expect(await api.verdict(`/v1/batches/${batch.id}/resume`)).toBe('409 BATCH_ENDED');
 });
 
-test('a batch is cancelled when its key is revoked', async () => {
+test('a batch is cancelled when its key is revoked, and keeps no data', async () => {
   await casesOf('leaked', 6, 'scarce');
   const slow = gate();
   script.does.scarce = () => slow.opened;
   const holder = await api.as('intruder', { roles: ['admin'] });
-  const batch = await holder.post('/v1/batches', { action: 'complete-tasks', filter: { type: 'leaked' } });
+  const order = { action: 'complete-tasks', filter: { type: 'leaked' }, dossier: { account: 'BE71' } };
+  const batch = await holder.post('/v1/batches', order);
   await batchWhen(batch, ({ counts }) => counts.applied === 3);
 
   await api.post(`/v1/api-keys/${(await holder.get('/v1/me')).keyId}/revoke`);
@@ -119,6 +120,9 @@ test('a batch is cancelled when its key is revoked', async () => {
 
   const ended = await batchWhen(batch, ({ status }) => status !== 'running');
   expect(ended).toMatchObject({ status: 'cancelled', counts: { applied: 3, pending: 3 } });
+  expect(
+    await store.db.query(`select id from caseline.batches where ended_at is not null and dossier <> '{}'`),
+  ).toEqual([]);
 });
 
 test('batches retry incidents and cancel cases', async () => {
