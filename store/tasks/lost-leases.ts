@@ -1,4 +1,5 @@
 import { type Json, type Variables, variablesOf } from '../../engine/index.js';
+import { canonicalJson } from '../../engine/json-values.js';
 import type { CaseFile } from '../cases/case-file.js';
 import { idFrom } from '../ids.js';
 import { Refusal } from '../refusal.js';
@@ -13,7 +14,8 @@ export interface LostLease {
   seen: Record<string, string>;
 }
 
-const digestOf = (value: Json | undefined): string => idFrom(JSON.stringify(value) ?? null);
+/** Whatever the order of its fields, which PostgreSQL changes. */
+const digestOf = (value: Json | undefined): string => idFrom(canonicalJson(value) ?? null);
 
 function digestsOf(file: CaseFile, { tokenId }: TaskRow): LostLease['seen'] {
   return Object.fromEntries(

@@ -103,6 +103,18 @@ describe('a user task', () => {
     expect(await clerk.verdict(clashing('complete'), form)).toBe('202');
   });
 
+  test('is not stale where it says the same as the dossier, with its fields in another order', async () => {
+    const { claim, at } = await newClaim();
+    await clerk.post(at('start'));
+    await endLease(claim);
+    await api.caseWhen(claim.id, ({ lock }) => !lock);
+    const dossier = { address: { street: 'Dam', zip: '1012' } };
+    await api.post(`/v1/cases/${claim.id}/edit`, { dossier }, waiting);
+
+    // PostgreSQL has put the shorter name first.
+    expect(await clerk.verdict(at('complete'), { dossier })).toBe('202');
+  });
+
   test('has a lease that its holder can renew', async () => {
     const { claim, at } = await newClaim();
     await clerk.post(at('start'));
