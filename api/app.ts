@@ -31,7 +31,7 @@ export function refuseOtherRoutes(app: FastifyInstance, fix: string): void {
 }
 
 /** Without the query, in which some clients put their token. */
-const pathOf = (url: string) => url.split('?')[0];
+export const pathOf = (url: string) => url.split('?')[0];
 
 function req({ method, url }: { method: string; url: string }) {
   return { method, path: pathOf(url) };

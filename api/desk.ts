@@ -14,9 +14,8 @@ import { readCase } from '../store/views/cases.js';
 import { readMessage } from '../store/views/messages.js';
 import { checkNotRefused } from '../store/views/refused-commands.js';
 import { checkStillAdmitted } from './guard.js';
+import { grantWait, longestWaitSeconds } from './prefer-wait.js';
 import { Waiting } from './waiting.js';
-
-const longestWaitSeconds = 300;
 
 const IdempotencyKey = Type.String({
   minLength: 1,
@@ -33,6 +32,8 @@ export const deskHeaders = {
   wait: Type.Object({ prefer: Type.Optional(Prefer) }),
   both: Type.Object({ 'idempotency-key': Type.Optional(IdempotencyKey), prefer: Type.Optional(Prefer) }),
 };
+
+type Posted = { messageId: string };
 
 /** Where routes hand their requests to the store. */
 export class Desk {
@@ -77,6 +78,13 @@ export class Desk {
     return atRest ?? receipt;
   }
 
+  /** For a request that sends a message or a signal: answers 202 with its id, or, if the caller waits, with where it went. */
+  async post(reply: FastifyReply, request: Request<Posted>): Promise<Posted | CaseView | MessageView> {
+    const receipt = await this.perform(reply.request, request);
+    reply.request.written = receipt;
+    return (await this.#messageAtRest(reply.code(202), receipt.messageId)) ?? receipt;
+  }
+
   /** The case once it is at rest, if the caller sent `Prefer: wait` and may see it. */
   async caseAtRest(reply: FastifyReply, expectation: Expectation): Promise<CaseView | undefined> {
     const deadline = grantWait(reply);
@@ -86,7 +94,7 @@ export class Desk {
   }
 
   /** The same for the case that a message went to. If it went to none or to many, the message itself. */
-  async messageAtRest(reply: FastifyReply, messageId: string): Promise<CaseView | MessageView | undefined> {
+  async #messageAtRest(reply: FastifyReply, messageId: string): Promise<CaseView | MessageView | undefined> {
     const deadline = grantWait(reply);
     if (deadline === undefined) return undefined;
     const { db } = this.#store;
@@ -109,15 +117,6 @@ export class Desk {
     const found = await readCase(this.#store.db, caseId);
     return request.access.may('read', guardedOf(found)) ? found : undefined;
   }
-}
-
-/** Until when the caller wants to wait, on the clock of `performance`. */
-export function grantWait(reply: FastifyReply): number | undefined {
-  const wish = /(?:^|,)\s*wait\s*=\s*"?(\d+)/i.exec(`${reply.request.headers.prefer ?? ''}`)?.[1];
-  if (wish === undefined) return undefined;
-  const seconds = Math.min(Number(wish), longestWaitSeconds);
-  reply.header('preference-applied', `wait=${seconds}`);
-  return performance.now() + seconds * 1000;
 }
 
 function idempotencyOf(

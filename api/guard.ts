@@ -71,7 +71,7 @@ async function checkBody(store: Store, request: FastifyRequest): Promise<void> {
   const { right, about } = needOf(request);
   if (!isCaseRight(right)) return;
   if (about === 'case type') {
-    const type = (params as { name?: string }).name ?? (body as { type: string }).type;
+    const type = (params as { type?: string }).type ?? (body as { type: string }).type;
     if (!access.may(right, { type })) throw access.refusal(right, `on case type "${type}"`);
   } else if (isSending(about)) {
     const { caseId, name } = body as { caseId?: string; name: string };

@@ -7,7 +7,7 @@ import type { Target } from '../store/rights/targets.js';
 export type About =
   /** The one that `:id` names. If the caller may not see it, the answer is that there is none. */
   | Target['kind']
-  /** The one that `:name` or the body's `type` names. */
+  /** The one that `:type` or the body's `type` names. */
   | 'case type'
   /** The case that the body's `caseId` names, else every type that listens for the body's `name`. */
   | 'message in body'

@@ -2,6 +2,7 @@ import { SpanKind } from '@opentelemetry/api';
 import type { FastifyInstance } from 'fastify';
 import { attributesOf } from '../store/telemetry/attributes.js';
 import { areSpansRecorded, endSpan, startSpan, traceparentOf } from '../store/telemetry/spans.js';
+import { pathOf } from './app.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -25,7 +26,7 @@ export function spanRequests(app: FastifyInstance, namespace: string): void {
       attributes: {
         'http.request.method': method,
         'http.route': route,
-        'url.path': url.split('?')[0],
+        'url.path': pathOf(url),
         'url.scheme': protocol,
       },
     }));

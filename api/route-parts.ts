@@ -25,7 +25,10 @@ export const PageOf = <Item extends TSchema>(item: Item) =>
     next: Type.Union([Type.String(), Type.Null()], { description: 'The cursor of the next page, if there is one.' }),
   });
 
-export const Accepted = Type.Union([Type.Object({ caseId: Id, commandId: Id }), CaseView], {
+/** A list that is always short is a page all the same, so that clients have one way to read lists. */
+export const onlyPage = <Item>(items: Item[]) => ({ items, next: null });
+
+const Accepted = Type.Union([Type.Object({ caseId: Id, commandId: Id }), CaseView], {
   description: 'It will be applied or become an incident. With `Prefer: wait`, the case.',
 });
 
@@ -46,10 +49,6 @@ export const changeSchema = <Fields extends TProperties, Replies extends Record<
 
 /** The schema of a POST to `…/:id/verb` that queues a command. */
 export const commandSchema = <Fields extends TProperties>(operationId: string, summary: string, fields: Fields) => ({
-  operationId,
-  summary,
+  ...changeSchema(operationId, summary, fields, { 202: Accepted }),
   headers: deskHeaders.both,
-  params: IdInPath,
-  body: Exactly(fields),
-  response: { 202: Accepted, ...problems },
 });

@@ -1,14 +1,14 @@
-import swagger from '@fastify/swagger';
 import type { FastifyBaseLogger, FastifyInstance } from 'fastify';
-import { asyncApiOf, type BoundTopic } from '../schemas/asyncapi.js';
+import type { BoundTopic } from '../schemas/asyncapi.js';
 import type { Store } from '../store/store.js';
 import { newApp, refuseOtherRoutes } from './app.js';
 import { auditRequests } from './audit/audit-requests.js';
 import type { Dashboards } from './dashboards.js';
+import { describeRoutes } from './descriptions.js';
 import { Desk } from './desk.js';
 import { camundaRoot } from './external/dialect.js';
 import { guardRoutes } from './guard.js';
-import { needOf, needs } from './needs.js';
+import { needOf } from './needs.js';
 import { markWrites } from './own-writes.js';
 import { spanRequests } from './request-spans.js';
 import { apiKeyRoutes } from './routes/api-keys.js';
@@ -106,42 +106,23 @@ export async function buildServer({ store, log, monitoring, api }: ServerOptions
     done();
   });
 
-  await addApi(app, store, api);
+  // Hooks run in this order: a request is on the record before the guard can refuse it.
+  spanRequests(app, store.db.namespace);
+  auditRequests(app, store);
+  guardRoutes(app, store, signInWith(store.db));
+  markWrites(app);
+
+  const desk = new Desk(store);
+  app.addHook('preClose', async () => desk.close());
+
+  await describeRoutes(app, store, api.boundTopics);
+  for (const routes of subjects) await app.register(routes, { store, desk });
+  await app.register(externalTaskRoutes, { store, prefix: camundaRoot });
+  await app.register(modellingRoutes, { store, workshop: api.workshop });
+  await app.register(dashboardRoutes, { dashboards: api.dashboards });
   await app.register(probeRoutes, monitoring);
   await app.register(metricsRoute, monitoring);
   await app.register(statusRoute, monitoring);
   await app.ready();
   return app;
-}
-
-async function addApi(
-  app: FastifyInstance,
-  store: Store,
-  { boundTopics, dashboards, workshop }: ApiOptions,
-): Promise<void> {
-  spanRequests(app, store.db.namespace);
-  auditRequests(app, store);
-  guardRoutes(app, store, signInWith(store.db));
-  await app.register(swagger, {
-    openapi: {
-      openapi: '3.1.0',
-      info: { title: 'Caseline', version: '1' },
-      components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
-      security: [{ token: [] }],
-    },
-  });
-  app.get('/openapi.json', { schema: { hide: true }, config: needs('signed-in') }, async () => app.swagger());
-  app.get('/asyncapi.json', { schema: { hide: true }, config: needs('signed-in') }, async () =>
-    asyncApiOf(store.db.namespace, store.topology, boundTopics),
-  );
-
-  markWrites(app);
-  const desk = new Desk(store);
-  app.addHook('preClose', async () => desk.close());
-  for (const routes of subjects) {
-    await app.register(routes, { store, desk });
-  }
-  await app.register(externalTaskRoutes, { store, prefix: camundaRoot });
-  await app.register(modellingRoutes, { store, workshop });
-  await app.register(dashboardRoutes, { dashboards });
 }

@@ -114,8 +114,9 @@ function signedInWith(caller: Caller): string {
 
 /** What stands in place of an id could be anything, such as a business key or a token, so it is left out. */
 function targetOf(request: FastifyRequest): string | null {
-  const { id, name } = (request.params ?? {}) as { id?: string; name?: string };
+  const { id, type, taskType, decisionId } = (request.params ?? {}) as Record<string, string | undefined>;
   if (id !== undefined) return idPattern.test(id.toLowerCase()) ? id.toLowerCase() : null;
-  const type = name ?? (needOf(request).about === 'case type' && (request.body as { type?: unknown } | null)?.type);
-  return request.caller && typeof type === 'string' ? storableText(type, 255) : null;
+  const inBody = needOf(request).about === 'case type' && (request.body as { type?: unknown } | null)?.type;
+  const name = type ?? taskType ?? decisionId ?? inBody;
+  return request.caller && typeof name === 'string' ? storableText(name, 255) : null;
 }

@@ -11,7 +11,7 @@ import { deskHeaders } from '../desk.js';
 import { Exactly, Id, Position, paging } from '../field-shapes.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
+import { changeSchema, IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 import { caseFilter } from './cases.js';
 import { incidentFilter } from './incidents.js';
 import { Migration, migrationOf } from './running-cases.js';
@@ -101,7 +101,7 @@ export const batchRoutes: Routes = async (app, { store, desk }) => {
 
   for (const [verb, status] of Object.entries(steering)) {
     const summary = `Set a batch to ${status}. The items that were sent still run`;
-    const schema = { ...read, operationId: `${verb}Batch`, summary, headers: deskHeaders.perform, body: Exactly({}) };
+    const schema = changeSchema(`${verb}Batch`, summary, {}, { 200: BatchView });
     app.post(`/v1/batches/:id/${verb}`, { schema, config: needs('batch') }, (request) =>
       desk.perform(request, steerBatch(request.access, idOf(request.params, batchNotFound), status)),
     );

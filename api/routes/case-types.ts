@@ -4,7 +4,7 @@ import { FilesView, FormView, StatisticsView } from '../../store/shapes/models.j
 import { findCaseType, listCaseTypes, readCaseType, readModelFiles } from '../../store/views/case-types.js';
 import { startFormOf } from '../../store/views/forms.js';
 import { readStatistics } from '../../store/views/statistics.js';
-import { Exactly, Name, paging } from '../field-shapes.js';
+import { Exactly, Name, paging, Version } from '../field-shapes.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import { PageOf, type Routes } from '../route-parts.js';
@@ -19,8 +19,8 @@ const list = {
 const ofVersion = <Reply extends TSchema>(operationId: string, summary: string, reply: Reply) => ({
   operationId,
   summary: `${summary}, by default in its latest version`,
-  params: Type.Object({ name: Name }),
-  querystring: Exactly({ version: Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 })) }),
+  params: Type.Object({ type: Name }),
+  querystring: Exactly({ version: Type.Optional(Version) }),
   response: { 200: reply, ...problems },
 });
 
@@ -39,25 +39,25 @@ export const caseTypeRoutes: Routes = async (app, { store }) => {
 
   app.get('/v1/case-types', { schema: list, config }, ({ access, query }) => listCaseTypes(db, access, query));
 
-  app.get('/v1/case-types/:name', { schema: read, config }, ({ access, params, query }) =>
-    readCaseType(store, access, params.name, query.version),
+  app.get('/v1/case-types/:type', { schema: read, config }, ({ access, params, query }) =>
+    readCaseType(store, access, params.type, query.version),
   );
 
-  app.get('/v1/case-types/:name/files', { schema: files, config }, ({ access, params, query }) =>
-    readModelFiles(db, access, params.name, query.version),
+  app.get('/v1/case-types/:type/files', { schema: files, config }, ({ access, params, query }) =>
+    readModelFiles(db, access, params.type, query.version),
   );
 
   app.get(
-    '/v1/case-types/:name/form',
+    '/v1/case-types/:type/form',
     { schema: form, config: needs('start', 'case type') },
     async ({ access, params, query }) =>
-      startFormOf(await models.of(db, await findCaseType(db, access, params.name, query.version))),
+      startFormOf(await models.of(db, await findCaseType(db, access, params.type, query.version))),
   );
 
   app.get(
-    '/v1/case-types/:name/statistics',
+    '/v1/case-types/:type/statistics',
     { schema: statistics, config: needs('inspect', 'case type') },
     async ({ access, params, query }) =>
-      readStatistics(store, access, await findCaseType(db, access, params.name, query.version)),
+      readStatistics(store, access, await findCaseType(db, access, params.type, query.version)),
   );
 };

@@ -60,7 +60,7 @@ const list = {
 };
 
 const history = {
-  operationId: 'getCaseHistory',
+  operationId: 'getHistory',
   summary: 'Read what happened to a case, oldest first',
   params: IdInPath,
   querystring: Exactly(paging(Position)),

@@ -2,7 +2,7 @@ import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import { type Dashboards, DashboardView, dashboardsFor } from '../dashboards.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { PageOf } from '../route-parts.js';
+import { onlyPage, PageOf } from '../route-parts.js';
 
 const schema = {
   operationId: 'listDashboards',
@@ -11,8 +11,7 @@ const schema = {
 };
 
 export const dashboardRoutes: FastifyPluginAsyncTypebox<{ dashboards: Dashboards }> = async (app, { dashboards }) => {
-  app.get('/v1/dashboards', { schema, config: needs('signed-in') }, async ({ caller }) => ({
-    items: dashboardsFor(caller, dashboards),
-    next: null,
-  }));
+  app.get('/v1/dashboards', { schema, config: needs('signed-in') }, async ({ caller }) =>
+    onlyPage(dashboardsFor(caller, dashboards)),
+  );
 };

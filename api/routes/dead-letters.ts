@@ -13,13 +13,13 @@ import { deskHeaders } from '../desk.js';
 import { Exactly, LongPosition, Name, paging, storableTime } from '../field-shapes.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { changeSchema, IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
+import { changeSchema, IdInPath, idOf, onlyPage, PageOf, type Routes } from '../route-parts.js';
 
 const filter = {
   group: Type.Optional(Type.String({ minLength: 1, maxLength: 1000 })),
   topic: Type.Optional(Name),
   code: Type.Optional(Type.Enum([...faultCodes])),
-  since: Type.Optional(storableTime('Set aside at or after this time.')),
+  createdFrom: Type.Optional(storableTime('Set aside at or after this time.')),
   status: Type.Optional(LetterStatus),
 };
 
@@ -54,10 +54,9 @@ export const deadLetterRoutes: Routes = async (app, { store: { db }, desk }) => 
     listLetters(db, query),
   );
 
-  app.get('/v1/dead-letters/counts', { schema: count, config: needs('monitor', 'all types') }, async ({ query }) => ({
-    items: await countLetters(db, query),
-    next: null,
-  }));
+  app.get('/v1/dead-letters/counts', { schema: count, config: needs('monitor', 'all types') }, async ({ query }) =>
+    onlyPage(await countLetters(db, query)),
+  );
 
   app.get('/v1/dead-letters/:id', { schema: read, config: needs('monitor', 'all types') }, ({ params }) =>
     readLetter(db, idOf(params, deadLetterNotFound)),

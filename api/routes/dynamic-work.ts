@@ -12,7 +12,7 @@ import { problems } from '../problems.js';
 import { changeSchema, commandSchema, IdInPath, idOf, type Routes } from '../route-parts.js';
 
 const plan = {
-  operationId: 'getCasePlan',
+  operationId: 'getPlan',
   summary: 'Read what can be done in a case, and what the rest waits for',
   params: IdInPath,
   response: { 200: PlanView, ...problems },

@@ -9,6 +9,7 @@ import { answerRequests, type Request } from '../../store/requests.js';
 import { storableText } from '../../store/storable.js';
 import type { Store } from '../../store/store.js';
 import { caseOfTask } from '../../store/views/tasks.js';
+import { refuseOtherRoutes } from '../app.js';
 import { Desk } from '../desk.js';
 import { bodies, lenientValidator, type Topic } from '../external/bodies.js';
 import { shownToWorker } from '../external/locked-tasks.js';
@@ -48,10 +49,10 @@ export const externalTaskRoutes: FastifyPluginAsyncTypebox<{ store: Store }> = a
     // The worker would poll on over this connection, and keep the process from ending.
     if (polls.isClosed) reply.header('connection', 'close');
   });
-  app.setNotFoundHandler(({ method, url }) => {
-    const fix = "Of Camunda's API, only the calls of a worker are served. GET /openapi.json lists Caseline's own.";
-    throw new Refusal('ROUTE_NOT_FOUND', `There is no route ${method} ${url.split('?')[0]}.`, fix);
-  });
+  refuseOtherRoutes(
+    app,
+    "Of Camunda's API, only the calls of a worker are served. GET /openapi.json lists Caseline's own.",
+  );
 
   async function perform(reply: FastifyReply, work: Request<null>): Promise<FastifyReply> {
     await desk.perform(reply.request, work);

@@ -5,7 +5,7 @@ import { countIncidents, listIncidents, readIncident } from '../../store/views/i
 import { Exactly, Id, Name, paging } from '../field-shapes.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
+import { IdInPath, idOf, onlyPage, PageOf, type Routes } from '../route-parts.js';
 
 export const incidentFilter = {
   caseId: Type.Optional(Id),
@@ -44,10 +44,9 @@ export const incidentRoutes: Routes = async (app, { store }) => {
     listIncidents(store.db, access.sight('inspect'), query),
   );
 
-  app.get('/v1/incidents/counts', { schema: count, config: needs('inspect', 'list') }, async ({ access, query }) => ({
-    items: await countIncidents(store.db, access.sight('inspect'), query),
-    next: null,
-  }));
+  app.get('/v1/incidents/counts', { schema: count, config: needs('inspect', 'list') }, async ({ access, query }) =>
+    onlyPage(await countIncidents(store.db, access.sight('inspect'), query)),
+  );
 
   app.get('/v1/incidents/:id', { schema: read, config: needs('inspect', 'incident') }, ({ params }) =>
     readIncident(store.db, idOf(params, incidentNotFound)),

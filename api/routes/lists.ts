@@ -6,10 +6,10 @@ import { listCases, listTasks } from '../../store/lists/pages.js';
 import { wereEverBuilt } from '../../store/lists/rebuilds.js';
 import { caseNotFound } from '../../store/refusal.js';
 import { Counts, ListedCase, ListedTask } from '../../store/shapes/lists.js';
-import { grantWait } from '../desk.js';
 import { checkTarget } from '../guard.js';
 import { needs } from '../needs.js';
 import { OwnWrites } from '../own-writes.js';
+import { grantWait } from '../prefer-wait.js';
 import { problems } from '../problems.js';
 import { IdInPath, idOf, PageOf, type Routes } from '../route-parts.js';
 import {

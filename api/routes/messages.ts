@@ -1,10 +1,8 @@
-import type { FastifyReply } from 'fastify';
-import Type, { type Static } from 'typebox';
+import Type from 'typebox';
 import { MAX_MESSAGE_TTL_SECONDS } from '../../engine/index.js';
 import { send } from '../../store/messages/post.js';
 import { discard, resend } from '../../store/messages/repairs.js';
 import { caseNotFound, messageNotFound } from '../../store/refusal.js';
-import type { Request } from '../../store/requests.js';
 import { CaseView } from '../../store/shapes/cases.js';
 import { Dossier } from '../../store/shapes/common.js';
 import { MessageView, MessageWithPayload } from '../../store/shapes/messages.js';
@@ -67,12 +65,8 @@ const read = {
 };
 
 const again = {
-  operationId: 'resendMessage',
-  summary: 'Send a copy of a message or a signal that reached no case',
+  ...changeSchema('resendMessage', 'Send a copy of a message or a signal that reached no case', {}, { 202: Posted }),
   headers: deskHeaders.both,
-  params: IdInPath,
-  body: Exactly({}),
-  response: { 202: Posted, ...problems },
 };
 
 const drop = changeSchema(
@@ -83,18 +77,12 @@ const drop = changeSchema(
 );
 
 export const messageRoutes: Routes = async (app, { store: { db }, desk }) => {
-  async function accept(reply: FastifyReply, request: Request<{ messageId: string }>): Promise<Static<typeof Posted>> {
-    const receipt = await desk.perform(reply.request, request);
-    reply.request.written = receipt;
-    return (await desk.messageAtRest(reply.code(202), receipt.messageId)) ?? receipt;
-  }
-
   for (const [kind, schema] of sendings) {
     app.post(`/v1/${kind}s`, { schema, config: needs('message', `${kind} in body`) }, ({ body, caller }, reply) => {
       const { name, id, payload = {}, ttl } = body;
       const caseId = body.caseId === undefined ? undefined : idOf({ id: body.caseId }, caseNotFound);
       const [correlationKey, ttlMs] = [body.correlationKey?.toString(), ttl && ttl * 1000];
-      return accept(reply, send(caller.user, { kind, name, id, correlationKey, caseId, payload, ttlMs }));
+      return desk.post(reply, send(caller.user, { kind, name, id, correlationKey, caseId, payload, ttlMs }));
     });
   }
 
@@ -113,6 +101,6 @@ export const messageRoutes: Routes = async (app, { store: { db }, desk }) => {
   app.post(
     '/v1/messages/:id/resend',
     { schema: again, config: needs('repair', 'message') },
-    ({ params, caller }, reply) => accept(reply, resend(caller.user, idOf(params, messageNotFound))),
+    ({ params, caller }, reply) => desk.post(reply, resend(caller.user, idOf(params, messageNotFound))),
   );
 };

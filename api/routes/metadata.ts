@@ -6,11 +6,9 @@ import { firstUnseen, linkedCaseNotFound } from '../../store/metadata/links.js';
 import { caseNotFound, Refusal } from '../../store/refusal.js';
 import { Links, Metadata, People, Relabelling } from '../../store/shapes/metadata.js';
 import type { Store } from '../../store/store.js';
-import { deskHeaders } from '../desk.js';
 import { checkTarget } from '../guard.js';
 import { needs } from '../needs.js';
-import { problems } from '../problems.js';
-import { changeSchema, IdInPath, idOf, type Routes } from '../route-parts.js';
+import { changeSchema, idOf, type Routes } from '../route-parts.js';
 
 const changeOf = <Items extends TSchema>(operationId: string, summary: string, items: Items) =>
   changeSchema(operationId, summary, { add: Type.Optional(items), remove: Type.Optional(items) }, { 200: Metadata });
@@ -19,12 +17,8 @@ const people = changeOf('changePeople', "Add users to a case's people, or remove
 const links = changeOf('changeLinks', 'Link a case to other cases and outside sources, or remove links', Links);
 
 const relabel = {
-  operationId: 'relabelCase',
-  summary: "Set a case's title or some of its labels. Null removes",
-  headers: deskHeaders.perform,
-  params: IdInPath,
+  ...changeSchema('relabelCase', "Set a case's title or some of its labels. Null removes", {}, { 200: Metadata }),
   body: Relabelling,
-  response: { 200: Metadata, ...problems },
 };
 
 export const metadataRoutes: Routes = async (app, { store, desk }) => {
@@ -33,15 +27,15 @@ export const metadataRoutes: Routes = async (app, { store, desk }) => {
     desk.perform(request, changeMetadata(request.caller.user, idOf(request.params, caseNotFound), change));
 
   app.post('/v1/cases/:id/relabel', { schema: relabel, config }, (request) =>
-    perform(request, ofTitleAndLabels(request.body?.title, request.body?.labels)),
+    perform(request, ofTitleAndLabels(request.body.title, request.body.labels)),
   );
 
   app.post('/v1/cases/:id/people', { schema: people, config }, (request) =>
-    perform(request, ofPeople(request.body?.add, request.body?.remove)),
+    perform(request, ofPeople(request.body.add, request.body.remove)),
   );
 
   app.post('/v1/cases/:id/links', { schema: links, config }, async (request) => {
-    const { add, remove } = request.body ?? {};
+    const { add, remove } = request.body;
     await checkLinksInSight(store, request, add);
     return perform(request, ofLinks(add, remove));
   });

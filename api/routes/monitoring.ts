@@ -1,6 +1,7 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import Type from 'typebox';
 import { HealthReport } from '../../store/health/report.js';
+import { Exactly } from '../field-shapes.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';
 import type { Readiness } from './probes.js';
@@ -30,7 +31,7 @@ export const metricsRoute: FastifyPluginAsyncTypebox<Pick<Monitoring, 'scrape'>>
 const status = {
   operationId: 'getStatus',
   summary: 'Say how the namespace stands, what is wrong, and the fix',
-  querystring: Type.Object({
+  querystring: Exactly({
     thorough: Type.Optional(Type.Boolean({ description: 'Adds the checks of "caseline doctor".' })),
   }),
   response: { 200: HealthReport, ...problems },

@@ -9,7 +9,6 @@ import { caseNotFound } from '../../store/refusal.js';
 import { PathView } from '../../store/shapes/models.js';
 import { CommentView, TimelineView, TraceView, Visibility } from '../../store/shapes/records.js';
 import { readPath } from '../../store/views/path.js';
-import { deskHeaders } from '../desk.js';
 import { Exactly, Prose, paging } from '../field-shapes.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';
@@ -61,13 +60,10 @@ const add = changeSchema(
   { 201: CommentView },
 );
 
+const Removed = Type.Object({ caseId: CommentView.properties.caseId, id: CommentView.properties.id });
 const remove = {
-  operationId: 'removeComment',
-  summary: 'Remove a comment, as its author or an admin',
-  headers: deskHeaders.perform,
+  ...changeSchema('removeComment', 'Remove a comment, as its author or an admin', {}, { 200: Removed }),
   params: Type.Object({ ...IdInPath.properties, commentId: Type.String() }),
-  body: Exactly({}),
-  response: { 200: Type.Object({ caseId: CommentView.properties.caseId, id: CommentView.properties.id }), ...problems },
 };
 
 /** The timeline, the trace, the path and the comments of one case. */

@@ -6,9 +6,8 @@ import { caseNotFound, incidentNotFound, taskNotFound } from '../../store/refusa
 import { Dossier } from '../../store/shapes/common.js';
 import { readIncident } from '../../store/views/incidents.js';
 import { caseOfTask } from '../../store/views/tasks.js';
-import { Id } from '../field-shapes.js';
 import { needs } from '../needs.js';
-import { commandSchema, idOf, type Routes } from '../route-parts.js';
+import { commandSchema, IdInPath, idOf, type Routes } from '../route-parts.js';
 
 const onWholeCase = {
   cancel: { type: 'CancelCase', summary: 'Cancel a case, whatever holds or blocks it' },
@@ -27,9 +26,10 @@ export const editOf = ({ dossier = {}, remove }: { dossier?: Variables; remove?:
 });
 
 const edit = commandSchema('editDossier', 'Set or remove fields of the dossier, past the lock', editing);
-const discard = commandSchema('discardCommand', 'Drop a command that is parked, or kept in an incident', {
-  commandId: Id,
-});
+const discard = {
+  ...commandSchema('discardCommand', 'Drop a command that is parked, or kept in an incident', {}),
+  params: Type.Object({ ...IdInPath.properties, commandId: Type.String() }),
+};
 const reopen = commandSchema('reopenTask', 'Take a task from whoever has it, and offer it afresh', {});
 const supply = commandSchema('supplyResult', 'Give a task its result in place of its handler', {
   dossier: Type.Optional(Dossier),
@@ -57,8 +57,11 @@ export const repairRoutes: Routes = async (app, { store: { db }, desk }) => {
     send(reply, idOf(params, caseNotFound), { type: 'EditDossier', ...editOf(body) }),
   );
 
-  app.post('/v1/cases/:id/discard', { schema: discard, config: needs('repair', 'case') }, ({ params, body }, reply) =>
-    send(reply, idOf(params, caseNotFound), { type: 'DiscardCommand', commandId: body.commandId }),
+  app.post(
+    '/v1/cases/:id/commands/:commandId/discard',
+    { schema: discard, config: needs('repair', 'case') },
+    ({ params }, reply) =>
+      send(reply, idOf(params, caseNotFound), { type: 'DiscardCommand', commandId: params.commandId.toLowerCase() }),
   );
 
   app.post('/v1/tasks/:id/reopen', { schema: reopen, config: needs('repair', 'task') }, async ({ params }, reply) => {
@@ -80,7 +83,7 @@ export const repairRoutes: Routes = async (app, { store: { db }, desk }) => {
     { schema: retry, config: needs('repair', 'incident') },
     async ({ params, body }, reply) => {
       const { id: incidentId, caseId } = await readIncident(db, idOf(params, incidentNotFound));
-      const correction = body?.dossier || body?.remove ? editOf(body) : undefined;
+      const correction = body.dossier || body.remove ? editOf(body) : undefined;
       return send(reply, caseId, { type: 'RetryIncident', incidentId, correction });
     },
   );

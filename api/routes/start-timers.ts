@@ -2,7 +2,7 @@ import { listStartTimers } from '../../store/scheduler/start-timers.js';
 import { StartTimerView } from '../../store/shapes/case-types.js';
 import { needs } from '../needs.js';
 import { problems } from '../problems.js';
-import { PageOf, type Routes } from '../route-parts.js';
+import { onlyPage, PageOf, type Routes } from '../route-parts.js';
 
 const schema = {
   operationId: 'listStartTimers',
@@ -11,8 +11,7 @@ const schema = {
 };
 
 export const startTimerRoutes: Routes = async (app, { store: { db } }) => {
-  app.get('/v1/start-timers', { schema, config: needs('monitor', 'nothing') }, async ({ access }) => ({
-    items: await listStartTimers(db, access.sight('monitor')),
-    next: null,
-  }));
+  app.get('/v1/start-timers', { schema, config: needs('monitor', 'nothing') }, async ({ access }) =>
+    onlyPage(await listStartTimers(db, access.sight('monitor'))),
+  );
 };

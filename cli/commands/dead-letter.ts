@@ -19,7 +19,7 @@ export function addDeadLetterCommands(program: Command): void {
       .option('--group <group>', 'set aside by this consumer group')
       .option('--topic <topic>', 'from this topic')
       .option('--code <code>', 'with this code')
-      .option('--since <time>', 'set aside at or after this time, such as 2030-01-31T17:00:00Z')
+      .option('--created-from <time>', 'set aside at or after this time, such as 2030-01-31T17:00:00Z')
       .option('--status <status>', 'open, replaying, replayed or discarded (default: open)');
   const deciding = (
     verb: string,

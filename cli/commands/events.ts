@@ -27,8 +27,8 @@ export function addEventCommands(program: Command, project: Option): void {
     .option('--output <file>', 'it appears only when it is complete (default: standard output)')
     .option('--type <type>', 'only cases of this type')
     .addOption(new Option('--status <status>', 'only such cases').choices(['active', 'completed', 'cancelled']))
-    .option('--started-from <time>', 'only cases started at or after this time or UTC date', time)
-    .option('--started-before <time>', 'only cases started before it', time)
+    .option('--created-from <time>', 'only cases started at or after this time or UTC date', time)
+    .option('--created-before <time>', 'only cases started before it', time)
     .addOption(choice('--elements <which>', 'all adds events, gateways, subprocesses and calls', ['tasks', 'all']))
     .addOption(choice('--lifecycle <which>', 'complete gives one row for each finished visit', ['all', 'complete']))
     .action(async (options) => (await import('../events/export.js')).exportLog(options));

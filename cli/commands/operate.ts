@@ -44,7 +44,7 @@ function addCaseCommands(cases: Command): void {
   cases
     .command('history <case>')
     .description('list what happened, and who did it')
-    .action((id: string) => printAll(api().getCaseHistory({ id })));
+    .action((id: string) => printAll(api().getHistory({ id })));
   const plain = {
     cancel: 'cancel it, whatever holds or blocks it',
     unlock: 'take the lock from whatever holds it',
@@ -115,13 +115,14 @@ function addIncidentCommands(incidents: Command): void {
 }
 
 function addPauseCommands(types: Command, scope: 'case-type' | 'task-type'): void {
-  const noun = scope === 'case-type' ? 'CaseType' : 'TaskType';
   for (const verb of ['pause', 'resume'] as const) {
     types
       .command(`${verb} <name>`)
       .description(verb === 'pause' ? 'hold up all its work' : 'let its work go on')
       .action(async (name: string) => {
-        const { changed } = await api()[`${verb}${noun}`]({ name });
+        const { changed } = await (scope === 'case-type'
+          ? api()[`${verb}CaseType`]({ type: name })
+          : api()[`${verb}TaskType`]({ taskType: name }));
         const unchanged = verb === 'pause' ? 'was already paused' : 'was not paused';
         console.log(`"${name}" ${changed ? `is ${verb}d` : unchanged}.`);
       });

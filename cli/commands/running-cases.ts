@@ -91,7 +91,7 @@ function showForecast(forecast: Forecast): void {
 async function showApplied(id: string, stepType: string, send: () => Promise<Case>): Promise<void> {
   async function times(): Promise<number> {
     let count = 0;
-    for await (const { steps } of api().getCaseHistory({ id, limit: 1000 }))
+    for await (const { steps } of api().getHistory({ id, limit: 1000 }))
       count += steps.filter(({ type }) => type === stepType).length;
     return count;
   }

@@ -31,7 +31,7 @@ export function Decisions({ found }: { found: Case }) {
 function Evaluation({ caseId, of }: { caseId: string; of: DecisionEvaluation }) {
   const { decisionId, decisionVersion, matchedRules } = of;
   const name = of.decisionName ?? decisionId;
-  const decision = useRead('getCaseDecision', { id: caseId, name: decisionId, version: decisionVersion }, once);
+  const decision = useRead('getCaseDecision', { id: caseId, decisionId, version: decisionVersion }, once);
   return (
     <Stack gap="xs" role="group" aria-label={name}>
       <div>

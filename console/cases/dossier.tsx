@@ -8,7 +8,7 @@ import { Empty, Loading } from '../parts/answer.js';
 import { Data } from '../parts/facts.js';
 
 export function Dossier({ found: { type, version, dossier } }: { found: Case }) {
-  const { data, isPending } = useRead('getCaseType', { name: type, version }, once);
+  const { data, isPending } = useRead('getCaseType', { type, version }, once);
   if (isPending) return <Loading />;
   const schema = data?.dossierSchema;
   return Object.keys(dossier).length === 0 ? (

@@ -26,7 +26,7 @@ function reasonOf(reason: Item['unmet'][number] | Phase['keptOpenBy'][number]): 
 }
 
 export function Plan({ found }: { found: Case }) {
-  const plan = useRead('getCasePlan', { id: found.id }, { enabled: !found.archivedAt });
+  const plan = useRead('getPlan', { id: found.id }, { enabled: !found.archivedAt });
   if (found.archivedAt) return <Empty>An archived case has no plan.</Empty>;
   return (
     <Answer to={plan}>

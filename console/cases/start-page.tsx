@@ -60,7 +60,7 @@ function StartForm({ type }: { type: string }) {
   const me = useMe();
   const types = useCaseTypes();
   const navigate = useNavigate();
-  const form = useRead('getStartForm', { name: type });
+  const form = useRead('getStartForm', { type });
   const [businessKey, setBusinessKey] = useState('');
   const isOutsider = me.roles.length === 0;
   // A second press after an answer was lost must not start a second case.

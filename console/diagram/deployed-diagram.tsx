@@ -11,7 +11,7 @@ export function DeployedDiagram({
   version,
   ...props
 }: Omit<ComponentProps<typeof Diagram>, 'xml'> & { version: number }) {
-  const model = useRead('getModelFiles', { name: props.type, version }, once);
+  const model = useRead('getModelFiles', { type: props.type, version }, once);
   return (
     <Answer to={model}>
       {({ files }) => (

@@ -230,7 +230,7 @@ const outcomes: Record<string, string> = {
 
 function Attempts({ caseId, taskId, elementId }: { caseId: string; taskId?: string; elementId?: string }) {
   return (
-    <Answer to={useAll('getCaseHistory', { id: caseId, limit: 1000 })}>
+    <Answer to={useAll('getHistory', { id: caseId, limit: 1000 })}>
       {(entries) => (
         <Rows
           items={entries

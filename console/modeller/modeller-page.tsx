@@ -217,6 +217,6 @@ function useDeployedModel(take: (files: ModelFile[]) => void): void {
     take(files);
   });
   useEffect(() => {
-    if (name) api.getModelFiles({ name, version }, briefly).then(arrived, complain);
+    if (name) api.getModelFiles({ type: name, version }, briefly).then(arrived, complain);
   }, [name, version]);
 }

@@ -32,7 +32,7 @@ function marksOf(elements: Figures[]): Mark[] {
 }
 
 export function HeatMap({ type, version }: { type: string; version: number }) {
-  const query = useRead('getStatistics', { name: type, version }, { everyMs: 10_000, isFixed: true });
+  const query = useRead('getStatistics', { type, version }, { everyMs: 10_000, isFixed: true });
   return (
     <>
       <Panel title="Where cases are, and where their time goes">

@@ -77,7 +77,7 @@ export function ModelPage() {
   const { type = '' } = useParams();
   const { params, change } = useUrlFilter();
   const mayDeploy = useMe().rights.includes('deploy');
-  const query = useRead('getCaseType', { name: type });
+  const query = useRead('getCaseType', { type });
   const latest = query.data;
   const version = Number(params.get('version') ?? latest?.version);
   const actions = latest && (
@@ -121,14 +121,14 @@ export function ModelPage() {
   );
 }
 
-function PauseType({ of: { type: name } }: { of: CaseType }) {
+function PauseType({ of: { type } }: { of: CaseType }) {
   const isPaused = useRead('listPauses', {}).data?.items.some(
-    (pause) => pause.scope === 'case-type' && pause.name === name,
+    (pause) => pause.scope === 'case-type' && pause.name === type,
   );
   if (isPaused)
-    return <Action isMain label="Resume all cases" run={() => api.resumeCaseType({ name })} done="Its cases go on." />;
+    return <Action isMain label="Resume all cases" run={() => api.resumeCaseType({ type })} done="Its cases go on." />;
   return (
-    <DialogAction label="Pause all cases" run={() => api.pauseCaseType({ name })} done="Its cases are paused.">
+    <DialogAction label="Pause all cases" run={() => api.pauseCaseType({ type })} done="Its cases are paused.">
       <Text size="sm">All work on cases of this type waits until it is resumed, in new cases too.</Text>
     </DialogAction>
   );

@@ -78,7 +78,8 @@ function Waiting({ counts }: { counts: NonNullable<Report['waiting']> }) {
 function Pauses() {
   const mayResume = useMe().rights.includes('repair');
   return useRead('listPauses', {}, often).data?.items.map(({ id, scope, name, pausedBy, pausedAt }) => {
-    const resume = () => (scope === 'case-type' ? api.resumeCaseType({ name }) : api.resumeTaskType({ name }));
+    const resume = () =>
+      scope === 'case-type' ? api.resumeCaseType({ type: name }) : api.resumeTaskType({ taskType: name });
     return (
       <Notice key={id} tone="warn" action={mayResume && <Action label="Resume" run={resume} />}>
         {pausedBy} paused the {scope.replace('-', ' ')} “{name}” <When at={pausedAt} />.

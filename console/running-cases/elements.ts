@@ -39,6 +39,6 @@ function choicesIn(xml: string, type: string): Choice[] {
 
 /** Undefined until the model is read. */
 export function useChoices(type: string, version: number): Choice[] | undefined {
-  const xml = useRead('getModelFiles', { name: type, version }, once).data?.files[0]?.text;
+  const xml = useRead('getModelFiles', { type, version }, once).data?.files[0]?.text;
   return useMemo(() => (xml === undefined ? undefined : choicesIn(xml, type)), [xml, type]);
 }

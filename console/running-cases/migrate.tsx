@@ -87,7 +87,7 @@ interface FieldsProps {
 
 function MigrationFields(props: FieldsProps) {
   return (
-    <Answer to={useRead('getCaseType', { name: props.type })}>
+    <Answer to={useRead('getCaseType', { type: props.type })}>
       {({ version: latest }) =>
         latest === 1 ? (
           <Text size="sm">This model has only one version. Deploy another first.</Text>

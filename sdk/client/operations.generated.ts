@@ -1153,7 +1153,7 @@ export interface Operations {
   getCaseType: {
     input: {
       version?: number;
-      name: string;
+      type: string;
     };
     reply: {
       type: string;
@@ -1169,7 +1169,7 @@ export interface Operations {
   getModelFiles: {
     input: {
       version?: number;
-      name: string;
+      type: string;
     };
     reply: ModelFiles;
   };
@@ -1177,7 +1177,7 @@ export interface Operations {
   getStartForm: {
     input: {
       version?: number;
-      name: string;
+      type: string;
     };
     reply: Form;
   };
@@ -1185,7 +1185,7 @@ export interface Operations {
   getStatistics: {
     input: {
       version?: number;
-      name: string;
+      type: string;
     };
     reply: Statistics;
   };
@@ -1241,7 +1241,7 @@ export interface Operations {
     reply: Case;
   };
   /** Read what happened to a case, oldest first. */
-  getCaseHistory: {
+  getHistory: {
     input: {
       cursor?: string;
       limit?: number;
@@ -1842,7 +1842,7 @@ export interface Operations {
     reply: Rebuild;
   };
   /** Read what can be done in a case, and what the rest waits for. */
-  getCasePlan: {
+  getPlan: {
     input: {
       id: string;
     };
@@ -2193,7 +2193,7 @@ export interface Operations {
   getDecision: {
     input: {
       version?: number;
-      name: string;
+      decisionId: string;
     };
     reply: DecisionWithFile;
   };
@@ -2215,7 +2215,7 @@ export interface Operations {
     input: {
       version?: number;
       id: string;
-      name: string;
+      decisionId: string;
     };
     reply: Decision;
   };
@@ -2275,7 +2275,7 @@ export interface Operations {
   /** Hold up every case of a type. */
   pauseCaseType: {
     input: {
-      name: string;
+      type: string;
     };
     reply: {
       scope: 'case-type' | 'task-type';
@@ -2287,7 +2287,7 @@ export interface Operations {
   /** Let every case of a type go on. */
   resumeCaseType: {
     input: {
-      name: string;
+      type: string;
     };
     reply: {
       scope: 'case-type' | 'task-type';
@@ -2299,7 +2299,7 @@ export interface Operations {
   /** Hold up every automatic task of a type. */
   pauseTaskType: {
     input: {
-      name: string;
+      taskType: string;
     };
     reply: {
       scope: 'case-type' | 'task-type';
@@ -2311,7 +2311,7 @@ export interface Operations {
   /** Let every automatic task of a type go on. */
   resumeTaskType: {
     input: {
-      name: string;
+      taskType: string;
     };
     reply: {
       scope: 'case-type' | 'task-type';
@@ -2440,7 +2440,7 @@ export interface Operations {
       topic?: string;
       code?: 'UNDECODABLE' | 'TOO_LARGE' | 'UNMAPPABLE' | 'TOO_OLD' | 'NOT_APPLICABLE';
       /** Set aside at or after this time. */
-      since?: string;
+      createdFrom?: string;
       status?: 'open' | 'replaying' | 'replayed' | 'discarded';
       cursor?: string;
       limit?: number;
@@ -2458,7 +2458,7 @@ export interface Operations {
       topic?: string;
       code?: 'UNDECODABLE' | 'TOO_LARGE' | 'UNMAPPABLE' | 'TOO_OLD' | 'NOT_APPLICABLE';
       /** Set aside at or after this time. */
-      since?: string;
+      createdFrom?: string;
       status?: 'open' | 'replaying' | 'replayed' | 'discarded';
     };
     reply: {
@@ -2489,7 +2489,7 @@ export interface Operations {
         topic?: string;
         code?: 'UNDECODABLE' | 'TOO_LARGE' | 'UNMAPPABLE' | 'TOO_OLD' | 'NOT_APPLICABLE';
         /** Set aside at or after this time. */
-        since?: string;
+        createdFrom?: string;
         status?: 'open' | 'discarded';
       };
     };
@@ -2512,7 +2512,7 @@ export interface Operations {
         topic?: string;
         code?: 'UNDECODABLE' | 'TOO_LARGE' | 'UNMAPPABLE' | 'TOO_OLD' | 'NOT_APPLICABLE';
         /** Set aside at or after this time. */
-        since?: string;
+        createdFrom?: string;
         status?: 'open' | 'replaying';
       };
     };
@@ -2590,8 +2590,8 @@ export interface Operations {
       format?: 'csv' | 'jsonl';
       type?: string;
       status?: 'active' | 'completed' | 'cancelled';
-      startedFrom?: string;
-      startedBefore?: string;
+      createdFrom?: string;
+      createdBefore?: string;
       elements?: 'tasks' | 'all';
       lifecycle?: 'all' | 'complete';
     };
@@ -2675,14 +2675,14 @@ export interface Operations {
 export const routes: Record<keyof Operations, [method: string, path: string, kind?: 'list']> = {
   deploy: ['POST', '/v1/deployments'],
   listCaseTypes: ['GET', '/v1/case-types'],
-  getCaseType: ['GET', '/v1/case-types/{name}'],
-  getModelFiles: ['GET', '/v1/case-types/{name}/files'],
-  getStartForm: ['GET', '/v1/case-types/{name}/form'],
-  getStatistics: ['GET', '/v1/case-types/{name}/statistics'],
+  getCaseType: ['GET', '/v1/case-types/{type}'],
+  getModelFiles: ['GET', '/v1/case-types/{type}/files'],
+  getStartForm: ['GET', '/v1/case-types/{type}/form'],
+  getStatistics: ['GET', '/v1/case-types/{type}/statistics'],
   startCase: ['POST', '/v1/cases'],
   listCases: ['GET', '/v1/cases'],
   getCase: ['GET', '/v1/cases/{id}'],
-  getCaseHistory: ['GET', '/v1/cases/{id}/history'],
+  getHistory: ['GET', '/v1/cases/{id}/history'],
   getDossier: ['GET', '/v1/cases/{id}/dossier'],
   patchDossier: ['PATCH', '/v1/cases/{id}/dossier'],
   relabelCase: ['POST', '/v1/cases/{id}/relabel'],
@@ -2714,7 +2714,7 @@ export const routes: Record<keyof Operations, [method: string, path: string, kin
   countWorkList: ['GET', '/v1/lists/tasks/counts', 'list'],
   rebuildLists: ['POST', '/v1/lists/rebuild'],
   getListsRebuild: ['GET', '/v1/lists/rebuild'],
-  getCasePlan: ['GET', '/v1/cases/{id}/plan'],
+  getPlan: ['GET', '/v1/cases/{id}/plan'],
   addTask: ['POST', '/v1/cases/{id}/tasks'],
   withdrawTask: ['POST', '/v1/tasks/{id}/withdraw'],
   listIncidents: ['GET', '/v1/incidents'],
@@ -2728,7 +2728,7 @@ export const routes: Record<keyof Operations, [method: string, path: string, kin
   pauseCase: ['POST', '/v1/cases/{id}/pause'],
   resumeCase: ['POST', '/v1/cases/{id}/resume'],
   editDossier: ['POST', '/v1/cases/{id}/edit'],
-  discardCommand: ['POST', '/v1/cases/{id}/discard'],
+  discardCommand: ['POST', '/v1/cases/{id}/commands/{commandId}/discard'],
   reopenTask: ['POST', '/v1/tasks/{id}/reopen'],
   supplyResult: ['POST', '/v1/tasks/{id}/supply'],
   retryIncident: ['POST', '/v1/incidents/{id}/retry'],
@@ -2740,18 +2740,18 @@ export const routes: Record<keyof Operations, [method: string, path: string, kin
   listComments: ['GET', '/v1/cases/{id}/comments'],
   addComment: ['POST', '/v1/cases/{id}/comments'],
   removeComment: ['POST', '/v1/cases/{id}/comments/{commentId}/remove'],
-  getDecision: ['GET', '/v1/decisions/{name}'],
+  getDecision: ['GET', '/v1/decisions/{decisionId}'],
   listCaseDecisions: ['GET', '/v1/cases/{id}/decisions'],
-  getCaseDecision: ['GET', '/v1/cases/{id}/decisions/{name}'],
+  getCaseDecision: ['GET', '/v1/cases/{id}/decisions/{decisionId}'],
   getRetention: ['GET', '/v1/cases/{id}/retention'],
   placeHold: ['POST', '/v1/cases/{id}/holds'],
   liftHold: ['POST', '/v1/cases/{id}/holds/{holdId}/lift'],
   archiveCase: ['POST', '/v1/cases/{id}/archive'],
   eraseCase: ['POST', '/v1/cases/{id}/erase'],
-  pauseCaseType: ['POST', '/v1/case-types/{name}/pause'],
-  resumeCaseType: ['POST', '/v1/case-types/{name}/resume'],
-  pauseTaskType: ['POST', '/v1/task-types/{name}/pause'],
-  resumeTaskType: ['POST', '/v1/task-types/{name}/resume'],
+  pauseCaseType: ['POST', '/v1/case-types/{type}/pause'],
+  resumeCaseType: ['POST', '/v1/case-types/{type}/resume'],
+  pauseTaskType: ['POST', '/v1/task-types/{taskType}/pause'],
+  resumeTaskType: ['POST', '/v1/task-types/{taskType}/resume'],
   listPauses: ['GET', '/v1/pauses'],
   listStartTimers: ['GET', '/v1/start-timers'],
   startBatch: ['POST', '/v1/batches'],

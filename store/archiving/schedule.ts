@@ -88,7 +88,7 @@ export function requestArchiving(actor: string, caseId: string): Request<{ caseI
     const incident = [...file.incidents.values()].find((each) => !isArchiversOwn(each));
     if (incident) {
       throw new Refusal(
-        'INCIDENT_OPEN',
+        'CASE_HAS_INCIDENT',
         `Case ${caseId} has the open incident ${incident.id}, which needs its data.`,
         'Deal with it, and close it with POST /v1/incidents/:id/retry.',
       );

@@ -13,8 +13,8 @@ export interface HistoryFilter {
   status?: Entry['status'];
   caseId?: string;
   afterCaseId?: string;
-  startedFrom?: string;
-  startedBefore?: string;
+  createdFrom?: string;
+  createdBefore?: string;
 }
 
 /** What is left to read of some cases: the first from after `sequence`, the others wholly. */
@@ -38,10 +38,10 @@ export async function checkFilter(db: Queries, { type, caseId }: HistoryFilter):
 
 /** Ends at the case that is the youngest when it begins, so it ends however fast cases are started. */
 export async function* selectCases(db: Queries, filter: HistoryFilter): AsyncGenerator<Unread> {
-  const { sight = everything, type, status, caseId, startedFrom, startedBefore } = filter;
+  const { sight = everything, type, status, caseId, createdFrom, createdBefore } = filter;
   const [youngest] = await db.query<{ id: string }>('select id from caseline.cases order by id desc limit 1');
   for (let after = filter.afterCaseId; ; ) {
-    const parameters = [youngest?.id, after, caseId, type, status, startedFrom, startedBefore];
+    const parameters = [youngest?.id, after, caseId, type, status, createdFrom, createdBefore];
     const cases = await db.query<{ id: string }>(
       `select id from caseline.cases
        where id <= $1 and ($2::uuid is null or id > $2) and ($3::uuid is null or id = $3)

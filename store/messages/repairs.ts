@@ -57,7 +57,7 @@ export function discard(messageId: string): Request<MessageWithPayload> {
       throw new Refusal(
         'MESSAGE_NOT_BUFFERED',
         `Message ${messageId} is ${message.status}${message.caseId ? `, and with case ${message.caseId}` : ''}.`,
-        'If it is parked in a case, discard it there: POST /v1/cases/:id/discard.',
+        'If it is parked in a case, discard it there: POST /v1/cases/:id/commands/:commandId/discard.',
       );
     },
   };

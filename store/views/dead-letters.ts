@@ -10,7 +10,7 @@ export interface LetterFilter {
   topic?: string;
   code?: string;
   /** Set aside at or after this time. */
-  since?: string;
+  createdFrom?: string;
   /** Without it, the open ones. */
   status?: LetterStatus;
 }
@@ -18,7 +18,7 @@ export interface LetterFilter {
 const columns = `id, consumer_group as "group", topic, partition, "offset"::text, code, cause, status, replays,
   created_at as "createdAt", changed_by as "changedBy", changed_at as "changedAt"`;
 
-export function lettersMatching({ group, topic, code, since, status = 'open' }: LetterFilter): Selection {
+export function lettersMatching({ group, topic, code, createdFrom, status = 'open' }: LetterFilter): Selection {
   return {
     sql: `caseline.dead_letters
       where ($1::text is null or consumer_group = $1)
@@ -26,7 +26,7 @@ export function lettersMatching({ group, topic, code, since, status = 'open' }: 
         and ($3::text is null or code = $3)
         and ($4::timestamptz is null or created_at >= $4)
         and status = $5`,
-    parameters: [group, topic, code, since && new Date(since), status],
+    parameters: [group, topic, code, createdFrom && new Date(createdFrom), status],
   };
 }
 

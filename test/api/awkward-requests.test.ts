@@ -9,9 +9,9 @@ const found = await api.run('form');
 
 const inQuery = (path: string) => (time: string) => api.call('GET', `${path}=${encodeURIComponent(time)}`);
 const takersOfTime = {
-  'the event log': inQuery('/v1/event-log?format=jsonl&status=cancelled&startedFrom'),
+  'the event log': inQuery('/v1/event-log?format=jsonl&status=cancelled&createdFrom'),
   'the audit log': inQuery('/v1/audit?from'),
-  'dead letters': inQuery('/v1/dead-letters?since'),
+  'dead letters': inQuery('/v1/dead-letters?createdFrom'),
   'a list': inQuery('/v1/lists/cases?createdFrom'),
   'an API key': (expiresAt) => api.call('POST', '/v1/api-keys', { user: 'guest', expiresAt }),
   'a new task': (dueAt) => api.call('POST', `/v1/cases/${found.id}/tasks`, { name: 'Call', dueAt }),

@@ -192,7 +192,7 @@ test('a form inside the model judges the start', async () => {
     .replace(/(<startEvent[^>]*?)\/?>(<\/startEvent>)?/, `$1>${definition}</startEvent>`);
   await deploy({ xml: () => xml });
 
-  expect((await client.getStartForm({ name: 'applied' })).source).toBe('model');
+  expect((await client.getStartForm({ type: 'applied' })).source).toBe('model');
   await expect(client.startCase({ type: 'applied' })).rejects.toMatchObject({ code: 'FORM_INVALID' });
   expect((await client.startCase({ type: 'applied', dossier: { x: 'a' } })).status).toBe('completed');
 });
@@ -211,7 +211,7 @@ test("without a form, the schema makes one, whose read-only fields are the staff
   const fieldsOf = ({ form }) =>
     form.components.map(({ label, readonly, validate }) => [label, !!validate.required, !!readonly]);
 
-  expect(fieldsOf(await client.getStartForm({ name: 'schemed' }))).toEqual([['Name', true, false]]);
+  expect(fieldsOf(await client.getStartForm({ type: 'schemed' }))).toEqual([['Name', true, false]]);
   expect(fieldsOf(await client.getTaskForm({ id }))[1]).toEqual(['fee', false, false]);
   expect(fieldsOf(await clientOf(await api.as('ann', { roles: [] })).getTaskForm({ id }))[1]).toEqual([
     'fee',

@@ -119,7 +119,7 @@ describe('a message with a key', async () => {
     const { parked } = await send('paid', 'h', { n: 1 });
     await send('paid', 'h', { n: 2 });
 
-    await api.post(`/v1/cases/${id}/discard`, { commandId: parked[0].id }, waiting);
+    await api.post(`/v1/cases/${id}/commands/${parked[0].id}/discard`, {}, waiting);
     expect((await api.post(`/v1/cases/${id}/resume`, {}, waiting)).dossier).toEqual({ n: 2 });
     expect(await fatesOf('h')).toEqual(['discarded', 'delivered']);
   });

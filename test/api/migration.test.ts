@@ -215,7 +215,7 @@ describe('a migration', () => {
     await onCase(found, 'migrate');
     const { incidents } = await onCase(found, 'resume');
     expect(incidents).toMatchObject([{ code: 'ERROR_NOT_CAUGHT' }]);
-    expect(openIn(await onCase(found, 'discard', { commandId: incidents[0].commandId }))).toEqual(['ask']);
+    expect(openIn(await onCase(found, `commands/${incidents[0].commandId}/discard`))).toEqual(['ask']);
   });
 
   test('derives the metadata anew, and holds the dossier to the new schema', async () => {

@@ -52,7 +52,7 @@ describe('after a failure that follows a form', () => {
     await api.message(stuck, 'note');
     const { parked } = await api.complete(stuck, 'other', { more: 1 });
 
-    for (const { id } of parked) await onCase(stuck, 'discard', { commandId: id });
+    for (const { id } of parked) await onCase(stuck, `commands/${id}/discard`);
 
     expect(await api.get(`/v1/cases/${stuck.id}`)).toMatchObject({ parked: [], lock: null });
     expect(await api.get(`/v1/tasks/${taskAt(stuck, 'other').id}`)).toMatchObject({
@@ -60,8 +60,9 @@ describe('after a failure that follows a form', () => {
       draft: { more: 1 },
     });
     expect(await api.story(stuck, /Discarded/)).toEqual(Array(2).fill('CommandDiscarded operator'));
-    const discarding = (commandId: string) => operator.verdict(`/v1/cases/${stuck.id}/discard`, { commandId });
+    const discarding = (commandId: string) => operator.verdict(`/v1/cases/${stuck.id}/commands/${commandId}/discard`);
     expect(await discarding(parked[0].id)).toBe('404 COMMAND_NOT_FOUND');
+    expect(await discarding('no-id')).toBe('404 COMMAND_NOT_FOUND');
     expect(await discarding(stuck.incidents[0].commandId)).toBe('409 COMMAND_NEEDED');
   });
 
@@ -96,7 +97,7 @@ test('a parked command that cannot be applied becomes its own incident, and the 
 
   expect(Object.keys(after.dossier).sort()).toEqual(['amount', 'b']);
   expect(after.incidents).toMatchObject([{ code: 'DATA_TOO_LARGE' }]);
-  expect((await onCase(claim, 'discard', { commandId: after.incidents[0].commandId })).incidents).toEqual([]);
+  expect((await onCase(claim, `commands/${after.incidents[0].commandId}/discard`)).incidents).toEqual([]);
 });
 
 describe('a result can be supplied', () => {

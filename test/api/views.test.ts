@@ -59,7 +59,7 @@ test('a join that has fired holds nobody, on the path and in the statistics', as
   await until(async () => (await client.countCaseList({ type: 'joined' })).total === 1);
 
   const { processes } = await client.getPath({ id });
-  const { elements } = await client.getStatistics({ name: 'joined' });
+  const { elements } = await client.getStatistics({ type: 'joined' });
 
   expect(processes[0].elements.filter(({ active }) => active > 0)).toMatchObject([{ elementId: 'review' }]);
   expect(elements.filter(({ longestMs }) => longestMs > 0)).toMatchObject([{ elementId: 'review' }]);
@@ -78,7 +78,7 @@ test('incidents are counted by cause, and the statistics say where cases are', a
   expect((await client.countIncidents({ type: 'counted' })).items).toMatchObject([
     { elementId: 'fail', count: 2, message: 'No luck for Ann.' },
   ]);
-  const { elements, activeCases } = await client.getStatistics({ name: 'counted' });
+  const { elements, activeCases } = await client.getStatistics({ type: 'counted' });
   const at = (id: string) => elements.find(({ elementId }) => elementId === id);
   expect([activeCases, at('review'), at('fail')]).toMatchObject([
     3,
@@ -142,7 +142,7 @@ test('a check finds what a deployment would, and what the project lacks, and sto
     (await client.checkModels({ files: filesOf(model('draft').serviceTask('fail', { 'caseline:pool': 'gpu' })) }))
       .errors,
   ).toMatchObject([{ code: 'POOL_NOT_DECLARED' }]);
-  await expect(client.getCaseType({ name: 'draft' })).rejects.toMatchObject({ status: 404 });
+  await expect(client.getCaseType({ type: 'draft' })).rejects.toMatchObject({ status: 404 });
 });
 
 test('a simulation calls what is deployed, runs no handler, and refuses a step that does not fit or never ends', async () => {

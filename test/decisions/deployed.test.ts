@@ -42,10 +42,13 @@ test('a decision has versions of its own, and a running case takes the latest', 
   await api.post('/v1/deployments', feeOf('toll', 2));
 
   expect([found.dossier, (await api.complete(found, 'stay')).dossier]).toEqual([{ fee: 1 }, { fee: 2 }]);
-  expect((await client.getCaseDecision({ id: found.id, name: 'toll', version: 1 })).table.rules[1].outputs).toEqual([
-    '1',
-  ]);
-  expect(await client.getDecision({ name: 'toll' })).toMatchObject({ version: 2, file: { text: feeOf('toll', 2) } });
+  expect(
+    (await client.getCaseDecision({ id: found.id, decisionId: 'toll', version: 1 })).table.rules[1].outputs,
+  ).toEqual(['1']);
+  expect(await client.getDecision({ decisionId: 'toll' })).toMatchObject({
+    version: 2,
+    file: { text: feeOf('toll', 2) },
+  });
 });
 
 test('what is deployed while an inline handler is at work does not change what that handler was told', async () => {

@@ -68,8 +68,8 @@ test('filters choose whole cases', async () => {
   await api.post(`/v1/cases/${early.id}/cancel`, {}, waiting);
   const casesIn = async (query) => (await exported(`type=form&${query}`)).map((row) => row['case:concept:name']);
 
-  expect(await casesIn(`startedFrom=${late.createdAt}`)).toEqual([late.id]);
-  expect(await casesIn(`startedBefore=${late.createdAt}`)).toEqual([early.id, early.id]);
+  expect(await casesIn(`createdFrom=${late.createdAt}`)).toEqual([late.id]);
+  expect(await casesIn(`createdBefore=${late.createdAt}`)).toEqual([early.id, early.id]);
   expect(storyOf(await exported('type=form&status=cancelled'))).toEqual([
     'fill schedule admin',
     'fill ate_abort admin',
@@ -106,8 +106,8 @@ test('the command writes a CSV file in which formulas are text', async () => {
 
 test.each([
   ['type=clam', 'CASE_TYPE_NOT_FOUND'],
-  ['startedFrom=yesterday', 'REQUEST_INVALID'],
-  ['startedFrom=2026-02-30T00:00:00Z', 'REQUEST_INVALID'],
+  ['createdFrom=yesterday', 'REQUEST_INVALID'],
+  ['createdFrom=2026-02-30T00:00:00Z', 'REQUEST_INVALID'],
   ['format=xml', 'REQUEST_INVALID'],
 ])('%s is refused', async (query, code) => {
   expect((await api.call('GET', `/v1/event-log?${query}`)).body.code).toBe(code);

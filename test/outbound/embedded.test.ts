@@ -256,10 +256,10 @@ describe('dead letters', () => {
     expect(await clerk.verdict('/v1/dead-letters/discard', { filter })).toBe('403 NOT_ALLOWED');
     expect(await operator.verdict('/v1/dead-letters/discard', {})).toBe('400 REQUEST_INVALID');
     expect(await operator.verdict('/v1/dead-letters/discard', { filter: { cod: 'x' } })).toBe('400 REQUEST_INVALID');
-    expect((await operator.call('GET', '/v1/dead-letters?since=2016-12-31T23:59:60Z')).status).toBe(400);
+    expect((await operator.call('GET', '/v1/dead-letters?createdFrom=2016-12-31T23:59:60Z')).status).toBe(400);
     expect(await operator.verdict('/v1/dead-letters/nonsense/replay')).toBe('404 DEAD_LETTER_NOT_FOUND');
     expect(
-      await operator.post('/v1/dead-letters/discard', { filter: { ...filter, since: '2999-01-01T00:00:00Z' } }),
+      await operator.post('/v1/dead-letters/discard', { filter: { ...filter, createdFrom: '2999-01-01T00:00:00Z' } }),
     ).toEqual({ count: 0 });
     expect(await operator.post('/v1/dead-letters/discard', { filter })).toEqual({ count: 1 });
     expect(await list('group=decided&status=discarded')).toMatchObject([{ offset: '2', changedBy: 'ops' }]);

@@ -142,7 +142,7 @@ test('a case is not archived while an incident that has outlived it is open', as
 
   await lift(placed);
   await untilPutOff(found);
-  expect(await api.verdict(`/v1/cases/${found.id}/archive`)).toBe('409 INCIDENT_OPEN');
+  expect(await api.verdict(`/v1/cases/${found.id}/archive`)).toBe('409 CASE_HAS_INCIDENT');
 
   await api.post(`/v1/incidents/${incidents[0].id}/retry`);
   expect((await archived(found)).incidents).toEqual([]);

@@ -25,7 +25,7 @@ GET   /v1/case-types/:name                  signed-in  staffType  200    200    
 GET   /v1/case-types/:name/files            signed-in  staffType  200    200    200    200    403    200    404    404    404    401    404
 GET   /v1/case-types/:name/form             start      staffType  200    403    403    403    200    200    403    403    403    401    404
 GET   /v1/case-types/:name/statistics       inspect    staffType  200    403    200    200    403    200    403    403    403    401    404
-GET   /v1/decisions/:name                   deploy     decided    403    200    403    403    403    200    403    403    403    401    404
+GET   /v1/decisions/:other                  deploy     decided    403    200    403    403    403    200    403    403    403    401    404
 GET   /v1/project                           deploy     nothing    403    200    403    403    403    200    403    403    403    401    200
 POST  /v1/checks                            deploy     model      403    200    403    403    403    200    403    403    403    401    200
 POST  /v1/simulations                       deploy     scenario   403    200    403    403    403    200    403    403    403    401    200
@@ -43,7 +43,7 @@ GET   /v1/cases/:id/history                 inspect    case       200    404    
 GET   /v1/cases/:id/trace                   inspect    case       200    404    200    200    403    200    404    403    404    401    404
 GET   /v1/cases/:id/path                    inspect    case       200    404    200    200    403    200    404    403    404    401    404
 GET   /v1/cases/:id/decisions               inspect    decided    200    404    200    200    403    200    404    403    404    401    404
-GET   /v1/cases/:id/decisions/:name         inspect    decided    200    404    200    200    403    200    404    403    404    401    404
+GET   /v1/cases/:id/decisions/:other        inspect    decided    200    404    200    200    403    200    404    403    404    401    404
 GET   /v1/cases/:id/retention               inspect    case       200    404    200    200    403    200    404    403    404    401    404
 PATCH /v1/cases/:id/dossier                 edit       case       200    404    403    403    200    200    404    403    404    401    404
 POST  /v1/cases/:id/relabel                 edit       case       200    404    403    403    200    200    404    403    404    401    404
@@ -59,7 +59,7 @@ POST  /v1/cases/:id/resume                  repair     case       403    404    
 POST  /v1/cases/:id/migrate                 repair     outdated   403    404    202    403    403    202    404    403    404    401    404
 POST  /v1/cases/:id/move                    repair     case       403    404    202    403    403    202    404    403    404    401    404
 POST  /v1/cases/:id/edit                    repair     case       403    404    202    403    403    202    404    403    404    401    404
-POST  /v1/cases/:id/discard                 repair     parked     403    404    202    403    403    202    404    403    404    401    404
+POST  /v1/cases/:id/commands/:other/discard repair     parked     403    404    202    403    403    202    404    403    404    401    404
 POST  /v1/cases/:id/holds                   retain     case       403    404    201    403    403    201    404    403    404    401    404
 POST  /v1/cases/:id/holds/:other/lift       retain     hold       403    404    200    403    403    200    404    403    404    401    404
 POST  /v1/cases/:id/archive                 retain     endedCase  403    404    202    403    403    202    404    403    404    401    404

@@ -14,7 +14,9 @@ const noteRoutes = ({ fastify }) =>
   fastify.addHook('onRoute', ({ method, url, config }) => {
     // A HEAD is its GET without the body. The console's files are the same for all.
     if (method !== 'HEAD' && !isForConsole({ routeOptions: { url } }))
-      served.add(`${method} ${url.replace(/:\w+Id/, ':other')} ${config.need.right}`);
+      served.add(
+        `${method} ${url.replace(/:\w+Id/, ':other').replace(/:(type|taskType)/, ':name')} ${config.need.right}`,
+      );
   });
 subscribe('fastify.initialization', noteRoutes);
 const readers = ['case-worker', 'operator', 'auditor', 'system'];

@@ -102,7 +102,7 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
       return one(id);
     },
     endedCase: async () => one((await api.run('instant', {}, ofApplicant())).id),
-    decided: async () => ({ id: (await api.run('instant', {}, ofApplicant())).id, name: 'levy', shows: '"levy"' }),
+    decided: async () => ({ id: (await api.run('instant', {}, ofApplicant())).id, other: 'levy', shows: '"levy"' }),
     listedCase: listed,
     counted: async () => ({ ...(await listed()), shows: '"total":1' }),
     async comment(actor: Api) {
@@ -116,7 +116,7 @@ export async function targetsIn({ api, store }, callers: Record<string, Api>, us
     async parked() {
       const { caseId } = await heldTask(api);
       const { parked } = await api.message({ id: caseId }, 'note');
-      return { id: caseId, body: { commandId: parked[0].id } };
+      return { id: caseId, other: parked[0].id };
     },
     async heldUp() {
       const { caseId } = await heldTask(api);
