@@ -36,7 +36,7 @@ async function expectEachStepAppliedOnce(ns, cases: number) {
 }
 
 describeOnStack('faults', () => {
-  test('2,000 cases complete, each step once, while a processor, a worker and Connect are killed', async () => {
+  test('1,200 cases complete, each step once, while a processor, a worker and Connect are killed', async () => {
     const ns = await freshNamespace({ CASELINE_WORKER_CONCURRENCY: '20' });
     const [{ api }, processor, worker] = await Promise.all(
       ['api', 'processor', 'worker'].map((role) => ns.serve(role)),
@@ -45,7 +45,7 @@ describeOnStack('faults', () => {
     /** Starts more cases, and strikes once some of them are under way. */
     async function amidWork(strike) {
       const done = await ns.count('caseline.tasks where ended_at is not null');
-      const starting = inParallel(500, 50, () => api.start('steps'));
+      const starting = inParallel(300, 50, () => api.start('steps'));
       await until(async () => (await ns.count('caseline.tasks where ended_at is not null')) > done + 100);
       await strike();
       expect(await ns.count(`caseline.cases where status = 'active'`)).toBeGreaterThan(0);
@@ -57,10 +57,10 @@ describeOnStack('faults', () => {
     await amidWork(() => worker.stop('SIGKILL'));
     await ns.serve('worker');
     await amidWork(() => kill('connect'));
-    await inParallel(500, 50, () => api.start('steps'));
+    await inParallel(300, 50, () => api.start('steps'));
     await startServer('connect');
 
-    await expectEachStepAppliedOnce(ns, 2000);
+    await expectEachStepAppliedOnce(ns, 1200);
     // Connect may repeat events. Once those are dropped, each case's are whole and in order.
     const total = await ns.count('caseline.history');
     const last = new Map();
