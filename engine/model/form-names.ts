@@ -1,3 +1,4 @@
+import { decodeText } from './decode-xml.js';
 import { attribute, childNamed, type XmlElement } from './xml.js';
 
 export const FORM_FILE = /\.form$/i;
@@ -32,7 +33,7 @@ export function isFormCalled(name: string, file: { name: string; bytes: Uint8Arr
   if (!FORM_FILE.test(file.name)) return false;
   if (file.name.split(/[/\\]/).at(-1) === name) return true;
   try {
-    return `${JSON.parse(new TextDecoder().decode(file.bytes)).id}.form` === name;
+    return `${JSON.parse(decodeText(file.bytes)).id}.form` === name;
   } catch {
     return false;
   }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { decodeXml, readModels, UnreadableFile } from '../../engine/index.js';
+import { decodeXml, isFormCalled, readModels, UnreadableFile } from '../../engine/index.js';
 import { extensions, model, multiInstance, readModel } from './model-builder.js';
 import { start, TestCase } from './test-case.js';
 
@@ -164,4 +164,9 @@ describe('a service task', () => {
     expect([...order.model.needs.tasks.keys()]).toEqual(['pack', 'print']);
     expect(Object.fromEntries(order.model.needs.pools)).toEqual({ shop: 'order', office: 'print' });
   });
+});
+
+test.each(['utf8', 'utf16le'] as const)('a form in %s is known by the id inside it', (encoding) => {
+  const file = { name: 'any name.form', bytes: Buffer.from('\ufeff{"id": "review"}', encoding) };
+  expect([isFormCalled('review.form', file), isFormCalled('other.form', file)]).toEqual([true, false]);
 });
