@@ -1,5 +1,6 @@
 import type { Case } from 'caseline/client';
 import { Notice } from '../parts/answer.js';
+import { ElementName } from '../parts/element-name.js';
 import { nameOf, To } from '../parts/links.js';
 import { When } from '../parts/time.js';
 
@@ -37,7 +38,17 @@ export function CaseNotices({ found }: { found: Case }) {
     <>
       {incidents.slice(0, mostIncidents).map(({ id, elementId, message }) => (
         <Notice key={id} tone="bad" action={<To path={`/maintenance/incidents/${id}`}>Open the incident</To>}>
-          <b>Stuck{elementId && ` at ${elementId}`}:</b> {message}
+          <b>
+            Stuck
+            {elementId && (
+              <>
+                {' '}
+                at <ElementName caseId={found.id} elementId={elementId} />
+              </>
+            )}
+            :
+          </b>{' '}
+          {message}
         </Notice>
       ))}
       {isLockTold && <LockNotice found={found} />}

@@ -2,9 +2,10 @@ import { Anchor } from '@mantine/core';
 import type { Case } from 'caseline/client';
 import type { ReactNode } from 'react';
 import { useCaseTypes } from '../data/reads.js';
-import { Facts, inWords } from '../parts/facts.js';
+import { Facts } from '../parts/facts.js';
 import { CaseLink, modelPath, To } from '../parts/links.js';
 import { dateOf, When } from '../parts/time.js';
+import { inWords } from '../parts/words.js';
 
 type Fact = [string, ReactNode];
 

@@ -4,15 +4,17 @@ import { Link } from 'react-router';
 import { api } from '../data/api.js';
 import { useCaseTypes } from '../data/reads.js';
 import { Action, applied, DialogAction } from '../parts/actions.js';
+import { ElementName } from '../parts/element-name.js';
 import { nameOf } from '../parts/links.js';
 import { Lines, Rows } from '../parts/rows.js';
 import { Status } from '../parts/tag.js';
-import { counted, When } from '../parts/time.js';
+import { When } from '../parts/time.js';
+import { counted } from '../parts/words.js';
 import { Due, offeredTo } from '../work/task-columns.js';
 
 const mostShown = 50;
 
-export function Tasks({ found: { type, status, tasks, subscriptions } }: { found: Case }) {
+export function Tasks({ found: { id, type, status, tasks, subscriptions } }: { found: Case }) {
   const mayWithdraw = useCaseTypes().may('assign', type);
   const shown = tasks
     .toSorted((one, other) => Number(other.kind === 'user') - Number(one.kind === 'user'))
@@ -58,7 +60,7 @@ export function Tasks({ found: { type, status, tasks, subscriptions } }: { found
       {subscriptions.slice(0, mostShown).map((each, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the instances of a multi-instance wait alike.
         <Text key={index} size="sm" c="dimmed" className="prose">
-          <Awaited subscription={each} />
+          <Awaited caseId={id} subscription={each} />
         </Text>
       ))}
     </Stack>
@@ -76,11 +78,12 @@ function TaskCell({ task }: { task: Task }) {
   );
 }
 
-function Awaited({ subscription }: { subscription: Subscription }) {
+function Awaited({ caseId, subscription }: { caseId: string; subscription: Subscription }) {
   if (subscription.kind === 'timer')
     return (
       <>
-        The timer “{subscription.elementId}” is due <When at={subscription.dueAt} />.
+        The timer “<ElementName caseId={caseId} elementId={subscription.elementId} />” is due{' '}
+        <When at={subscription.dueAt} />.
       </>
     );
   return (

@@ -6,7 +6,7 @@ import { asQuery, type Filter, searchOf } from '../data/url-filter.js';
 import { Answer, Empty } from '../parts/answer.js';
 import { To } from '../parts/links.js';
 import { Rows } from '../parts/rows.js';
-import { counted } from '../parts/time.js';
+import { counted } from '../parts/words.js';
 import { taskColumns } from '../work/task-columns.js';
 
 type OverList = Extract<Widget, { of: string }>;

@@ -4,6 +4,7 @@ import { api } from '../data/api.js';
 import { usePages } from '../data/reads.js';
 import { useUrlFilter } from '../data/url-filter.js';
 import { applied, DialogAction } from '../parts/actions.js';
+import { ElementName } from '../parts/element-name.js';
 import { Lines, PagedRows } from '../parts/rows.js';
 import { When } from '../parts/time.js';
 import { caseColumn, type Scope, useAgo, useRepairs } from './scope.js';
@@ -94,8 +95,10 @@ export function Locks(scope: Scope) {
         columns={[
           {
             title: 'Held for',
-            cell: ({ elementId, kind, status, holder }) => (
-              <Lines below={kind === 'user' ? `by ${holder}` : `an automatic task: ${status}`}>{elementId}</Lines>
+            cell: ({ caseId, elementId, kind, status, holder }) => (
+              <Lines below={kind === 'user' ? `by ${holder}` : `an automatic task: ${status}`}>
+                <ElementName caseId={caseId} elementId={elementId} />
+              </Lines>
             ),
           },
           caseColumn(scope),
@@ -117,7 +120,7 @@ export function OverdueTimers(scope: Scope) {
       keyOf={(_, index) => `${index}`}
       empty="No timer is late."
       columns={[
-        { title: 'Timer', cell: ({ elementId }) => elementId },
+        { title: 'Timer', cell: ({ caseId, elementId }) => <ElementName caseId={caseId} elementId={elementId} /> },
         caseColumn(scope),
         { title: 'Due', cell: ({ dueAt }) => <When at={dueAt} /> },
       ]}

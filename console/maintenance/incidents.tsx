@@ -6,10 +6,12 @@ import { useCaseTypes, usePages, useRead } from '../data/reads.js';
 import { searchOf, useUrlFilter } from '../data/url-filter.js';
 import { Action, applied, DialogAction } from '../parts/actions.js';
 import { Answer } from '../parts/answer.js';
+import { useElementName } from '../parts/element-name.js';
 import { To } from '../parts/links.js';
 import { Lines, PagedRows, Rows } from '../parts/rows.js';
 import { Tag } from '../parts/tag.js';
-import { counted, When } from '../parts/time.js';
+import { When } from '../parts/time.js';
+import { counted } from '../parts/words.js';
 import { caseColumn, type Scope, useRepairs } from './scope.js';
 
 /** The causes, or the incidents of the one cause or case that is asked for. */
@@ -20,17 +22,27 @@ export function Incidents({ caseId }: Scope) {
   return (
     <Stack gap="xs">
       <Group gap="xs" className="prose">
-        <To path="/maintenance/incidents">All causes</To> / {[...params.values()].join(' · ')}
+        <To path="/maintenance/incidents">All causes</To> /{' '}
+        <Origin
+          caseId={params.get('caseId') ?? undefined}
+          type={params.get('type') ?? undefined}
+          elementId={params.get('elementId')}
+          code={params.get('code') ?? undefined}
+        />
       </Group>
       <IncidentList filter={filter} />
     </Stack>
   );
 }
 
+function Origin({ code, ...place }: Scope & { type?: string; elementId: string | null; code?: string }) {
+  const types = useCaseTypes();
+  return [place.type && types.nameOf(place.type), useElementName(place), code].filter(Boolean).join(' · ');
+}
+
 const causeOf = ({ type, elementId, code }: IncidentCount) => ({ type, elementId: elementId ?? undefined, code });
 
 export function IncidentCauses({ caseId, isBrief }: Scope & { isBrief?: boolean }) {
-  const types = useCaseTypes();
   const startBatch = useStartBatch();
   const causes = useRead('countIncidents', { caseId });
 
@@ -54,7 +66,7 @@ export function IncidentCauses({ caseId, isBrief }: Scope & { isBrief?: boolean 
             {
               title: 'Cause',
               cell: (cause) => (
-                <Lines below={[types.nameOf(cause.type), cause.elementId, cause.code].filter(Boolean).join(' · ')}>
+                <Lines below={<Origin {...cause} caseId={caseId} />}>
                   <Text component="div" inherit lineClamp={3}>
                     <To path={`/maintenance/incidents?${searchOf({ ...causeOf(cause), caseId })}`}>{cause.message}</To>
                   </Text>
@@ -83,8 +95,8 @@ function IncidentList({ filter }: { filter: Scope }) {
       columns={[
         {
           title: 'Incident',
-          cell: ({ id, elementId, code, message }) => (
-            <Lines below={[elementId, code].filter(Boolean).join(' · ')}>
+          cell: ({ id, caseId, elementId, code, message }) => (
+            <Lines below={<Origin {...{ caseId, elementId, code }} />}>
               <Text component="div" inherit lineClamp={3}>
                 <To path={`/maintenance/incidents/${id}`}>{message}</To>
               </Text>

@@ -3,6 +3,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { Form, JsonObject, Simulation } from 'caseline/client';
 import { useState } from 'react';
 import { api, briefly, queries } from '../data/api.js';
+import { processesIn } from '../data/bpmn.js';
 import { parseFields, pretty } from '../data/json.js';
 import { Entry } from '../forms/entry.js';
 import { Action, DialogAction, JsonField } from '../parts/actions.js';
@@ -38,8 +39,7 @@ const onlyJson: Form = { source: 'none', form: null, instructions: null, hasSche
 const nothing = {};
 
 function processIdIn(xml: string): string {
-  const processes = [...new DOMParser().parseFromString(xml, 'application/xml').getElementsByTagNameNS('*', 'process')];
-  return processes.find((process) => /true|1/.test(process.getAttribute('isExecutable') ?? ''))?.id ?? '';
+  return processesIn(xml).find((process) => /true|1/.test(process.getAttribute('isExecutable') ?? ''))?.id ?? '';
 }
 
 export function StepThrough({

@@ -8,7 +8,8 @@ import { Answer } from '../parts/answer.js';
 import { nameOf, To } from '../parts/links.js';
 import { Panel } from '../parts/panel.js';
 import { Rows } from '../parts/rows.js';
-import { counted, spanOf } from '../parts/time.js';
+import { spanOf } from '../parts/time.js';
+import { counted } from '../parts/words.js';
 
 type Figures = Statistics['elements'][number];
 

@@ -2,7 +2,7 @@ import { Button, Code, Text } from '@mantine/core';
 import type { Json } from 'caseline/client';
 import { Fragment, type ReactNode, useState } from 'react';
 import { isObject } from '../data/json.js';
-import { counted } from './time.js';
+import { counted } from './words.js';
 
 /** Names with their values. One with no value is left out. */
 export function Facts({ of }: { of: [name: string, value: ReactNode][] }) {
@@ -20,12 +20,6 @@ export function Facts({ of }: { of: [name: string, value: ReactNode][] }) {
     </dl>
   );
 }
-
-/** A name from a model, such as `floorArea`, as a person would write it. */
-export const inWords = (name: string): string =>
-  name
-    .replace(/(?<=\p{Ll})\p{Lu}(?=\p{Ll})/gu, (letter) => ` ${letter.toLowerCase()}`)
-    .replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
 
 const fieldsAtOnce = 50;
 const deepestLevel = 3;

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { counted } from './words.js';
 
 const units = [
   ['day', 86_400_000],
@@ -14,9 +15,6 @@ const relative = new Intl.RelativeTimeFormat('en');
 const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
 export const dateOf = (time: string): string => absolute.format(new Date(time));
-
-export const counted = (count: number, noun = ''): string =>
-  `${count.toLocaleString('en')} ${noun && (count === 1 ? noun : `${noun}s`)}`.trim();
 
 export function spanOf(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;

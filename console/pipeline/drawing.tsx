@@ -4,7 +4,8 @@ import type { Status as Report } from 'caseline/client';
 import { ArrowRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Tone } from '../parts/tag.js';
-import { counted, spanOf } from '../parts/time.js';
+import { spanOf } from '../parts/time.js';
+import { counted } from '../parts/words.js';
 
 type ConsumerGroup = NonNullable<Report['groups']>[number];
 

@@ -1,4 +1,5 @@
 import { useMemo } from 'react';
+import { elementsOf, nameIn } from '../data/bpmn.js';
 import { once, useRead } from '../data/reads.js';
 
 /** An element, or a flow into a join, as a list offers it. */
@@ -13,14 +14,12 @@ const flowNode = /Task$|^task$|Event$|Gateway$|[sS]ubProcess$|^transaction$|^cal
 const idOf = (node: Element): string => node.getAttribute('id') ?? '';
 
 function labelOf(node: Element): string {
-  const name = node.getAttribute('name')?.replace(/\s+/g, ' ').trim();
+  const name = nameIn(node);
   return name ? `${name} (${idOf(node)})` : idOf(node);
 }
 
 function choicesIn(xml: string, type: string): Choice[] {
-  const file = new DOMParser().parseFromString(xml, 'text/xml');
-  const process = [...file.getElementsByTagNameNS('*', 'process')].find((each) => idOf(each) === type);
-  const all = [...(process?.getElementsByTagNameNS(process.namespaceURI, '*') ?? [])];
+  const all = elementsOf(xml, type);
   const flows = all.filter(({ localName }) => localName === 'sequenceFlow');
   return all
     .filter(({ localName }) => flowNode.test(localName))

@@ -7,7 +7,7 @@ import { useRead } from '../data/reads.js';
 import { applied, DialogAction } from '../parts/actions.js';
 import { Answer, Loading, Notice } from '../parts/answer.js';
 import { CaseLink } from '../parts/links.js';
-import { counted } from '../parts/time.js';
+import { counted } from '../parts/words.js';
 import { useChoices } from './elements.js';
 import { CaseForecast, DryRun, ElementSelect, ObstacleNotice, orderIn, useRunningProcess } from './parts.js';
 

@@ -8,7 +8,7 @@ import { Entry } from '../forms/entry.js';
 import { fieldsOf, questionsOf } from '../forms/fields.js';
 import { Answer, Notice } from '../parts/answer.js';
 import { nameOf } from '../parts/links.js';
-import { counted } from '../parts/time.js';
+import { counted } from '../parts/words.js';
 import { useMe } from '../session/session.js';
 import { Assign } from './assign.js';
 

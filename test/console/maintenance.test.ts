@@ -23,12 +23,15 @@ browserTest('an incident is found, understood and mended', async () => {
     await api.run('permit', { address: '2 Weir Walk' }),
   ];
 
+  await page.visit(`/cases/${permit.id}`);
+  await page.shows('Stuck at Calculate fee:');
+  await page.visit('/maintenance');
   await page
-    .getByRole('row', { name: /The application gives no floor area.*calculate-fee.* 2 / })
+    .getByRole('row', { name: /The application gives no floor area.*Calculate fee.* 2 / })
     .getByRole('link')
     .click();
   await page
-    .getByRole('row', { name: new RegExp(permit.id.slice(-8)) })
+    .getByRole('row', { name: new RegExp(`Calculate fee.*${permit.id.slice(-8)}`) })
     .getByRole('link', { name: /no floor area/ })
     .click();
   await page.getByRole('heading', { name: 'Incident at Calculate fee' }).waitFor();
