@@ -39,8 +39,9 @@ export async function readDeployment(base: string, paths: string[]): Promise<Nam
   const models = await readModelFiles(base, paths);
   const resources = new Map<string, NamedFile>();
   for (const model of models) {
+    const locate = resourceLocatorOf(resolve(base, model.name));
     for (const resource of resourcesOf(model)) {
-      const path = await resourcePath(resolve(base, model.name), resource);
+      const path = await locate(resource);
       const bytes = await readIfThere(path);
       if (bytes) resources.set(path, { name: nameOf(base, path), bytes });
     }
@@ -48,21 +49,34 @@ export async function readDeployment(base: string, paths: string[]): Promise<Nam
   return [...models, ...resources.values()];
 }
 
-/** Where a resource is, or would be. A form may also be in any file in or below the model's folder that has its name or id. */
-export async function resourcePath(modelPath: string, name: string): Promise<string> {
-  const path = resolve(dirname(modelPath), name);
-  if (existsSync(path) || !FORM_FILE.test(name)) return path;
-  for (const other of await findFiles([dirname(modelPath)], FORM_FILE)) {
-    const bytes = await readIfThere(other);
-    if (bytes && isFormCalled(name, { name: other, bytes })) return resolve(other);
-  }
-  return path;
+/**
+ * Tells where a model's resource is, or would be. A form may also be in any file in or below the model's folder that has
+ * its name or id.
+ */
+export function resourceLocatorOf(modelPath: string): (name: string) => Promise<string> {
+  const folder = dirname(modelPath);
+  let forms: Promise<NamedFile[]> | undefined;
+  return async (name) => {
+    const path = resolve(folder, name);
+    if (existsSync(path) || !FORM_FILE.test(name)) return path;
+    forms ??= readFormsIn(folder);
+    return (await forms).find((form) => isFormCalled(name, form))?.name ?? path;
+  };
 }
 
-export const resourceFinderOf =
-  (modelPath: string) =>
-  async (name: string): Promise<Uint8Array | undefined> =>
-    readIfThere(await resourcePath(modelPath, name));
+export function resourceFinderOf(modelPath: string): (name: string) => Promise<Uint8Array | undefined> {
+  const locate = resourceLocatorOf(modelPath);
+  return async (name) => readIfThere(await locate(name));
+}
+
+async function readFormsIn(folder: string): Promise<NamedFile[]> {
+  const forms: NamedFile[] = [];
+  for (const file of await findFiles([folder], FORM_FILE)) {
+    const bytes = await readIfThere(file);
+    if (bytes) forms.push({ name: resolve(file), bytes });
+  }
+  return forms;
+}
 
 async function readIfThere(path: string): Promise<Uint8Array | undefined> {
   return existsSync(path) && (await stat(path)).isFile() ? readFile(path) : undefined;

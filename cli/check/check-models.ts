@@ -9,7 +9,7 @@ import {
   readModelFile,
 } from '../../engine/index.js';
 import { findFiles } from '../../sdk/find-files.js';
-import { MODEL_FILE, resourcePath } from '../../sdk/model-files.js';
+import { MODEL_FILE, resourceLocatorOf } from '../../sdk/model-files.js';
 import { inlinePublishers } from '../../store/tasks/publishers.js';
 import { configFileIn } from '../config-file.js';
 import type { Project } from '../project.js';
@@ -91,8 +91,9 @@ async function read(file: string, maxBytes: number): Promise<ReadFile> {
   const fixForSize = 'Split the model, or raise CASELINE_MAX_MODEL_BYTES.';
   const bytes = await readBytes(file, { extension: '.bpmn', maxBytes, fixForSize });
   if ('code' in bytes) return refused(bytes);
+  const locate = resourceLocatorOf(file);
   async function findResource(name: string) {
-    const path = await resourcePath(file, name);
+    const path = await locate(name);
     return existsSync(path) ? readBytes(path, { extension: extname(name), maxBytes, fixForSize }) : undefined;
   }
   return readModelFile(bytes, findResource).then(
