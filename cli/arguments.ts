@@ -1,6 +1,25 @@
 import { InvalidArgumentError } from 'commander';
+import { idPattern } from '../store/ids.js';
 
 export function count(text: string): number {
   if (/^[1-9]\d*$/.test(text)) return Number(text);
   throw new InvalidArgumentError('It must be a whole number above 0.');
+}
+
+export const list = (text: string): string[] => text.split(',').map((each) => each.trim());
+
+/** A date stands for its start in UTC. The API checks the rest. */
+export const time = (text: string): string => (/^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00:00Z` : text);
+
+export function caseId(text: string): string {
+  if (idPattern.test(text.toLowerCase())) return text.toLowerCase();
+  throw new InvalidArgumentError("A case's id is a UUID. GET /v1/cases?businessKey=… finds it.");
+}
+
+export function jsonArgument(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${(error as Error).message}. Put it in single quotes.`);
+  }
 }

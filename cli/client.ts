@@ -1,4 +1,3 @@
-import { InvalidArgumentError } from 'commander';
 import { type Client, createClient } from '../sdk/client/index.js';
 import { defaultPort, readSharedSettings } from './settings/settings.js';
 import { UsageError } from './usage-error.js';
@@ -22,17 +21,5 @@ export function api(): Client {
   return createClient({ url: apiUrl(), token, retryForMs: 0, timeoutMs: 600_000 });
 }
 
-/** Prints a whole list, one JSON line for each item. */
-export async function printAll(items: AsyncIterable<unknown>): Promise<void> {
-  for await (const item of items) console.log(JSON.stringify(item));
-}
-
-export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
-
-export function jsonArgument(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InvalidArgumentError(`It is not JSON: ${(error as Error).message}. Put it in single quotes.`);
-  }
-}
+/** For a repair: its answer comes when it has had its effect. */
+export const applied = { wait: 10 };

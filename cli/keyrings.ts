@@ -1,8 +1,8 @@
 import { outboundPool } from '../schemas/topics.js';
 import { Keyring } from '../sdk/services/keyring.js';
 import type { EquippedHook } from '../store/archiving/archive.types.js';
+import { archiveHook } from './config/services.js';
 import { keptOutOfLog } from './log.js';
-import { archiveHook } from './service-shape.js';
 import { readServices } from './settings/services.js';
 import type { Site } from './site.js';
 

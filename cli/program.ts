@@ -26,7 +26,7 @@ export async function programFor(asked?: string): Promise<Command> {
   program
     .command('check')
     .description('find what is wrong with models, and list the handlers and functions that they need')
-    .argument('[files...]', "BPMN files, or folders of them (default: the project's models)")
+    .argument('[files...]', "BPMN and DMN files, or folders of them (default: the project's models)")
     .addOption(project)
     .option('--json', 'print one JSON line for each file')
     .action(async (paths, options) => (await import('./commands/check.js')).check(paths, options));

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createJiti } from 'jiti';
-import Type, { type TSchema } from 'typebox';
+import type { TSchema } from 'typebox';
 import Value from 'typebox/value';
 import type { Functions } from '../engine/index.js';
-import { isTimeZone } from '../engine/time/zone.js';
-import { builtInPools, externalPool, outboundPool } from '../schemas/topics.js';
+import { builtInPools, outboundPool } from '../schemas/topics.js';
 import { functionsOf } from '../sdk/functions.js';
 import type { Config, ExternalTaskConfig, OutboundBinding, TaskConfig } from '../sdk/index.js';
 import * as sdk from '../sdk/index.js';
@@ -14,13 +13,14 @@ import { ContractShelf } from '../sdk/services/contracts/shelf.js';
 import type { TaskEntry } from '../sdk/services/keyring.js';
 import type { UntypedCall } from '../sdk/services/service-call.types.js';
 import { explain } from '../store/explain.js';
-import { BindingShape } from './binding-shape.js';
+import { checkDashboard } from './config/dashboards.js';
+import { ExternalTaskShape } from './config/external-tasks.js';
+import { BindingShape } from './config/inbound.js';
+import { faultOfBinding, OutboundShape } from './config/outbound.js';
+import { CallShape, ConfigShape, ShortName, TaskShape } from './config/outline.js';
+import { faultOfGrant, faultOfGrantedTypes, GranteesShape } from './config/rights.js';
+import { faultOfCall, faultOfService, ServiceName, ServiceShape } from './config/services.js';
 import { configFileIn } from './config-file.js';
-import { checkDashboard } from './dashboard-config.js';
-import { ExternalTaskShape } from './external-task-shape.js';
-import { faultOfBinding, OutboundShape } from './outbound-config.js';
-import { faultOfGrant, faultOfGrantedTypes, GranteesShape } from './rights-config.js';
-import { archiveHook, callFields, faultOfCall, faultOfService, ServiceName, ServiceShape } from './service-shape.js';
 import type { Services } from './settings/services.js';
 import { UsageError } from './usage-error.js';
 
@@ -39,57 +39,32 @@ export interface Project {
   config: Config;
 }
 
-// A pool's name becomes part of a topic's, and a binding's part of a group's.
-const ShortName = Type.String({ pattern: '^[a-zA-Z0-9][\\w-]{0,99}$' });
-const poolOwners = new Map([
-  [outboundPool, "the forwarder's"],
-  [externalPool, "the external workers'"],
-  [archiveHook, "the archive hook's"],
-]);
-const Pool = Type.Refine(
-  ShortName,
-  (name) => !poolOwners.has(name),
-  (name) => `may not be "${name}", which is ${poolOwners.get(name)}`,
-);
-const Limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }));
-const exactly = { additionalProperties: false };
-const ConfigShape = Type.Object(
-  {
-    models: Type.Optional(Type.Array(Type.String())),
-    pools: Type.Optional(Type.Array(Pool)),
-    tasks: Type.Optional(Type.Object({})),
-    externalTasks: Type.Optional(Type.Object({})),
-    services: Type.Optional(Type.Object({})),
-    inbound: Type.Optional(Type.Object({})),
-    outbound: Type.Optional(Type.Object({})),
-    functions: Type.Optional(
-      Type.Record(Type.String(), Type.Union([Type.Function([], Type.Unknown()), Type.Object({})])),
-    ),
-    beforeArchive: Type.Optional(Type.Union([Type.Function([], Type.Unknown()), Type.Null()])),
-    rights: Type.Optional(Type.Record(Type.String(), Type.Object({}))),
-    dashboards: Type.Optional(Type.Object({})),
-    timeZone: Type.Optional(Type.Refine(Type.String(), isTimeZone, () => 'must be a time zone such as Europe/Berlin')),
-    example: Type.Optional(Type.Object({ type: Type.String(), dossier: Type.Optional(Type.Object({})) })),
-  },
-  exactly,
-);
-const running = { pool: Type.Optional(ShortName), concurrency: Limit, timeoutMs: Limit };
-const TaskShape = Type.Object({ handler: Type.Function([], Type.Unknown()), ...running }, exactly);
-const CallShape = Type.Object({ ...callFields, ...running }, exactly);
-
-/** A folder without a config is a project with no models and no handlers. */
+/** Reads the config, and checks it against the models and the contracts that it names. */
 export async function loadProject(path: string): Promise<Project> {
+  const project = await readProject(path);
+  await checkRights(project);
+  await checkCalls(project);
+  return project;
+}
+
+/** Reads no file but the config. A folder without one is a project with no models and no handlers. */
+export async function readProject(path: string): Promise<Project> {
   const folder = resolve(path);
   if (!existsSync(folder)) throw new UsageError(`There is no folder ${folder}. Check --project.`);
   const file = configFileIn(folder);
-  const project = projectOf(folder, file ?? folder, file ? await importConfig(file) : {});
-  const fault = await faultOfGrantedTypes(folder, project.config);
-  if (fault) throw new UsageError(`${file}: rights ${fault}`);
-  for (const [type, task] of project.tasks) {
-    const misfit = task instanceof BoundCall && (await task.fault());
-    if (misfit) throw new UsageError(`${file}: tasks.${type}: ${misfit}`);
+  return projectOf(folder, file ?? folder, file ? await importConfig(file) : {});
+}
+
+export async function checkRights({ folder, config }: Project): Promise<void> {
+  const fault = await faultOfGrantedTypes(folder, config);
+  if (fault) throw new UsageError(`${configFileIn(folder)}: rights ${fault}`);
+}
+
+export async function checkCalls({ folder, tasks }: Project): Promise<void> {
+  for (const [type, task] of tasks) {
+    const fault = task instanceof BoundCall && (await task.fault());
+    if (fault) throw new UsageError(`${configFileIn(folder)}: tasks.${type}: ${fault}`);
   }
-  return project;
 }
 
 /** Checks a config. `file` is what its errors name. */

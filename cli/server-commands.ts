@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { count } from './arguments.js';
+import { count, list } from './arguments.js';
 import { roles, setupParts } from './choices.js';
 import { addBatchCommands } from './commands/batch.js';
 import { addDeadLetterCommands } from './commands/dead-letter.js';
@@ -58,14 +58,14 @@ export function addServerCommands(program: Command, project: Option): void {
     .command('serve')
     .description('run one process of a namespace that is set up')
     .addOption(project)
-    .option('--roles <list>', `some of ${roles.join(',')} (default: all)`)
-    .option('--pools <list>', 'the pools whose tasks this worker takes (default: all)')
+    .option('--roles <list>', `some of ${roles.join(',')} (default: all)`, list)
+    .option('--pools <list>', 'the pools whose tasks this worker takes (default: all)', list)
     .action(async (options) => (await import('./commands/serve.js')).serve(options));
 
   program
     .command('deploy')
     .description('deploy models to a running Caseline, all or none')
-    .argument('<files...>', 'BPMN files, or folders of them')
+    .argument('<files...>', 'BPMN and DMN files, or folders of them')
     .action(async (paths) => (await import('./commands/deploy.js')).deploy(paths));
 
   program
@@ -74,7 +74,7 @@ export function addServerCommands(program: Command, project: Option): void {
     .addOption(project)
     .option('--at-rest', 'no work is coming in, so whatever has not arrived is lost')
     .option('--acknowledged <file>', "also look for all that a client's journal says was acknowledged (JSON lines)")
-    .option('--json', 'print one JSON line for each tenant')
+    .option('--json', 'print one JSON line for each namespace')
     .action(async (options) => (await import('./commands/verify.js')).verifyTenants(options));
 
   program

@@ -23,6 +23,11 @@ export interface Site {
   brokered?: { kafka: KafkaClient; registry: Registry };
 }
 
+/** A namespace that has Kafka. */
+export type BrokeredSite = Site & Required<Pick<Site, 'brokered'>>;
+
+export const isBrokered = (site: Site): site is BrokeredSite => site.brokered !== undefined;
+
 export const dataFolderOf = (settings: Settings, { folder }: Project): DataFolder =>
   new DataFolder(dataPathOf(settings, folder));
 

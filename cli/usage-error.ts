@@ -1,2 +1,2 @@
-/** Something that the user can mend. It is printed as it is, with no stack. */
+/** Something that the user can mend. Its message names the cause and the fix. */
 export class UsageError extends Error {}

@@ -1,11 +1,11 @@
-import { setTimeout } from 'node:timers/promises';
 import { Argument, type Command } from 'commander';
 import type { Operations } from '../../sdk/client/index.js';
 import { batchActions } from '../../store/batches/batch-actions.js';
-import { api, jsonArgument, printAll } from '../client.js';
+import { jsonArgument } from '../arguments.js';
+import { api } from '../client.js';
 import { describeBatch, describeBatchForecast } from '../reports.js';
-
-const redrawMs = 500;
+import { showProgress } from '../terminal.js';
+import { columns, jsonOption, type ListOptions, printList } from './tables.js';
 
 type Order = Operations['startBatch']['input'] & { detach?: true };
 
@@ -25,13 +25,17 @@ export function addBatchCommands(program: Command): void {
   batches.command('watch <batch>').description('show its progress until it ends or is paused').action(watch);
   batches
     .command('list')
-    .description('list batches, one JSON line each')
-    .action(() => printAll(api().listBatches()));
+    .description('list batches')
+    .addOption(jsonOption)
+    .action(({ json }: ListOptions) => printList(api().listBatches(), columns.batches, json));
   batches
     .command('items <batch>')
-    .description('list how each item has fared, one JSON line each')
+    .description('list how each item has fared')
     .option('--status <status>', 'such as refused')
-    .action((id: string, filter: Record<string, string>) => printAll(api().listBatchItems({ ...filter, id })));
+    .addOption(jsonOption)
+    .action((id: string, { json, ...filter }: ListOptions) =>
+      printList(api().listBatchItems({ ...filter, id }), columns.batchItems, json),
+    );
   for (const verb of ['pause', 'resume', 'cancel'] as const) {
     batches
       .command(`${verb} <batch>`)
@@ -53,13 +57,11 @@ export async function runBatch({ detach, ...order }: Order): Promise<void> {
 }
 
 async function watch(id: string): Promise<void> {
-  const read = () => api().getBatch({ id });
-  let batch = await read();
-  for (; batch.status === 'running'; batch = await read()) {
-    if (process.stdout.isTTY) process.stdout.write(`${describeBatch(batch)}\x1b[K\r`);
-    await setTimeout(redrawMs);
-  }
-  console.log(describeBatch(batch) + (process.stdout.isTTY ? '\x1b[K' : ''));
+  const batch = await showProgress(
+    () => api().getBatch({ id }),
+    ({ status }) => status !== 'running',
+    describeBatch,
+  );
   const { applied, refused, failed } = batch.counts;
   if (batch.action === 'retry-incidents' && applied > 0) {
     console.log('Their tasks now run again. Any that still fail will show in: caseline incident list');

@@ -2,10 +2,11 @@ import { checkModels, type Verdict } from '../check/check-models.js';
 import { loadProjectIfAny } from '../check/optional-project.js';
 import { counted, openOutput } from '../check/output.js';
 import { projectTopology } from '../project-topology.js';
-import { describeFinding, printable } from '../reports.js';
+import { describeFinding } from '../reports.js';
 import { readSharedSettings } from '../settings/settings.js';
 import { readTenants } from '../settings/tenants.js';
 import { projectFor } from '../tenant-project.js';
+import { printable } from '../terminal.js';
 import { UsageError } from '../usage-error.js';
 
 export async function check(paths: string[], options: { project: string; json?: true }): Promise<void> {

@@ -1,8 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { api, printAll, printJson } from '../client.js';
-import { printable } from '../reports.js';
+import { time } from '../arguments.js';
+import { api } from '../client.js';
+import { printable, printJson } from '../terminal.js';
 import { UsageError } from '../usage-error.js';
+import { columns, jsonOption, type ListOptions, printList } from './tables.js';
 
 type Filter = Record<string, string>;
 
@@ -19,7 +21,11 @@ export function addDeadLetterCommands(program: Command): void {
       .option('--group <group>', 'set aside by this consumer group')
       .option('--topic <topic>', 'from this topic')
       .option('--code <code>', 'with this code')
-      .option('--created-from <time>', 'set aside at or after this time, such as 2030-01-31T17:00:00Z')
+      .option(
+        '--created-from <time>',
+        'set aside at or after this time or UTC date, such as 2030-01-31T17:00:00Z',
+        time,
+      )
       .option('--status <status>', 'open, replaying, replayed or discarded (default: open)');
   const deciding = (
     verb: string,
@@ -35,10 +41,14 @@ export function addDeadLetterCommands(program: Command): void {
         throw new UsageError("Give either a dead letter's id, or --all with any filters.");
       });
 
-  filtered('list', 'list them, one JSON line each').action((filter: Filter) => printAll(api().listDeadLetters(filter)));
-  filtered('count', 'count them by group, topic and code').action((filter: Filter) =>
-    printAll(api().countDeadLetters(filter)),
-  );
+  filtered('list', 'list them')
+    .addOption(jsonOption)
+    .action(({ json, ...filter }: ListOptions) => printList(api().listDeadLetters(filter), columns.deadLetters, json));
+  filtered('count', 'count them by group, topic and code')
+    .addOption(jsonOption)
+    .action(({ json, ...filter }: ListOptions) =>
+      printList(api().countDeadLetters(filter), columns.deadLetterCounts, json),
+    );
   letters
     .command('show <letter>')
     .description('print one with its whole record')

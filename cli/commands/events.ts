@@ -1,6 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { idPattern } from '../../store/ids.js';
-import { count } from '../arguments.js';
+import { type Command, Option } from 'commander';
+import { caseId, count, time } from '../arguments.js';
 
 const choice = (flags: string, description: string, choices: string[]): Option =>
   new Option(flags, description).choices(choices).default(choices[0]);
@@ -48,11 +47,3 @@ export function addEventCommands(program: Command, project: Option): void {
     .addOption(project)
     .action(async (options) => (await import('../events/asyncapi.js')).printAsyncApi(options));
 }
-
-function caseId(text: string): string {
-  if (idPattern.test(text.toLowerCase())) return text.toLowerCase();
-  throw new InvalidArgumentError("A case's id is a UUID. GET /v1/cases?businessKey=… finds it.");
-}
-
-/** The API checks the rest. */
-const time = (text: string): string => (/^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00:00Z` : text);

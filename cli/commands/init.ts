@@ -3,7 +3,7 @@ import { typesFileIn } from '../config-file.js';
 import { addToManifest } from '../init/manifest.js';
 import { copyTemplate } from '../init/template.js';
 import { loadProject } from '../project.js';
-import { shellWord } from '../reports.js';
+import { shellWord } from '../terminal.js';
 import { renew, typesOfProject } from '../types/generate.js';
 
 export async function init(path: string): Promise<void> {
@@ -15,7 +15,7 @@ export async function init(path: string): Promise<void> {
 
   const way = relative('.', folder);
   const steps = [
-    ...(way ? [`cd ${/^[\w./-]+$/.test(way) ? way : shellWord(way)}`] : []),
+    ...(way ? [`cd ${shellWord(way)}`] : []),
     'npm install',
     'npx vitest run    # the test, in memory',
     'npx caseline dev  # the server and its console; reloads when you save',

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { api, printAll } from '../client.js';
-
-const list = (text: string): string[] => text.split(',').map((each) => each.trim());
+import { list, time } from '../arguments.js';
+import { api } from '../client.js';
+import { columns, jsonOption, type ListOptions, printList } from './tables.js';
 
 export function addKeyCommands(program: Command): void {
   const keys = program.command('key').description('make and revoke API keys');
@@ -14,14 +14,15 @@ export function addKeyCommands(program: Command): void {
       'case-worker, modeller, operator, auditor, system, external-worker, admin; without one, an outsider',
       list,
     )
-    .option('--expires-at <time>', 'such as 2030-01-31T17:00:00Z (default: never)')
+    .option('--expires-at <time>', 'a time or UTC date, such as 2030-01-31T17:00:00Z (default: never)', time)
     .action(async (user: string, rights: object) => {
       console.log((await api().createApiKey({ user, ...rights })).token);
     });
   keys
     .command('list')
-    .description('list the keys, one JSON line each')
-    .action(() => printAll(api().listApiKeys()));
+    .description('list the keys')
+    .addOption(jsonOption)
+    .action(({ json }: ListOptions) => printList(api().listApiKeys(), columns.keys, json));
   keys
     .command('revoke <key>')
     .description('revoke a key by its id')

@@ -1,9 +1,8 @@
-import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { Rebuild } from '../../sdk/client/index.js';
 import { api } from '../client.js';
+import { showProgress } from '../terminal.js';
 
-const redrawMs = 500;
 const hintAfterMs = 10_000;
 
 export function addListCommands(program: Command): void {
@@ -21,18 +20,16 @@ export function addListCommands(program: Command): void {
 }
 
 async function watch(): Promise<void> {
-  const read = () => api().getListsRebuild();
   let hintAt = performance.now() + hintAfterMs;
-  let rebuild = await read();
-  for (; rebuild.status !== 'completed'; rebuild = await read()) {
+  async function read(): Promise<Rebuild> {
+    const rebuild = await api().getListsRebuild();
     if (rebuild.status === 'waiting' && performance.now() > hintAt) {
       console.error('It has not begun. Does a process have the role "lists"?');
       hintAt = Number.POSITIVE_INFINITY;
     }
-    if (process.stdout.isTTY) process.stdout.write(`${describe(rebuild)}\x1b[K\r`);
-    await setTimeout(redrawMs);
+    return rebuild;
   }
-  console.log(describe(rebuild) + (process.stdout.isTTY ? '\x1b[K' : ''));
+  const rebuild = await showProgress(read, ({ status }) => status === 'completed', describe);
   if (rebuild.failed === 0) return;
   console.log(`${rebuild.failed} cases could not be written. The log of the role "lists" names them.`);
   process.exitCode = 1;

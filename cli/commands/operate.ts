@@ -1,21 +1,22 @@
 import type { Command } from 'commander';
 import type { Case, JsonObject } from '../../sdk/client/index.js';
-import { api, jsonArgument, printAll, printJson } from '../client.js';
+import { jsonArgument } from '../arguments.js';
+import { api, applied } from '../client.js';
 import { describeCase } from '../reports.js';
+import { printJson, printJsonLines } from '../terminal.js';
 import { UsageError } from '../usage-error.js';
 import { runBatch } from './batch.js';
 import { addRecordCommands } from './records.js';
 import { addRunningCaseCommands } from './running-cases.js';
+import { columns, jsonOption, type ListOptions, printList } from './tables.js';
 
-/** A repair waits until it has had its effect, and says where the case then stands. */
-const waiting = { wait: 10 };
 const show = async (repaired: Promise<Case>): Promise<void> => console.log(describeCase(await repaired));
 
 type Correction = { dossier?: JsonObject; remove?: string[] };
 
 const dossierHelp = 'a JSON object with the fields to set';
 
-/** The operator's commands. Each calls one route of a running Caseline. */
+/** The operator's commands. They call the API of a running Caseline. */
 export function addOperatorCommands(program: Command): void {
   const cases = program.command('case').description('look at or repair one case');
   addCaseCommands(cases);
@@ -28,7 +29,8 @@ export function addOperatorCommands(program: Command): void {
   program
     .command('pauses')
     .description('list the paused case types and task types')
-    .action(() => printAll(api().listPauses()));
+    .addOption(jsonOption)
+    .action(({ json }: ListOptions) => printList(api().listPauses(), columns.pauses, json));
 }
 
 function addCaseCommands(cases: Command): void {
@@ -43,8 +45,8 @@ function addCaseCommands(cases: Command): void {
     });
   cases
     .command('history <case>')
-    .description('list what happened, and who did it')
-    .action((id: string) => printAll(api().getHistory({ id })));
+    .description('list what happened and who did it, one JSON line for each transaction')
+    .action((id: string) => printJsonLines(api().getHistory({ id })));
   const plain = {
     cancel: 'cancel it, whatever holds or blocks it',
     unlock: 'take the lock from whatever holds it',
@@ -55,7 +57,7 @@ function addCaseCommands(cases: Command): void {
     cases
       .command(`${verb} <case>`)
       .description(description)
-      .action((id: string) => show(api()[`${verb as keyof typeof plain}Case`]({ id }, waiting)));
+      .action((id: string) => show(api()[`${verb as keyof typeof plain}Case`]({ id }, applied)));
   }
   cases
     .command('edit <case>')
@@ -63,31 +65,32 @@ function addCaseCommands(cases: Command): void {
     .argument('<dossier>', dossierHelp, jsonArgument)
     .option('--remove <field...>', 'fields to take out')
     .action((id: string, dossier: JsonObject, { remove }: Correction) =>
-      show(api().editDossier({ id, dossier, remove }, waiting)),
+      show(api().editDossier({ id, dossier, remove }, applied)),
     );
   cases
     .command('discard <case> <command>')
     .description('drop a command that is parked, or kept in an incident')
-    .action((id: string, commandId: string) => show(api().discardCommand({ id, commandId }, waiting)));
+    .action((id: string, commandId: string) => show(api().discardCommand({ id, commandId }, applied)));
   addRecordCommands(cases);
 }
 
 function addTaskCommands(tasks: Command): void {
   tasks
     .command('list')
-    .description('list tasks, one JSON line each')
+    .description('list tasks')
     .option('--type <type>', 'of this case type')
     .option('--status <status>', 'such as unserved (default: all that need work)')
-    .action((filter: Record<string, string>) => printAll(api().listTasks(filter)));
+    .addOption(jsonOption)
+    .action(({ json, ...filter }: ListOptions) => printList(api().listTasks(filter), columns.tasks, json));
   tasks
     .command('reopen <task>')
     .description('take it from whoever has it, and offer it afresh')
-    .action((id: string) => show(api().reopenTask({ id }, waiting)));
+    .action((id: string) => show(api().reopenTask({ id }, applied)));
   tasks
     .command('supply <task>')
     .description('give it its result in place of its handler')
     .argument('<dossier>', dossierHelp, jsonArgument)
-    .action((id: string, dossier: JsonObject) => show(api().supplyResult({ id, dossier }, waiting)));
+    .action((id: string, dossier: JsonObject) => show(api().supplyResult({ id, dossier }, applied)));
 }
 
 function addIncidentCommands(incidents: Command): void {
@@ -97,9 +100,9 @@ function addIncidentCommands(incidents: Command): void {
       .option('--element-id <id>', 'at this element')
       .option('--code <code>', 'with this code');
 
-  withFilter(incidents.command('list').description('list the open ones, one JSON line each')).action(
-    (filter: Record<string, string>) => printAll(api().listIncidents(filter)),
-  );
+  withFilter(incidents.command('list').description('list the open ones; "case show" gives the fix'))
+    .addOption(jsonOption)
+    .action(({ json, ...filter }: ListOptions) => printList(api().listIncidents(filter), columns.incidents, json));
   withFilter(incidents.command('retry [incident]').description('retry one, or with --all every open one that matches'))
     .option('--all', 'retry them as a batch')
     .option('--dossier <json>', 'the right values, whatever the failed steps write', jsonArgument)
@@ -109,7 +112,7 @@ function addIncidentCommands(incidents: Command): void {
         throw new UsageError('Data corrects one incident. Give its id in place of --all.');
       if (all && !id) return runBatch({ action: 'retry-incidents', filter });
       if (id && !all && Object.keys(filter).length === 0)
-        return show(api().retryIncident({ id, dossier, remove }, waiting));
+        return show(api().retryIncident({ id, dossier, remove }, applied));
       throw new UsageError("Give either an incident's id, or --all with any filters.");
     });
 }

@@ -1,13 +1,9 @@
 import type { Topology } from '../../schemas/topics.js';
 import { addPartitions, type Growth, type Reading } from '../add-partitions.js';
-import { withLifetime } from '../lifetime.js';
-import { terminalLog } from '../log.js';
-import { loadProject } from '../project.js';
-import { topicsOf } from '../recovery/site.js';
-import { readSharedSettings } from '../settings/settings.js';
-import { readTenants } from '../settings/tenants.js';
-import { dataFolderOf, openSites } from '../site.js';
+import { topicsOf } from '../consumer-groups.js';
+import { readProject } from '../project.js';
 import { UsageError } from '../usage-error.js';
+import { forEachSite } from './each-site.js';
 
 interface Options {
   project: string;
@@ -18,17 +14,12 @@ interface Options {
 export async function partitions(count: number, groups: string[], options: Options): Promise<void> {
   if (options.waitFor && !groups.includes('lists'))
     throw new UsageError('--wait-for names readers of the case events, which grow only with the group "lists".');
-  const project = await loadProject(options.project);
-  const shared = readSharedSettings(process.env);
-  const tenants = readTenants(process.env);
-  await withLifetime(async ({ signal, defer }) => {
-    const log = terminalLog(shared.LOG_LEVEL);
-    for (const site of await openSites(tenants, project, dataFolderOf(shared, project), log, { defer })) {
-      if (!site.brokered) throw new UsageError(`Namespace "${site.db.namespace}" runs without Kafka.`);
-      const growth = growthOf(site.db.namespace, site.topology, count, groups, options);
-      for (const [topic, had] of await addPartitions(site, site.brokered.kafka, growth, signal))
-        console.log(`Topic ${topic} has ${count} partitions${had === count ? ' already' : `, up from ${had}`}.`);
-    }
+  const project = await readProject(options.project);
+  await forEachSite(project, async (site, signal) => {
+    if (!site.brokered) throw new UsageError(`Namespace "${site.db.namespace}" runs without Kafka.`);
+    const growth = growthOf(site.db.namespace, site.topology, count, groups, options);
+    for (const [topic, had] of await addPartitions(site, site.brokered.kafka, growth, signal))
+      console.log(`Topic ${topic} has ${count} partitions${had === count ? ' already' : `, up from ${had}`}.`);
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { api, printAll, printJson } from '../client.js';
-import { printable } from '../reports.js';
+import { api } from '../client.js';
+import { printable, printJson, printJsonLines } from '../terminal.js';
 import { UsageError } from '../usage-error.js';
 
 /** Adds to `caseline case` what concerns a case's record, and how long that is kept. */
@@ -17,7 +17,7 @@ export function addRecordCommands(cases: Command): void {
     .command('trace <case>')
     .description('list the changes to its dossier, one JSON line each')
     .option('--path <pointer>', 'only those of this field, such as /address/street')
-    .action((id: string, filter: Record<string, string>) => printAll(api().getTrace({ ...filter, id })));
+    .action((id: string, filter: Record<string, string>) => printJsonLines(api().getTrace({ ...filter, id })));
   cases
     .command('comment <case> <text>')
     .description('comment on it')

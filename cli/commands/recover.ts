@@ -1,17 +1,13 @@
 import { type Finding, merged } from '../../store/recovery/state.js';
 import { missingSetup, whileSoleSetup } from '../../store/setup/checks.js';
 import { rethrowExplained } from '../../streams/kafka/errors.js';
-import { withLifetime } from '../lifetime.js';
-import { terminalLog } from '../log.js';
 import { whenServersAnswer } from '../patience.js';
-import { loadProject } from '../project.js';
+import { readProject } from '../project.js';
 import { diagnose } from '../recovery/diagnose.js';
 import { planRepair } from '../recovery/repair.js';
-import { isBrokered } from '../recovery/site.js';
-import { readSharedSettings } from '../settings/settings.js';
-import { readTenants } from '../settings/tenants.js';
-import { dataFolderOf, openSites, type Site } from '../site.js';
+import { isBrokered, type Site } from '../site.js';
 import { UsageError } from '../usage-error.js';
+import { forEachSite } from './each-site.js';
 
 const patienceMs = 60_000;
 
@@ -34,21 +30,15 @@ interface Report {
 }
 
 export async function recover(options: Options): Promise<void> {
-  const project = await loadProject(options.project);
-  const shared = readSharedSettings(process.env);
-  const tenants = readTenants(process.env);
+  const project = await readProject(options.project);
   const say = options.json ? () => {} : console.log;
-  await withLifetime(async ({ signal, defer }) => {
-    const log = terminalLog(shared.LOG_LEVEL);
-    for (const site of await openSites(tenants, project, dataFolderOf(shared, project), log, { defer })) {
-      signal.throwIfAborted();
-      const report: Report = { namespace: site.db.namespace, outcome: 'failed', findings: [], steps: [] };
-      await recoverSite(site, options, signal, report, say).catch((error: Error) => {
-        report.error = error.message;
-        process.exitCode = 1;
-      });
-      console.log(options.json ? JSON.stringify(report) : conclusionOf(report));
-    }
+  await forEachSite(project, async (site, signal) => {
+    const report: Report = { namespace: site.db.namespace, outcome: 'failed', findings: [], steps: [] };
+    await recoverSite(site, options, signal, report, say).catch((error: Error) => {
+      report.error = error.message;
+      process.exitCode = 1;
+    });
+    console.log(options.json ? JSON.stringify(report) : conclusionOf(report));
   });
 }
 

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Case, Forecast, JsonObject, Operations } from '../../sdk/client/index.js';
-import { api, jsonArgument } from '../client.js';
+import { count, jsonArgument } from '../arguments.js';
+import { api, applied } from '../client.js';
 import { describeCase, describeForecast } from '../reports.js';
 import { UsageError } from '../usage-error.js';
 import { runBatch } from './batch.js';
@@ -14,13 +15,6 @@ interface Shared {
 
 type Migration = Shared & { to?: number; map?: Record<string, string>; reset?: string[] };
 type Move = Shared & Pick<Operations['moveTokens']['input'], 'cancel' | 'start' | 'within'>;
-
-const waiting = { wait: 10 };
-
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It is no whole number.');
-  return Number(text);
-}
 
 function addPair(text: string, mapping: Record<string, string> = {}): Record<string, string> {
   const [, from, to] = /^([^=]+)=([^=]+)$/.exec(text) ?? [];
@@ -39,7 +33,7 @@ const withShared = (command: Command): Command =>
 const withMigration = (command: Command): Command =>
   withShared(
     command
-      .option('--to <version>', 'the version to go to (default: the latest)', wholeNumber)
+      .option('--to <version>', 'the version to go to (default: the latest)', count)
       .option('--map <old=new...>', 'the new ids of renamed elements and flows', addPair)
       .option(
         '--reset <id...>',
@@ -52,7 +46,7 @@ export function addRunningCaseCommands(cases: Command, caseTypes: Command): void
     async (id: string, { to: version, map: mapping, dryRun, ...rest }: Migration) => {
       const input = { id, version, mapping, ...rest };
       if (dryRun) showForecast(await api().migrateCase({ ...input, dryRun }));
-      else await showApplied(id, 'CaseMigrated', () => api().migrateCase(input, waiting));
+      else await showApplied(id, 'CaseMigrated', () => api().migrateCase(input, applied));
     },
   );
 
@@ -62,18 +56,18 @@ export function addRunningCaseCommands(cases: Command, caseTypes: Command): void
       .description('cancel what waits at some elements, and start before others')
       .option('--cancel <id...>', 'the elements at which to cancel')
       .option('--start <id...>', 'the elements before which to start; for a join, a flow into it')
-      .option('--within <visit>', 'only in this visit, such as one instance of a multi-instance', wholeNumber),
+      .option('--within <visit>', 'only in this visit, such as one instance of a multi-instance', count),
   ).action(async (id: string, { dryRun, ...move }: Move) => {
     if (!move.cancel && !move.start) throw new UsageError('Give --cancel, --start or both.');
     if (dryRun) showForecast(await api().moveTokens({ id, ...move, dryRun }));
-    else await showApplied(id, 'TokensMoved', () => api().moveTokens({ id, ...move }, waiting));
+    else await showApplied(id, 'TokensMoved', () => api().moveTokens({ id, ...move }, applied));
   });
 
   withMigration(
     caseTypes
       .command('migrate <name>')
       .description('take its active cases to another version, as a batch')
-      .option('--from <version>', 'only those on this version', wholeNumber)
+      .option('--from <version>', 'only those on this version', count)
       .option('--detach', "print the batch's id, and do not wait"),
   ).action((type: string, options: Migration & { from?: number; detach?: true }) => {
     const { from, to: version, map: mapping, dossier, dryRun, detach, ...rest } = options;
@@ -90,10 +84,10 @@ function showForecast(forecast: Forecast): void {
 /** The wait may end before the command's turn has come. Only the history tells. */
 async function showApplied(id: string, stepType: string, send: () => Promise<Case>): Promise<void> {
   async function times(): Promise<number> {
-    let count = 0;
+    let found = 0;
     for await (const { steps } of api().getHistory({ id, limit: 1000 }))
-      count += steps.filter(({ type }) => type === stepType).length;
-    return count;
+      found += steps.filter(({ type }) => type === stepType).length;
+    return found;
   }
   const before = await times();
   console.log(describeCase(await send()));

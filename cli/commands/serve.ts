@@ -1,7 +1,7 @@
 import { roles } from '../choices.js';
 import { withLifetime } from '../lifetime.js';
 import { maskOutput, serverLog } from '../log.js';
-import { loadProject } from '../project.js';
+import { checkCalls, checkRights, readProject } from '../project.js';
 import { readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
 import { readTenants } from '../settings/tenants.js';
 import { dataFolderOf, openSites } from '../site.js';
@@ -9,12 +9,14 @@ import { startTelemetry } from '../telemetry/start.js';
 import { serveTenants } from '../tenants.js';
 import { UsageError } from '../usage-error.js';
 
-export async function serve(options: { project: string; roles?: string; pools?: string }): Promise<void> {
+export async function serve(options: { project: string; roles?: string[]; pools?: string[] }): Promise<void> {
   const settings = readSharedSettings(process.env);
   const tenants = readTenants(process.env);
-  const project = await loadProject(options.project);
+  const project = await readProject(options.project);
   const taken = choose('--roles', options.roles, roles);
   const pools = choose('--pools', options.pools, project.pools);
+  await checkRights(project);
+  if (taken.includes('worker')) await checkCalls(project);
   if (taken.includes('api')) tenants.forEach(demandWayIn);
 
   await withLifetime(async ({ signal, defer, untilStopped }) => {
@@ -36,13 +38,13 @@ function demandWayIn({ ADMIN_TOKEN, OIDC_ISSUER, NAMESPACE, TENANTS }: Settings)
   throw new UsageError(`Set ${variable} to a long random token, or CASELINE_OIDC_ISSUER: else nobody can sign in.`);
 }
 
-/** Reads a list such as "api,worker". No list means all. */
+/** No list means all. */
 function choose<Choice extends string>(
   flag: string,
-  list: string | undefined,
+  list: string[] | undefined,
   choices: readonly Choice[],
 ): readonly Choice[] {
-  const chosen = list?.split(',').map((each) => each.trim() as Choice) ?? choices;
+  const chosen = (list as Choice[] | undefined) ?? choices;
   const stray = chosen.find((each) => !choices.includes(each));
   if (stray !== undefined) throw new UsageError(`${flag} has no "${stray}". Choose from ${choices.join(', ')}.`);
   return chosen;

@@ -4,7 +4,7 @@ import { observerOf } from '../health/observer.js';
 import { describeReport, reportOf } from '../health/report.js';
 import { withLifetime } from '../lifetime.js';
 import { terminalLog } from '../log.js';
-import { loadProject } from '../project.js';
+import { readProject } from '../project.js';
 import { readSharedSettings } from '../settings/settings.js';
 import { readTenants } from '../settings/tenants.js';
 import { dataFolderOf, openSites } from '../site.js';
@@ -28,7 +28,7 @@ export async function status(depth: Depth, { project, json }: { project: string;
 
 async function askServers(depth: Depth, folder: string): Promise<HealthReport[]> {
   const shared = readSharedSettings(process.env);
-  const project = await loadProject(folder);
+  const project = await readProject(folder);
   const reports: HealthReport[] = [];
   await withLifetime(async ({ signal }) => {
     const log = terminalLog(shared.LOG_LEVEL);

@@ -6,11 +6,11 @@ import { runSteps } from '../../sdk/testing/scenario.js';
 import { projectOver } from '../../sdk/testing/test-project.js';
 import type { Coverage, TestOptions } from '../../sdk/testing/test-project.types.js';
 import { loadProjectIfAny } from '../check/optional-project.js';
-import { counted, openOutput, printableLines } from '../check/output.js';
+import { counted, openOutput } from '../check/output.js';
 import { readScenario } from '../check/read-scenario.js';
-import { printable } from '../reports.js';
 import { readThoseSet } from '../settings/services.js';
 import { readSharedSettings } from '../settings/settings.js';
+import { printable, printableLines } from '../terminal.js';
 import { UsageError } from '../usage-error.js';
 
 interface Options {

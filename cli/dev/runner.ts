@@ -1,13 +1,15 @@
 // The process in which a reloading `caseline dev` runs the project's code. Only a new process is sure to read every
 // changed module again, and to leave none of the old code's timers or connections behind.
+
 import { on } from 'node:events';
 import { createRequire } from 'node:module';
 import { resolve, sep } from 'node:path';
-import { contractsOf } from '../contracts/index.js';
+import { contractsOf } from '../contracts.js';
 import { runCommand } from '../exit.js';
 import { withLifetime } from '../lifetime.js';
-import { loadProject, type Project } from '../project.js';
+import type { Project } from '../project.js';
 import type { Order, Report, Sources } from './dev.types.js';
+import { loadForDev } from './load.js';
 
 const report = (what: Report): void => void process.send?.(what, () => {});
 
@@ -25,7 +27,7 @@ process.on('disconnect', () => process.exit(1));
 await runCommand(() =>
   withLifetime(async (lifetime) => {
     lifetime.signal.addEventListener('abort', () => report({ type: 'stopping' }));
-    const project = await loadProject(process.argv[2] as string);
+    const project = await loadForDev(process.argv[2] as string);
     const sources = await sourcesOf(project);
     // After the config, so that a slip in it is told sooner.
     const { serveProject } = await import('./serve-project.js');

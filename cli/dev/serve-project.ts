@@ -4,7 +4,6 @@ import type { Lifetime } from '../lifetime.js';
 import { maskOutput, terminalLog } from '../log.js';
 import { openStore } from '../open-store.js';
 import type { Project } from '../project.js';
-import { consoleLinkOf, shellWord, welcome } from '../reports.js';
 import { standInsFor } from '../settings/services.js';
 import { type Environment, readSharedSettings, type Settings, variableFor } from '../settings/settings.js';
 import { readTenants } from '../settings/tenants.js';
@@ -12,8 +11,10 @@ import { setUp } from '../setup/apply.js';
 import { dataFolderOf, openSites } from '../site.js';
 import { startTelemetry } from '../telemetry/start.js';
 import { serveTenants } from '../tenants.js';
+import { shellWord } from '../terminal.js';
 import { deployProject, orReport } from './deploy-project.js';
 import type { Turn } from './dev.types.js';
+import { consoleLinkOf, welcome } from './welcome.js';
 
 /** Sets up, deploys and serves until the lifetime ends. Returns once a case can run. */
 export async function serveProject(
@@ -70,10 +71,9 @@ export async function serveProject(
   return served;
 }
 
-/** A value is quoted only if a shell needs that, since some readers of such files keep the quotes. */
 const envFileOf = (settings: Environment): string =>
   Object.entries(settings)
-    .map(([name, value = '']) => `${name}=${/^[\w@%+=:,./-]*$/.test(value) ? value : shellWord(value)}\n`)
+    .map(([name, value = '']) => `${name}=${shellWord(value)}\n`)
     .join('');
 
 /** `tokens` are by namespace. */

@@ -1,17 +1,20 @@
 import { once } from 'node:events';
 import { basename, dirname, sep } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
+import { RESOURCE_FILE } from '../../engine/index.js';
+import { MODEL_FILE } from '../../sdk/model-files.js';
 import { Wakeup } from '../../streams/wakeup.js';
 import { typesFileIn } from '../config-file.js';
 import type { Sources } from './dev.types.js';
 
 const CODE = /\.[cm]?[jt]sx?$/i;
 const TEST = /\.(test|spec)\.\w+$/i;
-const MODEL = /\.(bpmn|bpmn20\.xml|dmn|dmn11\.xml|form|json)$/i;
 const DATA = /\.(json|ya?ml|wsdl|xsd|xml)$/i;
 
 /** An editor may write a file in several steps, and "save all" writes several files. */
 const QUIET_MS = 100;
+
+const isDeployed = (path: string): boolean => MODEL_FILE.test(path) || RESOURCE_FILE.test(path);
 
 const isWithin = (path: string, folder: string): boolean => `${path}${sep}`.startsWith(`${folder}${sep}`);
 
@@ -57,7 +60,6 @@ export class ProjectWatcher {
       else {
         const paths = [...this.#changed].sort();
         this.#changed.clear();
-        // Rights are checked against the models, so a model may be what a config lacked.
         yield { paths, needsLoad: !this.#hasLoaded || paths.some((path) => this.#isCode(path)) };
       }
     }
@@ -70,14 +72,14 @@ export class ProjectWatcher {
   #isCode(path: string): boolean {
     if (path === typesFileIn(this.#folder)) return false;
     // After a failure, any file that the config might name may be the one that is mended.
-    if (this.#sources.loaded.includes(path) || (!this.#hasLoaded && DATA.test(path))) return true;
+    if (this.#sources.loaded.includes(path) || (!this.#hasLoaded && (DATA.test(path) || isDeployed(path)))) return true;
     return CODE.test(path) && !TEST.test(path);
   }
 
   #isModel(path: string): boolean {
     // A model that is named by itself has its forms and its schema beside it.
     return (
-      MODEL.test(path) && this.#sources.models.some((each) => isWithin(path, MODEL.test(each) ? dirname(each) : each))
+      isDeployed(path) && this.#sources.models.some((each) => isWithin(path, isDeployed(each) ? dirname(each) : each))
     );
   }
 }

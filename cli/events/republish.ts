@@ -8,7 +8,7 @@ import { withLifetime } from '../lifetime.js';
 import { terminalLog } from '../log.js';
 import { openStore } from '../open-store.js';
 import { whenServersAnswer } from '../patience.js';
-import { loadProject } from '../project.js';
+import { readProject } from '../project.js';
 import { readSettings } from '../settings/settings.js';
 import { brokersOf, dataFolderOf, openSite, type Site } from '../site.js';
 import { UsageError } from '../usage-error.js';
@@ -69,7 +69,7 @@ async function untilRelayed(reader: TopicReader, sent: Outgoing[], loop: Loop): 
   }
 }
 
-/** Both commands go to the database, since after a restore no process should be running yet. */
+/** It goes to the database and not to the API, since after a restore no process should be running yet. */
 function withStore(
   folder: string,
   work: (store: Store, brokered: NonNullable<Site['brokered']>, loop: Loop) => Promise<void>,
@@ -78,7 +78,7 @@ function withStore(
     const settings = readSettings(process.env);
     const log = terminalLog(settings.LOG_LEVEL);
     const brokered = brokersOf(settings, log);
-    const project = await loadProject(folder);
+    const project = await readProject(folder);
     const site = await openSite(settings, project, dataFolderOf(settings, project), log);
     defer(() => site.db.close());
     await work(await openStore(site, signal), brokered, { log, signal });

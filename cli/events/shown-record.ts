@@ -3,7 +3,7 @@ import { contracts } from '../../schemas/contracts.js';
 import { jsonLine } from '../../schemas/lines.js';
 import type { CaseEventRecord } from '../../schemas/records.generated.js';
 import type { TopicRecord } from '../../streams/kafka/topic-reader.js';
-import { printable } from '../reports.js';
+import { printable } from '../terminal.js';
 
 /** A record as `tail --json` prints it. */
 export interface ShownRecord {

@@ -6,7 +6,7 @@ import { TopicReader } from '../../streams/kafka/topic-reader.js';
 import { withLifetime } from '../lifetime.js';
 import { terminalLog } from '../log.js';
 import { whenServersAnswer } from '../patience.js';
-import { loadProject } from '../project.js';
+import { readProject } from '../project.js';
 import { readSettings } from '../settings/settings.js';
 import { brokersOf } from '../site.js';
 import { UsageError } from '../usage-error.js';
@@ -23,7 +23,7 @@ interface Options {
 
 export async function tail(name: string, { follow, count = Infinity, ...options }: Options): Promise<void> {
   const settings = readSettings(process.env);
-  const { pools } = await loadProject(options.project);
+  const { pools } = await readProject(options.project);
   const topic = topicNamed(name, settings.NAMESPACE, topologyOf(settings.NAMESPACE, pools).topics);
   const log = terminalLog(settings.LOG_LEVEL);
   const { kafka, registry } = brokersOf(settings, log);

@@ -1,4 +1,5 @@
 import type { HealthReport } from '../../store/health/report.js';
+import { aligned } from '../terminal.js';
 import type { OwnState, Sights } from './facts.js';
 import { findingsOf } from './findings.js';
 import { counted, size, span } from './units.js';
@@ -41,11 +42,12 @@ export function describeReport(report: HealthReport): string {
     ...(detail?.split('\n') ?? []).map((line) => `  ${line}`),
     `  Fix: ${fix}`,
   ]);
+  const figures = aligned([...figuresOf(report)]).map((line) => `  ${line}`);
   const heading = `Namespace "${report.namespace}" ${verdicts[report.verdict]}.`;
-  return [heading, '', ...aligned([...figuresOf(report)]), ...findings].join('\n');
+  return [heading, '', ...figures, ...findings].join('\n');
 }
 
-function* figuresOf({ namespace, checks, relay, groups = [], waiting, tables = [] }: HealthReport): Iterable<Row> {
+function* figuresOf({ namespace, checks, relay, groups = [], waiting, tables = [] }: HealthReport): Iterable<string[]> {
   const asked = Object.entries(checks).map(([name, hasAnswered]) => (hasAnswered ? name : `${name} (no answer)`));
   yield ['checked', asked.join(', ')];
   if (relay) {
@@ -67,11 +69,4 @@ function* figuresOf({ namespace, checks, relay, groups = [], waiting, tables = [
   for (const { table, bytes, estimatedRows } of tables) {
     if (['cases', 'inbox', 'outbox'].includes(table)) yield [table, `about ${estimatedRows} rows, ${size(bytes)}`];
   }
-}
-
-type Row = [name: string, value: string];
-
-function aligned(rows: Row[]): string[] {
-  const width = Math.max(...rows.map(([name]) => name.length));
-  return rows.map(([name, value]) => `  ${name.padEnd(width)}  ${value}`);
 }

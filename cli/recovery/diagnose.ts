@@ -3,10 +3,11 @@ import { type Finding, merged, recoveryState, slotIsGone } from '../../store/rec
 import { relayState } from '../../store/relay/state.js';
 import { lossesOf } from '../../store/retention/state.js';
 import { demand } from '../settings/settings.js';
+import type { BrokeredSite } from '../site.js';
 import { findLostFuture } from './lost-future.js';
 import { topicsThatWentBack } from './lost-topics.js';
 import { topicsWithLostSchemas } from './schemas.js';
-import { type BrokeredSite, existingTopics, hasTopic, withEveryPool } from './site.js';
+import { existingTopics, hasTopic, withEveryPool } from './topics.js';
 
 /** Why a repair holds pruning. Retention keeps it among the losses, though it is none. */
 export const repairHold = '"caseline recover" has not finished.';

@@ -3,8 +3,10 @@ import type { Source } from '../../streams/feed.js';
 import { groupOffsets, type PartitionOffsets } from '../../streams/kafka/group-offsets.js';
 import { dropRecords, moveGroup, occupiedGroups } from '../../streams/kafka/group-repair.js';
 import { pause } from '../../streams/service.js';
+import { outboxReadersOf, topicsOf, upstreamReadersOf } from '../consumer-groups.js';
+import type { BrokeredSite } from '../site.js';
 import { noticeMs } from './halts.js';
-import { type BrokeredSite, existingTopics, outboxReadersOf, topicsOf, upstreamReadersOf } from './site.js';
+import { existingTopics } from './topics.js';
 
 const warnEveryMs = 10_000;
 

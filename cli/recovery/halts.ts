@@ -5,9 +5,9 @@ import { migrations } from '../../store/setup/statements.js';
 import { pause } from '../../streams/service.js';
 import { whenServersAnswer } from '../patience.js';
 import type { Site } from '../site.js';
+import { type BrokeredSite, isBrokered } from '../site.js';
 import { UsageError } from '../usage-error.js';
 import { findLostFuture } from './lost-future.js';
-import { type BrokeredSite, isBrokered } from './site.js';
 
 /** How soon a process notices a halt. */
 export const noticeMs = 1000;

@@ -2,7 +2,8 @@ import { Codec } from '../../schemas/codec.js';
 import { latestUnknown, type Witness } from '../../store/recovery/lost-future.js';
 import type { Finding } from '../../store/recovery/state.js';
 import { TopicReader } from '../../streams/kafka/topic-reader.js';
-import { type BrokeredSite, hasTopic } from './site.js';
+import type { BrokeredSite } from '../site.js';
+import { hasTopic } from './topics.js';
 
 /** Of each partition. The very last ones may be repeats, or may have been written since the restore. */
 const witnessesToHear = 100;

@@ -1,7 +1,8 @@
 import { readWatch } from '../../store/retention/checkpoints.js';
 import { judgeLook } from '../../store/retention/sighting.js';
 import { lookAtTopics } from '../../streams/kafka/topic-looks.js';
-import { type BrokeredSite, outboxReadersOf, topicsOf } from './site.js';
+import { outboxReadersOf, topicsOf } from '../consumer-groups.js';
+import type { BrokeredSite } from '../site.js';
 
 /**
  * The topics that lack records which they had at the processors' last look. The processors would notice that too, but

@@ -13,11 +13,12 @@ import { holdPruning, resumePruning } from '../../store/retention/state.js';
 import { ensureTopics } from '../../streams/kafka/topic-admin.js';
 import { sendOwed } from '../../streams/poller.js';
 import { listsOf } from '../lists-database.js';
-import { connectorPlan, topicPlans } from '../setup/plan.js';
+import { connectorPlan, replicationOf, topicPlans } from '../setup/plan.js';
+import type { BrokeredSite } from '../site.js';
 import { connectOf, repairHold } from './diagnose.js';
 import { dropCommands, rewindUpstream, skipToEnds, untilGroupsAreEmpty } from './groups.js';
 import { mendSchemas } from './schemas.js';
-import { type BrokeredSite, withEveryPool } from './site.js';
+import { withEveryPool } from './topics.js';
 
 export interface Step {
   title: string;
@@ -36,7 +37,6 @@ export async function planRepair(given: BrokeredSite, findings: Finding[]): Prom
   const relay = await relayInForce(db);
   const connect = relay === 'debezium' && connectOf(site);
   const plans = topicPlans({ ...settings, RELAY: relay }, topology);
-  const replication = { factor: settings.REPLICATION_FACTOR, minInSync: settings.MIN_INSYNC_REPLICAS };
   const databaseUrl = (settings.CONNECT_DATABASE_URL ?? settings.DATABASE_URL) as URL;
   let resent: Mark;
 
@@ -57,7 +57,7 @@ export async function planRepair(given: BrokeredSite, findings: Finding[]): Prom
     connect && step('Stop the connector.', () => connect.stop(db.namespace)),
     halts && step('Halt the processes.', (signal) => untilGroupsAreEmpty(site, signal)),
     step('Make the topics that are missing.', async () => {
-      for (const remark of await ensureTopics(kafka, plans, replication)) log.warn(remark);
+      for (const remark of await ensureTopics(kafka, plans, replicationOf(settings))) log.warn(remark);
     }),
     found('schemas') &&
       step('Register the schemas, and put their ids in the kept rows.', (signal) => mendSchemas(site, signal)),

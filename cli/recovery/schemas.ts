@@ -3,8 +3,8 @@ import { contracts } from '../../schemas/contracts.js';
 import type { Topic } from '../../schemas/topics.js';
 import { areHandlersAtWork } from '../../store/recovery/handlers.js';
 import { replaceSchemaId, type SchemaUse, schemasInOutbox } from '../../store/recovery/schema-ids.js';
+import type { BrokeredSite } from '../site.js';
 import { UsageError } from '../usage-error.js';
-import type { BrokeredSite } from './site.js';
 
 /** The topics whose schema the registry lacks, or whose kept rows name an id that now means nothing, or something else. */
 export async function topicsWithLostSchemas(site: BrokeredSite, topics: Topic[]): Promise<string[]> {

@@ -4,8 +4,8 @@ import { noteIfSlotIsGone } from '../../store/recovery/state.js';
 import { hasRelayed, type Mark, markOutbox } from '../../store/relay/marks.js';
 import { needsRemaking, relayState } from '../../store/relay/state.js';
 import { type Loop, loopStopper, pause, type Service } from '../../streams/service.js';
+import type { BrokeredSite } from '../site.js';
 import { upstreamPositions } from './groups.js';
-import type { BrokeredSite } from './site.js';
 
 const relayEveryMs = 3000;
 const upstreamEveryMs = 60_000;

@@ -23,8 +23,19 @@ const companions: SettingName[][] = [
 ];
 
 /** These belong to the process. A tenant may have its own value of any other. */
-const ofProcess: string[] =
-  'NAMESPACE TENANTS RELAY DATA_DIR LOG_LEVEL HOST PORT TRUSTED_PROXIES METRICS_TOKEN PG_BIN CACHE_DIR'.split(' ');
+const ofProcess: string[] = [
+  'NAMESPACE',
+  'TENANTS',
+  'RELAY',
+  'DATA_DIR',
+  'LOG_LEVEL',
+  'HOST',
+  'PORT',
+  'TRUSTED_PROXIES',
+  'METRICS_TOKEN',
+  'PG_BIN',
+  'CACHE_DIR',
+] satisfies SettingName[];
 
 /** The relay that `setup` plans for. A running process follows the database instead. */
 export const relayOf = ({ RELAY = 'debezium' }: Settings): NonNullable<Settings['RELAY']> => RELAY;

@@ -11,7 +11,7 @@ import { listsOf } from '../lists-database.js';
 import { whenServersAnswer } from '../patience.js';
 import { refuseLostSchemas } from '../recovery/schemas.js';
 import type { Site } from '../site.js';
-import { topicPlans } from './plan.js';
+import { replicationOf, topicPlans } from './plan.js';
 import { runAll, type Steps, useDebezium, usePoller } from './relays.js';
 
 const patienceMs = 60_000;
@@ -29,14 +29,13 @@ export async function setUp(site: Site, stopping: AbortSignal): Promise<void> {
 
 function forKafka(site: Site, { kafka, registry }: NonNullable<Site['brokered']>, stopping: AbortSignal): Steps {
   const { settings, topology, log } = site;
-  const replication = { factor: settings.REPLICATION_FACTOR, minInSync: settings.MIN_INSYNC_REPLICAS };
 
   return async (session) => {
     const relay = settings.RELAY ?? ((await isPolled(session, settings.NAMESPACE)) ? 'poller' : 'debezium');
     const useRelay = relay === 'poller' ? usePoller(site, stopping) : useDebezium(site, kafka, stopping);
     const plans = topicPlans({ ...settings, RELAY: relay }, topology);
     // Topics come first: once the SQL has listed one, any process may put rows for it in the outbox.
-    for (const remark of await ensureTopics(kafka, plans, replication)) log.warn(remark);
+    for (const remark of await ensureTopics(kafka, plans, replicationOf(settings))) log.warn(remark);
     await runAll(session, setupStatements(settings.NAMESPACE, topology, relay));
     await refuseLostSchemas({ ...site, brokered: { kafka, registry } });
     for (const topic of topology.topics) await registry.register(topic);

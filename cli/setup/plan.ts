@@ -29,6 +29,11 @@ export function topicPlans(settings: Settings, topology: Topology): TopicPlan[] 
   ];
 }
 
+export const replicationOf = ({ REPLICATION_FACTOR, MIN_INSYNC_REPLICAS }: Settings) => ({
+  factor: REPLICATION_FACTOR,
+  minInSync: MIN_INSYNC_REPLICAS,
+});
+
 export function connectorPlan(settings: Settings, databaseUrl: URL): ConnectorConfig {
   const { hostname, port, username, password, pathname, searchParams } = databaseUrl;
   const user = decodeURIComponent(username);

@@ -7,17 +7,16 @@ import { relayStatements } from '../../store/setup/relay-statements.js';
 import { grantStatements, setupStatements } from '../../store/setup/statements.js';
 import { resolveReplication } from '../../streams/kafka/topic-admin.js';
 import { type SetupPart, setupParts } from '../choices.js';
+import { outboxReadersOf, topicsOf, upstreamReadersOf } from '../consumer-groups.js';
 import type { Project } from '../project.js';
-import { outboxReadersOf, topicsOf, upstreamReadersOf } from '../recovery/site.js';
 import { relayOf, type Settings } from '../settings/settings.js';
 import { UsageError } from '../usage-error.js';
-import { connectorPlan, topicPlans } from './plan.js';
+import { connectorPlan, replicationOf, topicPlans } from './plan.js';
 
 const bootstrap = '--bootstrap-server "$BROKERS"';
 
 function topics(settings: Settings, topology: Topology): string {
-  const wanted = { factor: settings.REPLICATION_FACTOR, minInSync: settings.MIN_INSYNC_REPLICAS };
-  const { factor, minInSync } = resolveReplication(wanted, Number.POSITIVE_INFINITY);
+  const { factor, minInSync } = resolveReplication(replicationOf(settings), Number.POSITIVE_INFINITY);
   const commands = topicPlans(settings, topology).map(({ name, partitions, config, ifNew }) => {
     const configs = Object.entries({ ...ifNew, ...config, 'min.insync.replicas': minInSync }).map(
       (entry) => `--config ${entry.join('=')}`,

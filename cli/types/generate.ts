@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Model } from '../../engine/index.js';
+import type { Contract } from '../../sdk/services/contracts/contract.js';
 import { ModelShelf } from '../../sdk/testing/model-shelf.js';
-import { type Contract, contractsOf } from '../contracts/index.js';
+import { contractsOf } from '../contracts.js';
 import type { Project } from '../project.js';
 import { modelTypes } from './model-types.js';
 import { serviceTypes } from './service-types.js';

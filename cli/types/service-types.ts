@@ -1,5 +1,5 @@
 import type { Variables } from '../../engine/index.js';
-import type { Contract } from '../contracts/index.js';
+import type { Contract } from '../../sdk/services/contracts/contract.js';
 import { type Schema, SchemaTypes } from './schema-types.js';
 import { block, type Contribution, comment, type Identifiers, member, table } from './syntax.js';
 

@@ -1,4 +1,5 @@
 import { execSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { model } from '../engine/model-builder.js';
 import { taskAt, waiting } from '../support/api.js';
@@ -69,7 +70,8 @@ test.each([
 ])('the config %s is refused', async (config, message) => {
   const project = temporaryFolder({ 'caseline.config.ts': config });
 
-  const ended = await new Cli(['dev', '--project', project], await preparedDataFolder(), briefRun).ended();
+  const ended = await new Cli(['dev', '--project', project], {}, briefRun).ended();
 
   expect(ended).toMatchObject({ code: 1, output: expect.stringMatching(message) });
+  expect(readdirSync(project), 'No data folder was made').toEqual(['caseline.config.ts']);
 });

@@ -36,7 +36,14 @@ test("an operator's day at the command line", { timeout: 240_000 }, async ({ onT
 
   // Payments that fail
   const [supplied, edited] = [await api.run('payment'), await api.run('payment')];
-  expect((await caseline('incident', 'list', '--type', 'payment')).trim().split('\n')).toHaveLength(2);
+  const incidents = async (...flags: string[]) =>
+    (await caseline('incident', 'list', '--type', 'payment', ...flags)).trim().split('\n');
+  const listed = (await incidents('--json')).map((line) => JSON.parse(line));
+  expect(listed).toMatchObject([{ caseId: supplied.id, fix: expect.any(String) }, { caseId: edited.id }]);
+  expect((await incidents()).map((line) => line.split(/ {2,}/))).toEqual([
+    ['ID', 'CASE ID', 'ELEMENT ID', 'CODE', 'MESSAGE'],
+    ...listed.map(({ id, caseId, code, message }) => [id, caseId, 'pay', code, message]),
+  ]);
   expect(await caseline('task', 'supply', taskAt(supplied, 'pay').id, '{"paid":true}')).toContain('is completed');
   await caseline('case', 'edit', edited.id, '{"iban":"NL00"}');
   expect(await caseline('task-type', 'pause', 'pay')).toBe('"pay" is paused.\n');

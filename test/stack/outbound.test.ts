@@ -303,7 +303,7 @@ describeOnStack("other teams' topics", () => {
       writeFileSync(brokenMarker, '');
       for (const score of [1, 2, 3]) await team.reply(...cases.map(({ correlation }) => [correlation, { score }]));
       await untilLetters(300);
-      const counted = await cli('count');
+      const counted = await cli('count', '--json');
 
       rmSync(brokenMarker);
       const replayed = await cli('replay', '--all', '--code', 'UNMAPPABLE');

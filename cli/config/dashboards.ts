@@ -1,5 +1,5 @@
 import Type, { type TSchema } from 'typebox';
-import { DashboardShape, widgets } from '../api/dashboards.js';
+import { DashboardShape, widgets } from '../../api/dashboards.js';
 import {
   caseFilter,
   caseGrouping,
@@ -8,9 +8,9 @@ import {
   taskFilter,
   taskGrouping,
   taskOrder,
-} from '../api/routes/list-queries.js';
-import type { Widget } from '../sdk/client/index.js';
-import type { DashboardConfig } from '../sdk/dashboard.types.js';
+} from '../../api/routes/list-queries.js';
+import type { Widget } from '../../sdk/client/index.js';
+import type { DashboardConfig } from '../../sdk/dashboard.types.js';
 
 type Check = (shape: TSchema, place: string, value: unknown) => void;
 

@@ -1,10 +1,10 @@
 import Type from 'typebox';
-import { formats } from '../streams/inbound/formats.js';
-import type { OutboundBinding } from '../streams/outbound/binding.types.js';
-import { correlationHeaderOf } from '../streams/outbound/build-record.js';
-import { Mapping, Topic } from './binding-shape.js';
+import { formats } from '../../streams/inbound/formats.js';
+import type { OutboundBinding } from '../../streams/outbound/binding.types.js';
+import { correlationHeaderOf } from '../../streams/outbound/build-record.js';
+import { Mapping, Topic } from './inbound.js';
+import { exactly, Limit } from './shapes.js';
 
-const exactly = { additionalProperties: false };
 const Text = Type.String({ minLength: 1, maxLength: 255 });
 
 export const OutboundShape = Type.Object(
@@ -27,7 +27,7 @@ export const OutboundShape = Type.Object(
           topic: Topic,
           format: Type.Optional(Type.Enum(Object.keys(formats))),
           correlationHeader: Type.Optional(Text),
-          timeoutMs: Type.Optional(Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 })),
+          timeoutMs: Type.Optional(Limit),
           result: Type.Optional(Mapping),
         },
         exactly,

@@ -1,8 +1,6 @@
-import { type Contract, UnusableContract } from '../../sdk/services/contracts/contract.js';
-import type { Project } from '../project.js';
-import { UsageError } from '../usage-error.js';
-
-export type { Contract, JsonSchema } from '../../sdk/services/contracts/contract.js';
+import { type Contract, UnusableContract } from '../sdk/services/contracts/contract.js';
+import type { Project } from './project.js';
+import { UsageError } from './usage-error.js';
 
 /** By service, for those that name one. */
 export async function contractsOf({ services, contracts: shelf }: Project): Promise<Map<string, Contract>> {

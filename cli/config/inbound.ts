@@ -1,7 +1,8 @@
 import { types } from 'node:util';
 import Type, { type TSchema } from 'typebox';
-import { Intent, strayFieldOf } from '../store/inbound/intent.js';
-import { formats } from '../streams/inbound/formats.js';
+import { Intent, strayFieldOf } from '../../store/inbound/intent.js';
+import { formats } from '../../streams/inbound/formats.js';
+import { Callable, exactly } from './shapes.js';
 
 const atOnce = <Shape extends TSchema>(shape: Shape) =>
   Type.Refine(
@@ -9,7 +10,6 @@ const atOnce = <Shape extends TSchema>(shape: Shape) =>
     (mapping) => !types.isAsyncFunction(mapping),
     () => 'must return at once, so it may not be async. Do I/O in a task',
   );
-const Callable = Type.Function([], Type.Unknown());
 export const Mapping = atOnce(Callable);
 
 export const Topic = Type.Refine(
@@ -62,7 +62,7 @@ const NamedBinding = Type.Refine(
       links: constantOrPerRecord(links),
       priority: constantOrPerRecord(priority),
     },
-    { additionalProperties: false },
+    exactly,
   ),
   ({ name, format = 'plain', kind }) => name !== undefined || (format !== 'plain' && kind !== 'start'),
   () => 'must have "name": that of the message or the signal, or the case type to start',

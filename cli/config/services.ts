@@ -1,10 +1,11 @@
 import Type from 'typebox';
-import { faultOfAddress } from '../sdk/services/address.js';
-import { isHeaderName, isOwnHeader } from '../sdk/services/own-headers.js';
-import { shortestSecret } from '../sdk/services/secrets.js';
-import type { UntypedCall } from '../sdk/services/service-call.types.js';
-import { didYouMean } from '../sdk/testing/nearest-name.js';
-import { partsOf, type Services, variablesOf } from './settings/services.js';
+import { faultOfAddress } from '../../sdk/services/address.js';
+import { isHeaderName, isOwnHeader } from '../../sdk/services/own-headers.js';
+import { shortestSecret } from '../../sdk/services/secrets.js';
+import type { UntypedCall } from '../../sdk/services/service-call.types.js';
+import { didYouMean } from '../../sdk/testing/nearest-name.js';
+import { partsOf, type Services, variablesOf } from '../settings/services.js';
+import { Callable, exactly, Limit } from './shapes.js';
 
 /** It becomes part of a variable's name, and no two may become the same. */
 export const ServiceName = Type.Refine(
@@ -16,11 +17,9 @@ export const ServiceName = Type.Refine(
 /** How `usedBy` names the hook. No pool can have this name. */
 export const archiveHook = 'beforeArchive';
 
-const exactly = { additionalProperties: false };
 const Text = Type.String({ minLength: 1 });
 const Secret = Type.String({ minLength: shortestSecret });
-const Limit = Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 });
-const Assembler = Type.Optional(Type.Function([], Type.Unknown()));
+const Assembler = Type.Optional(Callable);
 const Address = Type.Refine(
   Type.String(),
   (text) => !faultOfAddress(text),

@@ -1,5 +1,6 @@
 import Type from 'typebox';
-import type { TypeName } from '../store/external/external.types.js';
+import type { TypeName } from '../../store/external/external.types.js';
+import { exactly } from './shapes.js';
 
 const typeNames: string[] = [
   'String',
@@ -22,5 +23,5 @@ const VariableType = Type.Refine(
 
 export const ExternalTaskShape = Type.Object(
   { variables: Type.Optional(Type.Record(Type.String(), VariableType)) },
-  { additionalProperties: false },
+  exactly,
 );

@@ -1,20 +1,18 @@
 import { resolve } from 'node:path';
 import Type from 'typebox';
-import { readModelFile } from '../engine/index.js';
-import type { Config } from '../sdk/index.js';
-import { readModelFiles, resourceFinderOf } from '../sdk/model-files.js';
-import { didYouMean } from '../sdk/testing/nearest-name.js';
-import { Role } from '../store/rights/callers.js';
-import { caseRights, isCaseRight } from '../store/rights/rights.js';
+import { readModelFile } from '../../engine/index.js';
+import type { Config } from '../../sdk/index.js';
+import { readModelFiles, resourceFinderOf } from '../../sdk/model-files.js';
+import { didYouMean } from '../../sdk/testing/nearest-name.js';
+import { Role } from '../../store/rights/callers.js';
+import { caseRights, isCaseRight } from '../../store/rights/rights.js';
+import { exactly } from './shapes.js';
 
 // A grant that is misspelt would leave its case type with the usual rights, which are wider. So nothing is passed over.
 
 const Names = Type.Optional(Type.Array(Type.String({ minLength: 1 })));
 
-export const GranteesShape = Type.Object(
-  { roles: Names, groups: Names, users: Names },
-  { additionalProperties: false },
-);
+export const GranteesShape = Type.Object({ roles: Names, groups: Names, users: Names }, exactly);
 
 const processId = /[<:]process\s(?:[^<>]*?\s)?id\s*=\s*["']([^"'<>]+)/g;
 
