@@ -92,7 +92,7 @@ function startServices(
     services.push(brokered ? startWatch({ ...site, brokered }) : startDiscarding(store, log));
   }
   if (taken.includes('worker')) {
-    const { TASK_TIMEOUT_MS: timeoutMs, WORKER_CONCURRENCY: concurrency, DRAIN_MS: drainMs } = settings;
+    const { TASK_TIMEOUT_MS: timeoutMs, WORKER_CONCURRENCY: concurrency, WORKER_DRAIN_MS: drainMs } = settings;
     services.push(
       startWorker(store, openFeed, log, {
         pools: new Map([...store.topology.pools].filter(([name]) => name !== outboundPool && pools.includes(name))),

@@ -95,7 +95,7 @@ export const table = {
   WORKER_CONCURRENCY: setting(integer(1, 100_000), 200),
   WORKER_SHORTCUT_MS: setting(integer(0), 1000),
   WORKER_LEASE_MS: setting(integer(500), 8000),
-  DRAIN_MS: setting(integer(0), 30_000),
+  WORKER_DRAIN_MS: setting(integer(0), 30_000),
   TASK_ATTEMPTS: setting(integer(1), DEFAULT_ATTEMPTS),
   TASK_RETRY_DELAY_MS: setting(integer(1), 1000),
   TASK_TIMEOUT_MS: setting(integer(1), 15 * 60_000),

@@ -10,7 +10,7 @@ spec:
     metadata:
       labels: { app.kubernetes.io/name: caseline }
     spec:
-      # Longer than CASELINE_DRAIN_MS, so that a worker hands back what it cannot finish.
+      # Longer than CASELINE_WORKER_DRAIN_MS, so that a worker hands back what it cannot finish.
       terminationGracePeriodSeconds: 60
       automountServiceAccountToken: false
       # Kubernetes would add CASELINE_PORT=tcp://…, and more, for a Service named caseline.

@@ -54,5 +54,5 @@ test('a pod is probed on its port, and gets time to drain', () => {
   const { spec } = parse(read('process.yaml')).spec.template;
 
   expect(spec.containers[0].ports).toEqual([{ name: 'http', containerPort: settings.PORT }]);
-  expect(spec.terminationGracePeriodSeconds * 1000).toBeGreaterThan(settings.DRAIN_MS + 10_000);
+  expect(spec.terminationGracePeriodSeconds * 1000).toBeGreaterThan(settings.WORKER_DRAIN_MS + 10_000);
 });

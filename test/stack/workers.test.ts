@@ -75,7 +75,7 @@ describeOnStack('workers', () => {
   test('at shutdown a worker finishes what it can, and hands back the rest', async () => {
     // Given two running tasks, and a lease too long to wait for
     const { api, board } = shared;
-    const patient = { ...longLease, CASELINE_DRAIN_MS: '3000' };
+    const patient = { ...longLease, CASELINE_WORKER_DRAIN_MS: '3000' };
     const worker = await startWorker(patient);
     const quick = gate();
     board.handler = ({ dossier, attempt }) => (attempt > 1 ? {} : dossier.hangs ? gate().opened : quick.opened);

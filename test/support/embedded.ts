@@ -36,7 +36,7 @@ async function startDeployment(config, env, log = serverLog('error')) {
     CASELINE_RELAY: 'embedded',
     CASELINE_PORT: '0',
     CASELINE_TASK_RETRY_DELAY_MS: '1',
-    CASELINE_DRAIN_MS: '0',
+    CASELINE_WORKER_DRAIN_MS: '0',
     ...env,
   });
   const project = projectOf('.', 'the test', config);
