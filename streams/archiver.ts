@@ -9,6 +9,7 @@ import type { TracedFailure } from '../store/cases/incidents.js';
 import { isolateFaults } from '../store/commits/isolate-faults.js';
 import type { Store } from '../store/store.js';
 import type { Agenda } from './agenda.js';
+import { eachAlone } from './each-alone.js';
 import { type Loop, repeat, usingShare } from './service.js';
 
 const intervalMs = 1000;
@@ -91,7 +92,7 @@ async function exportCases(
   }
 
   await isolateFaults(caseIds, async (part) => void ripe.push(...(await vetCases(store, part))), fail);
-  for (const caseId of ripe) await isolateFaults([caseId], () => exportOne(caseId), fail);
+  await eachAlone(ripe, exportOne, fail);
   await Promise.all(calls);
   return exported;
 }

@@ -1,7 +1,7 @@
 import { advanceBatch, findRunningBatches } from '../store/batches/pages.js';
-import { isolateFaults } from '../store/commits/isolate-faults.js';
 import type { Store } from '../store/store.js';
 import type { Agenda } from './agenda.js';
+import { eachAlone } from './each-alone.js';
 import { pause } from './service.js';
 
 const busyMs = 20;
@@ -11,11 +11,9 @@ export function sendBatches(store: Store, agenda: Agenda): Promise<void> {
   const { loop } = agenda;
   return agenda.attend('batches', async () => {
     const running = await findRunningBatches(store);
-    await isolateFaults(
+    await eachAlone(
       running,
-      async (batches) => {
-        for (const { id } of batches) await advanceBatch(store, id);
-      },
+      ({ id }) => advanceBatch(store, id),
       ({ id }, err) => loop.log.error({ batchId: id, err }, 'A batch could not go on, and will be tried again.'),
     );
     if (!running.some(({ isLively }) => isLively)) return 'done';

@@ -1,7 +1,7 @@
-import { isolateFaults } from '../store/commits/isolate-faults.js';
 import { advanceBroadcasts, findBroadcasts } from '../store/messages/broadcasts.js';
 import type { Store } from '../store/store.js';
 import type { Agenda } from './agenda.js';
+import { eachAlone } from './each-alone.js';
 import { pause } from './service.js';
 
 const busyMs = 20;
@@ -12,11 +12,9 @@ export function broadcastSignals(store: Store, agenda: Agenda): Promise<void> {
   return agenda.attend('broadcasts', async () => {
     const names = await findBroadcasts(store.db);
     let hasFailed = false;
-    await isolateFaults(
+    await eachAlone(
       names,
-      async (some) => {
-        for (const name of some) await advanceBroadcasts(store, name);
-      },
+      (name) => advanceBroadcasts(store, name),
       (signal, err) => {
         hasFailed = true;
         loop.log.error({ signal, err }, 'A signal could not be sent on, and will be tried again.');

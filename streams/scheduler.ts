@@ -1,11 +1,11 @@
 import { BatchLimit } from '../store/commits/batch-limit.js';
 import { isolateFaults } from '../store/commits/isolate-faults.js';
-import { DatabaseUnavailable } from '../store/database/errors.js';
 import { markExpired } from '../store/messages/message-rows.js';
 import { findDueCases, wakeCases } from '../store/scheduler/due.js';
 import { findDueStartTimers, fireStartTimer, noteStartFailure } from '../store/scheduler/start-timers.js';
 import type { Store } from '../store/store.js';
 import type { Agenda } from './agenda.js';
+import { eachAlone } from './each-alone.js';
 
 const expiryPage = 1000;
 const shunForMs = 60_000;
@@ -38,16 +38,15 @@ export function expireMessages({ db }: Store, agenda: Agenda): Promise<void> {
 /** Starts a case for each timer start event that is due. */
 export function startOnTime(store: Store, agenda: Agenda): Promise<void> {
   return agenda.attend('startTimers', async () => {
-    for (const timer of await findDueStartTimers(store)) {
-      await fireStartTimer(store, timer).catch(async (err) => {
-        if (err instanceof DatabaseUnavailable) throw err;
-        agenda.loop.log.error(
-          { caseType: timer.type, elementId: timer.startId, err },
-          'A timer start event failed, and stays due.',
-        );
+    await eachAlone(
+      await findDueStartTimers(store),
+      (timer) => fireStartTimer(store, timer),
+      async (timer, err) => {
+        const about = { caseType: timer.type, elementId: timer.startId, err };
+        agenda.loop.log.error(about, 'A timer start event failed, and stays due.');
         await noteStartFailure(store, timer, err);
-      });
-    }
+      },
+    );
     return 'done';
   });
 }
