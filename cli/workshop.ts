@@ -11,7 +11,7 @@ import type { SimulationView } from '../store/shapes/models.js';
 import type { Limits } from '../store/store.js';
 import { formViewOf } from '../store/views/forms.js';
 import { walkViewsOf } from '../store/views/path.js';
-import { missingDecisions, missingFunctions, missingHandlers, missingProcesses } from './check/unmet-needs.js';
+import { missingCallees, missingFunctions, missingHandlers } from './check/unmet-needs.js';
 import type { Project } from './project.js';
 
 /** A simulation runs in the process that serves the API, and never waits, so nobody else is answered meanwhile. */
@@ -30,8 +30,8 @@ export function workshopOf(project: Project, limits: Limits): Workshop {
         ? [
             ...missingHandlers(caller, project),
             ...missingFunctions(caller, project),
-            ...missingProcesses(caller, new Set(models.keys())),
-            ...missingDecisions(caller, decisions),
+            ...missingCallees(caller, 'processes', models),
+            ...missingCallees(caller, 'decisions', decisions),
           ]
         : missingFunctions(caller, project).filter(({ elementId }) => elementId === caller.id),
     simulate: (set, steps) => simulate(project, limits, set, stepsIn(steps)),

@@ -21,7 +21,7 @@ export { migrate } from './migration/migrate.js';
 export { moveTokens, type TokenMove } from './migration/move-tokens.js';
 export { renamed } from './migration/renaming.js';
 export { decodeText, decodeXml, UnreadableFile } from './model/decode-xml.js';
-export type { Finding } from './model/findings.js';
+export { definedTwice, type Finding } from './model/findings.js';
 export { FORM_FILE, isFormCalled } from './model/form-names.js';
 export type { Model } from './model/model.js';
 export type { ModelSet } from './model/model-set.js';

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { extname, isAbsolute, join, relative, resolve } from 'node:path';
 import {
   type Decision,
+  definedTwice,
   type Failure,
   type Finding,
   type Model,
@@ -18,10 +19,9 @@ import { readBytes } from './read-bytes.js';
 import { unheardBindings } from './unheard-bindings.js';
 import {
   functionsNeededBy,
-  missingDecisions,
+  missingCallees,
   missingFunctions,
   missingHandlers,
-  missingProcesses,
   undeclaredPools,
 } from './unmet-needs.js';
 
@@ -134,8 +134,8 @@ function verdictOn(
     ...found.warnings.filter((warning) => !models.some((model) => calls.answer(warning, model))),
     ...against(missingHandlers),
     ...(project ? callers.flatMap((caller) => missingFunctions(caller, project)) : []),
-    ...models.flatMap((model) => missingProcesses(model, calls.processIds)),
-    ...models.flatMap((model) => missingDecisions(model, decisionIds)),
+    ...models.flatMap((model) => missingCallees(model, 'processes', calls.processIds)),
+    ...models.flatMap((model) => missingCallees(model, 'decisions', decisionIds)),
   ];
   const names = (needed: ReadonlyMap<string, string>[]) =>
     [...new Set(needed.flatMap((each) => [...each.keys()]))].sort();
@@ -147,13 +147,6 @@ function verdictOn(
     needs: { tasks: names(models.map(({ needs }) => needs.tasks)), functions: names(callers.map(functionsNeededBy)) },
   };
 }
-
-const definedTwice = (kind: 'Process' | 'Decision', id: string, otherFile: string): Finding => ({
-  elementId: id,
-  code: kind === 'Process' ? 'PROCESS_DEFINED_TWICE' : 'DECISION_DEFINED_TWICE',
-  message: `${kind} "${id}" is also defined in ${otherFile}, so the two cannot be deployed together.`,
-  fix: 'Give one of them another id, or leave one file out.',
-});
 
 const readerFailed = ({ message }: Error): Failure => ({
   code: 'INTERNAL_ERROR',

@@ -38,26 +38,21 @@ export const undeclaredPools = ({ needs }: Model, { pools }: Project): Finding[]
     fix: 'Correct the name, or add it to "pools" in caseline.config.ts.',
   }));
 
-export const missingProcesses = ({ needs }: Model, known: ReadonlySet<string>): Finding[] =>
-  needs.processes.flatMap(({ id, elementId }) =>
-    id === undefined || known.has(id)
-      ? []
-      : {
-          elementId,
-          code: 'PROCESS_NOT_FOUND',
-          message: `"${elementId}" calls the process "${id}", which is in no valid model here.${didYouMean(id, known)}`,
-          fix: 'Correct the id, or check that model along with this one. It must be deployed before a case calls it.',
-        },
-  );
+const CALLEES = {
+  processes: { code: 'PROCESS_NOT_FOUND', kind: 'process', home: 'model' },
+  decisions: { code: 'DECISION_NOT_FOUND', kind: 'decision', home: 'DMN file' },
+};
 
-export const missingDecisions = ({ needs }: Model, known: Known): Finding[] =>
-  needs.decisions.flatMap(({ id, elementId }) =>
+export function missingCallees({ needs }: Model, sort: keyof typeof CALLEES, known: Known): Finding[] {
+  const { code, kind, home } = CALLEES[sort];
+  return needs[sort].flatMap(({ id, elementId }) =>
     id === undefined || known.has(id)
       ? []
       : {
           elementId,
-          code: 'DECISION_NOT_FOUND',
-          message: `"${elementId}" calls the decision "${id}", which is in no valid DMN file here.${didYouMean(id, known.keys())}`,
-          fix: 'Correct the id, or check that file along with this one. It must be deployed before a case calls it.',
+          code,
+          message: `"${elementId}" calls the ${kind} "${id}", which is in no valid ${home} here.${didYouMean(id, known.keys())}`,
+          fix: `Correct the id, or check that ${home} along with this one. It must be deployed before a case calls it.`,
         },
   );
+}

@@ -5,6 +5,14 @@ export interface Finding extends Failure {
   elementId: string | null;
 }
 
+/** A fault of several files together. */
+export const definedTwice = (kind: 'Process' | 'Decision', id: string, otherFile: string): Finding => ({
+  elementId: id,
+  code: kind === 'Process' ? 'PROCESS_DEFINED_TWICE' : 'DECISION_DEFINED_TWICE',
+  message: `${kind} "${id}" is also defined in ${otherFile}, so the two cannot be deployed together.`,
+  fix: 'Give one of them another id, or leave one file out.',
+});
+
 /** More than anyone reads. Without a limit, the report could be many times the size of the file. */
 const MAX_FINDINGS = 1000;
 

@@ -1,4 +1,5 @@
 import {
+  definedTwice,
   type Finding,
   type Model,
   namedStartsOf,
@@ -96,13 +97,6 @@ function faultsOfStarts(model: Model, policy: Policy): Finding[] {
     ];
   }
 }
-
-const definedTwice = (kind: 'Process' | 'Decision', id: string, otherFile: string): Finding => ({
-  elementId: id,
-  code: kind === 'Process' ? 'PROCESS_DEFINED_TWICE' : 'DECISION_DEFINED_TWICE',
-  message: `${kind} "${id}" is also defined in ${otherFile}.`,
-  fix: 'Give one of them another id, or leave one file out.',
-});
 
 const unknownPool = ([pool, elementId]: [string, string]): Finding => ({
   elementId,
