@@ -11,7 +11,7 @@ import { resendOutbox } from '../../store/relay/resend.js';
 import { relayInForce } from '../../store/relay/state.js';
 import { holdPruning, resumePruning } from '../../store/retention/state.js';
 import { ensureTopics } from '../../streams/kafka/topic-admin.js';
-import { sendOwed } from '../../streams/poller.js';
+import { sendOwed } from '../../streams/relay/poller.js';
 import { listsOf } from '../lists-database.js';
 import { connectorPlan, replicationOf, topicPlans } from '../setup/plan.js';
 import type { BrokeredSite } from '../site.js';

@@ -5,7 +5,7 @@ import { hasRelayed, markOutbox } from '../../store/relay/marks.js';
 import { relayInForce, slotOf } from '../../store/relay/state.js';
 import { dropReplication, handToDebezium, handToPoller, makeReplication } from '../../store/setup/relay-statements.js';
 import type { KafkaClient } from '../../streams/kafka/client.js';
-import { sendOwed } from '../../streams/poller.js';
+import { sendOwed } from '../../streams/relay/poller.js';
 import { pause } from '../../streams/service.js';
 import { refuseBeforeRepair } from '../recovery/halts.js';
 import { demand } from '../settings/settings.js';

@@ -3,7 +3,7 @@ import { withDeadLetters } from '../../streams/dead-letter-feed.js';
 import type { OpenFeed } from '../../streams/feed.js';
 import { bindingsOf } from '../../streams/inbound/bindings.js';
 import { startLists } from '../../streams/lists/lists.js';
-import { startProcessor } from '../../streams/processor.js';
+import { startProcessor } from '../../streams/processor/processor.js';
 import type { Service } from '../../streams/service.js';
 import { startWorker } from '../../streams/worker/worker.js';
 import type { Handlers } from './cast/handlers.js';

@@ -11,7 +11,7 @@ import { recordReplies } from '../../store/tasks/replies.js';
 import { recordResults } from '../../store/tasks/results.js';
 import { withDeadLetters } from '../../streams/dead-letter-feed.js';
 import { bindingsOf } from '../../streams/inbound/bindings.js';
-import { startProcessor } from '../../streams/processor.js';
+import { startProcessor } from '../../streams/processor/processor.js';
 import { Wakeup } from '../../streams/wakeup.js';
 import { model } from '../engine/model-builder.js';
 import { startEmbedded } from '../support/embedded.js';

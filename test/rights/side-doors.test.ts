@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers';
 import { pino } from 'pino';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PermanentFailure } from '../../sdk/index.js';
-import { startDiscarding } from '../../streams/in-process-relay.js';
+import { startDiscarding } from '../../streams/relay/in-process.js';
 import { extensions, model, tag } from '../engine/model-builder.js';
 import { taskAt, taskPath, waiting } from '../support/api.js';
 import { startEmbedded } from '../support/embedded.js';

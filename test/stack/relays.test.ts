@@ -9,7 +9,7 @@ import { resendOutbox } from '../../store/relay/resend.js';
 import { relayState } from '../../store/relay/state.js';
 import { lossesOf } from '../../store/retention/state.js';
 import { handToPoller, slotStatements } from '../../store/setup/relay-statements.js';
-import { sendOwed } from '../../streams/poller.js';
+import { sendOwed } from '../../streams/relay/poller.js';
 import { model } from '../engine/model-builder.js';
 import { inParallel } from '../support/api.js';
 import { counting, freshNamespace } from '../support/on-stack.js';

@@ -1,17 +1,17 @@
 import type { Logger } from 'pino';
-import type { Store } from '../store/store.js';
+import type { Store } from '../../store/store.js';
+import type { OpenFeed } from '../feed.js';
+import type { Binding } from '../inbound/bindings.js';
+import { readInbound } from '../inbound/read-inbound.js';
+import type { KafkaClient } from '../kafka/client.js';
+import { runPruner } from '../retention/pruner.js';
+import { type Loop, type Service, startLoops } from '../service.js';
 import { Agenda } from './agenda.js';
 import { runArchiver } from './archiver.js';
 import { sendBatches } from './batch-sender.js';
 import { broadcastSignals } from './broadcaster.js';
 import { processCommands } from './case-processor.js';
-import type { OpenFeed } from './feed.js';
-import type { Binding } from './inbound/bindings.js';
-import { readInbound } from './inbound/read-inbound.js';
-import type { KafkaClient } from './kafka/client.js';
-import { runPruner } from './retention/pruner.js';
 import { expireMessages, schedule, startOnTime } from './scheduler.js';
-import { type Loop, type Service, startLoops } from './service.js';
 
 /** The `processor` role. */
 export function startProcessor(

@@ -1,9 +1,9 @@
-import { BatchLimit } from '../store/commits/batch-limit.js';
-import { isolateFaults } from '../store/commits/isolate-faults.js';
-import { markExpired } from '../store/messages/message-rows.js';
-import { findDueCases, wakeCases } from '../store/scheduler/due.js';
-import { findDueStartTimers, fireStartTimer, noteStartFailure } from '../store/scheduler/start-timers.js';
-import type { Store } from '../store/store.js';
+import { BatchLimit } from '../../store/commits/batch-limit.js';
+import { isolateFaults } from '../../store/commits/isolate-faults.js';
+import { markExpired } from '../../store/messages/message-rows.js';
+import { findDueCases, wakeCases } from '../../store/scheduler/due.js';
+import { findDueStartTimers, fireStartTimer, noteStartFailure } from '../../store/scheduler/start-timers.js';
+import type { Store } from '../../store/store.js';
 import type { Agenda } from './agenda.js';
 import { eachAlone } from './each-alone.js';
 

@@ -1,7 +1,7 @@
-import type { Queries } from '../store/database/database.js';
-import { type Chore, findDueChores } from '../store/scheduler/agenda.js';
-import { type Loop, repeat } from './service.js';
-import { Wakeup } from './wakeup.js';
+import type { Queries } from '../../store/database/database.js';
+import { type Chore, findDueChores } from '../../store/scheduler/agenda.js';
+import { type Loop, repeat } from '../service.js';
+import { Wakeup } from '../wakeup.js';
 
 const lookEveryMs = 200;
 

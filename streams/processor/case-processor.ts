@@ -1,10 +1,10 @@
-import { applyCommands } from '../store/apply-commands.js';
-import { type Command, fromRecord } from '../store/commands.js';
-import { BatchLimit } from '../store/commits/batch-limit.js';
-import type { Store } from '../store/store.js';
-import { consumeAll } from './consume.js';
-import type { Feed } from './feed.js';
-import type { Loop } from './service.js';
+import { applyCommands } from '../../store/apply-commands.js';
+import { type Command, fromRecord } from '../../store/commands.js';
+import { BatchLimit } from '../../store/commits/batch-limit.js';
+import type { Store } from '../../store/store.js';
+import { consumeAll } from '../consume.js';
+import type { Feed } from '../feed.js';
+import type { Loop } from '../service.js';
 
 /** Applies commands to their cases until the loop's signal aborts. */
 export function processCommands(store: Store, loop: Loop, feed: Feed): Promise<void> {

@@ -1,11 +1,11 @@
 import type { Logger } from 'pino';
-import { lanes } from '../schemas/topics.js';
-import { deleteFromOutbox, deleteTopicsFromOutbox, readOutbox } from '../store/relay/in-process.js';
-import type { Store } from '../store/store.js';
-import { Backlog } from './backlog.js';
-import type { Delivery, Reader, Source } from './feed.js';
-import { repeat, type Service, startLoops, waitOutOutages } from './service.js';
-import { Wakeup } from './wakeup.js';
+import { lanes } from '../../schemas/topics.js';
+import { deleteFromOutbox, deleteTopicsFromOutbox, readOutbox } from '../../store/relay/in-process.js';
+import type { Store } from '../../store/store.js';
+import { Backlog } from '../backlog.js';
+import type { Delivery, Reader, Source } from '../feed.js';
+import { repeat, type Service, startLoops, waitOutOutages } from '../service.js';
+import { Wakeup } from '../wakeup.js';
 
 const rowsPerRead = 500;
 const sweepMs = 500;

@@ -1,15 +1,15 @@
 import type { Logger } from 'pino';
-import type { Database } from '../store/database/database.js';
-import { DatabaseUnavailable } from '../store/database/errors.js';
-import type { Mark } from '../store/relay/marks.js';
-import { pollerOwes } from '../store/relay/owed.js';
-import { type Outlook, settleGaps } from '../store/relay/turns.js';
-import type { Store } from '../store/store.js';
-import type { KafkaClient } from './kafka/client.js';
-import { KafkaUnavailable } from './kafka/errors.js';
-import { Sender } from './poller-sender.js';
-import { type Loop, loopStopper, pause, repeat, type Service, waitOutOutages } from './service.js';
-import { Wakeup } from './wakeup.js';
+import type { Database } from '../../store/database/database.js';
+import { DatabaseUnavailable } from '../../store/database/errors.js';
+import type { Mark } from '../../store/relay/marks.js';
+import { pollerOwes } from '../../store/relay/owed.js';
+import { type Outlook, settleGaps } from '../../store/relay/turns.js';
+import type { Store } from '../../store/store.js';
+import type { KafkaClient } from '../kafka/client.js';
+import { KafkaUnavailable } from '../kafka/errors.js';
+import { type Loop, loopStopper, pause, repeat, type Service, waitOutOutages } from '../service.js';
+import { Wakeup } from '../wakeup.js';
+import { Sender } from './sender.js';
 
 /** Under Debezium a process only looks out for a switch of relay. */
 const standbyMs = 5000;

@@ -1,16 +1,16 @@
-import { archiveCases, claimDueCases, postponeCases, returnClaims, vetCases } from '../store/archiving/archive.js';
-import type { CaseRecord, EquippedHook } from '../store/archiving/archive.types.js';
-import { readCaseRecord } from '../store/archiving/case-record.js';
-import { lacksHook, reportNeglect } from '../store/archiving/hook-mark.js';
-import { archivingFailed } from '../store/archiving/incidents.js';
-import { surveyCases } from '../store/archiving/schedule.js';
-import { sweep } from '../store/archiving/sweep.js';
-import type { TracedFailure } from '../store/cases/incidents.js';
-import { isolateFaults } from '../store/commits/isolate-faults.js';
-import type { Store } from '../store/store.js';
+import { archiveCases, claimDueCases, postponeCases, returnClaims, vetCases } from '../../store/archiving/archive.js';
+import type { CaseRecord, EquippedHook } from '../../store/archiving/archive.types.js';
+import { readCaseRecord } from '../../store/archiving/case-record.js';
+import { lacksHook, reportNeglect } from '../../store/archiving/hook-mark.js';
+import { archivingFailed } from '../../store/archiving/incidents.js';
+import { surveyCases } from '../../store/archiving/schedule.js';
+import { sweep } from '../../store/archiving/sweep.js';
+import type { TracedFailure } from '../../store/cases/incidents.js';
+import { isolateFaults } from '../../store/commits/isolate-faults.js';
+import type { Store } from '../../store/store.js';
+import { type Loop, repeat, usingShare } from '../service.js';
 import type { Agenda } from './agenda.js';
 import { eachAlone } from './each-alone.js';
-import { type Loop, repeat, usingShare } from './service.js';
 
 const intervalMs = 1000;
 const surveyIntervalMs = 24 * 60 * 60_000;

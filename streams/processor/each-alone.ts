@@ -1,4 +1,4 @@
-import { DatabaseUnavailable } from '../store/database/errors.js';
+import { DatabaseUnavailable } from '../../store/database/errors.js';
 
 /** Works on one item after another, so that one's fault holds up no other. An outage is no item's fault, and ends it all. */
 export async function eachAlone<Item>(

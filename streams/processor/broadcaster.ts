@@ -1,8 +1,8 @@
-import { advanceBroadcasts, findBroadcasts } from '../store/messages/broadcasts.js';
-import type { Store } from '../store/store.js';
+import { advanceBroadcasts, findBroadcasts } from '../../store/messages/broadcasts.js';
+import type { Store } from '../../store/store.js';
+import { pause } from '../service.js';
 import type { Agenda } from './agenda.js';
 import { eachAlone } from './each-alone.js';
-import { pause } from './service.js';
 
 const busyMs = 20;
 

@@ -1,9 +1,9 @@
-import type { Database } from '../store/database/database.js';
-import type { OutboxRow } from '../store/outbox.js';
-import { failTurn, finishTurn, type Outlook, type Turn, takeTurn } from '../store/relay/turns.js';
-import type { KafkaClient } from './kafka/client.js';
-import { errorTypeOf, KafkaUnavailable } from './kafka/errors.js';
-import { Producer } from './kafka/producer.js';
+import type { Database } from '../../store/database/database.js';
+import type { OutboxRow } from '../../store/outbox.js';
+import { failTurn, finishTurn, type Outlook, type Turn, takeTurn } from '../../store/relay/turns.js';
+import type { KafkaClient } from '../kafka/client.js';
+import { errorTypeOf, KafkaUnavailable } from '../kafka/errors.js';
+import { Producer } from '../kafka/producer.js';
 
 const mostRows = 1000;
 /** So soon does every sender know of partitions that were added behind Caseline's back. */
