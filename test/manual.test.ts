@@ -82,7 +82,26 @@ test('docs/reference/settings.md has every setting with its default, and no othe
 });
 
 test.each(pages)('the links in %s lead somewhere', (page) => {
-  const links = [...readFileSync(page, 'utf8').matchAll(/]\((?!https:)([^)#]+)/g)].map(([, path]) => path);
+  const anchorsOf = (file: string) =>
+    [...readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const links = [...readFileSync(page, 'utf8').matchAll(/]\((?!https:)([^)]+)/g)].map(([, link]) => link);
 
-  expect(links.filter((path) => !existsSync(join(dirname(page), path)))).toEqual([]);
+  const broken = links.filter((link) => {
+    const [path, anchor] = link.split('#');
+    const file = path ? join(dirname(page), path) : page;
+    return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
+  });
+
+  expect(broken).toEqual([]);
+});
+
+test('the files and folders that the architecture names are there', () => {
+  const paths = readFileSync('docs/architecture.md', 'utf8').match(/(?<=`)[a-z]+\/[\w./-]*(\/|\.\w+)(?=`)/g);
+
+  expect(paths.filter((path) => !existsSync(path))).toEqual([]);
 });
