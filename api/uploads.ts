@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { storableText } from '../engine/storable.js';
 import type { Upload } from '../store/deployments/uploads.js';
 import { Refusal } from '../store/refusal.js';
-import { storableText } from '../store/storable.js';
 import type { Store } from '../store/store.js';
 import { needs } from './needs.js';
 

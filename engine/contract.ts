@@ -3,7 +3,10 @@ import type { Functions, TaskFields } from './expressions/expression.js';
 import type { Json, Variables } from './json.js';
 import type { Model } from './model/model.js';
 import type { LogEntry } from './process-log.js';
+import type { Failure, StepLimits } from './shown.types.js';
 import type { ProcessState } from './state.js';
+
+export type * from './shown.types.js';
 
 /** Milliseconds since the Unix epoch. */
 export type Instant = number;
@@ -29,16 +32,6 @@ export interface StepContext {
   readonly limits: StepLimits;
   /** The tasks that a person has started, or whose result is on its way. No phase withdraws these. */
   readonly heldTasks?: () => ReadonlySet<TokenId>;
-}
-
-export interface StepLimits {
-  /** How many elements one step may enter before it counts as an endless loop. */
-  readonly stepsPerTransaction: number;
-  readonly loopItems: number;
-  readonly callDepth: number;
-  /** These two also bound each value that the model computes. */
-  readonly dossierBytes: number;
-  readonly dossierDepth: number;
 }
 
 /** The process that a call activity asks for, or the decision of a business rule task. */
@@ -131,13 +124,6 @@ export type EngineCommand =
   /** The task is no longer held, so the phases around it may do what they have put off. */
   | { type: 'ReleaseTask'; tokenId: TokenId }
   | { type: 'Cancel' };
-
-/** What went wrong, in an operator's words. It holds no dossier values. */
-export interface Failure {
-  code: string;
-  message: string;
-  fix: string;
-}
 
 /** How often to try, and how long to wait before each retry. The last delay repeats; none means the default back-off. */
 export interface RetryPolicy {

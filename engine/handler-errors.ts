@@ -1,5 +1,5 @@
-import type { Failure } from './contract.js';
 import type { Variables } from './json.js';
+import type { Failure } from './shown.types.js';
 
 /** By a shared symbol, not by class: a project's handlers may import another copy of the package than the one that runs. */
 const permanentBrand: unique symbol = Symbol.for('caseline.permanent-failure');

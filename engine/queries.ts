@@ -1,4 +1,13 @@
-import type { AutomaticSpec, BpmnErrorData, Call, CaseState, StepContext, Subscription, TokenId } from './contract.js';
+import type {
+  AutomaticSpec,
+  Awaited,
+  BpmnErrorData,
+  Call,
+  CaseState,
+  StepContext,
+  Subscription,
+  TokenId,
+} from './contract.js';
 import { errorByRule } from './elements/automatic-task.js';
 import { StretchFailed } from './failure.js';
 import type { Variables } from './json.js';
@@ -28,12 +37,6 @@ export function subscriptionsOf({ process }: Pick<CaseState, 'process'>): Subscr
   }
   return subscriptions;
 }
-
-/** A subscription as people and tests are shown it. */
-export type Awaited = { elementId: string } & (
-  | { kind: 'timer'; dueAt: Date }
-  | { kind: 'message' | 'signal'; name: string; correlationKey: string | null }
-);
 
 export const awaitedBy = (state: Pick<CaseState, 'process'>): Awaited[] =>
   subscriptionsOf(state).map(({ elementId, trigger }) =>

@@ -2,7 +2,7 @@
 // The code is bundled, because Node takes over a second to load it as a thousand small modules.
 import { execSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { isAbsolute, relative } from 'node:path';
+import { isAbsolute, relative, resolve } from 'node:path';
 import { build } from 'rolldown';
 import { Visitor } from 'rolldown/utils';
 import { buildConsole } from './build-console.js';
@@ -53,6 +53,13 @@ const shareHiddenClasses = {
 mkdirSync('dist', { recursive: true });
 for (const name of readdirSync('dist')) if (name !== 'console') rmSync(`dist/${name}`, { recursive: true });
 execSync('tsc --emitDeclarationOnly', { stdio: 'inherit' });
+// Only the declarations that the exported types lead to are for users.
+const typeEntries = exported.map((entry) => `dist/${entry}.d.ts`).join(' ');
+const listed = execSync(`tsc --ignoreConfig --listFilesOnly --module nodenext ${typeEntries}`, { encoding: 'utf8' });
+const needed = new Set(listed.split(/\r?\n/).map((path) => resolve(path)));
+for (const name of readdirSync('dist', { recursive: true })) {
+  if (name.endsWith('.d.ts') && !needed.has(resolve('dist', name))) rmSync(`dist/${name}`);
+}
 for (const folder of folders) {
   cpSync(folder, `dist/${folder}`, { recursive: true, filter: (path) => !path.endsWith('.ts') });
 }

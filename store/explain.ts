@@ -1,5 +1,5 @@
 import type { TLocalizedValidationError } from 'typebox/error';
-import { storableText } from './storable.js';
+import { storableText } from '../engine/storable.js';
 
 /** Says what is wrong and where, without the errors that only restate another. */
 export function explain(root: string, errors: TLocalizedValidationError[]): string {

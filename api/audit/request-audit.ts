@@ -1,11 +1,11 @@
 import { isIP } from 'node:net';
 import type { FastifyRequest } from 'fastify';
+import { storableText } from '../../engine/storable.js';
 import type { AuditRecord } from '../../schemas/records.generated.js';
 import type { AuditOutcome } from '../../store/audit/publish.js';
 import { idPattern, newId } from '../../store/ids.js';
 import type { RefusalCode } from '../../store/refusal.js';
 import { admin, type Caller } from '../../store/rights/callers.js';
-import { storableText } from '../../store/storable.js';
 import { casesIn, viewsIn } from '../answers.js';
 import { needOf } from '../needs.js';
 

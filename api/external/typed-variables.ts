@@ -1,10 +1,11 @@
 import { DateTime } from '../../engine/expressions/java/date-time.js';
 import type { Json, Variables } from '../../engine/index.js';
 import { kindOf } from '../../engine/json-values.js';
+import { storableText } from '../../engine/storable.js';
 import type { TypeName, VariableType } from '../../store/external/external.types.js';
 import type { Written } from '../../store/external/reports.js';
 import { Refusal } from '../../store/refusal.js';
-import { checkStorable, storableText } from '../../store/storable.js';
+import { checkStorable } from '../../store/storable.js';
 import type { Policy } from '../../store/store.js';
 import type { TypedValue } from './bodies.js';
 

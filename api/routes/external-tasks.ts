@@ -1,12 +1,12 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { TSchema } from 'typebox';
+import { storableText } from '../../engine/storable.js';
 import type { Fetch } from '../../store/external/fetches.js';
 import { type Errand, extendLock, lockTask, unlockTask } from '../../store/external/locks.js';
 import { reportFailure, reportResult, setVariables } from '../../store/external/reports.js';
 import { caseNotFound, Refusal, taskNotFound } from '../../store/refusal.js';
 import { answerRequests, type Request } from '../../store/requests.js';
-import { storableText } from '../../store/storable.js';
 import type { Store } from '../../store/store.js';
 import { caseOfTask } from '../../store/views/tasks.js';
 import { refuseOtherRoutes } from '../app.js';

@@ -1,6 +1,6 @@
+import { storableText } from '../../engine/storable.js';
 import { isReservedName } from '../../store/rights/api-keys.js';
 import { type Caller, Role } from '../../store/rights/callers.js';
-import { storableText } from '../../store/storable.js';
 import { badToken } from './refusals.js';
 
 /** Where a provider puts what Caseline needs to know. */

@@ -142,14 +142,14 @@ export class OpenTask {
   }
 
   /** Its attempts have run out. */
-  giveUp({ failure, isPermanent, cause }: FailedAttempt): void {
-    const unavailable = { code: UNAVAILABLE, message: failure.message };
+  giveUp({ failure: { code, message, fix }, permanent, cause }: FailedAttempt): void {
+    const unavailable = { code: UNAVAILABLE, message };
     const isCaught = this.#inlineCall?.catches(UNAVAILABLE) ?? catches(this.#at, { kind: 'error', ...unavailable });
-    const error = errorForFailure(this.#at, failure.message) ?? (isCaught && !isPermanent ? unavailable : undefined);
+    const error = errorForFailure(this.#at, message) ?? (isCaught && !permanent ? unavailable : undefined);
     this.retryAt = undefined;
     this.#kept = undefined;
     if (error) this.end({ variables: {}, error });
-    else this.incident = { elementId: this.elementId, ...failure, ...(cause !== undefined && { cause }) };
+    else this.incident = { elementId: this.elementId, code, message, fix, ...(cause !== undefined && { cause }) };
   }
 
   /** Ends its incident, and gives it fresh attempts. */
@@ -173,8 +173,8 @@ export class OpenTask {
   /** The default back-off is skipped: it is a setting of the servers, and no part of the model under test. */
   #failAttempt(failed: FailedAttempt): void {
     const { attempts = DEFAULT_ATTEMPTS, delaysMs = [] } = (this.spec.kind === 'automatic' && this.spec.retry) || {};
-    const delayMs = Math.max(delaysMs[this.#failures++] ?? delaysMs.at(-1) ?? 0, failed.retryAfterMs ?? 0);
-    const isLast = failed.isPermanent || this.#failures >= attempts;
+    const delayMs = Math.max(delaysMs[this.#failures++] ?? delaysMs.at(-1) ?? 0, failed.failure.retryAfterMs ?? 0);
+    const isLast = failed.permanent || this.#failures >= attempts;
     if (isLast || errorForFailure(this.#at, failed.failure.message)) this.giveUp(failed);
     else if (delayMs) this.retryAt = this.simulation.context.now + delayMs;
     else this.beginAttempt();

@@ -1,20 +1,20 @@
 import { AssertionError } from 'node:assert';
+import { handlerFailed } from '../../engine/handler-outcome.js';
 import {
-  type Awaited,
   awaitedBy,
   type Edit,
   type Failure,
-  type Metadata,
   planOf,
   type Start,
   type TaskFields,
   type UserSpec,
 } from '../../engine/index.js';
 import type { Variables } from '../../engine/json.js';
+import type { Metadata } from '../../engine/metadata/metadata.js';
 import type { Plan } from '../../engine/plan/plan.types.js';
+import type { Awaited } from '../../engine/shown.types.js';
 import { addDuration, parseDuration } from '../../engine/time/duration.js';
 import type { Names } from '../register.js';
-import { handlerFailed } from './call-handler.js';
 import { matchedIn } from './decide.js';
 import { describe } from './describe.js';
 import { differences, summaryOf, unknownElements } from './expectation.js';
@@ -170,7 +170,7 @@ export class TestCase<Dossier = Variables, Types extends Names = AnyNames<Dossie
     return this.#act(() => {
       const task = this.#taskAt(elementId);
       if (!task.taskType) throw this.#failure(`"${elementId}" is a user task, and only an automatic task can fail.`);
-      task.giveUp({ failure: handlerFailed(message), isPermanent: false });
+      task.giveUp({ failure: handlerFailed(task.taskType, message), permanent: false });
     });
   }
 

@@ -1,7 +1,7 @@
-import type { Failure } from '../../engine/contract.js';
 import type { Variables } from '../../engine/json.js';
 import type { Metadata } from '../../engine/metadata/metadata.js';
 import type { Plan } from '../../engine/plan/plan.types.js';
+import type { Failure } from '../../engine/shown.types.js';
 
 export interface TestTask {
   elementId: string;

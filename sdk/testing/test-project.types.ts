@@ -1,5 +1,5 @@
-import type { StepLimits } from '../../engine/contract.js';
 import type { Json } from '../../engine/json.js';
+import type { StepLimits } from '../../engine/shown.types.js';
 import type { Config } from '../config.js';
 import type { CaseTypes, DossierOf, IfRegistered } from '../register.js';
 import type { GivenCredentials } from '../services/service.types.js';

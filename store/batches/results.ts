@@ -1,7 +1,7 @@
+import { storableText } from '../../engine/storable.js';
 import type { CaseFile } from '../cases/case-file.js';
 import type { Command } from '../commands.js';
 import { asJson, type Statement, writing } from '../database/database.js';
-import { storableText } from '../storable.js';
 
 export interface ItemResult {
   batchId: string;

@@ -1,9 +1,9 @@
 import type { Failure } from '../../engine/index.js';
+import { storableText } from '../../engine/storable.js';
 import type { Cause, Command } from '../commands.js';
 import { arrayAt } from '../database/columns.js';
 import { asJson, prepared, type Queries, type Statement, writing } from '../database/database.js';
 import { newId } from '../ids.js';
-import { storableText } from '../storable.js';
 import type { CaseFile } from './case-file.js';
 
 export interface TracedFailure extends Failure {

@@ -1,8 +1,8 @@
+import { storableText } from '../../engine/storable.js';
 import type { FaultCode } from '../../schemas/codec.js';
 import type { Transaction } from '../database/database.js';
 import { idFrom } from '../ids.js';
 import { addToOutbox } from '../outbox.js';
-import { storableText } from '../storable.js';
 import type { Store } from '../store.js';
 
 export const letterStatuses = [

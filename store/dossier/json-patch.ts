@@ -1,7 +1,8 @@
 import type { Json, Variables } from '../../engine/index.js';
 import { isObject, isSameJson, keyInPointer, ownValue } from '../../engine/json-values.js';
+import { storableText } from '../../engine/storable.js';
 import { Refusal } from '../refusal.js';
-import { checkStorable, storableText } from '../storable.js';
+import { checkStorable } from '../storable.js';
 import type { Limits } from '../store.js';
 
 // JSON Patch (RFC 6902). The usual library reads through prototypes, wraps large indexes and quotes the data in its errors.

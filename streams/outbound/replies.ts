@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { outcomeOf } from '../../engine/handler-outcome.js';
 import type { Json } from '../../engine/index.js';
 import { DAY_MS } from '../../engine/time/duration.js';
 import type { Decoded, Fault } from '../../schemas/codec.js';
@@ -8,6 +9,7 @@ import { tooOldForInbox } from '../../store/inbox.js';
 import type { Refusal } from '../../store/refusal.js';
 import { checkSize } from '../../store/storable.js';
 import type { Store } from '../../store/store.js';
+import type { Callback } from '../../store/tasks/callback.types.js';
 import { findRequesters, recordReplies, type TaskReply } from '../../store/tasks/replies.js';
 import { type Spanned, traceparentIn } from '../../store/telemetry/traceparent.js';
 import { atOnce } from '../at-once.js';
@@ -16,7 +18,6 @@ import type { Delivery, OpenFeed, Source } from '../feed.js';
 import { decodeRecord } from '../inbound/decode-record.js';
 import type { UpstreamRecord } from '../inbound/record.types.js';
 import type { Loop } from '../service.js';
-import { outcomeOf } from '../worker/call-handler.js';
 import type { OutboundBinding, ReplyBinding } from './binding.types.js';
 import { correlationHeaderOf } from './build-record.js';
 import { correlatorFor } from './correlation.js';
@@ -116,7 +117,9 @@ async function mapReply(
   binding: ReplyBinding,
   reply: UpstreamRecord<Json>,
 ): Promise<TaskReply['outcome'] | Fault> {
-  const outcome = await outcomeOf(taskType, () => atOnce(binding.result?.(reply as UpstreamRecord)), { limits });
+  const outcome = await outcomeOf<Callback>(taskType, () => atOnce(binding.result?.(reply as UpstreamRecord)), {
+    limits,
+  });
   if (outcome.kind === 'completed') {
     try {
       checkSize(outcome.result.variables, `The result of the reply to "${taskType}"`, limits);

@@ -1,6 +1,6 @@
 import { type Call, type InlineResult, type TaskResult, UNAVAILABLE } from '../../engine/index.js';
+import { storableText } from '../../engine/storable.js';
 import { idFrom } from '../../store/ids.js';
-import { storableText } from '../../store/storable.js';
 import type { Callback } from '../../store/tasks/callback.types.js';
 import type { InlineWork } from '../../store/tasks/claims.js';
 import type { Outcome } from '../../store/tasks/outcomes.js';

@@ -63,10 +63,12 @@ function namesUsedBy(node, program): string[] {
 export function exportedTypes(entries: Record<string, string>): string[] {
   const lines = new Set<string>();
   const seen = new Set<string>();
+  const modules = new Map();
   function follow(file: string, name: string) {
     if (file.endsWith(GENERATED) || seen.has(`${file} ${name}`)) return;
     seen.add(`${file} ${name}`);
-    const { program, declared, borrowed, textOf } = readModule(file);
+    if (!modules.has(file)) modules.set(file, readModule(file));
+    const { program, declared, borrowed, textOf } = modules.get(file);
     if (borrowed.has(name)) follow(borrowed.get(name).from, borrowed.get(name).name);
     for (const node of declared.get(name) ?? []) {
       for (const line of linesOf(node, textOf)) lines.add(line.replace(/^declare /, ''));

@@ -77,6 +77,8 @@ test("a function's error shows, although its incident leaves the message out", a
 
 test.each([
   [{ total: Number.NaN }, '"total" is NaN, which JSON cannot hold.'],
+  [{ note: 'a\0b' }, 'result.note contains a NUL character.'],
+  [{ iban: 2 ** 60 }, 'result.iban has more digits than a number can keep.'],
   [{ scan: 'x'.repeat(600_000) }, 'it is over the limit of 524288 bytes.'],
 ])('a result that cannot be stored is an incident at once (%#)', async (result, fault) => {
   const handler = vi.fn(() => result);
@@ -85,6 +87,16 @@ test.each([
 
   expect(handler).toHaveBeenCalledOnce();
   expect(order.incidents[0]?.message).toBe(`The result of "charge" cannot be stored: ${fault}`);
+});
+
+test('a time limit that is too long for a timer does not end the handler at once', async () => {
+  const handler = () => new Promise<void>((resolve) => setTimeout(resolve, 5));
+
+  const order = await (await projectWith(charge, { tasks: { charge: { handler, timeoutMs: 2 ** 32 } } })).start(
+    'order',
+  );
+
+  expect(order.incidents).toEqual([]);
 });
 
 test('a handler that outlasts its time limit is aborted', async () => {
