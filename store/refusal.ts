@@ -118,3 +118,6 @@ export const caseTypeNotFound = (type: string): Refusal =>
     `No case type "${type}" is deployed.`,
     'The type is the id of a process in a deployed model. GET /v1/case-types lists them.',
   );
+
+export const versionNotFound = (type: string, version: number, latest: number): Refusal =>
+  new Refusal('CASE_TYPE_NOT_FOUND', `Case type "${type}" has no version ${version}.`, `Its latest is ${latest}.`);

@@ -5,7 +5,7 @@ import type { Queries, Transaction } from '../database/database.js';
 import type { ParkedRow } from '../lock/parked-rows.js';
 import type { Catalogs } from '../models/catalogs.js';
 import { keyOf } from '../models/keys.js';
-import { caseTypeNotFound, Refusal } from '../refusal.js';
+import { caseTypeNotFound, versionNotFound } from '../refusal.js';
 
 // The rules do no I/O, so the model that a case is to go to is loaded before its command runs.
 
@@ -36,6 +36,5 @@ export async function versionToGoTo(db: Queries, process: string, wanted?: numbe
   );
   if (!found?.latest) throw caseTypeNotFound(process);
   if (wanted === undefined || wanted <= found.latest) return wanted ?? found.latest;
-  const message = `Case type "${process}" has no version ${wanted}.`;
-  throw new Refusal('CASE_TYPE_NOT_FOUND', message, `Its latest is ${found.latest}.`);
+  throw versionNotFound(process, wanted, found.latest);
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Queries } from '../database/database.js';
 import { declaredAsUtf8 } from '../deployments/uploads.js';
-import { caseTypeNotFound, Refusal } from '../refusal.js';
+import { caseTypeNotFound, versionNotFound } from '../refusal.js';
 import type { Access } from '../rights/access.js';
 import { caseRights } from '../rights/rights.js';
 import type { CaseRight } from '../rights/rights.types.js';
@@ -50,10 +50,7 @@ export async function findCaseType(db: Queries, access: Access, type: string, ve
     parameters,
   );
   if (!found) throw caseTypeNotFound(type);
-  if (version !== undefined && version !== found.version) {
-    const message = `Case type "${type}" has no version ${version}.`;
-    throw new Refusal('CASE_TYPE_NOT_FOUND', message, `Its latest is ${found.version}.`);
-  }
+  if (version !== undefined && version !== found.version) throw versionNotFound(type, version, found.version);
   return withRights(access, found);
 }
 
