@@ -57,7 +57,7 @@ export async function* selectCases(db: Queries, filter: HistoryFilter): AsyncGen
   }
 }
 
-/** The cases are read anew for each page, since one may have been erased. Also loads the models that the steps name. */
+/** The cases are read anew for each page, since one may have been erased or deleted. Also loads the models that the steps name. */
 export async function readEntries(
   db: Queries,
   models: Models,
@@ -77,9 +77,9 @@ export async function readEntries(
     [caseIds.slice(0, (rows.at(-1)?.index ?? -1) + 1)],
   );
   const byId = new Map<string | undefined, Entry['row']>(cases.map((row) => [row.id, row]));
-  const entries = rows.map(({ index, version, ...entry }) => {
-    const row = byId.get(caseIds[index]) as Entry['row'];
-    return { ...entry, row: { ...row, version } };
+  const entries = rows.flatMap(({ index, version, ...entry }) => {
+    const row = byId.get(caseIds[index]);
+    return row ? { ...entry, row: { ...row, version } } : [];
   });
   const keys = entries.flatMap(({ row, steps }) => steps.map((step) => keyOf(processOf(row, step))));
   await models.loadAll(db, new Set(keys));

@@ -57,7 +57,8 @@ export async function readLetterSummary(db: Queries, id: string): Promise<DeadLe
 export async function readLetter(db: Queries, id: string): Promise<DeadLetterWithRecord> {
   const letter = await readLetterSummary(db, id);
   const [row] = await db.query<RecordRow>(`select ${recordColumns} from caseline.dead_letters where id = $1`, [id]);
-  const { timestamp, key, headers, value } = recordOf(row as RecordRow);
+  if (!row) throw deadLetterNotFound(id);
+  const { timestamp, key, headers, value } = recordOf(row);
   const time = new Date(timestamp);
   return {
     ...letter,

@@ -150,3 +150,20 @@ test('an export that breaks off fails, leaves no file, and spoils what it has pr
   expect(readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'))).toEqual(['from yesterday']);
   expect(printed).toMatchObject({ code: 1, stdout: expect.stringMatching(/^(a,b\n)?"INCOMPLETE[^"]*$/) });
 });
+
+test('an export passes over a case that is deleted while its history is being read', async () => {
+  await api.deploy(model('fleeting').task('file').end());
+  const [deleted, kept] = [await api.run('fleeting'), await api.run('fleeting')];
+  const query = store.db.query.bind(store.db);
+  const spy = vi.spyOn(store.db, 'query').mockImplementation(async (sql, parameters) => {
+    const rows = await query(sql, parameters);
+    if (`${sql}`.includes('from caseline.history'))
+      await query('delete from caseline.cases where id = $1', [deleted.id]);
+    return rows;
+  });
+  onTestFinished(() => spy.mockRestore());
+
+  const rows = await exported('type=fleeting&lifecycle=complete');
+
+  expect(rows.map((row) => row['case:concept:name'])).toEqual([kept.id]);
+});
