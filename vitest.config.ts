@@ -22,6 +22,8 @@ export default defineConfig({
         sequence: { groupOrder: index + 1 },
         // Most files take less time to run than their imports take to load.
         isolate: false,
+        // Optimising the embedded database's WebAssembly takes seconds, which few files run long enough to win back.
+        execArgv: ['--liftoff-only'],
         testTimeout: 180_000,
         hookTimeout: 180_000,
       },
