@@ -132,7 +132,7 @@ describe('the OpenAPI document', async () => {
     expect(readable.length).toBeGreaterThan(9);
 
     for (const [path, { get }] of readable) {
-      const body = await api.get(path.replace('{id}', ids[path.split('/')[2]]).replace('{name}', ids.decisions));
+      const body = await api.get(path.replace('{id}', ids[path.split('/')[2]]).replace('{decisionId}', ids.decisions));
       expect(Value.Errors(get.responses[200].content['application/json'].schema, body), path).toEqual([]);
     }
   });
