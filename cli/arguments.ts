@@ -6,7 +6,14 @@ export function count(text: string): number {
   throw new InvalidArgumentError('It must be a whole number above 0.');
 }
 
-export const list = (text: string): string[] => text.split(',').map((each) => each.trim());
+/** Every flag that takes several names takes them between spaces or commas, and may be repeated. */
+export const list = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text
+    .split(',')
+    .map((each) => each.trim())
+    .filter(Boolean),
+];
 
 /** A date stands for its start in UTC. The API checks the rest. */
 export const time = (text: string): string => (/^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00:00Z` : text);

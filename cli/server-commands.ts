@@ -58,8 +58,8 @@ export function addServerCommands(program: Command, project: Option): void {
     .command('serve')
     .description('run one process of a namespace that is set up')
     .addOption(project)
-    .option('--roles <list>', `some of ${roles.join(',')} (default: all)`, list)
-    .option('--pools <list>', 'the pools whose tasks this worker takes (default: all)', list)
+    .option('--roles <role...>', `some of ${roles.join(',')} (default: all)`, list)
+    .option('--pools <pool...>', 'the pools whose tasks this worker takes (default: all)', list)
     .action(async (options) => (await import('./commands/serve.js')).serve(options));
 
   program
@@ -81,9 +81,9 @@ export function addServerCommands(program: Command, project: Option): void {
     .command('partitions')
     .description("add partitions to groups' topics, so that more processes can share them; safe under load")
     .argument('<count>', 'how many each topic will have', count)
-    .argument('<groups...>', 'processor, workers.<pool>, forwarder or lists')
+    .argument('<group...>', 'processor, workers.<pool>, forwarder or lists')
     .addOption(project)
-    .option('--wait-for <groups...>', "other teams' groups that must first catch up with the case events")
+    .option('--wait-for <group...>', "other teams' groups that must first catch up with the case events", list)
     .option('--patience <seconds>', 'how long the relay may be held while groups catch up', count, 30)
     .action(async (to, groups, options) => (await import('./commands/partitions.js')).partitions(to, groups, options));
 

@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import type { Operations } from '../../sdk/client/index.js';
 import { batchActions } from '../../store/batches/batch-actions.js';
-import { jsonArgument } from '../arguments.js';
+import { jsonArgument, list } from '../arguments.js';
 import { api } from '../client.js';
 import { describeBatch, describeBatchForecast } from '../reports.js';
 import { showProgress } from '../terminal.js';
@@ -16,7 +16,7 @@ export function addBatchCommands(program: Command): void {
     .description('start a batch, and show its progress')
     .addArgument(new Argument('<action>').choices(Object.keys(batchActions)))
     .option('--filter <json>', 'such as {"type": "permit"}; {} selects everything', jsonArgument)
-    .option('--ids <ids...>', 'in place of a filter')
+    .option('--ids <id...>', 'in place of a filter', list)
     .option('--dossier <json>', 'the result of each task, or fields to set in each migrated case', jsonArgument)
     .option('--migration <json>', 'such as {"version": 2, "mapping": {"old": "new"}}', jsonArgument)
     .option('--dry-run', 'only count the items, and try a migration on each')

@@ -8,9 +8,9 @@ export function addKeyCommands(program: Command): void {
   keys
     .command('create <user>')
     .description('make a key, and print its token, which is shown only this once')
-    .option('--groups <list>', 'the groups whose tasks the user may take', list)
+    .option('--groups <group...>', 'the groups whose tasks the user may take', list)
     .option(
-      '--roles <list>',
+      '--roles <role...>',
       'case-worker, modeller, operator, auditor, system, external-worker, admin; without one, an outsider',
       list,
     )

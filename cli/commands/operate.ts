@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Case, JsonObject } from '../../sdk/client/index.js';
-import { jsonArgument } from '../arguments.js';
+import { jsonArgument, list } from '../arguments.js';
 import { api, applied } from '../client.js';
 import { describeCase } from '../reports.js';
 import { printJson, printJsonLines } from '../terminal.js';
@@ -63,7 +63,7 @@ function addCaseCommands(cases: Command): void {
     .command('edit <case>')
     .description('set fields of its dossier')
     .argument('<dossier>', dossierHelp, jsonArgument)
-    .option('--remove <field...>', 'fields to take out')
+    .option('--remove <field...>', 'fields to take out', list)
     .action((id: string, dossier: JsonObject, { remove }: Correction) =>
       show(api().editDossier({ id, dossier, remove }, applied)),
     );
@@ -106,7 +106,7 @@ function addIncidentCommands(incidents: Command): void {
   withFilter(incidents.command('retry [incident]').description('retry one, or with --all every open one that matches'))
     .option('--all', 'retry them as a batch')
     .option('--dossier <json>', 'the right values, whatever the failed steps write', jsonArgument)
-    .option('--remove <field...>', 'fields that those steps must not leave behind')
+    .option('--remove <field...>', 'fields that those steps must not leave behind', list)
     .action((id: string | undefined, { all, dossier, remove, ...filter }: { all?: true } & Correction) => {
       if (all && (dossier || remove))
         throw new UsageError('Data corrects one incident. Give its id in place of --all.');

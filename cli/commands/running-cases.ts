@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Case, Forecast, JsonObject, Operations } from '../../sdk/client/index.js';
-import { count, jsonArgument } from '../arguments.js';
+import { count, jsonArgument, list } from '../arguments.js';
 import { api, applied } from '../client.js';
 import { describeCase, describeForecast } from '../reports.js';
 import { UsageError } from '../usage-error.js';
@@ -16,7 +16,10 @@ interface Shared {
 type Migration = Shared & { to?: number; map?: Record<string, string>; reset?: string[] };
 type Move = Shared & Pick<Operations['moveTokens']['input'], 'cancel' | 'start' | 'within'>;
 
-function addPair(text: string, mapping: Record<string, string> = {}): Record<string, string> {
+const pairs = (text: string, earlier: Record<string, string> = {}): Record<string, string> =>
+  list(text).reduce(withPair, earlier);
+
+function withPair(mapping: Record<string, string>, text: string): Record<string, string> {
   const [, from, to] = /^([^=]+)=([^=]+)$/.exec(text) ?? [];
   if (!from || !to) throw new InvalidArgumentError('Write it as OLD=NEW, such as review=assess.');
   if (Object.hasOwn(mapping, from)) throw new InvalidArgumentError(`"${from}" is mapped already.`);
@@ -27,17 +30,18 @@ const withShared = (command: Command): Command =>
   command
     .option('--process <id>', "a called process, in place of the case's own")
     .option('--dossier <json>', 'fields to set in the same step', jsonArgument)
-    .option('--remove <field...>', 'fields to take out in the same step')
+    .option('--remove <field...>', 'fields to take out in the same step', list)
     .option('--dry-run', 'only say what would happen');
 
 const withMigration = (command: Command): Command =>
   withShared(
     command
       .option('--to <version>', 'the version to go to (default: the latest)', count)
-      .option('--map <old=new...>', 'the new ids of renamed elements and flows', addPair)
+      .option('--map <old=new...>', 'the new ids of renamed elements and flows', pairs)
       .option(
         '--reset <id...>',
         'tasks, timers and subscriptions to make afresh, and flows whose token at a join to give up',
+        list,
       ),
   );
 
@@ -54,8 +58,8 @@ export function addRunningCaseCommands(cases: Command, caseTypes: Command): void
     cases
       .command('move <case>')
       .description('cancel what waits at some elements, and start before others')
-      .option('--cancel <id...>', 'the elements at which to cancel')
-      .option('--start <id...>', 'the elements before which to start; for a join, a flow into it')
+      .option('--cancel <id...>', 'the elements at which to cancel', list)
+      .option('--start <id...>', 'the elements before which to start; for a join, a flow into it', list)
       .option('--within <visit>', 'only in this visit, such as one instance of a multi-instance', count),
   ).action(async (id: string, { dryRun, ...move }: Move) => {
     if (!move.cancel && !move.start) throw new UsageError('Give --cancel, --start or both.');

@@ -38,7 +38,8 @@ test.each([
     {},
     /^Set CASELINE_DATABASE_URL, CASELINE_KAFKA_BROKERS, CASELINE_SCHEMA_REGISTRY_URL/,
   ],
-  [['serve', '--roles', 'wroker'], {}, /--roles has no "wroker"/],
+  [['serve', '--roles', 'api,wroker'], {}, /--roles has no "wroker"/],
+  [['serve', '--roles', 'api', 'wroker', '--roles', 'lists'], {}, /--roles has no "wroker"/],
   [['serve', '--pools', 'dmz'], {}, /--pools has no "dmz". Choose from backend, interactive/],
   [['setup'], { CASELINE_DATABSE_URL: 'x' }, /CASELINE_DATABSE_URL is no setting/],
 ])('caseline %s says what it lacks', async (args, env, message) => {
