@@ -1,4 +1,5 @@
 import type { Json } from './json.js';
+import { isStorable } from './storable.js';
 
 export interface Size {
   /** Of its JSON text, at least. Not a number if it has a text or a key that cannot be stored. */
@@ -35,9 +36,3 @@ function bytesOfScalar(value: Json): number {
   if (typeof value !== 'string') return 1;
   return isStorable(value) ? value.length + 2 : Number.NaN;
 }
-
-/** PostgreSQL takes neither a NUL character nor half of a surrogate pair, which cutting a text can leave. */
-export const isStorable = (text: string): boolean => !text.includes('\0') && text.isWellFormed();
-
-/** For a text that only people read, and that must not fail the work. */
-export const storable = (text: string): string => text.replaceAll('\0', '\ufffd').toWellFormed();

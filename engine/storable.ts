@@ -1,4 +1,4 @@
-import type { Failure } from './contract.js';
+import type { Failure } from './shown.types.js';
 
 type Fault = [what: string, fix: string];
 
@@ -42,8 +42,11 @@ function faultOfNumber(number: number): Fault | undefined {
   return ['has more digits than a number can keep', 'Send long ids and amounts as strings.'];
 }
 
+/** PostgreSQL takes neither a NUL character nor half of a surrogate pair, which cutting a text can leave. */
+export const isStorable = (text: string): boolean => !faultOfText(text);
+
 /** For text that must be kept whatever it holds, such as the message of an error. */
-export function storableText(text: string, maxLength: number): string {
+export function storableText(text: string, maxLength = Number.POSITIVE_INFINITY): string {
   const cut = text.length > maxLength ? `${text.slice(0, maxLength)}…` : text;
   return cut.replaceAll('\0', '\ufffd').toWellFormed();
 }

@@ -1,7 +1,7 @@
 import type { Finding, Model } from '../../engine/index.js';
 import type { Catcher, FlowNode, NamedEvent } from '../../engine/model/model.js';
 import { isExpression } from '../../engine/model/setting.js';
-import { didYouMean } from '../../sdk/testing/nearest-name.js';
+import { didYouMean } from '../../sdk/nearest-name.js';
 import type { Project } from '../project.js';
 
 const nouns = { message: 'message', signal: 'signal', start: 'case type' };

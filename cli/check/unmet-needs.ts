@@ -1,5 +1,5 @@
 import type { Decision, Finding, Model } from '../../engine/index.js';
-import { didYouMean } from '../../sdk/testing/nearest-name.js';
+import { didYouMean } from '../../sdk/nearest-name.js';
 import type { Project } from '../project.js';
 
 type Known = Pick<ReadonlySet<string>, 'has' | 'keys'>;

@@ -3,7 +3,7 @@ import Type from 'typebox';
 import { readModelFile } from '../../engine/index.js';
 import type { Config } from '../../sdk/index.js';
 import { readModelFiles, resourceFinderOf } from '../../sdk/model-files.js';
-import { didYouMean } from '../../sdk/testing/nearest-name.js';
+import { didYouMean } from '../../sdk/nearest-name.js';
 import { Role } from '../../store/rights/callers.js';
 import { caseRights, isCaseRight } from '../../store/rights/rights.js';
 import { exactly } from './shapes.js';

@@ -1,9 +1,9 @@
 import Type from 'typebox';
+import { didYouMean } from '../../sdk/nearest-name.js';
 import { faultOfAddress } from '../../sdk/services/address.js';
 import { isHeaderName, isOwnHeader } from '../../sdk/services/own-headers.js';
 import { shortestSecret } from '../../sdk/services/secrets.js';
 import type { UntypedCall } from '../../sdk/services/service-call.types.js';
-import { didYouMean } from '../../sdk/testing/nearest-name.js';
 import { partsOf, type Services, variablesOf } from '../settings/services.js';
 import { Callable, exactly, Limit } from './shapes.js';
 

@@ -1,6 +1,6 @@
 import type { Json } from '../json.js';
-import { storable } from '../measure.js';
 import type { SettingType } from '../model/setting.js';
+import { storableText } from '../storable.js';
 import { isWebAddress, METADATA_LIMITS as limits } from './metadata.js';
 
 // What an expression may give for each part of the metadata. Null and blank text give nothing.
@@ -23,7 +23,7 @@ export const SHOWN_TEXT: SettingType<string[]> = {
     const text = typeof value === 'number' ? decimal(value) : `${value}`;
     // The cut may fall between the halves of a character.
     return [
-      storable(
+      storableText(
         text.length > limits.textLength ? `${text.slice(0, limits.textLength - 1).replace(/\p{Cs}$/u, '')}…` : text,
       ),
     ];
@@ -36,7 +36,7 @@ function oneOrMany(wanted: string, parse: (text: string) => string | undefined):
     convert(value) {
       const items = (Array.isArray(value) ? value : [value]).filter((item) => !isNothing(item));
       const parsed = items.map((item) =>
-        typeof item === 'string' || typeof item === 'number' ? parse(storable(`${item}`)) : undefined,
+        typeof item === 'string' || typeof item === 'number' ? parse(storableText(`${item}`)) : undefined,
       );
       return parsed.every((item) => item !== undefined) ? parsed : undefined;
     },

@@ -1,6 +1,6 @@
 import type { Failure, Instant, UserSpec } from '../contract.js';
 import { compileJuel, hasJuel } from '../expressions/juel/compile.js';
-import { storable } from '../measure.js';
+import { storableText } from '../storable.js';
 import { checkParts } from './check-parts.js';
 import { formKeyOf } from './form-names.js';
 import type { FlowNode } from './model.js';
@@ -81,7 +81,7 @@ export function readTaskName({ id, name }: FlowNode, reading: Reading): Setting<
   const text = typed(place, optional(TEXT), compile(place, name, compileJuel, reading));
   return (environment) => {
     const whole = text(environment);
-    return whole && storable(whole.slice(0, MAX_TASK_NAME_LENGTH));
+    return whole && storableText(whole.slice(0, MAX_TASK_NAME_LENGTH));
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Json } from '../json.js';
-import { isStorable } from '../measure.js';
+import { isStorable } from '../storable.js';
 import type { CronDialect } from '../time/cron.js';
 import { type Schedule, scheduleAfter, scheduleAt, scheduleEvery } from '../time/schedule.js';
 import type { SettingType } from './setting.js';

@@ -12,7 +12,7 @@ import { StretchFailed } from '../failure.js';
 import { addFirst } from '../groups.js';
 import type { Json } from '../json.js';
 import { kindOf } from '../json-values.js';
-import { isStorable } from '../measure.js';
+import { isStorable } from '../storable.js';
 import type { FileReading, Reading } from './reading.js';
 
 /** A value in a model that is a literal or an expression. Evaluating it may fail the stretch. */

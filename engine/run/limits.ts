@@ -1,8 +1,9 @@
 import type { Failure, StepLimits } from '../contract.js';
 import { StretchFailed } from '../failure.js';
 import type { Json, Variables } from '../json.js';
-import { isStorable, measure } from '../measure.js';
+import { measure } from '../measure.js';
 import type { Token } from '../state.js';
+import { isStorable } from '../storable.js';
 import type { Run } from './run.js';
 
 /** Scopes, called processes and compensation each keep data. Together they may keep this many dossiers' worth. */

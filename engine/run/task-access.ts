@@ -1,7 +1,7 @@
 import { ExpressionError, type TaskAccess, type TaskFields } from '../expressions/expression.js';
-import { isStorable } from '../measure.js';
 import { MAX_NAME_LENGTH, WHOLE_NUMBER } from '../model/setting-types.js';
 import type { Token } from '../state.js';
+import { isStorable } from '../storable.js';
 import { withinCalendar } from '../time/instant.js';
 import type { Run } from './run.js';
 

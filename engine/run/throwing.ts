@@ -1,10 +1,10 @@
 import type { Element } from '../elements/index.js';
 import { StretchFailed } from '../failure.js';
 import type { Variables } from '../json.js';
-import { storable } from '../measure.js';
 import { catcherAmong } from '../model/catching.js';
 import type { Catcher } from '../model/model.js';
 import type { Thrown, Token } from '../state.js';
+import { storableText } from '../storable.js';
 import type { Run } from './run.js';
 import { deliver } from './subscriptions.js';
 import { notCaught } from './thrown.js';
@@ -50,7 +50,7 @@ export function throwFrom(run: Run, thrower: Token, thrown: Thrown): void {
 function dataOf({ event }: Catcher, { code = '', message }: Thrown): Variables {
   if (event.kind !== 'error' && event.kind !== 'escalation') return {};
   return {
-    ...(event.codeVariable && { [event.codeVariable]: storable(code) }),
-    ...(event.messageVariable && { [event.messageVariable]: message === undefined ? null : storable(message) }),
+    ...(event.codeVariable && { [event.codeVariable]: storableText(code) }),
+    ...(event.messageVariable && { [event.messageVariable]: message === undefined ? null : storableText(message) }),
   };
 }

@@ -2,7 +2,7 @@ import { BpmnError, isBpmnError } from '../../engine/handler-errors.js';
 import { variablesFrom } from '../../engine/handler-result.js';
 import type { Variables } from '../../engine/json.js';
 import type { TaskResult } from '../../streams/worker/handler.types.js';
-import { didYouMean } from '../testing/nearest-name.js';
+import { didYouMean } from '../nearest-name.js';
 import { CallFailures } from './call-failures.js';
 import { type Check, replyCheckOf, requestCheckOf } from './contracts/checker.js';
 import { type Answer, type Contract, type Operation, Unfit, UnusableContract } from './contracts/contract.js';

@@ -1,7 +1,7 @@
 import type { Decision, Match } from '../../engine/decisions/decision.js';
 import { environmentOfNoCase } from '../../engine/decisions/environments.js';
 import type { Variables } from '../../engine/json.js';
-import { didYouMean } from './nearest-name.js';
+import { didYouMean } from '../nearest-name.js';
 import type { DecisionResult } from './test-project.types.js';
 
 export const matchedIn = (matches: Match[]): DecisionResult['matched'] =>

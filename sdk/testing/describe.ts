@@ -1,5 +1,5 @@
 import { type KeptOpenBy, planOf, subscriptionsOf } from '../../engine/index.js';
-import { didYouMean } from './nearest-name.js';
+import { didYouMean } from '../nearest-name.js';
 import type { OpenTask } from './open-task.js';
 import type { Simulation } from './simulation.js';
 import type { Incident } from './test-case.types.js';

@@ -2,8 +2,8 @@ import type { Model } from '../../engine/index.js';
 import type { Json, Variables } from '../../engine/json.js';
 import { isSameJson, ownValue } from '../../engine/json-values.js';
 import type { Plan } from '../../engine/plan/plan.types.js';
+import { didYouMean } from '../nearest-name.js';
 import { clip } from './describe.js';
-import { didYouMean } from './nearest-name.js';
 import type { Expectation } from './test-case.types.js';
 
 const show = (value: Json | undefined): string => clip(JSON.stringify(value) ?? 'not set');
