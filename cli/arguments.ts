@@ -7,13 +7,12 @@ export function count(text: string): number {
 }
 
 /** Every flag that takes several names takes them between spaces or commas, and may be repeated. */
-export const list = (text: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...text
-    .split(',')
-    .map((each) => each.trim())
-    .filter(Boolean),
-];
+export function list(text: string, earlier: string[] = []): string[] {
+  const names = text.split(',').flatMap((each) => each.trim() || []);
+  // A shell variable that is not set would otherwise start a process that has no role, or a worker that has no pool.
+  if (names.length === 0) throw new InvalidArgumentError('It names nothing. Give a name, or leave the flag out.');
+  return [...earlier, ...names];
+}
 
 /** A date stands for its start in UTC. The API checks the rest. */
 export const time = (text: string): string => (/^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00:00Z` : text);

@@ -40,6 +40,7 @@ test.each([
   ],
   [['serve', '--roles', 'api,wroker'], {}, /--roles has no "wroker"/],
   [['serve', '--roles', 'api', 'wroker', '--roles', 'lists'], {}, /--roles has no "wroker"/],
+  [['serve', '--roles', ''], {}, /--roles .* It names nothing/],
   [['serve', '--pools', 'dmz'], {}, /--pools has no "dmz". Choose from backend, interactive/],
   [['setup'], { CASELINE_DATABSE_URL: 'x' }, /CASELINE_DATABSE_URL is no setting/],
 ])('caseline %s says what it lacks', async (args, env, message) => {
