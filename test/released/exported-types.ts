@@ -37,17 +37,19 @@ function linesOf(node, textOf): string[] {
   if (!node.body?.body) return [textOf(node.start, node.end)];
   const members = node.body.body
     .map(({ start, end }) => textOf(start, end))
-    .filter((text) => !/^(#|private )/.test(text));
+    .filter((text) => !/^(#|private (?!constructor))/.test(text));
   return [textOf(node.start, node.body.start), ...members.map((text) => `${node.id.name} has ${text}`)];
 }
 
 function namesUsedBy(node, program): string[] {
   const names = [];
-  const note = (name) => names.push(name.name);
+  // In `a.b`, it is `a` that is declared.
+  const note = (name) => (name.left ? note(name.left) : names.push(name.name));
   new Visitor({
     TSTypeReference: ({ typeName }) => note(typeName),
     TSTypeQuery: ({ exprName }) => note(exprName),
     TSInterfaceHeritage: ({ expression }) => note(expression),
+    ClassDeclaration: ({ superClass }) => superClass && note(superClass),
     // The compiler writes one where the source leaves a type to be inferred, and the walk would not follow it.
     TSImportType() {
       throw new Error(`Write out the type of "${node.id?.name}", so that it needs no import(…).`);
@@ -64,6 +66,7 @@ export function exportedTypes(entries: Record<string, string>): string[] {
   const lines = new Set<string>();
   const seen = new Set<string>();
   const modules = new Map();
+  const homes = new Map<string, string>();
   function follow(file: string, name: string) {
     if (file.endsWith(GENERATED) || seen.has(`${file} ${name}`)) return;
     seen.add(`${file} ${name}`);
@@ -71,6 +74,9 @@ export function exportedTypes(entries: Record<string, string>): string[] {
     const { program, declared, borrowed, textOf } = modules.get(file);
     if (borrowed.has(name)) follow(borrowed.get(name).from, borrowed.get(name).name);
     for (const node of declared.get(name) ?? []) {
+      // Their members would share lines, so one of the two could lose a member unnoticed.
+      if (node.body?.body && (homes.get(name) ?? file) !== file) throw new Error(`Two types are named "${name}".`);
+      if (node.body?.body) homes.set(name, file);
       for (const line of linesOf(node, textOf)) lines.add(line.replace(/^declare /, ''));
       for (const used of namesUsedBy(node, program)) follow(file, used);
     }
@@ -88,11 +94,15 @@ export function exportedTypes(entries: Record<string, string>): string[] {
 export function typeBreaksBetween(released: string[], current: string[]): string[] {
   const ownerOf = (line: string) => line.match(/^(\w+) has /)?.[1];
   const written = new Set(released.flatMap((line) => line.match(/^interface (\w+)/)?.[1] ?? []));
-  const isOptional = (line: string) => /^\w+ has (readonly )?\S+?\?[:(<]/.test(line);
+  const isOptional = (line: string) => /^\w+ has (readonly )?[^\s(<:]+\?[:(<]/.test(line);
   return [
     ...released.filter((line) => !current.includes(line)).map((line) => `Gone or changed: ${line}`),
     ...current
       .filter((line) => !released.includes(line) && written.has(ownerOf(line)) && !isOptional(line))
       .map((line) => `New, and not optional: ${line}`),
+    ...current
+      .filter((line) => !released.includes(line) && /^\w+ has (\w+ )?constructor\(/.test(line))
+      .filter((line) => released.some((old) => old.match(/^class (\w+)/)?.[1] === ownerOf(line)))
+      .map((line) => `In place of the inherited one: ${line}`),
   ];
 }

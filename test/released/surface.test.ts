@@ -62,6 +62,7 @@ test.each([
   ['Gone or changed: Inner has id: string', '{ id: number }'],
   ['Gone or changed: Inner has id: string', '{}'],
   ['New, and not optional: Inner has more(): void', '{ id: string; more(): void }'],
+  ['New, and not optional: Inner has more(to?: string): void', '{ id: string; more(to?: string): void }'],
   [undefined, '{ /** Any text. */ id: string; more?: number }'],
 ])('of a change to a type that an exported one uses, the check says "%s"', (verdict, members) => {
   const recordOf = (inner: string) => {
@@ -73,6 +74,22 @@ test.each([
   };
 
   expect(typeBreaksBetween(recordOf('{ id: string }'), recordOf(members))[0]).toBe(verdict);
+});
+
+test('the check of types follows base classes, sees a new constructor, and refuses two types of one name', () => {
+  const recordOf = (own: string, inherited: string, more = '') => {
+    const folder = temporaryFolder({
+      'index.d.ts': `import { Base } from './base.js'; export declare class Fault extends Base { ${own} } ${more}`,
+      'base.d.ts': `interface Part {} export declare class Base { part: Part; ${inherited} }`,
+    });
+    return exportedTypes({ entry: join(folder, 'index.d.ts') });
+  };
+
+  expect(typeBreaksBetween(recordOf('', 'code: string'), recordOf('private constructor();', ''))).toEqual([
+    'Gone or changed: Base has code: string',
+    'In place of the inherited one: Fault has private constructor()',
+  ]);
+  expect(() => recordOf('', '', 'export interface Part {}')).toThrow('Two types are named "Part".');
 });
 
 const bodyOf = ({ request }) => request.properties['body:application/json'];
