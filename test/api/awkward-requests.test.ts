@@ -46,3 +46,14 @@ test.each([
     body: { status, code, fix: expect.any(String) },
   });
 });
+
+test('a misspelt query of the status is refused, and not taken for a brief check', async () => {
+  expect(await api.call('GET', '/v1/status?thorogh=true')).toMatchObject({
+    status: 400,
+    body: { code: 'REQUEST_INVALID', detail: expect.stringContaining('thorogh') },
+  });
+});
+
+test.each(['relabel', 'people', 'links'])('a request to change the metadata (%s) may have no body', async (verb) => {
+  expect((await api.call('POST', `/v1/cases/${found.id}/${verb}`)).status).toBe(200);
+});

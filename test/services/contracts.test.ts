@@ -140,6 +140,24 @@ describe('a config', () => {
   });
 
   test.each([
+    ['status', /^Set CASELINE_KAFKA_BROKERS/],
+    ['recover', /^Set CASELINE_KAFKA_BROKERS/],
+    ['serve --roles processor lists', /^Set CASELINE_KAFKA_BROKERS/],
+    ['serve --roles worker', /has no operation "createCharg"/],
+  ])('that does not fit its contract stops only what would call the service: %s', async (command, refusal) => {
+    const call = { service: 'bank', operation: 'createCharg' };
+    const config = { services: { bank: { contract: bankContract, usedBy: ['backend'] } }, tasks: { call } };
+    const project = temporaryFolder({ 'caseline.config.ts': `export default ${JSON.stringify(config)}` });
+
+    // What gets past the project is stopped by the missing brokers, before it connects to anything.
+    const { output } = await runCli([...command.split(' '), '--project', project], {
+      CASELINE_DATABASE_URL: 'postgres://db/cases',
+    });
+
+    expect(output).toMatch(refusal);
+  });
+
+  test.each([
     [{ bank: {} }, 'must have a "contract", "credentials" or both'],
     [{ bank: { contract: 'a', ulr: 'a' } }, 'may not have "ulr"'],
     [{ bank: { credentials: 'token', oauth: {} } }, "needs credentials: 'oauth'"],

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { GroupCommit } from '../../store/commits/group-commit.js';
 import { DatabaseUnavailable } from '../../store/database/errors.js';
+import { eachAlone } from '../../streams/processor/each-alone.js';
 import { gate } from '../support/until.js';
 
 test('concurrent callers share a commit, and one bad item fails alone', async () => {
@@ -43,4 +44,18 @@ test('a commit that stalls holds up only its own batch', async () => {
   expect(await group.add('free')).toBe('free');
   rowLock.open();
   expect(await locked).toBe('locked');
+});
+
+test('of items that commit one by one, a fault repeats none and holds up none, and an outage ends the round', async () => {
+  const errors = { bad: new Error('Bad item.'), outage: new DatabaseUnavailable('Down.') };
+  const [tried, blamed] = [[], []];
+  async function work(item: string) {
+    tried.push(item);
+    if (errors[item]) throw errors[item];
+  }
+
+  const round = eachAlone(['first', 'bad', 'third', 'outage', 'last'], work, (item) => void blamed.push(item));
+
+  await expect(round).rejects.toBe(errors.outage);
+  expect({ tried, blamed }).toEqual({ tried: ['first', 'bad', 'third', 'outage'], blamed: ['bad'] });
 });

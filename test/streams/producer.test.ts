@@ -1,10 +1,14 @@
+import { KafkaJSConnectionError } from 'kafkajs/src/errors.js';
 import sendMessagesWith from 'kafkajs/src/producer/sendMessages.js';
 import { createErrorFromCode } from 'kafkajs/src/protocol/error.js';
 import retrierWith from 'kafkajs/src/retry/index.js';
 import { expect, test } from 'vitest';
+import { KafkaRefused, KafkaUnavailable } from '../../streams/kafka/errors.js';
 import { Producer } from '../../streams/kafka/producer.js';
+import { ensureTopics } from '../../streams/kafka/topic-admin.js';
 
 const notLeader = 6;
+const notAuthorized = 29;
 const nothing = () => {};
 
 /** kafkajs's own sending and retrying, over two brokers. The second hands its partition to the first when it is asked. */
@@ -50,4 +54,14 @@ test('a send is no success if a retry has left out a partition whose leader move
   await expect(producer.send([{ topic: 'news', messages }])).rejects.toThrow('news-1 changed its leader');
 
   expect(written).toEqual([0]);
+});
+
+test("only Kafka's own errors are called a refusal or an outage", async () => {
+  const afterFailing = (error: Error) =>
+    ensureTopics({ admin: () => ({ connect: () => Promise.reject(error), disconnect: nothing }) }, [], {});
+  const bug = new TypeError('A slip in the code.');
+
+  await expect(afterFailing(bug)).rejects.toBe(bug);
+  await expect(afterFailing(createErrorFromCode(notAuthorized))).rejects.toBeInstanceOf(KafkaRefused);
+  await expect(afterFailing(new KafkaJSConnectionError('Closed'))).rejects.toBeInstanceOf(KafkaUnavailable);
 });
