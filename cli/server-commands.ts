@@ -93,4 +93,14 @@ export function addServerCommands(program: Command, project: Option): void {
   addKeyCommands(program);
   addListCommands(program);
   addEventCommands(program, project);
+  askForArgumentsFirst(program);
+}
+
+/** A flag that takes several names would take an argument behind it for one more. */
+function askForArgumentsFirst(command: Command): void {
+  for (const subcommand of command.commands) askForArgumentsFirst(subcommand);
+  const flags = command.options.filter(({ variadic }) => variadic).map(({ long }) => long);
+  if (flags.length === 0 || command.registeredArguments.length === 0) return;
+  const usage = `${command.usage().replace('[options] ', '')} [options]`;
+  command.usage(usage).showHelpAfterError(`Arguments go before ${flags.join(' or ')}. Add --help for usage.`);
 }
