@@ -40,7 +40,11 @@ test("a made-up key does not get a tenant's readiness", async () => {
   const stranger = new Api(api.url, `clk_globex_${'a'.repeat(43)}`);
   const statusFor = async (caller) => (await caller.call('GET', '/readyz')).status;
   await globex.store.db.query('alter table caseline.migrations rename to hidden');
-  onTestFinished(() => globex.store.db.query('alter table caseline.hidden rename to migrations'));
+  onTestFinished(async () => {
+    await globex.store.db.query('alter table caseline.hidden rename to migrations');
+    // A look is kept for a moment, and the next tests would be shown this one.
+    await until(async () => (await statusFor(globex.api)) === 200);
+  });
 
   await until(async () => (await statusFor(globex.api)) === 503);
 
