@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { storableText } from '../../engine/storable.js';
 import type {
   ApiKey,
   Batch,
@@ -51,7 +52,4 @@ export async function printList<Item>(
   else console.error('There are none.');
 }
 
-function cellOf(value: unknown): string {
-  const text = printable(`${value ?? ''}`) || '-';
-  return text.length > longestCell ? `${text.slice(0, longestCell)}…` : text;
-}
+const cellOf = (value: unknown): string => storableText(printable(`${value ?? ''}`) || '-', longestCell);
